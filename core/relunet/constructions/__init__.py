@@ -1,0 +1,1 @@
+"""Networks from the literature, each built as its source defines it."""

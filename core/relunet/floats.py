@@ -1,0 +1,72 @@
+"""Batched evaluation in floating point, through numpy or torch."""
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import scipy.sparse
+
+from relunet.errors import NetworkError, ShapeError
+from relunet.layer import Layer
+from relunet.network import Network
+
+DENSE_ENTRIES_PER_NONZERO = 30
+"""A matrix at least this full is multiplied faster in dense form."""
+
+_ROUNDED: WeakKeyDictionary[Network, list[tuple[Any, Any]]] = WeakKeyDictionary()
+
+
+def rounded_layers(network: Network) -> list[tuple[Any, Any]]:
+    """Each layer's matrix (a numpy array, or a scipy one if it is sparse) and bias, rounded to float64."""
+    if network not in _ROUNDED:
+        try:
+            _ROUNDED[network] = [_rounded(layer) for layer in network.rational_layers()]
+        except OverflowError:
+            raise NetworkError("a weight is too large for floating point: call the network for exact values") from None
+    return _ROUNDED[network]
+
+
+def _rounded(layer: Layer) -> tuple[Any, Any]:
+    cells = [(i, j, float(w)) for i, (row, _) in enumerate(layer.neurons()) for j, w in row]
+    rows, columns, values = np.array(cells).reshape(-1, 3).T
+    matrix = scipy.sparse.csr_array((values, (rows.astype(int), columns.astype(int))), shape=layer.shape)
+    dense = layer.shape[0] * layer.shape[1] <= DENSE_ENTRIES_PER_NONZERO * len(cells)
+    return matrix.toarray() if dense else matrix, np.array([[float(b)] for _, b in layer.neurons()])
+
+
+def evaluate(network: Network, batch: Any) -> Any:
+    """See `Network.evaluate`. A tensor keeps its device, its precision and its gradient."""
+    layers = rounded_layers(network)
+    if type(batch).__module__.startswith("torch"):
+        batch = batch if batch.is_floating_point() else batch.double()
+        layers = [(_tensor(weight, batch), _tensor(bias, batch)) for weight, bias in layers]
+    else:
+        batch = np.asarray(batch, dtype=np.float64)
+    if tuple(batch.shape[-1:]) != (network.inputs,):
+        raise ShapeError(
+            f"a network of architecture {network.architecture} takes a batch of shape (..., {network.inputs}), "
+            f"got shape {tuple(batch.shape)}"
+        )
+    y = batch.reshape(-1, network.inputs).T
+    for k, (weight, bias) in enumerate(layers):
+        y = weight @ (y.clip(0, None) if k else y)
+        y += bias
+    if network.clip:
+        y = y.clip(*(None if end is None else float(end) for end in network.clip))
+    return y.T.reshape(*batch.shape[:-1], network.outputs)
+
+
+def _tensor(matrix: Any, like: Any) -> Any:
+    import torch
+
+    if isinstance(matrix, np.ndarray):
+        return torch.as_tensor(matrix, dtype=like.dtype, device=like.device)
+    cells = matrix.tocoo()
+    return torch.sparse_coo_tensor(
+        torch.as_tensor(np.array(cells.coords)),
+        cells.data,
+        cells.shape,
+        dtype=like.dtype,
+        device=like.device,
+        check_invariants=False,
+    )
