@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from relunet.training.layout import risk_maker
+from relunet.training.risk import DenseRisk
+from relunet.training.sorted_risk import SortedRisk
+from relunet.training.stack import Stack
+from training import oracle
+
+
+def compare(run, vectors, kind, *, gradients=True):
+    sample, stack = run.sample(), Stack.of(run.algorithm.architecture, vectors)
+    risk, gradient = risk_maker(run, stack)(sample), stack.empty_like()
+    assert isinstance(risk, kind)
+    scores = risk(stack, gradient, census=True)
+    expected = torch.stack([oracle.risk(run, theta, sample) for theta in vectors])
+    torch.testing.assert_close(scores.risk, expected, rtol=1e-10, atol=1e-11)
+    torch.testing.assert_close(risk(stack).risk, scores.risk, rtol=0, atol=0)
+    if gradients:
+        slopes = torch.stack([oracle.gradient(run, theta, sample) for theta in vectors])
+        torch.testing.assert_close(gradient.vectors(torch.arange(len(vectors))), slopes, rtol=1e-9, atol=1e-10)
+        assert scores.alive.tolist() == slopes.any(dim=1).tolist()
+
+
+@given(st.lists(st.integers(1, 6), min_size=1, max_size=5), st.sampled_from([1, 7, 40]), st.integers(0, 99))
+def test_written_out_gradient_is_autograds(widths, samples, seed):
+    run = oracle.make_run((*widths, 1), samples=samples, seed=seed, noise=0.1)
+    compare(run, torch.from_numpy(run.starts(range(6))), DenseRisk)
+
+
+@pytest.mark.parametrize("architecture", [(2, 1), (2, 3, 1), (1, 3, 2, 1)])
+def test_samples_beyond_one_chunk_all_count(architecture):
+    run = oracle.make_run(architecture, samples=2500)
+    compare(run, torch.from_numpy(run.starts(range(20))), DenseRisk)
+
+
+@given(
+    st.sampled_from([(1, 1), (1, 1, 1), (1, 5, 1), (1, 16, 1)]),
+    st.sampled_from([(0, 1), (-2, 1), (30, 31)]),
+    st.sampled_from([(0, 1), (-3, 2)]),
+    st.integers(0, 99),
+)
+def test_prefix_sums_give_autograds_gradient(architecture, domain, clip, seed):
+    run = oracle.make_run(architecture, samples=300, seed=seed, domain=domain, clip=clip, c=2, beta=2, noise=0.05)
+    compare(run, torch.from_numpy(run.starts(range(8))), SortedRisk)
+
+
+@pytest.mark.parametrize("architecture", [(1, 1), (1, 2, 1)])
+def test_prefix_sums_cope_with_zero_weights_and_outputs_on_the_clip(architecture):
+    run = oracle.make_run(architecture, samples=300)
+    values = np.random.default_rng(0).choice([-1.0, -0.0, 0.0, 0.5, 1.0], (300, run.algorithm.parameters))
+    compare(run, torch.from_numpy(values), SortedRisk, gradients=False)
+
+
+def test_steep_networks_are_kept_from_prefix_sums():
+    run = oracle.make_run((1, 4, 1), samples=300, c=1000, beta=1000)
+    compare(run, torch.from_numpy(run.starts(range(8))), DenseRisk)
