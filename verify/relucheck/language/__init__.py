@@ -1,0 +1,6 @@
+"""The statement language: text in, the project's own expression tree out. Part of the trusted base."""
+
+from relucheck.language.expr import Expr
+from relucheck.language.statement import Link, Statement, parse
+
+__all__ = ["Expr", "Link", "Statement", "parse"]

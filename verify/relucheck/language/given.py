@@ -1,0 +1,88 @@
+"""The objects that a statement names and does not declare: networks, numbers, vectors and functions."""
+
+import numbers
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from relucheck.errors import InputError
+from relucheck.language.elaborate import CONSTANTS, Elaborator
+from relucheck.language.expr import Named, num
+from relucheck.language.syntax import spelled, syntax
+from relucheck.language.values import Function, Value
+
+MAX_NESTING = 8
+
+
+@dataclass(frozen=True)
+class FunctionText:
+    """A function of `x`, a number or a vector, written in the statement language."""
+
+    text: str
+
+
+Given = Mapping[str, Any]
+"""By name: a `relunet.Network`, a `Formula`, an exact number, a string such as "10^-30", or a list of numbers."""
+
+
+def scope_of(given: Given) -> dict[str, Value]:
+    """What each given name stands for."""
+    for name in given:
+        if not (isinstance(name, str) and name.isidentifier()) or spelled(name) in CONSTANTS:
+            raise InputError(f"{name!r:.60} cannot be the name of a network or a value")
+    return {name: _value(name, value, 0) for name, value in given.items()}
+
+
+def _value(name: str, value: Any, depth: int) -> Value:
+    if isinstance(value, numbers.Integral | fmpz | fmpq):
+        return num(value if isinstance(value, fmpq) else int(value))
+    if isinstance(value, numbers.Rational):
+        return num(fmpq(int(value.numerator), int(value.denominator)))
+    if isinstance(value, str | Decimal):
+        return Elaborator(str(value), {}, [0])(syntax(str(value), "formula"))
+    if isinstance(value, numbers.Real):
+        raise InputError(
+            f"{name} holds the float {value}: write the string '{value}', a Fraction or relunet.exact(...)"
+        )
+    if isinstance(value, FunctionText):
+        return Function(("x",), syntax(value.text, "formula"), value.text, {})
+    if isinstance(value, Iterable) and not isinstance(value, Mapping | set | frozenset) and depth < MAX_NESTING:
+        return tuple(_value(name, entry, depth + 1) for entry in value)
+    from relunet import Network
+
+    if isinstance(value, Network):
+        ready = value.symbols or all(layer.domain.is_QQ for layer in value.layers)
+        return Named(name, value if ready else Network(value.rational_layers(), value.clip))
+    raise InputError(f"{name} must be a network, a Formula, an exact number or a list of them, got {value!r:.60}")
+
+
+def to_json(value: Value) -> Any:
+    """A given value as JSON."""
+    if isinstance(value, tuple):
+        return [to_json(entry) for entry in value]
+    if isinstance(value, Function):
+        return {"function": value.text}
+    if isinstance(value, Named):
+        import relunet
+
+        return {"network": relunet.to_json(value.network)}
+    return str(value)
+
+
+def from_json(value: Any, depth: int = 0) -> Any:
+    """The inverse of `to_json`, as something that can be given."""
+    match value:
+        case str():
+            return value
+        case list() if depth < MAX_NESTING:
+            return [from_json(entry, depth + 1) for entry in value]
+        case {"function": str(text)}:
+            return FunctionText(text)
+        case {"network": network}:
+            import relunet
+
+            return relunet.from_json(network)
+    raise InputError(f"{value!r:.60} is not a number, a list, a function or a network")

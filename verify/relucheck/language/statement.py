@@ -1,0 +1,195 @@
+"""Statements: `HYPOTHESIS; HYPOTHESIS => CONCLUSION`."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from lark import Tree
+
+from relucheck.errors import StatementError
+from relucheck.language.elaborate import CONSTANTS, Elaborator, whole_numbers
+from relucheck.language.expr import TRUE, Expr, Named, conjuncts, make, var, walk
+from relucheck.language.given import Given, scope_of
+from relucheck.language.syntax import Syntax, spelled, syntax
+from relucheck.language.values import Arbitrary, Function, Misuse, Value, condition
+
+
+class Link(NamedTuple):
+    """One part of a conclusion, such as one comparison of a chain."""
+
+    text: str
+    formula: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """Wherever every hypothesis is defined and true, every link is defined and true."""
+
+    variables: Mapping[str, str]
+    """Each variable's type: "real", "int", or "function" for an arbitrary function."""
+    hypotheses: tuple[Expr, ...]
+    links: tuple[Link, ...]
+    text: str = ""
+    given: Mapping[str, Value] = field(default_factory=dict)
+    scope: Mapping[str, Value] = field(default_factory=dict)
+    """What each name stands for: the given values, the definitions and the variables."""
+    vectors: Mapping[str, int] = field(default_factory=dict)
+    """The length of each vector. Its entries are the variables x[0], x[1], ..."""
+
+    @property
+    def conclusion(self) -> Expr:
+        return make("and", *(link.formula for link in self.links))
+
+    @cached_property
+    def operations(self) -> frozenset[str]:
+        """The `op` of every node in the statement."""
+        return frozenset(part.op for part in walk(*self.hypotheses, self.conclusion))
+
+    def read(self, text: str) -> Value:
+        """A further expression or condition in this statement's names, such as a hint."""
+        return Elaborator(text, self.scope, [0])(syntax(text, "formula"))
+
+
+def parse(text: str, given: Given | None = None) -> Statement:
+    """Read a statement. `given` holds the networks and values that it names."""
+    *before, after = syntax(text).children
+    reader = _Reader(text, scope_of(given or {}))
+    try:
+        hypotheses = [h for items in before for item in reader.items(items) for h in reader.hypothesis(item)]
+        links = [link for item in reader.items(after) for link in reader.links(item)]
+    except RecursionError:
+        raise StatementError("the statement's functions call each other too deeply") from None
+    kept = tuple(h for h in conjuncts(*hypotheses) if h is not TRUE)
+    return Statement(reader.variables, kept, tuple(links), text, reader.given, reader.scope, reader.vectors)
+
+
+class _Reader:
+    """Reads the items of a statement from left to right. A hypothesis declares the names that are new in it."""
+
+    def __init__(self, text: str, given: dict[str, Value]) -> None:
+        self.text, self.given, self.scope = text, given, dict(given)
+        self.variables: dict[str, str] = {}
+        self.vectors: dict[str, int] = {}
+        self.untyped: set[str] = set()
+        self.strict = Elaborator(text, self.scope, [0])
+        for named in _networks(given.values()):
+            for symbol in named.network.symbols:
+                if symbol.name in given or symbol.name in CONSTANTS or not symbol.name.isidentifier():
+                    raise StatementError(f"the network {named.name} cannot use {symbol.name!r:.40} as a symbol")
+                self.variables[symbol.name], self.scope[symbol.name] = "real", var(symbol.name)
+
+    def items(self, tree: Syntax) -> list[Syntax]:
+        """The items, with `x, y >= 0` read as `x >= 0; y >= 0`."""
+        items, commas = tree.children[::2], [separator.children[0] == "," for separator in tree.children[1::2]]
+        for k in reversed(range(len(commas))):
+            item, following = items[k], items[k + 1]
+            subject = following if following.data == "typed" else following.children[0]
+            if not (commas[k] and following.data in ("chain", "member", "typed") and subject.data in ("name", "typed")):
+                continue
+            if item.data == "name":
+                twin = Tree(subject.data, [*item.children, *subject.children[1:]], item.meta)
+                rest = following.children[1:]
+                items[k] = twin if subject is following else Tree(following.data, [twin, *rest], item.meta)
+            elif item.data == following.data == "chain" and item.children[-1].data == "name":
+                raise self.strict.fault(
+                    "this comma can be read in two ways: write each condition out, with ;", following
+                )
+        return items
+
+    def hypothesis(self, item: Syntax) -> list[Expr]:
+        try:
+            return self._hypothesis(item)
+        except Misuse as error:
+            raise self.strict.fault(str(error), item) from None
+
+    def _hypothesis(self, item: Syntax) -> list[Expr]:
+        if item.data == "definition":
+            self._define(*item.children)
+            return []
+        if item.data == "conjunction":
+            return [formula for part in item.children for formula in self.hypothesis(part)]
+        new: dict[str, str] = {}
+        lenient = Elaborator(self.text, self.scope, self.strict.steps, new)
+        if item.data == "typed":
+            formulas = self._typed(item)
+        elif item.data == "member" and item.children[0].data in ("name", "typed"):
+            name, *kind = map(spelled, item.children[0].children)
+            region = lenient.region(item.children[1])
+            self._enter(new)
+            whole = region.integer or kind == ["int"]
+            formulas = self._declare(name, "int" if whole else kind[0] if kind else None, region.dimension)
+            formulas += region.bounds(self.scope[name])
+        else:
+            sides = item.children if item.data == "chain" else []
+            typed = [side for side in sides if isinstance(side, Tree) and side.data == "typed"]
+            formulas = [formula for side in typed for formula in self._typed(side)]
+            plain = [Tree("name", side.children[:1], side.meta) if side in typed else side for side in sides]
+            formulas.append(condition(lenient(Tree("chain", plain, item.meta) if typed else item)))
+            names = {spelled(part.children[0]) for part in item.find_data("name")}
+            if names and names <= {"e", "pi"} and not typed:
+                raise Misuse(f"{min(names)} is a constant: give the variable another name")
+        self._enter(new)
+        return formulas
+
+    def _enter(self, new: dict[str, str]) -> None:
+        for name in new.keys() - self.scope.keys():
+            self.untyped.add(name)
+        for name in new:
+            self.variables.setdefault(name, "real")
+            self.scope.setdefault(name, var(name))
+
+    def _typed(self, tree: Syntax) -> list[Expr]:
+        name, kind = map(spelled, tree.children)
+        return self._declare(name, kind)
+
+    def _declare(self, name: str, kind: str | None, dimension: int | None = None) -> list[Expr]:
+        """Declare a variable. For a name that has a value already, the conditions for it to be of that type."""
+        if name in CONSTANTS or name == "inf":
+            raise Misuse(f"{name} is a constant: give the variable another name")
+        if name in self.untyped and kind != "function" and dimension is None:
+            self.variables[name] = "int" if "int" in (kind, self.variables[name]) else "real"
+        elif name in self.untyped or (name in self.scope and kind == "function"):
+            raise Misuse(f"{name} is used before it is declared: put this hypothesis first")
+        elif name in self.scope:
+            return whole_numbers(self.scope[name]) if kind == "int" else []
+        elif kind == "function":
+            self.variables[name], self.scope[name] = kind, Arbitrary(name)
+        elif dimension is None:
+            self.variables[name], self.scope[name] = kind or "real", var(name)
+        else:
+            names = [f"{name}[{i}]" for i in range(dimension)]
+            self.variables.update(dict.fromkeys(names, kind or "real"))
+            self.vectors[name], self.scope[name] = dimension, tuple(map(var, names))
+        return []
+
+    def _define(self, head: Syntax, body: Syntax) -> None:
+        parameters = head.children[1].children if head.data == "call" else []
+        if head.data not in ("name", "call") or any(parameter.data != "name" for parameter in parameters):
+            raise Misuse("the left of := is a name, or a function such as f(x, y)")
+        name, names = spelled(head.children[0]), tuple(spelled(parameter.children[0]) for parameter in parameters)
+        if name in self.scope or name in CONSTANTS or name == "inf":
+            raise Misuse(f"{name} has a meaning already: define a name once, before its first use")
+        if len(set(names)) < len(names):
+            raise Misuse("the parameters of a function need different names")
+        self.scope[name] = Function(names, body, self.text, dict(self.scope)) if names else self.strict(body)
+
+    def links(self, item: Syntax) -> list[Link]:
+        try:
+            if item.data == "definition":
+                raise Misuse("a definition belongs before =>")
+            if item.data == "conjunction":
+                return [link for part in item.children for link in self.links(part)]
+            if item.data == "chain":
+                return [Link(*link) for link in self.strict.links(item)]
+            return [Link(self.text[item.meta.start_pos : item.meta.end_pos], condition(self.strict(item)))]
+        except Misuse as error:
+            raise self.strict.fault(str(error), item) from None
+
+
+def _networks(values: Any) -> Iterator[Named]:
+    for value in values:
+        if isinstance(value, tuple):
+            yield from _networks(value)
+        elif isinstance(value, Named):
+            yield value

@@ -1,0 +1,58 @@
+"""Choosing the search that fits a statement, and what is asked after it: is it defined, and is it vacuous?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from relucheck import budget
+from relucheck.kernel import Refusal, Verdict
+from relucheck.kernel.domains import defined
+from relucheck.kernel.rules import impossible
+from relucheck.language import Link, Statement
+from relucheck.language.expr import TRUE
+from relucheck.provers import networks, scalar
+from relucheck.provers.attempts import Found, attempt, try_points
+from relucheck.provers.hunt import Domain
+from relucheck.provers.simplest import simplified
+
+SIDE_QUESTION_WORK = 2_000_000
+
+
+def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
+    """A proof or a witness, if one is found. Raises `budget.Exhausted` if an enclosing limit ends the search."""
+    if not statement.variables and not hints and (found := attempt(statement, {"rule": "evaluate"})):
+        return found
+    if "apply" in statement.operations:
+        return networks.search(statement, lambda part: scalar.search(part, hints)) if statement.variables else None
+    if statement.conclusion.op in ("eq", "and") and (found := attempt(statement, {"rule": "algebra"})):
+        return found
+    if "call" in statement.operations:
+        return try_points(statement, Domain(statement).simple())
+    return scalar.search(statement, hints)
+
+
+def polished(statement: Statement, found: Found) -> Found:
+    """The simplest witness found, and an undefined point rather than a false one. A proof stays as it is."""
+    if found.judgement.verdict is Verdict.REFUTED and statement.variables:
+        try:
+            needed = defined(statement.conclusion)
+        except Refusal:
+            needed = TRUE
+        outside = None if needed is TRUE else _side_question(replace(statement, links=(Link("", needed),)))
+        if outside and outside.judgement.verdict is not Verdict.PROVED:
+            found = attempt(statement, outside.proof) or found
+    return simplified(statement, found)
+
+
+def contradiction(statement: Statement) -> Found | None:
+    """A proof of the statement from the fact that its hypotheses cannot be met, if the kernel confirms that."""
+    never = impossible(statement)
+    if not statement.hypotheses or try_points(never, Domain(statement).simple()):
+        return None
+    found = _side_question(never)
+    return found and attempt(statement, {"rule": "vacuous", "proof": found.proof})
+
+
+def _side_question(statement: Statement) -> Found | None:
+    with budget.limit(work=SIDE_QUESTION_WORK, seconds=budget.seconds_left() / 2):
+        return search(statement)
+    return None

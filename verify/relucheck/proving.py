@@ -1,0 +1,156 @@
+"""`prove` and `replay`: one statement in, one result out."""
+
+import math
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from relucheck import budget
+from relucheck.errors import InputError
+from relucheck.kernel import Certificate, Judgement, Proof, Verdict
+from relucheck.language import Statement, parse
+from relucheck.language.given import Given, to_json
+
+DEFAULT_TIMEOUT = 60.0
+
+
+@dataclass(frozen=True)
+class Result:
+    """The verdict on one statement."""
+
+    statement: str
+    verdict: Verdict
+    detail: str
+    """How it was proved, which part fails, or what was tried."""
+    vacuous: bool = False
+    """Whether the hypotheses were shown to be impossible."""
+    rests_on: tuple[str, ...] = ()
+    witness: Mapping[str, Any] | None = None
+    link: str | None = None
+    """The part of the conclusion that fails."""
+    sides: tuple[str, ...] = ()
+    """The values of its two sides at the witness, the one that should be smaller first."""
+    certificate: Certificate | None = None
+
+    def __bool__(self) -> bool:
+        """So that `assert prove(...)` passes only on a proof."""
+        return self.verdict is Verdict.PROVED
+
+    def to_json(self) -> dict[str, Any]:
+        keys = ("statement", "verdict", "vacuous", "rests_on", "witness", "link", "sides", "detail")
+        return {key: getattr(self, key) for key in keys}
+
+    def __str__(self) -> str:
+        lines = [f"{self.verdict}{' (vacuous)' * self.vacuous}: {self.detail}"]
+        lines += [f"  at {witness_text(self.witness)}"] if self.witness else []
+        lines += ["  where its sides are {} and {}".format(*self.sides)] if self.sides else []
+        lines += [f"  rests on {', '.join(self.rests_on)}"] if self.rests_on else []
+        return "\n".join(lines)
+
+
+def witness_text(witness: Mapping[str, Any]) -> str:
+    """A witness on one line. A long vector is given by the entries that differ from its commonest one."""
+
+    def text(name: str, value: Any) -> str:
+        if isinstance(value, list) and len(value) > 8:
+            usual = max(dict.fromkeys(value), key=value.count)
+            if 2 * value.count(usual) > len(value):
+                odd = [f"{name}[{i}] = {x}, " for i, x in enumerate(value) if x != usual]
+                return "".join(odd) + f"{name}[i] = {usual} for {'the other' if odd else 'all'} i"
+        return f"{name} = ({', '.join(map(str, value))})" if isinstance(value, list) else f"{name} = {value}"
+
+    return ", ".join(text(name, value) for name, value in witness.items())
+
+
+def prove(
+    statement: Any,
+    given: Given | None = None,
+    *,
+    hints: Sequence[str] = (),
+    timeout: float | None = DEFAULT_TIMEOUT,
+    work: float | None = None,
+) -> Result:
+    """Decide a statement, written in the statement language or as a sympy relation.
+
+    `given` holds the networks and values that it names. `timeout` is in seconds; `work` is a limit that is the same
+    on every machine, in units of about a microsecond. A malformed statement raises `InputError`.
+    """
+    if timeout is not None and not 0 < timeout <= math.inf:
+        raise InputError(f"the timeout must be a positive number of seconds, got {timeout}")
+    text = statement_text(statement)
+    with budget.limit(seconds=timeout, work=work):
+        return decide(parse(text, given), [hints] if isinstance(hints, str) else hints)
+    return Result(text, Verdict.UNKNOWN, "the limit ran out before the search began; a larger --timeout may help")
+
+
+def statement_text(statement: Any) -> str:
+    """A string as it is, and a sympy relation in the statement language."""
+    if isinstance(statement, str):
+        return statement
+    from relucheck.language.sympy_text import as_text
+
+    return as_text(statement)
+
+
+def decide(statement: Statement, hints: Sequence[str] = ()) -> Result:
+    """Decide a parsed statement, within the enclosing `budget.limit`."""
+    from relucheck.provers import driver
+
+    found, limited = None, True
+    try:
+        with budget.limit(seconds=budget.seconds_left() * 0.95):
+            found = driver.search(statement, hints)
+            limited = False
+        if found and found.judgement.verdict is not Verdict.PROVED:
+            found = driver.polished(statement, found)
+        else:
+            found = driver.contradiction(statement) or found
+    except budget.Exhausted:
+        pass  # What was found until then stands.
+    if found:
+        return _result(statement, found.judgement, found.proof)
+    tried = (
+        "the hinge normal form, linear regions and a hunt for a witness"
+        if "apply" in statement.operations
+        else "a hunt for a witness and the scalar prover"
+    )
+    advice = "a larger --timeout or a hint may help" if limited else "a hint or a narrower domain may help"
+    return Result(statement.text, Verdict.UNKNOWN, f"{tried} did not decide it; {advice}")
+
+
+def replay(
+    certificate: Certificate | str | os.PathLike[str],
+    *,
+    statement: str | None = None,
+    given: Given | None = None,
+    timeout: float | None = None,
+) -> Result:
+    """Check a certificate, or the file that holds one, with the kernel alone. Raises `InputError` if it is refused.
+
+    With `statement` or `given`, it is also refused unless it is about that statement and those networks.
+    """
+    with budget.limit(seconds=timeout):
+        loaded = certificate if isinstance(certificate, Certificate) else Certificate.load(certificate)
+        about = loaded.statement
+        if statement is not None and statement.split() != about.text.split():
+            raise InputError(f"the certificate is refused: it is about another statement, {about.text!r:.200}")
+        for name, value in parse("true", given).given.items():
+            if name not in about.given or to_json(value) != to_json(about.given[name]):
+                raise InputError(f"the certificate is refused: it is not about this {name}")
+        return replace(_result(about, loaded.replay(), loaded.proof), certificate=loaded)
+    return Result("", Verdict.UNKNOWN, "the kernel did not finish in time; a larger --timeout may help")
+
+
+def _result(statement: Statement, judgement: Judgement, proof: Proof) -> Result:
+    return Result(
+        statement.text,
+        judgement.verdict,
+        judgement.detail,
+        proof["rule"] == "vacuous",
+        tuple(sorted(judgement.rests_on)),
+        judgement.witness,
+        judgement.link,
+        judgement.sides,
+        Certificate(statement, judgement.verdict, proof),
+    )
