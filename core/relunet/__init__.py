@@ -1,20 +1,31 @@
-"""ReLU networks with exact weights, their calculus, and constructions from the literature."""
+"""ReLU networks with exact weights, their calculus, and constructions from the literature.
 
-from relunet.calculus import affine, compose, copies, embed, identity, parallel, scale_and_shift, summation
-from relunet.constructions.approximants import (
-    approximant,
-    epsilon_approximant,
-    halving_architecture,
-    interpolant,
-    interpolation,
-    midpoint_grid,
-)
-from relunet.constructions.representations import constant, generic, maximum, maximum_convolution, norm1
-from relunet.errors import FormatError, NetworkError, ShapeError
-from relunet.formats import from_json, load, save, to_json
-from relunet.layer import Layer
-from relunet.network import Network, parameter_count
-from relunet.numbers import exact
+Each name is imported on first use, so that `relunet.training` does not load the exact arithmetic.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from relunet.calculus import affine, compose, copies, embed, identity, parallel, scale_and_shift, summation
+    from relunet.constructions import (
+        approximant,
+        constant,
+        epsilon_approximant,
+        generic,
+        halving_architecture,
+        interpolant,
+        interpolation,
+        maximum,
+        maximum_convolution,
+        midpoint_grid,
+        norm1,
+    )
+    from relunet.errors import FormatError, NetworkError, ShapeError
+    from relunet.formats import from_json, load, save, to_json
+    from relunet.layer import Layer
+    from relunet.network import Network, parameter_count
+    from relunet.numbers import exact
 
 __all__ = [
     "FormatError",
@@ -48,3 +59,17 @@ __all__ = [
     "summation",
     "to_json",
 ]
+
+_MODULES = ("errors", "network", "numbers", "calculus", "formats", "constructions")
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'relunet' has no attribute {name!r}")
+    modules = (import_module(f"relunet.{module}") for module in _MODULES)
+    globals()[name] = next(getattr(module, name) for module in modules if hasattr(module, name))
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

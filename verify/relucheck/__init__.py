@@ -3,31 +3,45 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-_HOMES = {
-    "Certificate": "kernel",
-    "Formula": "formula",
-    "InputError": "errors",
-    "Result": "proving",
-    "Verdict": "kernel",
-    "enclose": "formula",
-    "prove": "proving",
-    "replay": "proving",
-}
-
-__all__ = ["Certificate", "Formula", "InputError", "Result", "Verdict", "enclose", "prove", "replay"]
-
 if TYPE_CHECKING:
-    from relucheck.errors import InputError
-    from relucheck.formula import Formula, enclose
-    from relucheck.kernel import Certificate, Verdict
-    from relucheck.proving import Result, prove, replay
+    from relucheck.claims import Control as Control
+    from relucheck.claims import Evidence as Evidence
+    from relucheck.claims import Paper as Paper
+    from relucheck.claims import Section as Section
+    from relucheck.errors import InputError as InputError
+    from relucheck.exhibits import Plot as Plot
+    from relucheck.exhibits import Polygon as Polygon
+    from relucheck.exhibits import Series as Series
+    from relucheck.exhibits import Table as Table
+    from relucheck.formula import Formula as Formula
+    from relucheck.formula import enclose as enclose
+    from relucheck.kernel import Certificate as Certificate
+    from relucheck.kernel import Verdict as Verdict
+    from relucheck.pictures import diagram as diagram
+    from relucheck.pictures import graph as graph
+    from relucheck.proving import Result as Result
+    from relucheck.proving import prove as prove
+    from relucheck.proving import replay as replay
+
+_NAMES = {
+    "claims": ("Control", "Evidence", "Paper", "Section"),
+    "errors": ("InputError",),
+    "exhibits": ("Plot", "Polygon", "Series", "Table"),
+    "formula": ("Formula", "enclose"),
+    "kernel": ("Certificate", "Verdict"),
+    "pictures": ("diagram", "graph"),
+    "proving": ("Result", "prove", "replay"),
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'relucheck' has no attribute {name!r}")
-    return getattr(import_module(f"relucheck.{_HOMES[name]}"), name)
+    if name == "__all__":
+        return __dir__()
+    for module, names in _NAMES.items():
+        if name in names:
+            return getattr(import_module(f"relucheck.{module}"), name)
+    raise AttributeError(f"module 'relucheck' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted(name for names in _NAMES.values() for name in names)

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from relucheck import budget
@@ -31,7 +31,8 @@ class Result:
     """The part of the conclusion that fails."""
     sides: tuple[str, ...] = ()
     """The values of its two sides at the witness, the one that should be smaller first."""
-    certificate: Certificate | None = None
+    certificate: Certificate | None = field(default=None, repr=False)
+    judgement: Judgement | None = field(default=None, repr=False)
 
     def __bool__(self) -> bool:
         """So that `assert prove(...)` passes only on a proof."""
@@ -153,4 +154,5 @@ def _result(statement: Statement, judgement: Judgement, proof: Proof) -> Result:
         judgement.link,
         judgement.sides,
         Certificate(statement, judgement.verdict, proof),
+        judgement,
     )

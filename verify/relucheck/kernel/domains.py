@@ -1,7 +1,7 @@
 """The condition under which an expression is defined. It mirrors the domains in `language.arithmetic`."""
 
 from relucheck.kernel.verdicts import Refusal
-from relucheck.language.expr import BINDERS, MEASURES, TRUE, Expr, conjuncts, make, num, walk
+from relucheck.language.expr import BINDERS, MEASURES, TRUE, Expr, conjuncts, make, node, num, walk
 
 _ZERO = num(0)
 
@@ -11,9 +11,12 @@ def defined(expr: Expr) -> Expr:
     known: dict[Expr, Expr] = {}
     for part in walk(expr):
         inner = [known[arg] for arg in part.args]
-        if part.op in MEASURES or (part.op in BINDERS and inner[0] is not TRUE):
+        if part.op in MEASURES:
             raise Refusal(f"cannot tell where a {part.op} is defined")
-        if part.op in ("and", "or"):
+        if part.op in BINDERS and inner[0] is not TRUE:  # No term is undefined.
+            faults = node("sum", (make("ind", make("not", inner[0])), part.args[1]))
+            known[part] = _all(inner[1], make("le", faults, _ZERO))
+        elif part.op in ("and", "or"):
             known[part] = TRUE
             for arg in reversed(part.args):  # What follows `arg` is read only if `arg` does not decide.
                 decides = arg if part.op == "or" else make("not", arg)

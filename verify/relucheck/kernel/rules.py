@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from importlib import import_module
 
 from relucheck.kernel import algebra, hinges, points, regions
 from relucheck.kernel.domains import defined
@@ -79,6 +80,11 @@ def _by_unrolling(statement: Statement, proof: Proof) -> Judgement:
     return Judgement(Verdict.PROVED, "with the networks written out", subproof(unrolled(statement), proof["proof"]))
 
 
+def _in_module(name: str) -> Callable[[Statement, Proof], Judgement]:
+    """A rule whose module is loaded when a proof first names it."""
+    return lambda statement, proof: import_module(f"relucheck.kernel.{name}").check(statement, proof, subproof)
+
+
 RULES: dict[str, Callable[[Statement, Proof], Judgement]] = {
     "witness": points.check_witness,
     "evaluate": points.check_closed,
@@ -88,4 +94,5 @@ RULES: dict[str, Callable[[Statement, Proof], Judgement]] = {
     "unrolled": _by_unrolling,
     "links": _by_links,
     "vacuous": _vacuously,
+    **{name: _in_module(name) for name in ("scalar", "families", "blocks", "branches")},
 }

@@ -1,5 +1,7 @@
 """The objects that a statement names and does not declare: networks, numbers, vectors and functions."""
 
+import hashlib
+import json
 import numbers
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -10,7 +12,7 @@ from flint import fmpq, fmpz
 
 from relucheck.errors import InputError
 from relucheck.language.elaborate import CONSTANTS, Elaborator
-from relucheck.language.expr import Named, num
+from relucheck.language.expr import Expr, Named, num, var
 from relucheck.language.syntax import spelled, syntax
 from relucheck.language.values import Function, Value
 
@@ -24,8 +26,14 @@ class FunctionText:
     text: str
 
 
+@dataclass(frozen=True)
+class _Symbol:
+    name: str
+    is_Symbol = True
+
+
 Given = Mapping[str, Any]
-"""By name: a `relunet.Network`, a `Formula`, an exact number, a string such as "10^-30", or a list of numbers."""
+"""By name: a `relunet.Network`, a `Formula`, an exact number, a string such as "10^-30", a sympy symbol, or a list."""
 
 
 def scope_of(given: Given) -> dict[str, Value]:
@@ -47,6 +55,8 @@ def _value(name: str, value: Any, depth: int) -> Value:
         raise InputError(
             f"{name} holds the float {value}: write the string '{value}', a Fraction or relunet.exact(...)"
         )
+    if getattr(value, "is_Symbol", False):
+        return var(value.name)
     if isinstance(value, FunctionText):
         return Function(("x",), syntax(value.text, "formula"), value.text, {})
     if isinstance(value, Iterable) and not isinstance(value, Mapping | set | frozenset) and depth < MAX_NESTING:
@@ -69,7 +79,7 @@ def to_json(value: Value) -> Any:
         import relunet
 
         return {"network": relunet.to_json(value.network)}
-    return str(value)
+    return {"symbol": value.value} if isinstance(value, Expr) and value.op == "var" else str(value)
 
 
 def from_json(value: Any, depth: int = 0) -> Any:
@@ -81,8 +91,19 @@ def from_json(value: Any, depth: int = 0) -> Any:
             return [from_json(entry, depth + 1) for entry in value]
         case {"function": str(text)}:
             return FunctionText(text)
+        case {"symbol": str(name)}:
+            return _Symbol(name)
         case {"network": network}:
             import relunet
 
             return relunet.from_json(network)
     raise InputError(f"{value!r:.60} is not a number, a list, a function or a network")
+
+
+def summary(value: Value) -> str:
+    """A given value in one line. A network is identified by a digest of its weights."""
+    if isinstance(value, Named):
+        digest = hashlib.sha256(json.dumps(to_json(value)).encode()).hexdigest()[:16]
+        return f"a network of architecture {value.network.architecture}, with digest {digest}"
+    text = f"x -> {value.text}" if isinstance(value, Function) else json.dumps(to_json(value)).replace('"', "")
+    return text if len(text) <= 200 else f"{text[:200]}..."

@@ -73,11 +73,10 @@ class _Reader:
         self.vectors: dict[str, int] = {}
         self.untyped: set[str] = set()
         self.strict = Elaborator(text, self.scope, [0])
-        for named in _networks(given.values()):
-            for symbol in named.network.symbols:
-                if symbol.name in given or symbol.name in CONSTANTS or not symbol.name.isidentifier():
-                    raise StatementError(f"the network {named.name} cannot use {symbol.name!r:.40} as a symbol")
-                self.variables[symbol.name], self.scope[symbol.name] = "real", var(symbol.name)
+        for symbol in dict.fromkeys(_symbols(given.values())):
+            if symbol in given or spelled(symbol) in CONSTANTS or not symbol.isidentifier():
+                raise StatementError(f"{symbol!r:.40} cannot be the name of a symbol here")
+            self.variables[symbol], self.scope[symbol] = "real", var(symbol)
 
     def items(self, tree: Syntax) -> list[Syntax]:
         """The items, with `x, y >= 0` read as `x >= 0; y >= 0`."""
@@ -187,9 +186,12 @@ class _Reader:
             raise self.strict.fault(str(error), item) from None
 
 
-def _networks(values: Any) -> Iterator[Named]:
+def _symbols(values: Any) -> Iterator[str]:
+    """The symbols in given lists and networks. Each is a real variable of the statement."""
     for value in values:
         if isinstance(value, tuple):
-            yield from _networks(value)
+            yield from _symbols(value)
         elif isinstance(value, Named):
-            yield value
+            yield from (symbol.name for symbol in value.network.symbols)
+        elif isinstance(value, Expr) and value.op == "var":
+            yield value.value

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from relucheck.language.expr import FORMULAS, Expr, Named, make
+from relucheck.language.expr import FORMULAS, Expr, Named, make, num
 from relucheck.language.syntax import Syntax
 
 MAX_LENGTH = 2**20
@@ -97,9 +97,11 @@ def compare(relation: str, left: Value, right: Value) -> Expr:
     """Vectors are equal if they have one length and equal entries. An inequality holds entry by entry."""
     if relation in (">", ">="):
         return compare(relation.replace(">", "<"), right, left)
-    if relation == "!=" and (is_vector(left) or is_vector(right)):
-        return make("not", compare("==", left, right))
     a, b = entries(left), entries(right)
+    if relation == "!=" and len(a) == len(b) != 1:
+        return make("not", compare("==", left, right))
+    if relation == "==" and len(a) != len(b) and min(len(a), len(b)) > 1:
+        return make("eq", num(len(a)), num(len(b)))
     if relation in ("<", "<="):
         a, b = a * len(b) if len(a) == 1 else a, b * len(a) if len(b) == 1 else b
     if len(a) != len(b):

@@ -9,8 +9,8 @@ from relucheck.kernel.domains import defined
 from relucheck.kernel.rules import impossible
 from relucheck.language import Link, Statement
 from relucheck.language.expr import TRUE
-from relucheck.provers import networks, scalar
-from relucheck.provers.attempts import Found, attempt, try_points
+from relucheck.provers import blocks, families, networks, scalar
+from relucheck.provers.attempts import Found, attempt, try_points, within
 from relucheck.provers.hunt import Domain
 from relucheck.provers.simplest import simplified
 
@@ -19,6 +19,8 @@ SIDE_QUESTION_WORK = 2_000_000
 
 def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     """A proof or a witness, if one is found. Raises `budget.Exhausted` if an enclosing limit ends the search."""
+    if found := families.search(statement, hints, search) or blocks.search(statement, hints, search):
+        return found
     if not statement.variables and not hints and (found := attempt(statement, {"rule": "evaluate"})):
         return found
     if "apply" in statement.operations:
@@ -27,7 +29,8 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
         return found
     if "call" in statement.operations:
         return try_points(statement, Domain(statement).simple())
-    return scalar.search(statement, hints)
+    quick = within(100_000 + 500 * len(statement.variables), lambda: attempt(statement, {"rule": "hinges"}))
+    return quick or scalar.search(statement, hints)
 
 
 def polished(statement: Statement, found: Found) -> Found:

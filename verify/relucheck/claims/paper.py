@@ -1,0 +1,185 @@
+"""Declaring a paper: its sections, claims, experiments, assumptions and notes."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from relucheck.claims.cases import listed
+from relucheck.claims.model import Cases, Claim, Control, Evidence, Note, Show, Source
+from relucheck.errors import InputError
+from relucheck.kernel import Verdict
+from relucheck.proving import statement_text
+
+if TYPE_CHECKING:
+    from relucheck.claims.run import Run
+
+DEFAULT_WORK = 60_000_000
+_ID = re.compile(r"[\w][\w.'+()-]*(/[\w][\w.'+()-]*)*")
+
+
+class Section:
+    """A part of a paper. In `says`, text between backticks is typeset as a formula."""
+
+    def __init__(self, title: str, *, mark: str | None = None) -> None:
+        self.title, self.mark = title, mark
+        self.entries: list[Claim | Note] = []
+
+    def claim(
+        self,
+        id: str,
+        statement: Any,
+        *,
+        says: str = "",
+        over: Cases | None = None,
+        full: Cases | None = None,
+        given: Source | None = None,
+        compute: Source | None = None,
+        control: str | tuple[str, str] | Control | None = None,
+        hints: Sequence[str] = (),
+        expected: Verdict | str | None = None,
+        uses: Sequence[str] = (),
+        assumes: Sequence[str] = (),
+        repair: str | None = None,
+        trivial_if: str | None = None,
+        ratio: bool = False,
+        show: Show | None = None,
+        mark: str | None = None,
+        work: float = DEFAULT_WORK,
+    ) -> None:
+        """Declare a statement for the kernel to decide.
+
+        - `over`: the cases to check it at, which makes it `checked` at best. `full` adds cases in the full profile.
+        - `given`: the networks and values that it names. It can also name the parameters of the case.
+        - `compute`: values that Python code works out, such as a count. The claim then rests on `python`.
+        - `control`: a false variant that must be refuted: a statement, an edit `(old, new)` of this one, or a `Control`.
+        - `expected`: `refuted` for a known erratum, whose `repair` is the id of the corrected claim.
+        - `uses`: ids of claims that it rests on. `assumes`: premises that are cited and not checked.
+        - `trivial_if`: a condition under which it says nothing. If that holds in every case, it is marked vacuous.
+        - `ratio`: report the left side of its last inequality as a fraction of the right.
+        - `show`: a function that returns plots and tables. `mark`: a word on where the statement comes from.
+        - `work`: the limit for each case, in units of about a microsecond.
+        """
+        text = statement_text(statement)
+        if isinstance(control, tuple):
+            old, new = control
+            if text.count(old) != 1:
+                raise InputError(f"{id}: the control edits {old!r}, which occurs {text.count(old)} times and not once")
+            control = text.replace(old, new)
+        control = Control(control) if isinstance(control, str) else control
+        if control and control.over is not None:
+            control = replace(control, over=listed(control.over))
+        quick = [] if over is None and full is None else listed(over or ())
+        more = [case for case in listed(full) if case not in quick] if full else []
+        self._add(
+            Claim(
+                id,
+                says,
+                text,
+                cases={"quick": quick, "full": listed(quick + more)} if quick else None,
+                given=given,
+                compute=compute,
+                hints=_several(hints),
+                control=control,
+                expected=_verdict(expected),
+                uses=_several(uses),
+                assumes=_several(assumes),
+                repair=repair,
+                trivial_if=trivial_if,
+                ratio=ratio,
+                show=show,
+                mark=mark,
+                work=work,
+            )
+        )
+
+    def experiment(
+        self,
+        id: str,
+        run: Callable[..., Evidence],
+        *,
+        says: str = "",
+        statement: str | None = None,
+        control: Callable[..., Evidence] | None = None,
+        expected: Verdict | str | None = None,
+        uses: Sequence[str] = (),
+        assumes: Sequence[str] = (),
+        mark: str | None = None,
+    ) -> None:
+        """Declare a statistical check. `run` returns `Evidence`, and gets `profile` if it names it.
+
+        `control` is the same experiment on a false variant, and must not be `consistent`. `statement` is only shown.
+        """
+        claim = Claim(id, says, statement, experiment=run, control=control, expected=_verdict(expected), mark=mark)
+        self._add(replace(claim, uses=_several(uses), assumes=_several(assumes)))
+
+    def assume(self, id: str, says: str, *, why: str, mark: str | None = None) -> None:
+        """Declare a statement that no program can check, or that is only cited."""
+        self._add(Claim(id, says, why_assumed=why, mark=mark))
+
+    def note(self, id: str, says: str) -> None:
+        """Add a remark to the report."""
+        self._add(Note(id, says))
+
+    def _add(self, entry: Claim | Note) -> None:
+        _check_id(entry.id)
+        if isinstance(entry, Claim):
+            entry = replace(entry, mark=entry.mark or self.mark)
+        self.entries.append(replace(entry, section=self.title))
+
+
+class Paper(Section):
+    """A paper. Declare claims on it directly, or on its sections. Their ids get the paper's id as a prefix."""
+
+    def __init__(self, id: str, title: str = "", *, source: str = "", sections: Iterable[Section] = ()) -> None:
+        super().__init__(title or id)
+        _check_id(id)
+        self.id, self.source, self.sections = id, source, [self, *sections]
+
+    def section(self, title: str, *, mark: str | None = None) -> Section:
+        """A new section at the end of the paper."""
+        self.sections.append(Section(title, mark=mark))
+        return self.sections[-1]
+
+    def contents(self) -> dict[str, Claim | Note]:
+        """The claims and notes in order, by full id."""
+        entries = [entry for section in self.sections for entry in section.entries]
+        known = {entry.id for entry in entries if isinstance(entry, Claim)}
+
+        def qualified(owner: Claim, other: str) -> str:
+            local = other if other in known else other.removeprefix(f"{self.id}/")
+            if local not in known:
+                raise InputError(f"{self.id}/{owner.id} refers to {other!r:.80}, which is not a claim of this paper")
+            return f"{self.id}/{local}"
+
+        contents: dict[str, Claim | Note] = {}
+        for entry in entries:
+            if isinstance(entry, Claim):
+                uses = tuple(qualified(entry, other) for other in entry.uses)
+                entry = replace(entry, uses=uses, repair=entry.repair and qualified(entry, entry.repair))
+            if (id := f"{self.id}/{entry.id}") in contents:
+                raise InputError(f"the id {id} is used twice")
+            contents[id] = replace(entry, id=id)
+        return contents
+
+    def check(self, only: str | Sequence[str] = (), *, profile: str = "quick") -> "Run":
+        """Check the claims in this process. `only` selects by id, with * as a wildcard."""
+        from relucheck.claims.run import check_here
+
+        return check_here([self], _several(only), profile)
+
+
+def _check_id(id: str) -> None:
+    if not (isinstance(id, str) and len(id) <= 150 and _ID.fullmatch(id)):
+        raise InputError(f"an id is a short name without spaces, such as 'lemma-2.1/ii', got {id!r:.80}")
+
+
+def _several(texts: str | Iterable[str]) -> tuple[str, ...]:
+    return (texts,) if isinstance(texts, str) else tuple(texts)
+
+
+def _verdict(expected: Verdict | str | None) -> Verdict | None:
+    allowed = [verdict.value for verdict in Verdict if verdict is not Verdict.ERROR]
+    if expected is not None and expected not in allowed:
+        raise InputError(f"a claim can expect {', '.join(allowed)}; got {expected!r:.60}")
+    return None if expected is None else Verdict(expected)

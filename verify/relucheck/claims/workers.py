@@ -1,0 +1,62 @@
+"""Checking claims in worker processes, so that they use all cores and a crash or a hang costs only one claim."""
+
+import multiprocessing
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import as_completed
+from functools import cache
+
+from pebble import ProcessExpired, ProcessPool
+
+from relucheck.claims.checking import check_claim, explained
+from relucheck.claims.model import Claim, Note
+from relucheck.claims.outcome import Outcome
+from relucheck.claims.run import Plan
+from relucheck.claims.sources import papers_at
+from relucheck.kernel import Verdict
+
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def check_in_workers(sources: Sequence[str], plan: Plan, jobs: int, timeout: float) -> Iterator[Outcome]:
+    """Each claim's own outcome, as it arrives. Workers load the papers again from `sources`."""
+    # Experiments are the longest tasks, so they start first.
+    claims = sorted(plan.claims.values(), key=lambda claim: claim.experiment is None)
+    jobs = max(min(jobs, len(claims)), 1)
+    pool = ProcessPool(jobs, initializer=_start, initargs=[jobs], context=multiprocessing.get_context("spawn"))
+    try:
+        tasks = {pool.schedule(_check, [tuple(sources), c.id, plan.profile], timeout=timeout): c for c in claims}
+        for task in as_completed(tasks):
+            try:
+                yield task.result()
+            except TimeoutError:
+                detail = f"it was stopped after {timeout:g} s; a larger --timeout may help"
+                yield Outcome.of(tasks[task], Verdict.UNKNOWN, detail)
+            except ProcessExpired as error:
+                yield Outcome.of(tasks[task], Verdict.ERROR, f"its process ended with status {error.exitcode}")
+            except Exception as error:
+                yield Outcome.of(tasks[task], Verdict.ERROR, explained(error))
+    finally:
+        pool.stop()
+        pool.join()
+
+
+def _start(jobs: int) -> None:
+    os.dup2(2, 1)  # Standard output is kept for the result.
+    for name in _THREAD_LIMITS:
+        os.environ.setdefault(name, str(max(cores() // jobs, 1)))
+
+
+@cache
+def _contents(sources: tuple[str, ...]) -> dict[str, Claim | Note]:
+    return {id: entry for source in sources for paper in papers_at(source) for id, entry in paper.contents().items()}
+
+
+def _check(sources: tuple[str, ...], id: str, profile: str) -> Outcome:
+    claim = _contents(sources)[id]
+    assert isinstance(claim, Claim)
+    return check_claim(claim, profile)

@@ -1,0 +1,26 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import typer
+
+from relucheck.cli import listing, prove, run, show, train
+from relucheck.cli.common import STATEMENT_SETTINGS, guarded
+
+app = typer.Typer(
+    help="Proves or refutes the claims of papers on ReLU networks.",
+    epilog="Exit status: 0 holds; 1 refuted, rejected or regressed; 2 bad input or error; 3 unknown.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+app.command("run")(guarded(run.run))
+app.command("prove", context_settings=STATEMENT_SETTINGS)(guarded(prove.prove))
+app.command("replay")(guarded(prove.replay))
+app.command("train")(guarded(train.train))
+app.command("show")(guarded(show.show))
+app.command("list")(guarded(listing.listing))
+
+
+def main() -> None:
+    app(prog_name="relucheck")

@@ -1,0 +1,60 @@
+"""`relucheck show`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from relucheck.cli.common import Json, emit
+from relucheck.errors import InputError
+
+if TYPE_CHECKING:
+    from relunet import Network
+
+BAR = 40
+
+
+def show(
+    net: Annotated[Path, typer.Argument(help="A network file.")],
+    picture: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it as .svg, .png or .pdf.")] = None,
+    domain: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="A B", help="Draw its graph on [A,B]^d, and not its wiring.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Show a network's shape, counts and picture."""
+    import relunet
+    from relunet.network import clip_texts
+
+    if domain and not picture:
+        raise InputError("--domain needs --picture FILE")
+    if picture and picture.suffix.lower() not in (".svg", ".png", ".pdf"):
+        raise InputError(f"a picture is a .svg, .png or .pdf file, got {picture}")
+    network = relunet.load(net)
+    facts = {
+        "architecture": network.architecture,
+        "depth": network.depth,
+        "parameters": network.parameter_count,
+        "nonzeros": network.nonzeros,
+        "max_weight": None if network.symbols else str(network.max_weight),
+        "clip": network.clip and clip_texts(network.clip),
+        "symbols": [symbol.name for symbol in network.symbols] or None,
+    }
+    if picture:
+        from relucheck import pictures
+        from relucheck.report.figures import drawn
+        from relunet.files import write_atomically
+
+        plot = pictures.graph(network, domain) if domain else pictures.diagram(network)
+        write_atomically(picture, drawn(plot, picture.suffix[1:].lower(), titled=True))
+    texts = {name: ", ".join(map(str, x)) if isinstance(x, list | tuple) else x for name, x in facts.items()}
+    lines = [f"{name.replace('_', ' '):14}{text}" for name, text in texts.items() if text is not None]
+    emit(as_json, facts, "\n".join([*lines, "", *_silhouette(network)]))
+
+
+def _silhouette(network: "Network") -> list[str]:
+    """One bar for each layer, as wide as the layer."""
+    widths = network.architecture
+    names = ["input", *(f"hidden {k}" for k in range(1, network.depth)), "output"]
+    bars = ("o " * width if 2 * max(widths) <= BAR else "#" * -(-BAR * width // max(widths)) for width in widths)
+    return [f"{n:14}{bar.strip():^{BAR}}  {width}" for n, bar, width in zip(names, bars, widths, strict=True)]

@@ -1,0 +1,57 @@
+"""`relucheck train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from relucheck.cli.common import INTERRUPTED, STATUS, Json, emit, printable
+
+
+def train(
+    experiment: Annotated[Path, typer.Argument(help="A TOML file, such as examples/experiment.toml.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Default: a folder in reports/ named after the experiment.")
+    ] = None,
+    device: Annotated[str, typer.Option(metavar="auto|cpu|cuda[:N]", help="auto prefers CUDA.")] = "auto",
+    workers: Annotated[int | None, typer.Option(min=1, max=1024, help="Threads. Default: one for each core.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Train on this dask cluster.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Discard the results in DIR and start anew.")] = False,
+    as_json: Json = False,
+) -> int:
+    """Run the paper's training and hold it against the bounds. The same command resumes an interrupted run."""
+    from rich.console import Console
+    from rich.progress import Progress, TaskID
+
+    from relucheck.experiments import api
+    from relucheck.experiments.journal import REPORT, fingerprint
+    from relucheck.experiments.settings import Experiment
+
+    settings = Experiment.read(experiment)
+    out = out or Path("reports", f"{experiment.stem}-{fingerprint(settings.model_dump(mode='json'))}")
+    bars, phases = Progress(console=Console(stderr=True), redirect_stdout=False), dict[str, TaskID]()
+
+    def show(phase: str, done: int, total: int) -> None:
+        if phase not in phases:
+            bars.start()
+            phases[phase] = bars.add_task(phase, total=total)
+        bars.update(phases[phase], completed=done)
+
+    try:
+        results = api.train(
+            settings, out=out, device=device, workers=workers, scheduler=scheduler, overwrite=overwrite, progress=show
+        )
+    except KeyboardInterrupt:
+        results = None
+    finally:
+        if phases:
+            bars.stop()
+    if results is None:
+        again = "the same command without --overwrite" if overwrite else "the same command"
+        typer.echo(printable(f"interrupted; {again} resumes from the work in {out}"), err=True)
+        return INTERRUPTED
+
+    from relucheck.experiments.page import text
+
+    emit(as_json, results.model_dump(mode="json"), f"{text(results)}\nReport: {out / REPORT}")
+    return 0 if results.holds else STATUS["refuted"]

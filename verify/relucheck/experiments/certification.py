@@ -1,0 +1,88 @@
+"""The true errors of a network against a target, for inputs that are uniform on a cube."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from relucheck import budget
+from relucheck.experiments.enclosures import Residual, mean_power
+from relucheck.experiments.spans import Span
+from relucheck.experiments.statistics import mean_interval
+from relucheck.formula import Formula, enclose
+from relucheck.kernel.forms import Forms
+from relunet import Network
+
+Method = Literal["exact", "enclosure", "sampled"]
+
+_EXACT_WORK = 5 * 10**6
+_POINTS, _BATCHES = 2**14, 16
+
+
+@dataclass(frozen=True)
+class Errors:
+    """The errors of a clipped network against a target that stays in its clip. Each is computed on first use.
+
+    In one or two dimensions they are exact for a piecewise linear target, and enclosed otherwise. Above that the sup
+    error is enclosed and the two means are sampled, and each of those misses with probability at most `alpha`.
+    """
+
+    network: Network
+    target: Formula
+    domain: tuple[Fraction, Fraction]
+    alpha: float
+    seed: int = 0
+
+    @property
+    def l1(self) -> Span:
+        return self._means[0]
+
+    @property
+    def squared(self) -> Span:
+        """The square of the L2 error."""
+        return self._means[1]
+
+    @property
+    def method(self) -> Method:
+        return self._means[2]
+
+    @cached_property
+    def sup(self) -> Span:
+        return self._exactly("sup", "abs(N(x) - f(x))") or Span(*self._residual.supremum(2**-20))
+
+    @cached_property
+    def _means(self) -> tuple[Span, Span, Method]:
+        (a, b), d = self.domain, self.network.inputs
+        l1 = self._exactly("integral", f"abs(N(x) - f(x))/({b - a})^{d}")
+        if l1 and (squared := self._exactly("integral", f"(N(x) - f(x))^2/({b - a})^{d}")):
+            return l1, squared, "exact"
+        if d <= 2:
+            first, second = self._residual.integrals(2**-20 if d == 1 else 2**-9)
+            return Span(*first), Span(*second), "enclosure"
+        return *self._sampled(), "sampled"
+
+    def _exactly(self, measure: str, body: str) -> Span | None:
+        (a, b), d, forms = self.domain, self.network.inputs, Forms()
+        if d <= 2 and not forms.is_curved(forms.of(self.target.expression(d))):
+            with budget.limit(work=_EXACT_WORK):
+                value = enclose(f"{measure}({body} for x in [{a}, {b}]^{d})", {"N": self.network, "f": self.target})
+                return Span(value.low, value.high)
+        return None
+
+    def _sampled(self) -> tuple[Span, Span]:
+        random, d = np.random.default_rng([self.seed, *b"test points"]), self.network.inputs
+        batches = (self._residual.on_boxes(random.random((_POINTS, d))) for _ in range(_BATCHES))
+        means = np.mean([[mean_power(batch, p) for p in (1, 2)] for batch in batches], axis=0)
+        top = float(self.sup.high) * (1 + 1e-12)
+        first, second = (
+            Span(*mean_interval((low, high), _POINTS * _BATCHES, top**p, self.alpha))
+            for p, (low, high) in enumerate(means, start=1)
+        )
+        return first, second
+
+    @cached_property
+    def _residual(self) -> Residual:
+        a, b = self.domain
+        return Residual(self.network, self.target.expression(self.network.inputs), (float(a), float(b)))

@@ -1,0 +1,31 @@
+"""Workers on a dask.distributed cluster."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from relucheck.errors import InputError
+from relunet.training import Workers, choose_device
+
+BACKLOG = 2048
+"""Blocks that wait at the scheduler, so that workers who join later find work."""
+
+
+@contextmanager
+def cluster_workers(address: str, device: str = "auto") -> Iterator[Workers]:
+    """Connects to a running scheduler, and waits until it has a worker to ask for its device."""
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise InputError("--scheduler needs dask: pip install 'relucheck[cluster]'") from None
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a dask scheduler at {address}: {error}") from None
+    with client:
+        executor = client.get_executor(pure=False)
+        try:
+            yield Workers(executor, executor.submit(choose_device, device).result(), BACKLOG)
+        except KilledWorker as error:
+            raise InputError(f"dask workers keep dying, perhaps for lack of memory: {error}") from None
+        finally:
+            executor.shutdown(wait=False)

@@ -1,0 +1,123 @@
+"""Enclosures of a network's errors in float64, for curved targets, large samples and high dimensions."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from relucheck.experiments.affine import EPSILON, Affine, Floats, clip_of, of_expression, of_network
+from relucheck.language import Expr
+from relunet import Network
+
+Ends = tuple[float, float]
+
+_NUMBERS_AT_ONCE = 2**17
+_WORK = 10**8
+"""Neurons and operations, times boxes, times d + 2: some seconds for one enclosure."""
+_ROUNDS = 400
+
+
+@dataclass(frozen=True)
+class Residual:
+    """network - target on domain^d, where the target stays in the network's clip."""
+
+    network: Network
+    target: Expr
+    domain: Ends
+
+    @property
+    def range(self) -> Ends:
+        return clip_of(self.network)
+
+    def on_boxes(self, centres: Floats, radii: Floats | None = None) -> Affine:
+        """On boxes or points that are given as parts of the unit cube."""
+        a, b = self.domain
+
+        def residual(t: Affine) -> Affine:
+            x = t.line(b - a, a, 4 * EPSILON * (abs(a) + abs(b)))
+            return of_network(self.network, x) - of_expression(self.target, x).within(*self.range)
+
+        return _in_chunks(self.network, residual, centres, radii)
+
+    def integrals(self, tolerance: float) -> tuple[Ends, Ends]:
+        """The mean of its absolute value and that of its square, to this relative width if the work allows."""
+
+        def shares(centres: Floats, radii: Floats) -> Floats:
+            r, volume = self.on_boxes(centres, radii), (2 * radii).prod(axis=1)
+            middle, error = abs(r.value[0]), r.error[0]
+            root_mean_square = np.sqrt(middle**2 + (r.slopes[:, 0] ** 2).sum(axis=0) / 3)
+            most = np.where(middle >= r.reach[0] - error, middle, root_mean_square)
+            low, high = (root_mean_square - error).clip(0), root_mean_square + error
+            return np.asarray(np.stack([(middle - error).clip(0), most + error, low**2, high**2]) * volume)
+
+        def urgency(table: Floats) -> Floats:
+            gaps = (table[1::2] - table[::2]) / (table[1::2].sum(axis=1, keepdims=True) + self._negligible)
+            return np.where(gaps.sum(axis=1).max() > tolerance, gaps.sum(axis=0), 0)
+
+        table = self._refine(shares, urgency)
+        l1, square = (_widened(low, high, table.shape[1]) for low, high in table.sum(axis=1).reshape(2, 2))
+        return l1, square
+
+    def supremum(self, tolerance: float) -> Ends:
+        """Its greatest absolute value, to this relative width if the work allows."""
+
+        def extremes(centres: Floats, radii: Floats) -> Floats:
+            r = self.on_boxes(centres, radii)
+            corners = centres + radii * np.sign(r.value[0] * r.slopes[:, 0]).T
+            seen = self.on_boxes(corners)
+            return np.concatenate([np.maximum(abs(seen.value) - seen.error, abs(r.value) - r.error), r.size])
+
+        def urgency(table: Floats) -> Floats:
+            return np.asarray(table[1] - table[0].max() * (1 + tolerance) - self._negligible[0]).clip(0)
+
+        low, high = self._refine(extremes, urgency).max(axis=1)
+        return _widened(max(low, 0), min(high, self.range[1] - self.range[0]), 1)
+
+    @property
+    def _negligible(self) -> Floats:
+        """An error, and a squared error, too small to be worth more work."""
+        error = 1e-9 * (self.range[1] - self.range[0])
+        return np.array([[error], [error**2]])
+
+    def _refine(self, assess: Callable[[Floats, Floats], Floats], urgency: Callable[[Floats], Floats]) -> Floats:
+        """Halves the most urgent boxes until none is. `assess` gives a column for each box; all columns come back."""
+        d = self.network.inputs
+        boxes = np.full((2, 1, d), 0.5)
+        table, spare = assess(*boxes), _WORK // ((d + 2) * (sum(self.network.architecture) + 32))
+        for _ in range(_ROUNDS):
+            need = np.where(boxes[1].max(axis=1) > 2.0**-48, urgency(table), 0)
+            count = min(int((need > 0).sum()), 16 + len(need) // 3, spare // 2)
+            if not count:
+                break
+            order = np.argpartition(-need, count - 1)
+            (centres, radii), kept = boxes[:, order[:count]], order[count:]
+            step = radii / 2 * (np.arange(d) == radii.argmax(axis=1)[:, None])
+            halves = np.stack([np.concatenate([centres - step, centres + step]), np.tile(radii - step, (2, 1))])
+            boxes, table = np.hstack([boxes[:, kept], halves]), np.hstack([table[:, kept], assess(*halves)])
+            spare -= 2 * count
+        return table
+
+
+def empirical_risk(network: Network, inputs: Floats, labels: Floats) -> Ends:
+    """The mean squared residual on a sample."""
+    output = _in_chunks(network, lambda x: of_network(network, x), inputs, None)
+    return mean_power(output.line(1, -labels), 2)
+
+
+def mean_power(points: Affine, p: int) -> Ends:
+    """The mean of |quantity|^p over the points."""
+    least = (abs(points.value) - points.error).clip(0)
+    return _widened((least**p).mean(), (points.size**p).mean(), least.size)
+
+
+def _in_chunks(network: Network, f: Callable[[Affine], Affine], centres: Floats, radii: Floats | None) -> Affine:
+    rows = max(1, _NUMBERS_AT_ONCE // (max(network.architecture) * (1 if radii is None else network.inputs + 1)))
+    chunks = (slice(start, start + rows) for start in range(0, len(centres), rows))
+    with np.errstate(all="ignore"):
+        parts = [f(Affine.boxes(centres[chunk], None if radii is None else radii[chunk])) for chunk in chunks]
+    return Affine(*(np.concatenate(side, axis=-1) for side in zip(*(part.parts for part in parts), strict=True)))
+
+
+def _widened(low: float, high: float, terms: int) -> Ends:
+    """Makes room for the rounding of a sum of this many positive terms."""
+    return float(low * (1 - (terms + 16) * EPSILON)), float(high * (1 + (terms + 16) * EPSILON))

@@ -1,0 +1,126 @@
+"""An experiment's results as plots and tables, for its own report and for claims."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from relucheck.exhibits import Exhibit, Plot, Series, Table
+from relucheck.experiments.results import GOVERNING_TERM, Point, Summary, SweepResult, abscissa
+from relucheck.experiments.runs import RunResult
+from relucheck.experiments.settings import Experiment
+from relucheck.experiments.theory import BoundResult
+from relucheck.formula import Formula
+from relunet import Network
+
+AXES = {
+    "restarts": "restarts K",
+    "samples": "samples M",
+    "steps": "iterates N + 1",
+    "width": "width of the hidden layers",
+    "depth": "depth",
+}
+MOST_ROWS = 50
+
+
+def bounds_table(bounds: Sequence[BoundResult]) -> Table:
+    return Table(
+        "The mean certified error beside each bound whose hypotheses are met",
+        ["Bound", "Error in", "Mean error", "Bound", "Ratio", "Approximation", "Optimization", "Generalization", ""],
+        [
+            [
+                *(bound.id.partition("/")[2], bound.norm, bound.error, f"{bound.total:.4g}", f"{bound.ratio:.2g}"),
+                *(f"{term:.3g}" for term in bound.terms.values()),
+                f"{bound.verdict}{', vacuous' * bound.vacuous}",
+            ]
+            for bound in bounds
+        ],
+    )
+
+
+def runs_table(runs: Sequence[RunResult]) -> Table:
+    return Table(
+        _shortened("The selected networks and their true errors", runs),
+        ["Run", "Restart k", "Step n", "Empirical risk", "L1 error", "L2 error", "Sup error", "How", "L1 error at N = 0"],
+        [
+            [
+                *(run.repetition, run.restart, run.step, f"{run.empirical_risk:.4g}"),
+                *(run.l1_error, run.l2_error, run.sup_error, run.method, run.start_l1_error),
+            ]
+            for run in runs[:MOST_ROWS]
+        ],
+    )
+
+
+def decomposition_table(runs: Sequence[RunResult]) -> Table:
+    parts = [(run.repetition, run.decomposition) for run in runs[:MOST_ROWS]]
+    return Table(
+        _shortened("The decomposition (132) on each run: the squared L2 error is at most the sum of three terms", runs),
+        ["Run", "Squared L2 error", "Approximation", "Generalization", "Optimization", "Sum", ""],
+        [[i, d.error, d.approximation, d.generalization, d.optimization, d.total, d.status] for i, d in parts],
+    )
+
+
+def _shortened(title: str, runs: Sequence[RunResult]) -> str:
+    return title if len(runs) <= MOST_ROWS else f"{title} (the first {MOST_ROWS} of {len(runs)})"
+
+
+def hidden_by_the_bounds(summary: Summary) -> str:
+    gain = "to 0" if summary.gain is None else f"by a factor of {summary.gain:.3g}"
+    return (
+        f"{summary.dead_share:.0%} of the restarts are dead at the start. The gradient steps change the mean L1 error "
+        f"from {summary.mean_start_l1_error} to {summary.mean_l1_error}, a gain {gain}."
+    )
+
+
+def fit_plot(experiment: Experiment, networks: Sequence[Network]) -> Plot:
+    """The first few networks beside the target, along the diagonal of the cube."""
+    t = np.linspace(float(experiment.domain[0]), float(experiment.domain[1]), 257)
+    x = np.repeat(t[:, None], experiment.dimension, axis=1)
+    curves = [Series(f"run {i}", t.tolist(), net.evaluate(x)[:, 0].tolist()) for i, net in enumerate(networks[:4])]
+    target = Series("target", t.tolist(), Formula(experiment.target).evaluate(x).tolist(), "dashed")
+    label = "x" if experiment.dimension == 1 else "t, at x = (t, ..., t)"
+    return Plot("The target and the selected networks", [*curves, target], label)
+
+
+def rates_table(sweeps: Sequence[SweepResult]) -> Table:
+    rows = [
+        [
+            AXES[sweep.parameter],
+            f"{fit.slope:.2f} ({fit.low:.2f} to {fit.high:.2f})" if (fit := sweep.fitted_rate) else "none",
+            "none" if sweep.predicted_rate is None else f"{sweep.predicted_rate:.2g}",
+            f"{GOVERNING_TERM[sweep.parameter]} term of {sweep.bound.partition('/')[2]}" if sweep.bound else "",
+        ]
+        for sweep in sweeps
+    ]
+    title = "Slopes of the mean L1 error on log-log axes. They describe these runs, and carry no error probability"
+    return Table(title, ["Against", "Fitted (95 % bootstrap)", "Predicted", "From the"], rows)
+
+
+def sweep_plot(sweep: SweepResult) -> Plot:
+    x = [abscissa(sweep.parameter, point.value) for point in sweep.points]
+    errors, (low, high) = [float(p.mean_l1_error) for p in sweep.points], zip(*(p.band for p in sweep.points), strict=True)
+    series = [
+        Series("selected, with 95 % band", x, errors, "line and points", low, high),
+        Series("without steps", x, [float(point.mean_start_l1_error) for point in sweep.points], "line and points"),
+    ]
+    if sweep.predicted_rate is not None:
+        slope = [errors[0] * (value / x[0]) ** sweep.predicted_rate for value in x]
+        series.append(Series(f"predicted slope {sweep.predicted_rate:.2g}", x, slope, "dashed"))
+    fitted = f": the fitted slope is {sweep.fitted_rate.slope:.2f}" if sweep.fitted_rate else ""
+    title = f"The mean L1 error against the {AXES[sweep.parameter]}{fitted}"
+    return Plot(title, series, AXES[sweep.parameter], "mean L1 error", log_x=True, log_y=all(errors))
+
+
+def points_table(sweeps: Sequence[SweepResult]) -> Table:
+    def row(sweep: SweepResult, point: Point) -> list[object]:
+        bound = next((f"{bound.total:.3g}" for bound in point.bounds if bound.id == sweep.bound), "none")
+        gain = "" if point.gain is None else f"{point.gain:.3g}"
+        theory = "nothing against it" if point.holds else "contradicted"
+        return [f"{sweep.parameter} = {point.value}", point.mean_l1_error, bound, gain, f"{point.dead_share:.0%}", theory]
+
+    columns = ["Setting", "Mean L1 error", "Bound", "Gain over N = 0", "Dead at the start", "Bounds and (132)"]
+    return Table("Every swept setting", columns, [row(sweep, point) for sweep in sweeps for point in sweep.points])
+
+
+def sweep_exhibits(sweeps: Sequence[SweepResult]) -> list[Exhibit]:
+    return [rates_table(sweeps), *map(sweep_plot, sweeps), points_table(sweeps)] if sweeps else []

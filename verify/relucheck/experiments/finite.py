@@ -1,0 +1,56 @@
+"""Finite probability distributions, on which expectations are exact."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from math import factorial, prod
+
+
+@dataclass(frozen=True)
+class Law:
+    """`Law("a fair coin", {0: 1, 1: 1})`: each value has a probability in proportion to its whole-number odds."""
+
+    name: str
+    odds: Mapping[Fraction, int] | Mapping[int, int]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def named(self, values: str, probabilities: str) -> dict[str, list[Fraction]]:
+        """The law as two vectors, for a statement."""
+        total = sum(self.odds.values())
+        return {values: [*map(Fraction, self.odds)], probabilities: [Fraction(n, total) for n in self.odds.values()]}
+
+    def sum_of(self, copies: int) -> "Law":
+        """The law of a sum of independent copies."""
+        odds: Counter[Fraction] = Counter()
+        for counts, ways in _tallies(list(self.odds.values()), copies):
+            odds[sum(Fraction(x) * n for x, n in zip(self.odds, counts, strict=True))] += ways  # type: ignore[index]
+        return Law(f"the sum of {copies} copies of {self}", odds)
+
+
+def uniform_deviation(losses: list[list[Fraction]], samples: int) -> Law:
+    """The law of the greatest |empirical risk - risk| over a finite family, by listing all samples.
+
+    `losses` has a row for each member, with its loss at each of the equally likely outcomes.
+    """
+    outcomes, odds = len(losses[0]), Counter[Fraction]()
+    for counts, ways in _tallies([1] * outcomes, samples):
+        errors = [Fraction(n, samples) - Fraction(1, outcomes) for n in counts]
+        odds[max(abs(sum(map(Fraction.__mul__, row, errors), Fraction(0))) for row in losses)] += ways
+    return Law("the greatest deviation", odds)
+
+
+def _tallies(odds: list[int], draws: int) -> Iterator[tuple[tuple[int, ...], int]]:
+    """Each way in which the draws can fall on the outcomes, with its odds."""
+    for counts in _compositions(draws, len(odds)):
+        yield counts, factorial(draws) // prod(map(factorial, counts)) * prod(map(pow, odds, counts))
+
+
+def _compositions(total: int, parts: int) -> Iterator[tuple[int, ...]]:
+    if parts == 1:
+        yield (total,)
+        return
+    for first in range(total + 1):
+        yield from ((first, *rest) for rest in _compositions(total - first, parts - 1))

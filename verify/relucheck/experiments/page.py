@@ -1,0 +1,63 @@
+"""An experiment's report, as a page and as text for the terminal."""
+
+from relucheck.exhibits import Table
+from relucheck.experiments import exhibits
+from relucheck.experiments.results import Results
+from relucheck.kernel import Verdict
+from relucheck.report.page import templates
+
+
+def page(results: Results) -> str:
+    settings = results.experiment.model_dump(mode="json", exclude={"format", "sweep"}, exclude_none=True)
+    return (
+        templates()
+        .get_template("train.html")
+        .render(
+            results=results,
+            findings=findings(results),
+            settings={key: str(value).replace("'", "") for key, value in settings.items()},
+            bounds=[exhibits.bounds_table(results.bounds)] if results.bounds else [],
+            runs=[
+                exhibits.runs_table(results.runs),
+                exhibits.fit_plot(results.experiment, results.networks),
+                exhibits.decomposition_table(results.runs),
+            ],
+            sweeps=exhibits.sweep_exhibits(results.sweeps),
+        )
+    )
+
+
+def findings(results: Results) -> list[str]:
+    """What the experiment showed, in a few sentences."""
+    runs = [run for summary in results.summaries for run in summary.runs]
+    violated = sum(run.decomposition.violated for run in runs)
+    lines = [f"The mean L1 error of {len(results.runs)} run(s) on {results.device} is {results.mean_l1_error}."]
+    if bound := next(iter(results.bounds), None):
+        lines.append(
+            f"{bound.id} bounds the expected {bound.norm} error by {bound.total:.4g}; the ratio is {bound.ratio:.2g}. "
+            + ("That bound is vacuous: no clipped network can exceed it." if bound.vacuous else f"That is {bound.verdict}.")
+        )
+    else:
+        reason = next(reversed(results.not_applicable.values()))
+        lines.append(f"None of the paper's bounds applies to these settings: {reason}.")
+    lines += [
+        f"The target's {name} could be neither proved nor refuted, so what rests on it is unknown."
+        for name, verdict in results.hypotheses.items()
+        if verdict is not Verdict.PROVED
+    ]
+    lines.append(f"The decomposition (132) is violated on {violated or 'none'} of {len(runs)} run(s).")
+    lines.append(exhibits.hidden_by_the_bounds(results))
+    if diverged := sum(run.diverged for run in results.runs):
+        lines.append(f"{diverged:,} restarts diverged; a smaller learning_rate may help.")
+    return lines
+
+
+def text(results: Results) -> str:
+    tables = [exhibits.runs_table(results.runs), *([exhibits.rates_table(results.sweeps)] if results.sweeps else [])]
+    return "\n\n".join([*map(_aligned, tables), "\n".join(findings(results))])
+
+
+def _aligned(table: Table) -> str:
+    rows = [[str(cell) for cell in row] for row in (table.columns, *table.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -1,0 +1,88 @@
+"""Confidence intervals that hold at every sample size, and descriptive fits that make no such promise."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import rel_entr, stdtrit
+
+from relucheck.kernel import Verdict
+
+FALSE_ALARM = 1e-6
+"""The probability that any statistical interval of one command misses its value."""
+
+CLAIM_ALARM = FALSE_ALARM / 100
+"""The share of it that one built-in claim may spend."""
+
+
+def mean_interval(mean: tuple[float, float], size: int, top: float, alpha: float) -> tuple[float, float]:
+    """Where the expectation lies, given bounds on the mean of `size` independent values in [0, top].
+
+    It is missed with probability at most alpha. This is Hoeffding's inequality in its sharp form (1963, Theorem 1):
+    size * KL(mean, expectation) exceeds ln(2 / alpha) no more often than that.
+    """
+    ends, allowed = [], np.log(2 / alpha) / size
+    for outside, end in zip((0.0, 1.0), mean, strict=True):
+        inside = seen = min(max(end / top, 0.0), 1.0) if top else 0.0
+        for _ in range(100):  # Bisection that returns its outer end, so that the interval is never too short.
+            middle = (inside + outside) / 2
+            if rel_entr(seen, middle) + rel_entr(1 - seen, 1 - middle) <= allowed:
+                inside = middle
+            else:
+                outside = middle
+        ends.append(outside * top)
+    return ends[0], ends[1]
+
+
+def judge_mean(values: ArrayLike, bound: float, top: float, alpha: float) -> Verdict:
+    """Holds independent values in [0, top] against the claim that their expectation is at most `bound`.
+
+    A true claim is `rejected` with probability at most alpha. A mean above the bound that proves too little for that
+    is `unknown`. Cutting the values off can only lower the expectation, and makes the test sharp at a small bound.
+    """
+    sample, cut = np.asarray(values, dtype=float), min(top, 20 * bound) or top
+    mean = float(np.minimum(sample, cut).mean())
+    if mean_interval((mean, mean), len(sample), cut, alpha)[0] > bound:
+        return Verdict.REJECTED
+    return Verdict.CONSISTENT if sample.mean() <= bound else Verdict.UNKNOWN
+
+
+def band(values: ArrayLike) -> tuple[float, float]:
+    """Student's 95 % interval for the mean of positive values, taken on the log scale. It is approximate."""
+    sample = np.asarray(values, dtype=float)
+    mean = float(sample.mean())
+    if len(sample) < 2 or mean == 0:
+        return mean, mean
+    spread = float(stdtrit(len(sample) - 1, 0.975) * sample.std(ddof=1) / np.sqrt(len(sample))) / mean
+    return mean * float(np.exp(-spread)), mean * float(np.exp(spread))
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A slope on log-log axes, with its 95 % bootstrap interval."""
+
+    slope: float
+    low: float
+    high: float
+
+
+def log_slope(x: Sequence[float], log_y: ArrayLike) -> Any:
+    """The least-squares slope of ln y against ln x, along the last axis of `log_y`."""
+    centred = np.log(np.asarray(x, dtype=float))
+    centred -= centred.mean()
+    return np.asarray(log_y, dtype=float) @ centred / (centred @ centred)
+
+
+def fit_rate(x: Sequence[float], runs: ArrayLike) -> Fit | None:
+    """The slope of the mean of `runs`, which has a row for each repetition. None where logarithms or a line fail.
+
+    Whole rows are resampled, with a pinned seed, since one repetition shares its random numbers among the values of x.
+    """
+    table = np.asarray(runs, dtype=float)
+    if len(x) < 2 or not table.mean(axis=0).all():
+        return None
+    weights = np.random.default_rng(0).dirichlet(np.ones(len(table)), size=1000)
+    low, high = np.quantile(log_slope(x, np.log(weights @ table)), [0.025, 0.975])
+    return Fit(float(log_slope(x, np.log(table.mean(axis=0)))), float(low), float(high))

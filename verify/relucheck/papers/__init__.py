@@ -1,0 +1,1 @@
+"""The built-in papers. They hold declarations only, written with the public API."""

@@ -1,0 +1,17 @@
+"""Jentzen and Riekert, arXiv 2012.08443v1."""
+
+from relucheck import Paper
+from relucheck.papers.overall_error import errata, section2_calculus, section2_descriptions, section3, section4
+
+paper = Paper(
+    "overall-error",
+    "Strong overall error analysis for the training of artificial neural networks via random initializations",
+    source="Arnulf Jentzen and Adrian Riekert, arXiv 2012.08443v1. The wording of each claim is ours.",
+    sections=[
+        section2_descriptions.section,
+        section2_calculus.section,
+        section3.section,
+        section4.section,
+        errata.section,
+    ],
+)

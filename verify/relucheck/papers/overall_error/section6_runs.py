@@ -1,0 +1,154 @@
+"""Theorem 1.1 and Sections 6.2 to 6.5: the algorithm as it is stated, and real runs beside each bound."""
+
+from typing import Any
+
+import relunet as rn
+from relucheck import Control, Formula, Section
+from relucheck.experiments import studies
+from relucheck.experiments.settings import Experiment
+from relucheck.papers.overall_error.section5 import LAWS, law
+
+section = Section("Theorem 1.1 and Sections 6.2 to 6.5: training runs")
+
+LINE = Experiment(
+    target="2*abs(x - 1/2)", lipschitz=2, architecture=[1, 16, 1], c=4,
+    restarts=512, steps=200, samples=128, learning_rate=0.02, repetitions=8,
+)
+PLANE = Experiment(
+    target="abs(x[0] - x[1])", lipschitz=1, noise=0.1, architecture=[2, 6, 4, 1], c=2,
+    restarts=128, steps=80, samples=128, learning_rate=0.02, select_every=10, repetitions=8,
+)
+SCHEDULES = {"batch": [8 + n // 4 for n in range(80)], "learning_rate": [1 / (20 + n) for n in range(80)]}
+SMALL_LINE = LINE.but(architecture=[1, 6, 1], restarts=128, steps=80, noise=0.1, select_every=10)
+
+
+def run(name: str, experiment: Experiment, says: str, *, bounds: tuple[str, ...] = (), pictured: bool = False) -> None:
+    names = [f"{name}/{part}" for part in bounds] or [name]
+
+    def sized(profile: str) -> Experiment:
+        return experiment if profile == "quick" else experiment.but(restarts=4 * experiment.restarts, repetitions=32)
+
+    section.experiment(
+        f"{name}/run",
+        lambda profile: studies.against_bounds(sized(profile), names, pictured=pictured),
+        says=says,
+        control=lambda profile: studies.against_too_fast_a_rate(sized(profile), names[0]),
+    )
+
+
+def algorithm(name: str, experiment: Experiment, says: str) -> None:
+    def replayed(seed: int, *, confined: bool = True) -> dict[str, Any]:
+        from relucheck.experiments.replay import trained_and_replayed
+
+        return trained_and_replayed(experiment.but(seed=seed), confined=confined)
+
+    section.claim(
+        f"{name}/algorithm",
+        "k == k_exact; n == n_exact; norminf(Theta - Theta_exact) <= 10^-12",
+        says=f"{says} The trainer selects the same restart `k` and step `n` as a replay in exact arithmetic.",
+        over={"seed": range(3)},
+        full={"seed": range(12)},
+        compute=lambda seed: replayed(seed),
+        control=Control(
+            compute=lambda seed: replayed(seed, confined=False), says="The replay also selects outside the cube."
+        ),
+    )
+
+
+TINY = Experiment(
+    target="x/2 + 1/4", lipschitz=1, architecture=[1, 3, 1], c=2, dtype="float64",
+    restarts=6, steps=3, samples=4, learning_rate=0.25,
+)
+TINY_SGD = TINY.but(batch=[2, 1, 3], learning_rate=[0.5, 0.25, 0.125], select_every=[1, 3], noise=0.2)
+TINY_PLANE = TINY_SGD.but(target="mean(x)", architecture=[2, 2, 1])
+
+algorithm("thm-1.1", TINY, "Full-batch gradient descent, and selection by (4).")
+run(
+    "thm-1.1",
+    LINE,
+    "The exact L1 error of the best of `K` runs of gradient descent, beside the bound (5).",
+    pictured=True,
+)
+
+
+def swept(profile: str) -> Experiment:
+    sweep = {"restarts": [16, 64, 256, 1024], "samples": [2, 4, 8, 16], "steps": [0, 10, 100]}
+    base = LINE.but(architecture=[1, 8, 1], c=2, restarts=256, steps=100, samples=32, learning_rate=0.05, repetitions=4)
+    if profile == "quick":
+        return base.but(sweep=sweep | {"width": [2, 8, 32], "depth": [2, 3, 4]})
+    more = {
+        "samples": [2, 4, 8, 16, 32, 64],
+        "steps": [0, 10, 100, 1000],
+        "width": [2, 4, 8, 16, 32],
+        "depth": [2, 3, 4, 5],
+    }
+    return base.but(repetitions=32, sweep=sweep | more)
+
+
+section.experiment(
+    "thm-1.1/rates",
+    lambda profile: studies.falls_as_predicted(swept(profile)),
+    says="While `K` or `M` is what limits the error, it falls at least at the rate of the matching term of (5). The bound "
+    "does not depend on `N`, and so hides what the gradient steps gain.",
+    control=lambda profile: studies.falls_as_predicted(swept(profile), steeper_by=3),
+)
+
+BUMP, RIDGE = Formula("min(x, 1 - x, abs(x - 1/2) + 1/8)"), Formula("abs(2*mean(x) - 1)/2")
+section.claim(
+    "thm-6.2/approximation",
+    "L := 1; c := 2*L => maxweight(N) <= c; sup(abs(N(x) - f(x)) for x in [0, 1])^2 <= L^2/A^2",
+    says="(142): some network in the cube of the starts meets the first term of (139).",
+    over=[{"A": A, "l": l} for A, l in [(1, (1, 3, 1)), ("5/2", (1, 5, 2, 1)), (7, (1, 9, 1)), (13, (1, 16, 4, 4, 1))]],
+    given=lambda A, l: {"f": BUMP, "N": rn.embed(rn.interpolant(BUMP, A=A), l).clipped(0, 1)},
+    control=("L^2/A^2", "L^2/A^4"),
+    ratio=True,
+)
+ADAM = {"optimizer": "adam", "learning_rate": 0.05}
+run("thm-6.2", SMALL_LINE.but(**ADAM), "The squared L2 error beside (139). Any optimiser is allowed; this is Adam.")
+section.claim(
+    "lemma-6.3",
+    "M >= 1; c >= 1; beta >= c => ln(4*M*beta*c) <= 3*beta/2*ln(e*M)",
+    says="The logarithm in the generalization term, in a simpler form.",
+    control=("3*beta/2", "4*beta/3"),
+)
+run(
+    "cor-6.4",
+    SMALL_LINE.but(**ADAM),
+    "The L2 error of the same runs beside both bounds (148).",
+    bounds=("first", "second"),
+)
+algorithm("cor-6.5", TINY_SGD, "SGD with its own batch size and step size at each step, and selection by (153).")
+run(
+    "cor-6.5",
+    SMALL_LINE.but(**SCHEDULES),
+    "The L2 error of SGD with growing batches and shrinking steps, beside (154).",
+)
+
+section.claim(
+    "thm-6.6/approximation",
+    "L := 1; c := 2 => maxweight(N) <= c; sup(abs(N(x) - f(x)) for x in [0, 1]^d)^2 <= 9*d^2*L^2/A^(2/d)",
+    says="(159): some network in the cube of the starts meets the first term of (157).",
+    over=[{"d": d, "A": A} for d, A in [(1, 6), (1, 7), (1, 20), (2, 36), (2, 37)]],
+    given=lambda d, A: {"f": RIDGE, "N": rn.approximant(RIDGE, d=d, A=A, lipschitz=1, clip=(0, 1))},
+    control=("9*d^2*", ""),
+    ratio=True,
+)
+MOMENTUM = PLANE.but(optimizer="momentum")
+run("thm-6.6", MOMENTUM, "The squared L2 error in two dimensions beside (157), here with momentum.", pictured=True)
+run("cor-6.7", MOMENTUM, "The L2 error of the same runs beside both bounds (162).", bounds=("first", "second"))
+section.claim(
+    "cor-6.8/jensen",
+    "y := x - f => dot(w, abs(y))^2 <= dot(w, y^2)",
+    says="(172): the L1 error is at most the L2 error, here of values `x` against `f` with probabilities `w`.",
+    over={"X": LAWS, "f": [0, "1/3", "1/2"]},
+    compute=law,
+    control=("abs(y))^2", "abs(y))"),
+    ratio=True,
+)
+run("cor-6.8", MOMENTUM, "The L1 error of the same runs beside (171).")
+algorithm(
+    "cor-6.9", TINY_PLANE.but(domain=[-1, 1], range=[-1, 1], beta="21/10"), "SGD on any cube, and selection by (174)."
+)
+run("cor-6.9", PLANE.but(**SCHEDULES), "The L2 error of SGD in two dimensions beside (175).")
+algorithm("cor-6.10", TINY_PLANE, "SGD on the unit cube, and selection by (177).")
+run("cor-6.10", PLANE.but(**SCHEDULES), "The L1 error of the same runs beside (178).")

@@ -1,0 +1,55 @@
+"""Writing a report into a folder without harming anything else in it."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from relucheck.claims.run import Run
+from relucheck.errors import InputError
+from relunet.files import write_atomically
+
+SIGNATURES = {"index.html": b'<meta name="generator" content="relucheck run">', "results.json": b'"profile":'}
+"""What stands near the start of each file if it is a report's."""
+
+
+def prepare(folder: Path) -> None:
+    """Make the folder. An earlier report in it may be replaced, and nothing else."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, signature in SIGNATURES.items():
+        if (path := folder / name).exists():
+            with path.open("rb") as file:
+                if signature not in file.read(400):
+                    raise InputError(f"{path} is not part of an earlier report: choose another folder with --out")
+
+
+def write(run: Run, folder: Path, sources: Mapping[str, str] | None = None) -> dict[str, Any]:
+    """Write the report, and return what results.json holds. `sources` says what to run for each paper."""
+    from relucheck.report.page import page
+
+    prepare(folder)
+    document, files = run.to_json(), {}
+    for outcome, entry in zip(run, document["claims"], strict=True):
+        entry["certificate"] = None
+        if outcome.certificate:
+            name = quote(outcome.id, safe="/").replace("/", "~")
+            while f"certificates/{name}.cert.json".lower() in map(str.lower, files):  # Some disks ignore case.
+                name += "~"
+            entry["certificate"] = f"certificates/{name}.cert.json"
+            files[entry["certificate"]] = json.dumps(outcome.certificate) + "\n"
+    files["index.html"] = page(run, document, sources or {})
+    files["results.json"] = json.dumps(document, indent=1) + "\n"
+    stale = _certificates(folder) - files.keys()
+    for name, content in files.items():
+        write_atomically(folder / name, content)
+    for name in stale:
+        (folder / name).unlink()
+    return document
+
+
+def _certificates(folder: Path) -> set[str]:
+    """The certificates that the earlier report in the folder lists."""
+    earlier = (folder / "results.json").read_text(errors="replace") if (folder / "results.json").exists() else ""
+    names = (f"certificates/{path.name}" for path in folder.glob("certificates/*.cert.json"))
+    return {name for name in names if json.dumps(name) in earlier}

@@ -1,0 +1,87 @@
+"""The report as one HTML page that needs no other file and no network."""
+
+import shlex
+from collections.abc import Mapping
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from relucheck.claims.outcome import Outcome
+from relucheck.claims.run import Run
+from relucheck.exhibits import Plot, Series
+from relucheck.kernel import Verdict
+from relucheck.report import mathml
+
+MEANINGS = {
+    Verdict.PROVED: ("✓✓", "True for everything that the claim quantifies over."),
+    Verdict.CHECKED: ("✓", "Exactly true at each listed case. Nothing is said of other cases."),
+    Verdict.CONSISTENT: ("≈", "Supported by samples, which prove nothing."),
+    Verdict.REFUTED: ("✗", "False, at a witness that was confirmed exactly."),
+    Verdict.REJECTED: ("≉", "Contradicted by statistical evidence."),
+    Verdict.UNKNOWN: ("?", "Not decided within the budget."),
+    Verdict.ASSUMED: ("○", "Beyond a program's reach, or only cited."),
+    Verdict.ERROR: ("!", "The check itself broke."),
+}
+
+
+@cache
+def templates() -> Environment:
+    """Every page extends base.html, and takes the macros of parts.html."""
+    environment = Environment(
+        loader=PackageLoader("relucheck.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(statement=mathml.statement, prose=mathml.prose, formula=mathml.formula, image=_image)
+    environment.tests.update(plot=lambda exhibit: isinstance(exhibit, Plot))
+    environment.globals.update(meanings=MEANINGS)
+    return environment
+
+
+def _image(plot: Plot) -> str | None:
+    from relucheck.report.figures import data_url
+
+    try:
+        return data_url(plot)
+    except (ValueError, TypeError, OverflowError):  # One bad plot must not cost the whole report.
+        return None
+
+
+def _ratio_plot(outcome: Outcome) -> Plot:
+    numbers = range(1, len(outcome.ratios) + 1)
+    found = Series("left side / right side", numbers, [float(r["approximately"]) for r in outcome.ratios], "points")
+    return Plot(
+        "How much of the bound each case uses",
+        [found, Series("the bound", [0, numbers.stop], [1, 1], "dashed")],
+        "case",
+    )
+
+
+def page(run: Run, document: Mapping[str, Any], sources: Mapping[str, str]) -> str:
+    def command(id: str) -> str:
+        paper = max((p.id for p in run.plan.papers if id.startswith(f"{p.id}/")), key=len)
+        profile = ["--profile", run.plan.profile] if run.plan.profile != "quick" else []
+        return shlex.join(["relucheck", "run", sources.get(paper, paper), "--only", id, *profile])
+
+    notes = {note.id: note for note in run.plan.notes}
+    papers = []
+    for paper in run.plan.papers:
+        entries: list[Any] = [run.outcomes.get(id) or notes.get(id) for id in paper.contents()]
+        sections = [(title, list(group)) for title, group in groupby(filter(None, entries), lambda e: e.section)]
+        papers += [(paper, sections)] if sections else []
+    return (
+        templates()
+        .get_template("run.html")
+        .render(
+            run=run,
+            papers=papers,
+            versions=document["versions"],
+            files={entry["id"]: entry["certificate"] for entry in document["claims"]},
+            command=command,
+            ratio_plot=_ratio_plot,
+        )
+    )
