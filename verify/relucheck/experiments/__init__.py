@@ -1,1 +1,7 @@
-"""Training runs of the paper's algorithm with certified errors, and the other computations behind Sections 5 and 6."""
+"""Training runs with certified errors, and rates of any random quantity. docs/training.md describes these names."""
+
+from relucheck.experiments.api import train
+from relucheck.experiments.rates import Measured, measure
+from relucheck.experiments.settings import Experiment
+
+__all__ = ["Experiment", "Measured", "measure", "train"]

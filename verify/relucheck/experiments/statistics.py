@@ -1,6 +1,6 @@
 """Confidence intervals that hold at every sample size, and descriptive fits that make no such promise."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,6 +49,10 @@ def judge_mean(values: ArrayLike, bound: float, top: float, alpha: float) -> Ver
     return Verdict.CONSISTENT if sample.mean() <= bound else Verdict.UNKNOWN
 
 
+def weakest(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=[Verdict.REJECTED, Verdict.UNKNOWN, Verdict.CONSISTENT].index)
+
+
 def band(values: ArrayLike) -> tuple[float, float]:
     """Student's 95 % interval for the mean of positive values, taken on the log scale. It is approximate."""
     sample = np.asarray(values, dtype=float)
@@ -67,6 +71,9 @@ class Fit:
     low: float
     high: float
 
+    def __str__(self) -> str:
+        return f"{self.slope:.3f} (95 % bootstrap interval {self.low:.3f} to {self.high:.3f})"
+
 
 def log_slope(x: Sequence[float], log_y: ArrayLike) -> Any:
     """The least-squares slope of ln y against ln x, along the last axis of `log_y`."""
@@ -81,7 +88,7 @@ def fit_rate(x: Sequence[float], runs: ArrayLike) -> Fit | None:
     Whole rows are resampled, with a pinned seed, since one repetition shares its random numbers among the values of x.
     """
     table = np.asarray(runs, dtype=float)
-    if len(x) < 2 or not table.mean(axis=0).all():
+    if len(set(x)) < 2 or not table.mean(axis=0).all():
         return None
     weights = np.random.default_rng(0).dirichlet(np.ones(len(table)), size=1000)
     low, high = np.quantile(log_slope(x, np.log(weights @ table)), [0.025, 0.975])

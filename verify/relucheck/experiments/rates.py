@@ -1,0 +1,110 @@
+"""How a random quantity changes with a size: its mean beside a bound, and its slope on log-log axes."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from relucheck.claims import Evidence
+from relucheck.errors import InputError
+from relucheck.exhibits import Plot, Series
+from relucheck.experiments.statistics import CLAIM_ALARM, Fit, band, fit_rate, judge_mean, weakest
+from relucheck.kernel import Verdict
+
+
+@dataclass(frozen=True)
+class Measured:
+    """Draws of a quantity that is not negative: a row for each independent repetition, and a column for each size."""
+
+    quantity: str
+    axis: str
+    sizes: Sequence[float]
+    draws: ArrayLike
+    seed: int | None = None
+
+    def __post_init__(self) -> None:
+        table = self._table
+        if table.ndim != 2 or table.shape[1] != len(self.sizes) or not table.size or min(self.sizes) <= 0:
+            raise InputError(f"{self.quantity}: {len(self.sizes)} positive sizes do not fit draws of shape {table.shape}")
+        if not (np.isfinite(table) & (table >= 0)).all():
+            raise InputError(f"{self.quantity}: every draw must be finite and at least 0")
+
+    @property
+    def means(self) -> list[float]:
+        return [*map(float, self._table.mean(axis=0))]
+
+    @property
+    def bands(self) -> list[tuple[float, float]]:
+        """Approximate 95 % intervals for the expectations."""
+        return [*map(band, self._table.T)]
+
+    @property
+    def fit(self) -> Fit | None:
+        """The slope of the means on log-log axes. None if there is one size, or a mean is 0."""
+        return fit_rate(self.sizes, self._table)
+
+    def series(self, label: str = "") -> Series:
+        """The means with their band."""
+        low, high = zip(*self.bands, strict=True)
+        return Series(label or self.quantity, self.sizes, self.means, "line and points", low, high)
+
+    def plot(self, *beside: Series, slope: float | None = None) -> Plot:
+        """On log-log axes. A predicted `slope` is drawn through the first mean."""
+        series, fit = [self.series("mean, with 95 % band"), *beside], self.fit
+        if slope is not None:
+            line = [self.means[0] * (size / self.sizes[0]) ** slope for size in self.sizes]
+            series.append(Series(f"predicted slope {slope:.2g}", self.sizes, line, "dashed"))
+        title = f"The {self.quantity} against {self.axis}" + (f": the fitted slope is {fit.slope:.2f}" if fit else "")
+        return Plot(title, series, self.axis, self.quantity, log_x=True, log_y=all(self.means))
+
+    def falls_like(self, slope: float, *, tolerance: float = 0.05, beside: Sequence[Series] = ()) -> Evidence:
+        """Whether the fitted slope is within `tolerance` of this one. A miss is `unknown`, never `rejected`."""
+        fit = self.fit
+        verdict = Verdict.CONSISTENT if fit and abs(fit.slope - slope) <= tolerance else Verdict.UNKNOWN
+        found = f"the fitted slope is {fit}" if fit else "no slope can be fitted"
+        detail = f"{found}, beside a prediction of {slope:.3g}; the tolerance is {tolerance:g}"
+        return Evidence(verdict, detail, self._table.size, None, self.seed, exhibits=[self.plot(*beside, slope=slope)])
+
+    def stays_below(self, bound: Callable[..., float], *, top: float, alpha: float = CLAIM_ALARM) -> Evidence:
+        """Whether the expectation is at most `bound(size)` at each size, for a quantity that cannot exceed `top`.
+
+        If it is, the verdict is `rejected` with probability at most `alpha`.
+        """
+        if self._table.max() > top:
+            raise InputError(f"{self.quantity}: a draw is {self._table.max():g}, which is above top = {top:g}")
+        limits = [float(bound(size)) for size in self.sizes]
+        columns = zip(self._table.T, limits, strict=True)
+        verdict = weakest(judge_mean(draws, limit, top, alpha / len(limits)) for draws, limit in columns)
+        telling = sum(limit < top for limit in limits)
+        share = max(mean / limit if limit else math.inf for mean, limit in zip(self.means, limits, strict=True))
+        detail = (
+            f"the mean {self.quantity} reaches {share:.2g} of the bound, for {self.axis} from {self.sizes[0]:,} to "
+            f"{self.sizes[-1]:,}; at {telling} of these {len(limits)} sizes the bound is not trivial"
+        )
+        plot = self.plot(Series("bound", self.sizes, limits, "dashed"))
+        return Evidence(verdict, detail, self._table.size, alpha, self.seed, not telling, [plot])
+
+    @property
+    def _table(self) -> np.ndarray:
+        return np.asarray(self.draws, dtype=float)
+
+
+def measure(
+    function: Callable[[int, int], Mapping[str, float]],
+    sizes: Iterable[int],
+    repetitions: int,
+    *,
+    axis: str = "n",
+    seed: int = 0,
+) -> dict[str, Measured]:
+    """Calls `function(size, seed)` at each size with the seeds `seed`, `seed + 1`, ... It returns quantities by name."""
+    sizes = tuple(sizes)
+    if not sizes or repetitions < 1:
+        raise InputError("measure needs at least one size and one repetition")
+    rows = [[function(size, seed + repetition) for size in sizes] for repetition in range(repetitions)]
+    return {
+        name: Measured(name, axis, sizes, [[float(found[name]) for found in row] for row in rows], seed)
+        for name in rows[0][0]
+    }
