@@ -6,17 +6,12 @@ compilation and random numbers are left out of their times, and they only keep t
     python benchmarks/training.py [steps] [command] [memory]
 """
 
-import json
 import os
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from functools import reduce
 from itertools import islice, pairwise
 from operator import or_
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -53,7 +48,7 @@ def setups(architecture, batch) -> dict[str, Run]:
 
 
 def ours(run: Run) -> Callable[[], float]:
-    return lambda: reduce(or_, (train_block(run, block) for block in blocks(run.algorithm, "cpu"))).selected.score
+    return lambda: reduce(or_, (train_block(run, block) for block in blocks(run, "cpu"))).selected.score
 
 
 def peer_inputs(run: Run, array):

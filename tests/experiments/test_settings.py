@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from relucheck import InputError, Verdict
-from relucheck.experiments.settings import Experiment
 from relucheck.experiments.hypotheses import check_target
+from relucheck.experiments.settings import Experiment
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TEXT = 'target = "x/2"\nlipschitz = 0.5\narchitecture = [1, 4, 1]\nc = 2.1\nrestarts = 1e3\nsteps = 3\nsamples = 16\n'

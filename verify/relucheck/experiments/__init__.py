@@ -3,5 +3,6 @@
 from relucheck.experiments.api import train
 from relucheck.experiments.rates import Measured, measure
 from relucheck.experiments.settings import Experiment
+from relucheck.experiments.studies import Study
 
-__all__ = ["Experiment", "Measured", "measure", "train"]
+__all__ = ["Experiment", "Measured", "Study", "measure", "train"]

@@ -1,24 +1,18 @@
 """An experiment's results as plots and tables, for its own report and for claims."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from relucheck.exhibits import Exhibit, Plot, Series, Table
-from relucheck.experiments.results import GOVERNING_TERM, Point, Summary, SweepResult, abscissa
+from relucheck.experiments.results import AXES, Point, Summary, SweepResult
 from relucheck.experiments.runs import RunResult
 from relucheck.experiments.settings import Experiment
 from relucheck.experiments.theory import BoundResult
 from relucheck.formula import Formula
 from relunet import Network
 
-AXES = {
-    "restarts": "restarts K",
-    "samples": "samples M",
-    "steps": "iterates N + 1",
-    "width": "width of the hidden layers",
-    "depth": "depth",
-}
 MOST_ROWS = 50
 
 
@@ -40,7 +34,17 @@ def bounds_table(bounds: Sequence[BoundResult]) -> Table:
 def runs_table(runs: Sequence[RunResult]) -> Table:
     return Table(
         _shortened("The selected networks and their true errors", runs),
-        ["Run", "Restart k", "Step n", "Empirical risk", "L1 error", "L2 error", "Sup error", "How", "L1 error at N = 0"],
+        [
+            "Run",
+            "Restart k",
+            "Step n",
+            "Empirical risk",
+            "L1 error",
+            "L2 error",
+            "Sup error",
+            "How",
+            "L1 error at N = 0",
+        ],
         [
             [
                 *(run.repetition, run.restart, run.step, f"{run.empirical_risk:.4g}"),
@@ -64,6 +68,12 @@ def _shortened(title: str, runs: Sequence[RunResult]) -> str:
     return title if len(runs) <= MOST_ROWS else f"{title} (the first {MOST_ROWS} of {len(runs)})"
 
 
+def on_the_decomposition(runs: Sequence[RunResult]) -> str:
+    counts = Counter(run.decomposition.status for run in runs)
+    others = [f"is {status} on {count}" for status, count in counts.items() if status != "holds"]
+    return ", and ".join([f"The decomposition (132) holds on {counts['holds']} of {len(runs)} runs", *others]) + "."
+
+
 def hidden_by_the_bounds(summary: Summary) -> str:
     gain = "to 0" if summary.gain is None else f"by a factor of {summary.gain:.3g}"
     return (
@@ -85,10 +95,10 @@ def fit_plot(experiment: Experiment, networks: Sequence[Network]) -> Plot:
 def rates_table(sweeps: Sequence[SweepResult]) -> Table:
     rows = [
         [
-            AXES[sweep.parameter],
+            AXES[sweep.parameter].label,
             f"{fit.slope:.2f} ({fit.low:.2f} to {fit.high:.2f})" if (fit := sweep.fitted_rate) else "none",
             "none" if sweep.predicted_rate is None else f"{sweep.predicted_rate:.2g}",
-            f"{GOVERNING_TERM[sweep.parameter]} term of {sweep.bound.partition('/')[2]}" if sweep.bound else "",
+            f"{AXES[sweep.parameter].term} term of {sweep.bound.partition('/')[2]}" if sweep.bound else "",
         ]
         for sweep in sweeps
     ]
@@ -97,18 +107,8 @@ def rates_table(sweeps: Sequence[SweepResult]) -> Table:
 
 
 def sweep_plot(sweep: SweepResult) -> Plot:
-    x = [abscissa(sweep.parameter, point.value) for point in sweep.points]
-    errors, (low, high) = [float(p.mean_l1_error) for p in sweep.points], zip(*(p.band for p in sweep.points), strict=True)
-    series = [
-        Series("selected, with 95 % band", x, errors, "line and points", low, high),
-        Series("without steps", x, [float(point.mean_start_l1_error) for point in sweep.points], "line and points"),
-    ]
-    if sweep.predicted_rate is not None:
-        slope = [errors[0] * (value / x[0]) ** sweep.predicted_rate for value in x]
-        series.append(Series(f"predicted slope {sweep.predicted_rate:.2g}", x, slope, "dashed"))
-    fitted = f": the fitted slope is {sweep.fitted_rate.slope:.2f}" if sweep.fitted_rate else ""
-    title = f"The mean L1 error against the {AXES[sweep.parameter]}{fitted}"
-    return Plot(title, series, AXES[sweep.parameter], "mean L1 error", log_x=True, log_y=all(errors))
+    errors, starts = sweep.errors, [float(point.mean_start_l1_error) for point in sweep.points]
+    return errors.plot(Series("without steps", errors.sizes, starts, "line and points"), slope=sweep.predicted_rate)
 
 
 def points_table(sweeps: Sequence[SweepResult]) -> Table:
@@ -116,7 +116,14 @@ def points_table(sweeps: Sequence[SweepResult]) -> Table:
         bound = next((f"{bound.total:.3g}" for bound in point.bounds if bound.id == sweep.bound), "none")
         gain = "" if point.gain is None else f"{point.gain:.3g}"
         theory = "nothing against it" if point.holds else "contradicted"
-        return [f"{sweep.parameter} = {point.value}", point.mean_l1_error, bound, gain, f"{point.dead_share:.0%}", theory]
+        return [
+            f"{sweep.parameter} = {point.value}",
+            point.mean_l1_error,
+            bound,
+            gain,
+            f"{point.dead_share:.0%}",
+            theory,
+        ]
 
     columns = ["Setting", "Mean L1 error", "Bound", "Gain over N = 0", "Dead at the start", "Bounds and (132)"]
     return Table("Every swept setting", columns, [row(sweep, point) for sweep in sweeps for point in sweep.points])

@@ -30,12 +30,15 @@ def page(results: Results) -> str:
 def findings(results: Results) -> list[str]:
     """What the experiment showed, in a few sentences."""
     runs = [run for summary in results.summaries for run in summary.runs]
-    violated = sum(run.decomposition.violated for run in runs)
     lines = [f"The mean L1 error of {len(results.runs)} run(s) on {results.device} is {results.mean_l1_error}."]
     if bound := next(iter(results.bounds), None):
         lines.append(
             f"{bound.id} bounds the expected {bound.norm} error by {bound.total:.4g}; the ratio is {bound.ratio:.2g}. "
-            + ("That bound is vacuous: no clipped network can exceed it." if bound.vacuous else f"That is {bound.verdict}.")
+            + (
+                "That bound is vacuous: no clipped network can exceed it."
+                if bound.vacuous
+                else f"That is {bound.verdict}."
+            )
         )
     else:
         reason = next(reversed(results.not_applicable.values()))
@@ -45,7 +48,7 @@ def findings(results: Results) -> list[str]:
         for name, verdict in results.hypotheses.items()
         if verdict is not Verdict.PROVED
     ]
-    lines.append(f"The decomposition (132) is violated on {violated or 'none'} of {len(runs)} run(s).")
+    lines.append(exhibits.on_the_decomposition(runs))
     lines.append(exhibits.hidden_by_the_bounds(results))
     if diverged := sum(run.diverged for run in results.runs):
         lines.append(f"{diverged:,} restarts diverged; a smaller learning_rate may help.")

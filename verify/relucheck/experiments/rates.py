@@ -27,7 +27,9 @@ class Measured:
     def __post_init__(self) -> None:
         table = self._table
         if table.ndim != 2 or table.shape[1] != len(self.sizes) or not table.size or min(self.sizes) <= 0:
-            raise InputError(f"{self.quantity}: {len(self.sizes)} positive sizes do not fit draws of shape {table.shape}")
+            raise InputError(
+                f"{self.quantity}: {len(self.sizes)} positive sizes do not fit draws of shape {table.shape}"
+            )
         if not (np.isfinite(table) & (table >= 0)).all():
             raise InputError(f"{self.quantity}: every draw must be finite and at least 0")
 

@@ -1,25 +1,32 @@
 """What an experiment found. These models are the format of results.json."""
 
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from pydantic import BaseModel, Field, InstanceOf
 
+from relucheck.experiments.rates import Measured
 from relucheck.experiments.runs import RunResult
 from relucheck.experiments.settings import Experiment, Sweep
 from relucheck.experiments.spans import SpanField, mean
-from relucheck.experiments.statistics import Fit, band, fit_rate, log_slope
+from relucheck.experiments.statistics import Fit, log_slope
 from relucheck.experiments.theory import BoundResult, hold_against_bounds
 from relucheck.kernel import Verdict
 from relunet import Network
 
-GOVERNING_TERM = {
-    "restarts": "optimization",
-    "samples": "generalization",
-    "steps": "optimization",
-    "width": "approximation",
-    "depth": "approximation",
+
+class Axis(NamedTuple):
+    label: str
+    term: str
+    """The term of a bound that is meant to fall as the setting grows."""
+
+
+AXES = {
+    "restarts": Axis("the restarts K", "optimization"),
+    "samples": Axis("the samples M", "generalization"),
+    "steps": Axis("the iterates N + 1", "optimization"),
+    "width": Axis("the width", "approximation"),
+    "depth": Axis("the depth", "approximation"),
 }
-"""The term of a bound that is meant to fall as a setting grows."""
 
 
 class Summary(BaseModel, frozen=True):
@@ -73,22 +80,24 @@ class SweepResult(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, parameter: str, summaries: dict[int, Summary]) -> Self:
-        errors = [[float(run.l1_error) for run in summary.runs] for summary in summaries.values()]
-        x = [abscissa(parameter, value) for value in summaries]
+        errors = _errors(parameter, summaries)
         shared = [{bound.id: bound for bound in summary.bounds} for summary in summaries.values()]
         name = next((name for name in shared[0] if all(name in bounds for bounds in shared)), None)
-        terms = [bounds[name].l1_term(GOVERNING_TERM[parameter]) for bounds in shared] if name else []
-        logs = [float(term.ln()) for term in terms] if len(terms) > 1 and all(terms) else None
-        return cls(
-            parameter=parameter,
-            points=[
-                Point(**dict(summary), value=value, band=band(column))
-                for (value, summary), column in zip(summaries.items(), errors, strict=True)
-            ],
-            fitted_rate=fit_rate(x, list(zip(*errors, strict=True))),
-            predicted_rate=None if logs is None else round(float(log_slope(x, logs)), 9) + 0.0,
-            bound=name,
-        )
+        terms = [bounds[name].l1_term(AXES[parameter].term) for bounds in shared] if name else []
+        predicted = None
+        if len(terms) > 1 and all(terms):
+            slope = round(float(log_slope(errors.sizes, [float(term.ln()) for term in terms])), 9) + 0.0
+            # Every bound has ln(M) / M^(1/4). At small M the logarithm would hide the rate.
+            predicted = -1 / 4 if parameter == "samples" else slope
+        points = [
+            Point(**dict(summary), value=value, band=band)
+            for (value, summary), band in zip(summaries.items(), errors.bands, strict=True)
+        ]
+        return cls(parameter=parameter, points=points, fitted_rate=errors.fit, predicted_rate=predicted, bound=name)
+
+    @property
+    def errors(self) -> Measured:
+        return _errors(self.parameter, {point.value: point for point in self.points})
 
 
 class Results(Summary, frozen=True):
@@ -115,9 +124,11 @@ class Results(Summary, frozen=True):
         return super().holds and all(point.holds for sweep in self.sweeps for point in sweep.points)
 
 
-def abscissa(parameter: str, value: int) -> int:
+def _errors(parameter: str, summaries: dict[int, Summary]) -> Measured:
     """Steps are drawn and fitted as the number N + 1 of iterates, so that N = 0 has a place on a log axis."""
-    return value + (parameter == "steps")
+    columns = ([float(run.l1_error) for run in summary.runs] for summary in summaries.values())
+    sizes = [value + (parameter == "steps") for value in summaries]
+    return Measured("L1 error", AXES[parameter].label, sizes, list(zip(*columns, strict=True)))
 
 
 def collect(

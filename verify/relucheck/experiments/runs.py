@@ -1,9 +1,10 @@
 """One setting of an experiment: its runs as the trainer takes them, and what each is found to be worth."""
 
 import math
-from dataclasses import replace
+from dataclasses import fields, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -51,29 +52,12 @@ class Setting:
 
     def run(self, repetition: int) -> Run:
         """The run, without the reference risk that only (132) needs."""
-        e, ((a, b), (u, v)) = (
-            self.experiment,
-            (map(float, ends) for ends in (self.experiment.domain, self.experiment.range)),
-        )
-        target = Formula(e.target).evaluate
+        e, target = self.experiment, Formula(self.experiment.target).evaluate
+        a, b, u, v = map(float, (*e.domain, *e.range))
         problem = Problem(target=target, dimension=e.dimension, domain=(a, b), range=(u, v), noise=float(e.noise))
-        same = (
-            "architecture",
-            "restarts",
-            "steps",
-            "samples",
-            "batch",
-            "learning_rate",
-            "optimizer",
-            "momentum",
-            "dtype",
-        )
-        algorithm = Algorithm(
-            c=_float_below(e.c),
-            beta=_float_below(e.cube),
-            select_every=e.select_every if isinstance(e.select_every, int) else frozenset(e.select_every),
-            **{key: getattr(e, key) for key in same},
-        )
+        listed = e.select_every if isinstance(e.select_every, int) else frozenset(e.select_every)
+        converted: dict[str, Any] = {"c": _float_below(e.c), "beta": _float_below(e.cube), "select_every": listed}
+        algorithm = Algorithm(**{field.name: getattr(e, field.name) for field in fields(Algorithm)} | converted)
         return Run(problem, algorithm, e.seed, repetition)
 
     def with_reference(self, run: Run) -> Run:

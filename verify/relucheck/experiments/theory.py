@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -62,7 +61,9 @@ def hold_against_bounds(
             not_applicable[id] = str(error)
             continue
         errors = errors_in(norm, runs)
-        verdict = judge_mean([float(e.low) for e in errors], float(total), trivial_bound(norm, experiment), alpha / len(candidates))
+        verdict = judge_mean(
+            [float(e.low) for e in errors], float(total), trivial_bound(norm, experiment), alpha / len(candidates)
+        )
         results.append(
             BoundResult(
                 id=id,
@@ -98,7 +99,9 @@ def _candidates(e: Experiment, runs: Sequence[RunResult]) -> Iterator[tuple[str,
         }
     )
     plain = sgd and e.batch == "full" and isinstance(e.learning_rate, float) and e.select_every == 1 and not e.noise
-    descent = _unless({"it is about full-batch descent at one step size, without noise, selecting at every step": plain})
+    descent = _unless(
+        {"it is about full-batch descent at one step size, without noise, selecting at every step": plain}
+    )
     yield "thm-1.1", "L1", {**sizes, "l": l}, unit or descent
     yield "cor-6.10" if sgd else "cor-6.8", "L1", {**sizes, "l": l}, unit
 

@@ -5,8 +5,8 @@ from itertools import product
 from typing import Any
 
 from relucheck import Control, Evidence, Section, enclose
-from relucheck.experiments import terms
-from relucheck.experiments.finite import Law, uniform_deviation
+from relucheck.experiments import Measured
+from relucheck.papers.overall_error.section5_laws import Law, sampled_deviation, uniform_deviation
 
 section = Section("Section 5: the generalization error")
 
@@ -139,14 +139,13 @@ GAP_BOUND = "5*D*W*sqrt(max(1, ln(8*M^(1/D)*W)))/sqrt(M)"
 """The first bound of (123) at p = c = beta = v - u = 1. The second is larger."""
 
 
-def gap(profile: str) -> terms.Measured:
-    return terms.generalization_gap(SHAPE, SIZES, 400 if profile == "quick" else 10_000)
+def gap(profile: str) -> Measured:
+    return sampled_deviation(SHAPE, SIZES, 400 if profile == "quick" else 10_000)
 
 
 def gap_below(bound: str, profile: str) -> Evidence:
-    return gap(profile).against(
-        lambda M: float(enclose(bound, {"D": len(SHAPE) - 1, "W": max(SHAPE) + 1, "M": M}).high)
-    )
+    sizes = {"D": len(SHAPE) - 1, "W": max(SHAPE) + 1}
+    return gap(profile).stays_below(lambda M: enclose(bound, sizes | {"M": M}).high, top=1)
 
 
 section.experiment(

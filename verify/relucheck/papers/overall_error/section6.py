@@ -5,8 +5,8 @@ from random import Random
 
 import relunet as rn
 from relucheck import Control, Evidence, Section, enclose
-from relucheck.experiments import studies, terms
-from relucheck.experiments.settings import Experiment
+from relucheck.experiments import Experiment, Measured, Study
+from relucheck.papers.overall_error import section6_trials as trials
 from relucheck.papers.overall_error.section5 import MEASURABILITY
 from relunet import Network
 
@@ -19,12 +19,30 @@ SETTINGS = {
         target="2*abs(x - 1/2)", lipschitz=2, architecture=[1, 8, 1], c=4, restarts=128, steps=40, samples=32
     ),
     "noisy SGD": Experiment(
-        target="x^2/2", lipschitz=1, noise=0.1, domain=[-1, 1], architecture=[1, 6, 2, 1], c=2,
-        beta=3, restarts=128, steps=40, samples=64, batch=8, learning_rate=0.05, select_every=4,
+        target="x^2/2",
+        lipschitz=1,
+        noise=0.1,
+        domain=[-1, 1],
+        architecture=[1, 6, 2, 1],
+        c=2,
+        beta=3,
+        restarts=128,
+        steps=40,
+        samples=64,
+        batch=8,
+        learning_rate=0.05,
+        select_every=4,
     ),
     "momentum, d = 2": Experiment(
-        target="abs(x[0] - x[1])", lipschitz=1, architecture=[2, 4, 1], c=1, beta=2,
-        restarts=64, steps=20, samples=5, optimizer="momentum",
+        target="abs(x[0] - x[1])",
+        lipschitz=1,
+        architecture=[2, 4, 1],
+        c=1,
+        beta=2,
+        restarts=64,
+        steps=20,
+        samples=5,
+        optimizer="momentum",
     ),
 }
 section.claim(
@@ -35,9 +53,9 @@ section.claim(
     "that network's. The gap is taken at just the two networks, which is sharper than the paper's supremum.",
     over={"setting": list(SETTINGS), "seed": range(4)},
     full={"setting": list(SETTINGS), "seed": range(50)},
-    compute=lambda setting, seed: studies.decomposition_terms(SETTINGS[setting], seed),
+    compute=lambda setting, seed: trials.decomposition_terms(SETTINGS[setting], seed),
     control=Control(
-        compute=lambda setting, seed: studies.decomposition_terms(SETTINGS[setting], seed, misselect=True),
+        compute=lambda setting, seed: trials.decomposition_terms(SETTINGS[setting], seed, misselect=True),
         says="The run returns its first start, and not the iterate of least risk.",
     ),
     ratio=True,
@@ -86,18 +104,26 @@ section.claim(
 )
 
 AFFINE = Experiment(
-    target="(1 + x)/8", lipschitz="1/8", noise="1/8", architecture=[1, 1], c=1,
-    restarts=10**6, steps=0, samples=10**7, dtype="float64",
+    target="(1 + x)/8",
+    lipschitz="1/8",
+    noise="1/8",
+    architecture=[1, 1],
+    c=1,
+    restarts=10**6,
+    steps=0,
+    samples=10**7,
+    dtype="float64",
 )
 """The one size at which (131) is below the trivial bound and a run is within reach."""
+SMALL_AFFINE = AFFINE.but(samples=16)
 
 
-def corner(profile: str) -> terms.Measured:
-    return terms.corner_distance(AFFINE, (10, 100, 1000, 10_000), 400 if profile == "quick" else 10_000)
+def corner(profile: str) -> Measured:
+    return trials.corner_distance(SMALL_AFFINE, (10, 100, 1000, 10_000), 400 if profile == "quick" else 10_000)
 
 
 def corner_below(bound: str, profile: str) -> Evidence:
-    return corner(profile).against(lambda K: float(enclose(bound, {"c": 1, "p": 1, "P": 2, "K": K}).high))
+    return corner(profile).stays_below(lambda K: enclose(bound, {"c": 1, "p": 1, "P": 2, "K": K}).high, top=2)
 
 
 section.experiment(
@@ -116,29 +142,33 @@ section.experiment(
 )
 
 
-def optimization(profile: str, *, power: int = 1) -> Evidence:
-    small = AFFINE.but(samples=16)
-    found = terms.risk_distance(small, (10**2, 10**4, 3 * 10**4), 40 if profile == "quick" else 1000)
-    return found.against(lambda K: studies.optimization_term(small.but(restarts=K)) / K ** (power - 1))
+OPTIMIZATION = "4*D*W^D*c^(D + 1)/K^(1/(D*W^2))"
+"""The right side of (135) at q = v - u = 1."""
+
+
+def optimization(bound: str, profile: str) -> Evidence:
+    found = trials.risk_distance(SMALL_AFFINE, (10**2, 10**4, 3 * 10**4), 40 if profile == "quick" else 1000)
+    return found.stays_below(lambda K: enclose(bound, {"D": 1, "W": 2, "c": 1, "K": K}).high, top=1)
 
 
 section.experiment(
     "prop-6.1/optimization",
-    optimization,
+    lambda profile: optimization(OPTIMIZATION, profile),
+    statement=f"distance <= {OPTIMIZATION}",
     says="(135): some start comes near a given network in empirical risk, within the optimization term. For the "
     "architecture `(1, 1)` that term is `8/K^(1/4)`.",
-    control=lambda profile: optimization(profile, power=3),
+    control=lambda profile: optimization(f"{OPTIMIZATION}/K^2", profile),
 )
 
 
-def end_to_end(profile: str) -> Experiment:
-    return AFFINE.but(repetitions=1 if profile == "quick" else 40)
+def end_to_end(profile: str) -> Study:
+    return Study(AFFINE.but(repetitions=1 if profile == "quick" else 40))
 
 
 section.experiment(
     "prop-6.1/ii",
-    lambda profile: studies.against_bounds(end_to_end(profile), ["prop-6.1"], pictured=True),
+    lambda profile: end_to_end(profile).against("prop-6.1", pictured=True),
     says="(131) from end to end, with a million restarts and ten million samples. At this size the bound is below 1, so "
     "the runs could contradict it.",
-    control=lambda profile: studies.selecting_the_worst(end_to_end(profile), "prop-6.1"),
+    control=lambda profile: trials.selecting_the_worst(end_to_end(profile), "prop-6.1"),
 )

@@ -1,22 +1,37 @@
 """Theorem 1.1 and Sections 6.2 to 6.5: the algorithm as it is stated, and real runs beside each bound."""
 
-from typing import Any
-
 import relunet as rn
 from relucheck import Control, Formula, Section
-from relucheck.experiments import studies
-from relucheck.experiments.settings import Experiment
+from relucheck.experiments import Experiment, Study
 from relucheck.papers.overall_error.section5 import LAWS, law
+from relucheck.papers.overall_error.section6_replay import trained_and_replayed
+from relucheck.papers.overall_error.section6_trials import too_fast_a_rate
 
 section = Section("Theorem 1.1 and Sections 6.2 to 6.5: training runs")
 
 LINE = Experiment(
-    target="2*abs(x - 1/2)", lipschitz=2, architecture=[1, 16, 1], c=4,
-    restarts=512, steps=200, samples=128, learning_rate=0.02, repetitions=8,
+    target="2*abs(x - 1/2)",
+    lipschitz=2,
+    architecture=[1, 16, 1],
+    c=4,
+    restarts=512,
+    steps=200,
+    samples=128,
+    learning_rate=0.02,
+    repetitions=8,
 )
 PLANE = Experiment(
-    target="abs(x[0] - x[1])", lipschitz=1, noise=0.1, architecture=[2, 6, 4, 1], c=2,
-    restarts=128, steps=80, samples=128, learning_rate=0.02, select_every=10, repetitions=8,
+    target="abs(x[0] - x[1])",
+    lipschitz=1,
+    noise=0.1,
+    architecture=[2, 6, 4, 1],
+    c=2,
+    restarts=128,
+    steps=80,
+    samples=128,
+    learning_rate=0.02,
+    select_every=10,
+    repetitions=8,
 )
 SCHEDULES = {"batch": [8 + n // 4 for n in range(80)], "learning_rate": [1 / (20 + n) for n in range(80)]}
 SMALL_LINE = LINE.but(architecture=[1, 6, 1], restarts=128, steps=80, noise=0.1, select_every=10)
@@ -25,39 +40,43 @@ SMALL_LINE = LINE.but(architecture=[1, 6, 1], restarts=128, steps=80, noise=0.1,
 def run(name: str, experiment: Experiment, says: str, *, bounds: tuple[str, ...] = (), pictured: bool = False) -> None:
     names = [f"{name}/{part}" for part in bounds] or [name]
 
-    def sized(profile: str) -> Experiment:
-        return experiment if profile == "quick" else experiment.but(restarts=4 * experiment.restarts, repetitions=32)
+    def sized(profile: str) -> Study:
+        larger = experiment.but(restarts=4 * experiment.restarts, repetitions=32)
+        return Study(experiment if profile == "quick" else larger)
 
     section.experiment(
         f"{name}/run",
-        lambda profile: studies.against_bounds(sized(profile), names, pictured=pictured),
+        lambda profile: sized(profile).against(*names, pictured=pictured),
         says=says,
-        control=lambda profile: studies.against_too_fast_a_rate(sized(profile), names[0]),
+        control=lambda profile: too_fast_a_rate(sized(profile)),
     )
 
 
 def algorithm(name: str, experiment: Experiment, says: str) -> None:
-    def replayed(seed: int, *, confined: bool = True) -> dict[str, Any]:
-        from relucheck.experiments.replay import trained_and_replayed
-
-        return trained_and_replayed(experiment.but(seed=seed), confined=confined)
-
     section.claim(
         f"{name}/algorithm",
         "k == k_exact; n == n_exact; norminf(Theta - Theta_exact) <= 10^-12",
         says=f"{says} The trainer selects the same restart `k` and step `n` as a replay in exact arithmetic.",
         over={"seed": range(3)},
         full={"seed": range(12)},
-        compute=lambda seed: replayed(seed),
+        compute=lambda seed: trained_and_replayed(experiment.but(seed=seed)),
         control=Control(
-            compute=lambda seed: replayed(seed, confined=False), says="The replay also selects outside the cube."
+            compute=lambda seed: trained_and_replayed(experiment.but(seed=seed), confined=False),
+            says="The replay also selects outside the cube.",
         ),
     )
 
 
 TINY = Experiment(
-    target="x/2 + 1/4", lipschitz=1, architecture=[1, 3, 1], c=2, dtype="float64",
-    restarts=6, steps=3, samples=4, learning_rate=0.25,
+    target="x/2 + 1/4",
+    lipschitz=1,
+    architecture=[1, 3, 1],
+    c=2,
+    dtype="float64",
+    restarts=6,
+    steps=3,
+    samples=4,
+    learning_rate=0.25,
 )
 TINY_SGD = TINY.but(batch=[2, 1, 3], learning_rate=[0.5, 0.25, 0.125], select_every=[1, 3], noise=0.2)
 TINY_PLANE = TINY_SGD.but(target="mean(x)", architecture=[2, 2, 1])
@@ -87,10 +106,10 @@ def swept(profile: str) -> Experiment:
 
 section.experiment(
     "thm-1.1/rates",
-    lambda profile: studies.falls_as_predicted(swept(profile)),
+    lambda profile: Study(swept(profile)).rates("restarts", "samples"),
     says="While `K` or `M` is what limits the error, it falls at least at the rate of the matching term of (5). The bound "
     "does not depend on `N`, and so hides what the gradient steps gain.",
-    control=lambda profile: studies.falls_as_predicted(swept(profile), steeper_by=3),
+    control=lambda profile: Study(swept(profile)).rates("restarts", "samples", steeper_by=3),
 )
 
 BUMP, RIDGE = Formula("min(x, 1 - x, abs(x - 1/2) + 1/8)"), Formula("abs(2*mean(x) - 1)/2")

@@ -4,7 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from math import factorial, prod
+
+import numpy as np
+
+import relunet as rn
+from relucheck.experiments import Measured
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,24 @@ def uniform_deviation(losses: list[list[Fraction]], samples: int) -> Law:
         errors = [Fraction(n, samples) - Fraction(1, outcomes) for n in counts]
         odds[max(abs(sum(map(Fraction.__mul__, row, errors), Fraction(0))) for row in losses)] += ways
     return Law("the greatest deviation", odds)
+
+
+@cache
+def sampled_deviation(architecture: tuple[int, ...], sizes: tuple[int, ...], repetitions: int) -> Measured:
+    """The greatest |empirical risk - risk| among 200 networks from [-1, 1]^P: a lower bound on that over the cube.
+
+    X is uniform on 32 points of [0, 1]^d, and Y is 1 with probability mean(X) and otherwise 0. The risk is then a
+    finite sum, and a sample of any size is one multinomial draw.
+    """
+    random = np.random.default_rng(0)
+    x = random.random((32, architecture[0]))
+    probabilities = np.concatenate([x.mean(axis=1), 1 - x.mean(axis=1)]) / len(x)
+    thetas = rn.exact(random.uniform(-1, 1, (200, rn.parameter_count(architecture))))
+    outputs = np.hstack([rn.Network.from_parameters(theta, architecture, (0, 1)).evaluate(x) for theta in thetas])
+    losses = np.concatenate([(outputs - 1) ** 2, outputs**2])
+    errors = (random.multinomial(M, probabilities, repetitions) / M - probabilities for M in sizes)
+    gaps = [abs(error @ losses).max(axis=1) for error in errors]
+    return Measured("greatest gap between empirical and true risk", "M", sizes, np.transpose(gaps), seed=0)
 
 
 def _tallies(odds: list[int], draws: int) -> Iterator[tuple[tuple[int, ...], int]]:

@@ -3,11 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
-from relucheck.experiments.runs import Setting
-from relucheck.experiments.settings import Experiment
-from relucheck.experiments.statistics import FALSE_ALARM
+from relucheck.experiments import Experiment, Study
 from relunet import Network
-from relunet.training import Sample, train
 
 _STEP = Fraction(1, 2**200)
 
@@ -17,13 +14,17 @@ def trained_and_replayed(experiment: Experiment, *, confined: bool = True) -> di
 
     Unless `confined`, the replay also selects outside [-beta, beta], which the paper does not.
     """
-    run, found = Setting(experiment, FALSE_ALARM).run(0), []
+    from relunet.training import Sample, train
+
+    run, found = Study(experiment).run(), []
     algorithm, sample = run.algorithm, run.sample()
 
     def risk(theta: list[Fraction], batch: Sample) -> Fraction:
         network = Network.from_parameters(theta, algorithm.architecture, experiment.range)
         outputs = (Fraction(*network(map(Fraction, x))[0].as_numer_denom()) for x in batch.inputs.tolist())
-        return sum((z - Fraction(y)) ** 2 for z, y in zip(outputs, batch.labels.tolist(), strict=True)) / len(batch.labels)
+        return sum((z - Fraction(y)) ** 2 for z, y in zip(outputs, batch.labels.tolist(), strict=True)) / len(
+            batch.labels
+        )
 
     def slope(theta: list[Fraction], i: int, batch: Sample) -> Fraction:
         """Between kinks the risk is quadratic in each single parameter, so a central difference is exact."""
