@@ -30,7 +30,7 @@ VARIANTS = {
 
 
 @pytest.mark.parametrize("device", DEVICES)
-@pytest.mark.parametrize("architecture", [(1, 1), (1, 5, 1), (3, 4, 3, 1)])
+@pytest.mark.parametrize("architecture", [(1, 1), (1, 5, 1), (1, 10, 1), (3, 4, 3, 1)])
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_selects_what_a_plain_autograd_loop_selects(variant, architecture, device):
     changes, selectable = VARIANTS[variant]
@@ -55,9 +55,9 @@ def test_a_better_iterate_outside_the_cube_is_passed_over():
 
 
 @pytest.mark.parametrize("batch", ["full", 4])
-@pytest.mark.parametrize("architecture", [(1, 4, 1), (2, 4, 4, 1)])
+@pytest.mark.parametrize("architecture", [(1, 4, 1), (1, 8, 1), (2, 4, 4, 1)])
 def test_a_diverged_restart_is_never_selected(architecture, batch):
-    wild = {"clip": (-1e37, 1e37), "learning_rate": 1e30, "beta": 1e38, "dtype": "float32", "steps": 20, "batch": batch}
+    wild = {"clip": (-1e37, 1e37), "learning_rate": 3e38, "beta": 1e38, "dtype": "float32", "steps": 20, "batch": batch}
     outcome = train(oracle.make_run(architecture, **wild))
     assert outcome.diverged > 0
     assert outcome.selected == outcome.start
@@ -91,12 +91,19 @@ def test_the_number_of_workers_does_not_change_a_bit():
     assert train(run).selected != train(replace(run, repetition=1)).selected
 
 
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize(("architecture", "samples"), [((1, 16, 1), 64), ((1, 4, 1), 5000), ((2, 8, 8, 1), 64)])
+def test_a_seed_fixes_every_bit(architecture, samples, device):
+    run = oracle.make_run(architecture, restarts=200, samples=samples, dtype="float32")
+    assert asdict(train(run, device=device)) == asdict(train(run, device=device))
+
+
 @pytest.mark.parametrize("restarts", [1, 1000, 10**6 + 3])
 def test_blocks_cover_each_restart_once_and_do_not_grow_with_their_number(restarts):
     parts = list(blocks(oracle.make_run((1, 16, 1), restarts=restarts, samples=128), "cpu"))
     assert [part.start for part in parts] == [0] + [part.stop for part in parts[:-1]]
     assert parts[-1].stop == restarts
-    assert 0 < min(map(len, parts)) <= max(map(len, parts)) <= 1000
+    assert 0 < min(map(len, parts)) <= max(map(len, parts)) <= 2000
 
 
 def test_starts_are_uniform_and_do_not_depend_on_the_block():

@@ -62,6 +62,8 @@ def train_block(run: Run, block: range, device: str = "cpu", cancelled: Event | 
 
 
 def _count_diverged(theta: Stack, rows: Tensor) -> int:
+    if theta.flat.sum().isfinite():
+        return 0
     return len(rows) - int(theta.vectors(rows).abs_().amax(dim=1).isfinite().sum())
 
 

@@ -67,18 +67,22 @@ class DenseRisk:
     def _chunk(self, theta: Stack, inputs: Tensor, labels: Tensor, gradient: Stack | None, census: bool) -> Scores:
         layers, residual, scratch = self._buffers.shaped(theta.size, len(labels))
         output = _forward(theta, inputs, layers)
-        torch.clamp(output, *self._clip, out=residual).sub_(labels)
-        squares = torch.linalg.vector_norm(residual, dim=(1, 2)).square_()
-        if gradient or census:
-            _where_between(residual, output, *self._clip, grad_input=output)
-        alive = torch.linalg.vector_norm(output, ord=1, dim=(1, 2)) != 0 if census else None
+        scores = compare(output[:, 0], labels, self._clip, residual[:, 0], pull=bool(gradient), census=census)
         if gradient:
             output *= 2 / self._size
-            if len(layers) == 2:
-                _shallow_backward(theta, inputs, layers, gradient)
-            else:
-                _backward(theta, inputs, layers, scratch, gradient)
-        return Scores(squares, alive)
+            _backward(theta, inputs, layers, scratch, gradient)
+        return scores
+
+
+def compare(
+    output: Tensor, labels: Tensor, clip: tuple[float, float], scratch: Tensor, *, pull: bool, census: bool
+) -> Scores:
+    """The sums of squared residuals. With `pull`, `output` becomes the residual, or 0 where it is clipped."""
+    residual = torch.clamp(output, *clip, out=scratch).sub_(labels)
+    squares = torch.linalg.vector_norm(residual, dim=1).square_()
+    if pull or census:
+        _where_between(residual, output, *clip, grad_input=output)
+    return Scores(squares, torch.abs(output, out=scratch).amax(dim=1) != 0 if census else None)
 
 
 def _forward(theta: Stack, inputs: Tensor, layers: list[Tensor]) -> Tensor:
@@ -90,23 +94,29 @@ def _forward(theta: Stack, inputs: Tensor, layers: list[Tensor]) -> Tensor:
 
 
 def _backward(theta: Stack, inputs: Tensor, layers: list[Tensor], scratch: list[Tensor], gradient: Stack) -> None:
-    """From the risk's derivative in the last layer, overwrites each layer's activations with its derivative there."""
-    for i in reversed(range(len(theta.later))):
-        before, after, transposed = layers[i], layers[i + 1], theta.later[i][0].mT
-        torch.bmm(after, before.mT, out=gradient.later[i][0])
-        torch.sum(after, dim=2, keepdim=True, out=gradient.later[i][1])
-        product = torch.mul if after.shape[1] == 1 else torch.bmm  # BLAS is slow at outer products
-        _where_positive(product(transposed, after, out=scratch[i]), before, 0, grad_input=before)
+    """From the risk's derivative in the output, overwrites each layer's activations with its derivative there.
+
+    For the last hidden layer the output weights are left out of that derivative, and applied to the smaller matrices
+    that it leads to. This saves two passes over the layer.
+    """
+    if theta.later:
+        *_, hidden, output = layers
+        torch.sum(output, dim=2, keepdim=True, out=gradient.later[-1][1])
+        _where_positive(output.expand_as(hidden), hidden, 0, grad_input=hidden)
+    for i in reversed(range(len(theta.later) - 1)):
+        before, after, (weights, biases), slopes = layers[i], layers[i + 1], theta.later[i], gradient.later[i]
+        torch.bmm(after, before.mT, out=slopes[0])
+        torch.sum(after, dim=2, keepdim=True, out=slopes[1])
+        if i == len(theta.later) - 2:
+            v, outer = theta.later[-1][0].mT, gradient.later[-1][0].mT
+            torch.sum(slopes[0] * weights, dim=2, keepdim=True, out=outer).addcmul_(slopes[1], biases)
+            slopes[0].mul_(v)
+            slopes[1].mul_(v)
+            weights = weights * v
+        _where_positive(torch.bmm(weights.mT, after, out=scratch[i]), before, 0, grad_input=before)
     torch.mm(inputs, layers[0].flatten(0, 1).T, out=gradient.first.flatten(1))
-
-
-def _shallow_backward(theta: Stack, inputs: Tensor, layers: list[Tensor], gradient: Stack) -> None:
-    """The same for one hidden layer, in two passes over it instead of four."""
-    hidden, output = layers
-    _where_positive(output.expand_as(hidden), hidden, 0, grad_input=hidden)
-    torch.mm(inputs, hidden.flatten(0, 1).T, out=gradient.first.flatten(1))
-    torch.sum(output, dim=2, keepdim=True, out=gradient.later[0][1])
-    shallow_gradient(theta, gradient)
+    if len(theta.later) == 1:
+        shallow_gradient(theta, gradient)
 
 
 def shallow_gradient(theta: Stack, gradient: Stack) -> None:
@@ -115,7 +125,5 @@ def shallow_gradient(theta: Stack, gradient: Stack) -> None:
     On entry `gradient.first` holds, for each neuron, the sum over the samples at which it is active of (x, 1) times the
     risk's derivative in the output. The gradients of both weight matrices follow from those sums.
     """
-    outer = gradient.later[0][0][:, 0].zero_()
-    for sums, weights in zip(gradient.first, theta.first, strict=True):
-        outer.addcmul_(sums, weights)
-    gradient.first *= theta.later[0][0][:, 0]
+    torch.sum(gradient.first * theta.first, dim=0, out=gradient.later[0][0].squeeze(1))
+    gradient.first.mul_(theta.later[0][0].squeeze(1))

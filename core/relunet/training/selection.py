@@ -32,14 +32,21 @@ class Selection:
         self.best = NOTHING
 
     def offer(self, scores: Tensor, theta: Stack, restarts: Tensor, step: int) -> None:
-        rivals = (scores < self.best.score).nonzero().flatten()
-        if not len(rivals):
-            return
-        vectors = theta.vectors(rivals)
-        admissible = vectors.abs().amax(dim=1).double() <= self._beta
-        score, row = scores[rivals].where(admissible, torch.inf).min(dim=0)
-        if (least := float(score)) < self.best.score:
-            self.best = Iterate(least, step, int(restarts[rivals[row]]), tuple(vectors[row].tolist()))
+        scores = scores.nan_to_num(math.inf, math.inf)
+        least, row = scores.min(dim=0, keepdim=True)
+        # The least score is mostly admissible, and then no other vector needs to be read.
+        if least.item() < self.best.score and not self._take(least, row, theta, restarts, step):
+            rivals = (scores < self.best.score).nonzero().flatten()
+            admissible = theta.vectors(rivals).abs_().amax(dim=1).double() <= self._beta
+            least, row = scores[rivals].where(admissible, math.inf).min(dim=0, keepdim=True)
+            if least.item() < self.best.score:
+                self._take(least, rivals[row], theta, restarts, step)
+
+    def _take(self, score: Tensor, row: Tensor, theta: Stack, restarts: Tensor, step: int) -> bool:
+        vector = theta.vectors(row)[0]
+        if admissible := vector.abs().max().item() <= self._beta:
+            self.best = Iterate(score.item(), step, int(restarts[row]), tuple(vector.tolist()))
+        return admissible
 
 
 @dataclass(frozen=True)

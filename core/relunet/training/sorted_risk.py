@@ -6,6 +6,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from relunet.training.problem import Sample
+from relunet.training.ranks import Ranks
 from relunet.training.risk import Scores, shallow_gradient
 from relunet.training.stack import Stack
 
@@ -20,26 +21,29 @@ class SortedRisk:
 
     def __init__(self, sample: Sample, clip: tuple[float, float], like: Tensor) -> None:
         order = np.argsort(sample.inputs[:, 0])
-        x, y = (torch.from_numpy(column[order]).to(like.device) for column in (sample.inputs[:, 0], sample.labels))
+        x, y = sample.inputs[order, 0], sample.labels[order]
         # Centred sums do not cancel when the domain or the range lies far from 0.
         self._centre, self._level = float(x.mean()), float(y.mean())
-        self._x, y = x.sub_(self._centre), y.sub_(self._level)
-        self._clip = clip[0] - self._level, clip[1] - self._level
-        self._sum_yy = y.square().sum()
-        self._prefix = [pad(a.mul(b).cumsum_(0), (1, 0)) for a, b in ((x, 1), (y, 1), (x, x), (x, y))]
+        x -= self._centre
+        y -= self._level
+        self._ranks, self._size = Ranks(x, like.device), len(x)
+        self._clip, self._sum_yy = (clip[0] - self._level, clip[1] - self._level), float(np.square(y).sum())
+        # On a GPU, one long cumulative sum may round differently from run to run.
+        sums = (np.concatenate([[0], np.cumsum(a * b)]) for a, b in ((x, 1), (y, 1), (x, x), (x, y)))
+        self._prefix = [torch.from_numpy(column).to(like.device) for column in sums]
 
     def __call__(self, theta: Stack, gradient: Stack | None = None, *, census: bool = False) -> Scores:
-        size = len(self._x)
+        size = self._size
         w, b = theta.first.double()
         b = b.add(w, alpha=self._centre)
         if not theta.later:
-            edges = torch.tensor([0, size], device=w.device).expand(theta.size, 2)
+            edges = torch.tensor([0, size], dtype=torch.int32, device=w.device).expand(theta.size, 2)
             squares, pulls, count = self._pieces(edges, w, b - self._level)
             if gradient:
                 gradient.first.copy_(pulls)
         else:
             v, offset = (part.flatten(1).double() for part in theta.later[0])
-            kinks, order = torch.searchsorted(self._x, -b / w).sort(dim=1)
+            kinks, order = self._ranks(-b / w).sort(dim=1)
             edges = pad(pad(kinks, (1, 0)), (0, 1), value=size)
             # A neuron with a negative weight is active left of its kink. Passing a kink switches one neuron.
             leftward, lines = w.signbit().double(), torch.stack([w, b]).mul_(v)
@@ -62,8 +66,8 @@ class SortedRisk:
         (u, v), low, high = self._clip, edges[:, :-1], edges[:, 1:]
         left = m.signbit().double().mul_(v - u).add_(u)
         right = u + v - left
-        start = torch.searchsorted(self._x, (left - q).div_(m)).clamp_(low, high)
-        stop = torch.searchsorted(self._x, (right - q).div_(m)).clamp_(start, high)
+        start = self._ranks((left - q).div_(m)).clamp_(low, high)
+        stop = self._ranks((right - q).div_(m)).clamp_(start, high)
 
         below, upto = ([_take(sums, place) for sums in self._prefix] for place in (start, stop))
         y_at_edges = _take(self._prefix[1], edges)
@@ -73,7 +77,7 @@ class SortedRisk:
         (x, y, xx, xy), count = map(Tensor.sub_, upto, below), (stop - start).double()
         pull_m, pull_q = xx.mul_(m).addcmul_(q, x).sub_(xy), x.mul_(m).addcmul_(q, count).sub_(y)
         squares.addcmul_(m, pull_m - xy).addcmul_(q, pull_q - y)
-        return squares, torch.stack([pull_m.add_(pull_q, alpha=self._centre), pull_q]).mul_(2 / len(self._x)), count
+        return squares, torch.stack([pull_m.add_(pull_q, alpha=self._centre), pull_q]).mul_(2 / self._size), count
 
 
 def _take(values: Tensor, places: Tensor) -> Tensor:

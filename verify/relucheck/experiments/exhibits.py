@@ -22,7 +22,7 @@ def bounds_table(bounds: Sequence[BoundResult]) -> Table:
         ["Bound", "Error in", "Mean error", "Bound", "Ratio", "Approximation", "Optimization", "Generalization", ""],
         [
             [
-                *(bound.id.partition("/")[2], bound.norm, bound.error, f"{bound.total:.4g}", f"{bound.ratio:.2g}"),
+                *(bound.id.partition("/")[2], bound.norm, bound.error, f"{bound.total:.4g}", f"{bound.ratio:.1e}"),
                 *(f"{term:.3g}" for term in bound.terms.values()),
                 f"{bound.verdict}{', vacuous' * bound.vacuous}",
             ]

@@ -33,7 +33,7 @@ def findings(results: Results) -> list[str]:
     lines = [f"The mean L1 error of {len(results.runs)} run(s) on {results.device} is {results.mean_l1_error}."]
     if bound := next(iter(results.bounds), None):
         lines.append(
-            f"{bound.id} bounds the expected {bound.norm} error by {bound.total:.4g}; the ratio is {bound.ratio:.2g}. "
+            f"{bound.id} bounds the expected {bound.norm} error by {bound.total:.4g}; the ratio is {bound.ratio:.1e}. "
             + (
                 "That bound is vacuous: no clipped network can exceed it."
                 if bound.vacuous

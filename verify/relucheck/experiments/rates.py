@@ -101,7 +101,7 @@ def measure(
     axis: str = "n",
     seed: int = 0,
 ) -> dict[str, Measured]:
-    """Calls `function(size, seed)` at each size with the seeds `seed`, `seed + 1`, ... It returns quantities by name."""
+    """Calls `function(size, seed)` at each size with the seeds `seed`, `seed + 1`, ... It returns values by name."""
     sizes = tuple(sizes)
     if not sizes or repetitions < 1:
         raise InputError("measure needs at least one size and one repetition")

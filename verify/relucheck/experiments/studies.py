@@ -49,7 +49,7 @@ class Study:
         )
         detail = (
             f"{self._described}, on {results.device}: the mean {bound.norm} error ({results.runs[0].method}) is "
-            f"{bound.error}, beside a bound of {bound.total:.4g}; the ratio is {bound.ratio:.2g}. "
+            f"{bound.error}, beside a bound of {bound.total:.4g}; the ratio is {bound.ratio:.1e}. "
         )
         if bound.vacuous:
             detail += f"No clipped network errs by more than {top:g}, so this comparison could not have failed. "

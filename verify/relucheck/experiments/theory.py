@@ -56,11 +56,11 @@ def hold_against_bounds(
         try:
             if obstacle:
                 raise InputError(obstacle)
-            terms, total, vacuous = evaluate(id, values)
+            value = bounds.evaluate(id, values)
         except InputError as error:
             not_applicable[id] = str(error)
             continue
-        errors = errors_in(norm, runs)
+        errors, total = errors_in(norm, runs), Decimal(value.total)
         verdict = judge_mean(
             [float(e.low) for e in errors], float(total), trivial_bound(norm, experiment), alpha / len(candidates)
         )
@@ -68,9 +68,9 @@ def hold_against_bounds(
             BoundResult(
                 id=id,
                 norm=norm,
-                terms=terms,
+                terms={name: Decimal(term) for name, term in value.terms.items()},
                 total=total,
-                vacuous=vacuous,
+                vacuous=value.vacuous,
                 error=mean(errors),
                 ratio=Decimal(f"{Decimal(float(mean(errors))) / total:.6g}"),
                 verdict=verdict if proved else Verdict.UNKNOWN,
@@ -79,7 +79,7 @@ def hold_against_bounds(
     return sorted(results, key=lambda result: result.vacuous), not_applicable
 
 
-def parameters(e: Experiment) -> dict[str, Any]:
+def _parameters(e: Experiment) -> dict[str, Any]:
     """By the paper's names. With p = 1 every bound is on a plain expectation."""
     (a, b), (u, v) = e.domain, e.range
     return {"c": e.c, "K": e.restarts, "M": e.samples, "a": a, "b": b, "u": u, "v": v, "beta": e.cube, "p": 1}
@@ -87,7 +87,7 @@ def parameters(e: Experiment) -> dict[str, Any]:
 
 def _candidates(e: Experiment, runs: Sequence[RunResult]) -> Iterator[tuple[str, Norm, dict[str, Any], str | None]]:
     """Each bound with its parameters, and what keeps it from applying besides its own numerical hypotheses."""
-    l, shared = e.architecture, parameters(e)
+    l, shared = e.architecture, _parameters(e)
     sizes = {name: shared[name] for name in ("c", "K", "M")}
     general, sgd = {**shared, "l": l, "L": e.lipschitz}, e.optimizer == "sgd"
 
@@ -119,7 +119,3 @@ def _candidates(e: Experiment, runs: Sequence[RunResult]) -> Iterator[tuple[str,
 
 def _unless(conditions: dict[str, bool]) -> str | None:
     return next((text for text, holds in conditions.items() if not holds), None)
-
-
-def evaluate(id: str, values: dict[str, Any]) -> tuple[dict[str, Decimal], Decimal, bool]:
-    return bounds.evaluate(id, values)

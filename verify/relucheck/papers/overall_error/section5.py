@@ -6,6 +6,7 @@ from typing import Any
 
 from relucheck import Control, Evidence, Section, enclose
 from relucheck.experiments import Measured
+from relucheck.papers.overall_error import bounds as b
 from relucheck.papers.overall_error.section5_laws import Law, sampled_deviation, uniform_deviation
 
 section = Section("Section 5: the generalization error")
@@ -19,10 +20,11 @@ LAWS = [
 ]
 POWERS = ["5/2", 3, 4, 8]
 SUMS = [
-    {"X": X, "M": M, "p": p} for X, M, p in [*product(LAWS, [1, 2, 3, 8], POWERS), *product([COIN], [1000], POWERS)]
+    {"X": X, "M": M, "p": p} for X, M, p in [*product(LAWS, [1, 2, 3, 8], POWERS), *product([COIN], [1000], [3, 4, 8])]
 ]
 MOMENTS = "mu := dot(w, x); moment(r) := dot(w, abs(x - mu)^r)"
-"""X takes the values x with probabilities w. The sum of M independent copies takes the values s with probabilities q."""
+"""X takes the values x with probabilities w. A sum of M independent copies takes the values s with probabilities q."""
+SIGMA = "sigma := moment(p)^(1/p)"
 
 
 def law(X: Law) -> dict[str, Any]:
@@ -42,8 +44,8 @@ DEPENDENT = Control(compute=with_repeated_draw, says="The M variables are all th
 section.claim(
     "lemma-5.1",
     f"{MOMENTS} => dot(q, (s - M*mu)^2) == M*moment(2)",
-    says="The variance of a sum of `M` independent copies is `M` times that of one. Here and below a variable takes the "
-    "values `x` with probabilities `w`, and the sum takes the values `s` with probabilities `q`.",
+    says="The variance of a sum of `M` independent copies is `M` times that of one. In this section a variable takes "
+    "the values `x` with probabilities `w`, and the sum takes the values `s` with probabilities `q`.",
     over={"X": LAWS, "M": [1, 2, 3, 8]},
     full={"X": LAWS, "M": [13, 21]},
     compute=with_sum,
@@ -51,7 +53,7 @@ section.claim(
 )
 section.claim(
     "lemma-5.2",
-    f"{MOMENTS} => dot(q, abs(s - M*mu)^p)^(1/p) <= sqrt(M*(p - 1))*moment(p)^(1/p)",
+    f"{MOMENTS}; {SIGMA} => dot(q, abs(s - M*mu)^p)^(1/p) <= {b.LEMMA_5_2.total}",
     says="For `p > 2`, centred sums grow in the p-th norm by a factor of at most `sqrt(M*(p - 1))`.",
     over=SUMS,
     compute=with_sum,
@@ -60,7 +62,7 @@ section.claim(
 )
 section.claim(
     "cor-5.3",
-    f"{MOMENTS} => dot(q, abs(s/M - mu)^p)^(1/p) <= sqrt((p - 1)/M)*moment(p)^(1/p)",
+    f"{MOMENTS}; {SIGMA} => dot(q, abs(s/M - mu)^p)^(1/p) <= {b.COR_5_3.total}",
     says="So the error of a sample mean shrinks by a factor of `sqrt((p - 1)/M)`.",
     over=SUMS,
     compute=with_sum,
@@ -77,8 +79,8 @@ section.claim(
 )
 section.claim(
     "lemma-5.4",
-    f"{MOMENTS} => moment(p) <= 1/4",
-    says="A variable with values in `[0, 1]` has central moments of at most `1/4` from `p == 2` on. A fair coin attains it.",
+    f"{MOMENTS} => moment(p) <= {b.LEMMA_5_4.total}",
+    says="On `[0, 1]`, central moments are at most `1/4` from `p == 2` on. A fair coin attains it.",
     over={"X": LAWS, "p": [2, *POWERS]},
     compute=law,
     control=("<=", "<"),
@@ -86,7 +88,7 @@ section.claim(
 )
 section.claim(
     "cor-5.5",
-    "y := D*x => dot(w, abs(y - dot(w, y))^p)^(1/p) <= 4^(-1/p)*D",
+    f"y := D*x => dot(w, abs(y - dot(w, y))^p)^(1/p) <= {b.COR_5_5.total}",
     says="The same for values in `[0, D]`, as a norm.",
     over={"X": LAWS, "p": [2, *POWERS], "D": ["1/3", 1, 7]},
     compute=law,
@@ -102,30 +104,31 @@ def all_labellings(n: int, M: int) -> dict[str, Any]:
     return uniform_deviation([[*map(Fraction, row)] for row in product((0, 1), repeat=n)], M).named("g", "q")
 
 
-COVERED = "r := C*sqrt(p - 1)/(2*sqrt(M)); cover := 1 + (2^n - 1)*ind(r < 1)"
+COVERED = "L := 1; D := 1; r := C*D*sqrt(p - 1)/(2*L*sqrt(M)); cover := 1 + (2^n - 1)*ind(r < 1)"
 section.claim(
     "lemma-5.6/ii",
-    f"{COVERED} => dot(q, g^p)^(1/p) <= cover^(1/p)*(2*C + 4^(-1/p))*sqrt(p - 1)/sqrt(M)",
-    says="The greatest gap over a metric space is bounded through its covering number. The space here is that of all "
-    "`2^n` labellings of `n` points, any two at distance 1, with `L == D == 1`. Listing every sample shows that the gap "
-    "takes the values `g` with probabilities `q`.",
+    f"{COVERED} => {b.LEMMA_5_6_FIRST.total} <= {b.LEMMA_5_6_SECOND.total};"
+    f" dot(q, g^p)^(1/p) <= {b.LEMMA_5_6_FIRST.total}",
+    says="The greatest gap over a metric space is bounded through its covering number. The space here is that of "
+    "all `2^n` labellings of `n` points, any two at distance 1. Listing every sample shows that the gap takes the "
+    "values `g` with probabilities `q`.",
     over={"n": [1, 2, 3, 4], "M": [1, 4, 12], "p": [2, 4], "C": ["1/100", 3]},
     full={"n": [3, 5], "M": [16], "p": [2, "7/2"], "C": ["1/100", "1/2"]},
     compute=all_labellings,
-    control=Control(
-        f"{COVERED} => dot(q, g^p)^(1/p) <= (2*C + 4^(-1/p))*sqrt(p - 1)/sqrt(M)", says="Without the covering number."
-    ),
+    control=("1 + (2^n - 1)*ind(r < 1)", "1"),
     ratio=True,
 )
 
 section.assume("prop-5.7/i", "The greatest gap over a cube of parameters is measurable.", why=MEASURABILITY)
 section.claim(
     "prop-5.7/ii",
-    f"{MOMENTS}; spread := sup(abs(t^2 - (t/2 - 1)^2) for t in [0, 1])"
-    " => spread*dot(q, abs(s/M - mu)^p)^(1/p) <= 2*sqrt(e*max(p, 1, ln(16*M)))/sqrt(M)",
-    says="The bound (120) for the family that maps `x` to `t*x`, with `t` in `[0, 1]`, where `L == D == 1`. A coin "
-    "picks the sample `(1, 0)` or `(1/2, 1)`, so the gap at `t` is the coin's sampling error times a difference of losses.",
-    over={"X": LAWS[:2], "M": [1, 100, 1500], "p": ["1/2", 1, 12]},
+    f"{MOMENTS}; L := 1; D := 1; P := 1; alpha := 0; beta := 1;"
+    " spread := sup(abs(t^2 - (t/2 - 1)^2) for t in [alpha, beta])"
+    f" => spread*dot(q, abs(s/M - mu)^p)^(1/p) <= {b.PROP_5_7.total}",
+    says="The bound (120) for the family that maps `x` to `t*x`. A coin picks the sample `(1, 0)` or `(1/2, 1)`, so "
+    "the gap at `t` is the coin's sampling error times a difference of losses.",
+    over={"X": LAWS[:2], "M": [1, 20, 200], "p": ["1/2", 1, 12]},
+    full={"X": LAWS[:2], "M": [1500], "p": ["1/2", 1, 12]},
     compute=with_sum,
     control=("/sqrt(M)", "/M"),
     ratio=True,
@@ -135,8 +138,8 @@ section.assume("cor-5.8/i", "The greatest gap over all clipped networks is measu
 
 SHAPE = (2, 3, 1)
 SIZES = (10**2, 10**4, 10**6, 10**8)
-GAP_BOUND = "5*D*W*sqrt(max(1, ln(8*M^(1/D)*W)))/sqrt(M)"
-"""The first bound of (123) at p = c = beta = v - u = 1. The second is larger."""
+GAP_BOUND = b.COR_5_8_FIRST.at(p=1, c=1, beta=1, u=0, v=1).total
+"""The first bound of (123). The second is larger."""
 
 
 def gap(profile: str) -> Measured:

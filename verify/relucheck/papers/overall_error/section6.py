@@ -6,6 +6,7 @@ from random import Random
 import relunet as rn
 from relucheck import Control, Evidence, Section, enclose
 from relucheck.experiments import Experiment, Measured, Study
+from relucheck.papers.overall_error import bounds as b
 from relucheck.papers.overall_error import section6_trials as trials
 from relucheck.papers.overall_error.section5 import MEASURABILITY
 from relunet import Network
@@ -48,9 +49,9 @@ SETTINGS = {
 section.claim(
     "prop-6.1/decomposition",
     "error <= approximation + generalization + optimization",
-    says="(132) holds on every single run: the squared L2 error is at most the squared sup error of a comparison network, "
-    "plus twice the gap between empirical and true risk, plus the least distance of an iterate's empirical risk from "
-    "that network's. The gap is taken at just the two networks, which is sharper than the paper's supremum.",
+    says="(132) holds on every single run: the squared L2 error is at most the squared sup error of a comparison "
+    "network, plus twice the gap between empirical and true risk, plus the least distance of an iterate's empirical "
+    "risk from that network's. The gap is taken at just the two networks, which is sharper than the paper's supremum.",
     over={"setting": list(SETTINGS), "seed": range(4)},
     full={"setting": list(SETTINGS), "seed": range(50)},
     compute=lambda setting, seed: trials.decomposition_terms(SETTINGS[setting], seed),
@@ -142,7 +143,7 @@ section.experiment(
 )
 
 
-OPTIMIZATION = "4*D*W^D*c^(D + 1)/K^(1/(D*W^2))"
+OPTIMIZATION = b.PROP_6_1.at(p=1, u=0, v=1).terms["optimization"]
 """The right side of (135) at q = v - u = 1."""
 
 
@@ -168,7 +169,7 @@ def end_to_end(profile: str) -> Study:
 section.experiment(
     "prop-6.1/ii",
     lambda profile: end_to_end(profile).against("prop-6.1", pictured=True),
-    says="(131) from end to end, with a million restarts and ten million samples. At this size the bound is below 1, so "
-    "the runs could contradict it.",
+    says="(131) from end to end, with a million restarts and ten million samples. At this size the bound is below 1, "
+    "so the runs could contradict it.",
     control=lambda profile: trials.selecting_the_worst(end_to_end(profile), "prop-6.1"),
 )

@@ -3,6 +3,7 @@
 import relunet as rn
 from relucheck import Control, Formula, Section
 from relucheck.experiments import Experiment, Study
+from relucheck.papers.overall_error import bounds as b
 from relucheck.papers.overall_error.section5 import LAWS, law
 from relucheck.papers.overall_error.section6_replay import trained_and_replayed
 from relucheck.papers.overall_error.section6_trials import too_fast_a_rate
@@ -107,26 +108,27 @@ def swept(profile: str) -> Experiment:
 section.experiment(
     "thm-1.1/rates",
     lambda profile: Study(swept(profile)).rates("restarts", "samples"),
-    says="While `K` or `M` is what limits the error, it falls at least at the rate of the matching term of (5). The bound "
-    "does not depend on `N`, and so hides what the gradient steps gain.",
+    says="While `K` or `M` is what limits the error, it falls at least at the rate of the matching term of (5). The "
+    "bound does not depend on `N`, and so hides what the gradient steps gain.",
     control=lambda profile: Study(swept(profile)).rates("restarts", "samples", steeper_by=3),
 )
 
 BUMP, RIDGE = Formula("min(x, 1 - x, abs(x - 1/2) + 1/8)"), Formula("abs(2*mean(x) - 1)/2")
 section.claim(
     "thm-6.2/approximation",
-    "L := 1; c := 2*L => maxweight(N) <= c; sup(abs(N(x) - f(x)) for x in [0, 1])^2 <= L^2/A^2",
+    "a := 0; b := 1; L := 1; c := 2*L => maxweight(N) <= c;"
+    f" sup(abs(N(x) - f(x)) for x in [a, b])^2 <= {b.THM_6_2.terms['approximation']}",
     says="(142): some network in the cube of the starts meets the first term of (139).",
     over=[{"A": A, "l": l} for A, l in [(1, (1, 3, 1)), ("5/2", (1, 5, 2, 1)), (7, (1, 9, 1)), (13, (1, 16, 4, 4, 1))]],
     given=lambda A, l: {"f": BUMP, "N": rn.embed(rn.interpolant(BUMP, A=A), l).clipped(0, 1)},
-    control=("L^2/A^2", "L^2/A^4"),
+    control=("/A^2", "/A^4"),
     ratio=True,
 )
 ADAM = {"optimizer": "adam", "learning_rate": 0.05}
 run("thm-6.2", SMALL_LINE.but(**ADAM), "The squared L2 error beside (139). Any optimiser is allowed; this is Adam.")
 section.claim(
     "lemma-6.3",
-    "M >= 1; c >= 1; beta >= c => ln(4*M*beta*c) <= 3*beta/2*ln(e*M)",
+    f"{b.LEMMA_6_3.premises} => ln(4*M*beta*c) <= {b.LEMMA_6_3.total}",
     says="The logarithm in the generalization term, in a simpler form.",
     control=("3*beta/2", "4*beta/3"),
 )
@@ -145,7 +147,8 @@ run(
 
 section.claim(
     "thm-6.6/approximation",
-    "L := 1; c := 2 => maxweight(N) <= c; sup(abs(N(x) - f(x)) for x in [0, 1]^d)^2 <= 9*d^2*L^2/A^(2/d)",
+    "a := 0; b := 1; L := 1; c := 2 => maxweight(N) <= c;"
+    f" sup(abs(N(x) - f(x)) for x in [a, b]^d)^2 <= {b.THM_6_6.terms['approximation']}",
     says="(159): some network in the cube of the starts meets the first term of (157).",
     over=[{"d": d, "A": A} for d, A in [(1, 6), (1, 7), (1, 20), (2, 36), (2, 37)]],
     given=lambda d, A: {"f": RIDGE, "N": rn.approximant(RIDGE, d=d, A=A, lipschitz=1, clip=(0, 1))},
