@@ -1,5 +1,6 @@
 """Enclosures of a network's errors in float64, for curved targets, large samples and high dimensions."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ import numpy as np
 from relucheck.experiments.affine import EPSILON, Affine, Floats, clip_of, of_expression, of_network
 from relucheck.language import Expr
 from relunet import Network
+from relunet.floats import rounded_layers
 
 Ends = tuple[float, float]
 
@@ -37,7 +39,13 @@ class Residual:
             x = t.line(b - a, a, 4 * EPSILON * (abs(a) + abs(b)))
             return of_network(self.network, x) - of_expression(self.target, x).within(*self.range)
 
-        return _in_chunks(self.network, residual, centres, radii)
+        rows = max(
+            1, _NUMBERS_AT_ONCE // (max(self.network.architecture) * (1 if radii is None else radii.shape[1] + 1))
+        )
+        chunks = (slice(start, start + rows) for start in range(0, len(centres), rows))
+        with np.errstate(all="ignore"):
+            forms = [residual(Affine.boxes(centres[c], None if radii is None else radii[c])).parts for c in chunks]
+        return Affine(*(np.concatenate(side, axis=-1) for side in zip(*forms, strict=True)))
 
     def integrals(self, tolerance: float) -> tuple[Ends, Ends]:
         """The mean of its absolute value and that of its square, to this relative width if the work allows."""
@@ -99,23 +107,27 @@ class Residual:
 
 
 def empirical_risk(network: Network, inputs: Floats, labels: Floats) -> Ends:
-    """The mean squared residual on a sample."""
-    output = _in_chunks(network, lambda x: of_network(network, x), inputs, None)
-    return mean_power(output.line(1, -labels), 2)
+    """The mean squared residual on a sample. One bound on the network's rounding error serves all of its points."""
+    size = np.full((network.inputs, 1), max(inputs.max(), -inputs.min()))
+    error, rows = np.zeros_like(size), max(1, _NUMBERS_AT_ONCE // max(network.architecture))
+    for weights, biases in rounded_layers(network):
+        rounding = (weights.shape[1] + 16) * EPSILON
+        size = (abs(weights) @ size + abs(biases)) * (1 + rounding)
+        error = abs(weights) @ error * (1 + rounding) + rounding * size
+    chunks = (slice(start, start + rows) for start in range(0, len(labels), rows))
+    with np.errstate(all="ignore"):
+        squares = sum(np.square(network.evaluate(inputs[chunk])[:, 0] - labels[chunk]).sum() for chunk in chunks)
+    (u, v), (low, high) = clip_of(network), _widened(*[math.sqrt(squares / len(labels))] * 2, len(labels))
+    slack = float(error[0, 0]) + EPSILON * max(abs(u), abs(v))
+    if not math.isfinite(high + slack):
+        return _widened(0, (v - u) ** 2, 1)
+    return _widened(max(low - slack, 0) ** 2, (high + slack) ** 2, 1)
 
 
 def mean_power(points: Affine, p: int) -> Ends:
     """The mean of |quantity|^p over the points."""
     least = (abs(points.value) - points.error).clip(0)
     return _widened((least**p).mean(), (points.size**p).mean(), least.size)
-
-
-def _in_chunks(network: Network, f: Callable[[Affine], Affine], centres: Floats, radii: Floats | None) -> Affine:
-    rows = max(1, _NUMBERS_AT_ONCE // (max(network.architecture) * (1 if radii is None else network.inputs + 1)))
-    chunks = (slice(start, start + rows) for start in range(0, len(centres), rows))
-    with np.errstate(all="ignore"):
-        parts = [f(Affine.boxes(centres[chunk], None if radii is None else radii[chunk])) for chunk in chunks]
-    return Affine(*(np.concatenate(side, axis=-1) for side in zip(*(part.parts for part in parts), strict=True)))
 
 
 def _widened(low: float, high: float, terms: int) -> Ends:

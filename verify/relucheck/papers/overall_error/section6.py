@@ -170,6 +170,6 @@ section.experiment(
     "prop-6.1/ii",
     lambda profile: end_to_end(profile).against("prop-6.1", pictured=True),
     says="(131) from end to end, with a million restarts and ten million samples. At this size the bound is below 1, "
-    "so the runs could contradict it.",
+    "so a run could miss it. The full profile makes 40 runs, which bound the expectation with confidence.",
     control=lambda profile: trials.selecting_the_worst(end_to_end(profile), "prop-6.1"),
 )

@@ -53,13 +53,14 @@ def run(name: str, experiment: Experiment, says: str, *, bounds: tuple[str, ...]
     )
 
 
-def algorithm(name: str, experiment: Experiment, says: str) -> None:
+def algorithm(name: str, experiment: Experiment, seeds: list[int], says: str) -> None:
+    """The seeds include one that selects a late step, and one whose best iterate lies outside the cube."""
     section.claim(
         f"{name}/algorithm",
         "k == k_exact; n == n_exact; norminf(Theta - Theta_exact) <= 10^-12",
         says=f"{says} The trainer selects the same restart `k` and step `n` as a replay in exact arithmetic.",
-        over={"seed": range(3)},
-        full={"seed": range(12)},
+        over={"seed": seeds},
+        full={"seed": range(24)},
         compute=lambda seed: trained_and_replayed(experiment.but(seed=seed)),
         control=Control(
             compute=lambda seed: trained_and_replayed(experiment.but(seed=seed), confined=False),
@@ -74,15 +75,15 @@ TINY = Experiment(
     architecture=[1, 3, 1],
     c=2,
     dtype="float64",
-    restarts=6,
+    restarts=4,
     steps=3,
     samples=4,
-    learning_rate=0.25,
+    learning_rate=1,
 )
-TINY_SGD = TINY.but(batch=[2, 1, 3], learning_rate=[0.5, 0.25, 0.125], select_every=[1, 3], noise=0.2)
+TINY_SGD = TINY.but(batch=[2, 1, 3], learning_rate=[1, 2, 0.5], select_every=[1, 3], noise=0.2)
 TINY_PLANE = TINY_SGD.but(target="mean(x)", architecture=[2, 2, 1])
 
-algorithm("thm-1.1", TINY, "Full-batch gradient descent, and selection by (4).")
+algorithm("thm-1.1", TINY, [4, 6, 14], "Full-batch gradient descent, and selection by (4).")
 run(
     "thm-1.1",
     LINE,
@@ -138,7 +139,9 @@ run(
     "The L2 error of the same runs beside both bounds (148).",
     bounds=("first", "second"),
 )
-algorithm("cor-6.5", TINY_SGD, "SGD with its own batch size and step size at each step, and selection by (153).")
+algorithm(
+    "cor-6.5", TINY_SGD, [4, 6, 8], "SGD with its own batch size and step size at each step, and selection by (153)."
+)
 run(
     "cor-6.5",
     SMALL_LINE.but(**SCHEDULES),
@@ -169,8 +172,11 @@ section.claim(
 )
 run("cor-6.8", MOMENTUM, "The L1 error of the same runs beside (171).")
 algorithm(
-    "cor-6.9", TINY_PLANE.but(domain=[-1, 1], range=[-1, 1], beta="21/10"), "SGD on any cube, and selection by (174)."
+    "cor-6.9",
+    TINY_PLANE.but(domain=[-1, 1], range=[-1, 1], beta="21/10"),
+    [1, 4, 10],
+    "SGD on any cube, and selection by (174).",
 )
 run("cor-6.9", PLANE.but(**SCHEDULES), "The L2 error of SGD in two dimensions beside (175).")
-algorithm("cor-6.10", TINY_PLANE, "SGD on the unit cube, and selection by (177).")
+algorithm("cor-6.10", TINY_PLANE, [1, 2, 9], "SGD on the unit cube, and selection by (177).")
 run("cor-6.10", PLANE.but(**SCHEDULES), "The L1 error of the same runs beside (178).")
