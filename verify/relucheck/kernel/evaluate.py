@@ -83,7 +83,7 @@ class Evaluator:
         return value
 
     def _network(self, network: Any, x: list[Any]) -> list[Real]:
-        budget.spend(2 * sum(network.architecture))
+        budget.spend(2 * sum(network.architecture) + network.nonzeros)
         if not any([isinstance(entry, arb) for entry in x]):
             return network.at(x)  # type: ignore[no-any-return]
         for k, layer in enumerate(network.lowered().layers):

@@ -37,7 +37,7 @@ def root(statement: Statement) -> Sequent:
     return Sequent(Context.of(integers, hypotheses), plain(make("and", *map(defined, links), *links)))
 
 
-def check(statement: Statement, proof: Proof) -> Judgement:
+def check(statement: Statement, proof: Proof, subproof: object = None) -> Judgement:
     table, steps = Table(proof.get("terms")), proof.get("steps")
     if not isinstance(steps, list):
         raise Refusal("the proof has no steps")

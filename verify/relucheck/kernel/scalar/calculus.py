@@ -27,8 +27,9 @@ def regular(expr: Expr, x: Expr, *, differentiable: bool) -> Expr:
     for part in parts:
         if part.op == "sqrt" or (part.op == "pow" and not (part.args[1].op == "num" and part.args[1].value.q == 1)):
             base, exponent = part.args if part.op == "pow" else (part.args[0], _ONE)
-            rooted = exponent.op == "num" and exponent.value > 0 and not differentiable
-            conditions.append(make("le" if rooted else "lt", _ZERO, base))
+            at_zero = make("and", make("le", _ZERO, base), make("lt", _ZERO, exponent))
+            inside = make("lt", _ZERO, base)
+            conditions.append(inside if differentiable else make("or", inside, at_zero))
         else:
             conditions.append(domain(part))
     return make("and", *dict.fromkeys(condition for condition in conditions if condition is not TRUE))

@@ -46,11 +46,14 @@ class Context(Laws):
     def __init__(self, integers: frozenset[str], hypotheses: tuple[Expr, ...], family: dict[object, "Context"]) -> None:
         super().__init__(integers)
         self.hypotheses, self._family = hypotheses, family
-        for _ in range(2):  # A later hypothesis may help to normalise an earlier one.
-            self.facts: dict[Expr, tuple[Poly, int]] = {}
-            self.choices: list[Expr] = []
-            """The hypotheses that are comparisons, in normal form, and the disjunctions that are still open."""
-            for hypothesis in hypotheses:
+        self.facts: dict[Expr, tuple[Poly, int]] = {}
+        self.choices: list[Expr] = []
+        """The hypotheses that are comparisons, in normal form, and the disjunctions that are still open."""
+        simple = [h for h in hypotheses if h.height == 2 and {side.op for side in h.args} == {"num", "var"}]
+        rest = [h for h in hypotheses if h not in simple]
+        for turn in (simple, rest, rest if len(rest) > 1 else []):  # A later hypothesis may help with an earlier one.
+            self.choices = [] if turn else self.choices
+            for hypothesis in turn:
                 self._assume(hypothesis)
 
     @classmethod
@@ -91,6 +94,8 @@ class Context(Laws):
 
     def truth(self, formula: Expr) -> bool | None:
         """Whether a plain formula is evidently true or evidently false."""
+        if formula in self.choices:
+            return True
         if formula.op not in SIGNS:
             decisive, outcome = formula.op in ("or", "false"), True
             for part in formula.args:
@@ -108,7 +113,7 @@ class Context(Laws):
         return True if within(signs, wanted) else None if signs & wanted else False
 
     def evident(self, formula: Expr) -> bool:
-        return self.contradictory or formula in self.hypotheses or formula in self.choices or bool(self.truth(formula))
+        return self.contradictory or formula in self.hypotheses or bool(self.truth(formula))
 
     def follows(self, goal: Expr, known: Expr) -> bool:
         """Whether one plain formula evidently follows from another."""
@@ -134,7 +139,7 @@ class Context(Laws):
             return Poly.of("ind", expr=node("ind", (condition,))) if truth is None else UNIT if truth else NOTHING
         if op in ("sum", "prod"):
             return self._series(expr)
-        if op not in (*OPERATIONS, "e", "pi", "call"):
+        if op not in OPERATIONS and op not in ("e", "pi"):
             raise Refusal(f"the scalar rules do not cover {op}")
         args = [self.poly(arg) for arg in expr.args]
         result = self.operation(op, args)
@@ -176,7 +181,9 @@ class Context(Laws):
         if op == "prod":
             if inner.positive(term) and self.at_least_zero(last - first):
                 return self.exp(self.poly(over("sum", inner.ln(term).expr, last)))
-            return Poly.of("opaque", expr=over(op, term.expr, last), signs=AT_LEAST if inner.at_least_zero(term) else ANY)
+            return Poly.of(
+                "opaque", expr=over(op, term.expr, last), signs=AT_LEAST if inner.at_least_zero(term) else ANY
+            )
         total = []
         for m, c in term:
             # The range may be empty, and then `inner` knows too much. So the fixed factors are normalised again.

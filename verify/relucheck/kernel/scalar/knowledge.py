@@ -6,7 +6,7 @@ from functools import reduce
 from flint import fmpq
 
 from relucheck import budget
-from relucheck.kernel.scalar.polynomials import Atom, Exponent, Monomial, Poly, as_fmpq, factored
+from relucheck.kernel.scalar.polynomials import Atom, Exponent, Monomial, Poly, as_fmpq, exponentials, factored
 from relucheck.kernel.scalar.ranges import (
     ANY,
     AT_LEAST,
@@ -105,7 +105,8 @@ class Knowledge:
 
     def _combined(self, p: Poly) -> int:
         signs = self.estimate(p)[1]
-        for fact, known in self._facts.items():
+        own = [fact for m in p.terms if len(m) == 1 and m[0][1] == 1 for fact in defining(m[0][0])]
+        for fact, known in [*self._facts.items(), *own]:
             if signs in STRICT:
                 break
             shared = [m for m in fact.terms if m and m in p.terms]
@@ -179,18 +180,11 @@ class Knowledge:
 
     def _whole_term(self, m: Monomial, c: fmpq) -> bool:
         """A factor exp(j*ln(b)) is the power b^j. A number b may be taken from the denominator of c."""
-        exponents: dict[Poly, Poly] = {}
-        for atom, k in m:
-            if atom.op == "exp":
-                (inner,) = atom.args[0].terms
-                logs = [a for a, j in inner if a.op == "ln" and j == 1]
-                if len(logs) != 1:
-                    return False
-                j = Poly({tuple([pair for pair in inner if pair[0] is not logs[0]]): as_fmpq(k)})
-                exponents[logs[0].args[0]] = exponents.get(logs[0].args[0], Poly({})) + j
-            elif k.denominator != 1 or k < 0 or not self._whole(atom):
+        if any([a.op != "exp" and (k.denominator != 1 or k < 0 or not self._whole(a)) for a, k in m]):
+            return False
+        for base, j in exponentials(m).items():
+            if base is None:
                 return False
-        for base, j in exponents.items():
             while (b := base.constant) is not None and b.q == 1 and b > ONE and c.q % b.p == 0:
                 c, j = c * b, j - 1
             if not (self.integer(base) and self.integer(j) and within(self.estimate(j)[1], AT_LEAST)):
@@ -210,6 +204,17 @@ class Knowledge:
 
     def at_most_zero(self, p: Poly) -> bool:
         return within(self.sign(p), AT_MOST)
+
+
+def defining(atom: Atom) -> list[tuple[Poly, int]]:
+    """The inequalities, as polynomials with their signs, that tie a rounding or an extreme to its arguments."""
+    if atom.op not in ("floor", "ceil", "max", "min", "abs"):
+        return []
+    x, args = Poly({((atom, 1),): ONE}), atom.args
+    gaps = [
+        a - x if atom.op in ("floor", "min") else x - a for a in ((args[0], -args[0]) if atom.op == "abs" else args)
+    ]
+    return [(gap, AT_LEAST) for gap in gaps] + [(-gaps[0] + 1, POSITIVE)] * (atom.op in ("floor", "ceil"))
 
 
 def _raised(signs: int, k: Exponent) -> int:

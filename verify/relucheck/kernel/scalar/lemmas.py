@@ -24,10 +24,6 @@ LEMMAS = {
     "power_order_strict": "a >= 0; b >= 0; p > 0; a^p < b^p => a < b",
     "gamma_order": "3/2 <= a <= b => gamma(a) <= gamma(b)",
     "factorial_order": "m int >= 0; n int >= m => m! <= n!",
-    # Rounding, maxima and minima
-    "floor": "x real => x - 1 < floor(x) <= x",
-    "ceil": "x real => x <= ceil(x) < x + 1",
-    "abs": "x real => x <= abs(x) and -x <= abs(x)",
     # Tangents and chords
     "ln_tangent": "x > 0; a > 0 => ln(x) <= ln(a) + x/a - 1",
     "exp_tangent": "x real; a real => exp(a)*(1 + x - a) <= exp(x)",

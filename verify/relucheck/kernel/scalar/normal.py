@@ -65,8 +65,8 @@ class Laws(Knowledge):
         return Poly.of("opaque", *args, expr=node(like.op, tuple(arg.expr for arg in args), like.value), signs=signs)
 
     def raised(self, base: Poly, exponent: Poly) -> Poly | None:
-        if exponent.constant is not None:
-            return self.power(base, as_exponent(exponent.constant))
+        if (k := exponent.constant) is not None and (len(base) < 2 or abs(k) <= MAX_POWER):
+            return self.power(base, as_exponent(k))
         if self.positive(base):
             return self.exp(exponent * self.ln(base))
         if self.sign(base) == ZERO and self.positive(exponent):
@@ -139,7 +139,12 @@ class Laws(Knowledge):
     def exp(self, p: Poly) -> Poly:
         result = UNIT
         for m, c in _divided(p):
-            if len(m) == 1 and m[0][1] == 1 and m[0][0].op == "ln" and (abs(c) <= MAX_POWER or len(m[0][0].args[0]) == 1):
+            if (
+                len(m) == 1
+                and m[0][1] == 1
+                and m[0][0].op == "ln"
+                and (abs(c) <= MAX_POWER or len(m[0][0].args[0]) == 1)
+            ):
                 base, k = m[0][0].args[0], as_exponent(c)
                 if base.constant is None:
                     result *= Poly.product([(base.atom, k)]) if base.atom else Poly.of("base", base, power=k)
@@ -160,7 +165,9 @@ class Laws(Knowledge):
 
     def rounded(self, op: str, p: Poly) -> Poly:
         """Integer terms are taken out, and floor(-x) is -ceil(x)."""
-        whole = Poly.sum([term for m, c in p if self.integer(term := Poly({m: c}) if m else Poly.number(fmpq(c.floor())))])
+        whole = Poly.sum(
+            [term for m, c in p if self.integer(term := Poly({m: c}) if m else Poly.number(fmpq(c.floor())))]
+        )
         rest = p - whole
         if rest.constant is not None:
             return whole + (exactly(op, [rest.constant]) or 0)
@@ -248,5 +255,3 @@ def _divided(p: Poly) -> Poly:
         else:
             break
     return p
-
-

@@ -115,7 +115,9 @@ class Poly:
         if len(self) * len(other) > MAX_TERMS:
             raise TooLarge(f"a product has more than {MAX_TERMS:,} terms")
         budget.spend(6 * len(self) * len(other))
-        return Poly.sum([Poly.product(m + n, c * d) if m and n else Poly({m or n: c * d}) for m, c in self for n, d in other])
+        return Poly.sum(
+            [Poly.product(m + n, c * d) if m and n else Poly({m or n: c * d}) for m, c in self for n, d in other]
+        )
 
     def __pow__(self, k: int) -> "Poly":
         """A negative power only of a monomial that is not 0."""
@@ -143,7 +145,7 @@ class Poly:
 
     @cached_property
     def key(self) -> int:
-        return hash(tuple([(rank(m), hash(c.p), hash(c.q)) for m, c in self.ordered]))
+        return hash(tuple([(rank(m), hash(2 * c.p), hash(c.q)) for m, c in self.ordered]))
 
     @cached_property
     def ordered(self) -> list[tuple[Monomial, fmpq]]:
@@ -180,12 +182,11 @@ class Poly:
 
     @cached_property
     def expr(self) -> Expr:
-        budget.spend(0)
         return make("add", *(_written(m, c) for m, c in self.ordered))
 
 
 def rank(m: Monomial) -> int:
-    return hash(tuple([(atom.key, k) for atom, k in m]))
+    return hash(tuple([(atom.key, 2 * k.numerator, k.denominator) for atom, k in m]))  # -1 and -2 hash alike.
 
 
 def as_fmpq(k: Exponent) -> fmpq:
@@ -196,10 +197,22 @@ def as_exponent(c: fmpq) -> Exponent:
     return int(c.p) if c.q == 1 else Fraction(int(c.p), int(c.q))
 
 
+def exponentials(m: Monomial) -> dict[Poly | None, Poly]:
+    """The product of the `exp` atoms, as powers: exp(j*ln(b)) is b^j, and the base of the rest is None, for e."""
+    exponents: dict[Poly | None, dict[Monomial, fmpq]] = {}
+    for atom, k in m:
+        if atom.op == "exp":
+            (inner,) = atom.args[0].terms
+            log = next((a for a, j in inner if a.op == "ln" and j == 1), None)
+            rest = tuple([pair for pair in inner if pair[0] is not log])
+            exponents.setdefault(log.args[0] if log else None, {})[rest] = as_fmpq(k)
+    return {base: Poly(terms) for base, terms in exponents.items()}
+
+
 def _written(m: Monomial, c: fmpq) -> Expr:
     factors = [atom.expr if k == 1 else atom.expr ** as_fmpq(k) for atom, k in m if atom.op != "exp"]
-    if growth := Poly({key: as_fmpq(k) for atom, k in m if atom.op == "exp" for key in atom.args[0].terms}):
-        factors.append(E if growth.constant == 1 else make("exp", growth.expr))
+    for base, j in exponentials(m).items():
+        factors.append(base.expr**j.expr if base else E if j.constant == 1 else make("exp", j.expr))
     return make("neg", make("mul", *factors)) if c == -1 else make("mul", *[num(c)] * (c != 1), *factors)
 
 
@@ -237,7 +250,9 @@ def _irreducible(p: Poly) -> tuple[fmpq, list[tuple[list[tuple[Any, fmpq]], int]
     if len(p) > 200 or len(atoms) > 20 or max(map(max, rows)) > MAX_POWER or max(c.height_bits() for _, c in p) > 4000:
         scale = p.direction[0]
         return scale, [([(m, c / scale) for m, c in p], 1)]
-    c, factors = fmpq_mpoly_ctx.get(("t", len(atoms)), "lex").from_dict(dict(zip(rows, p.terms.values(), strict=True))).factor()
+    c, factors = (
+        fmpq_mpoly_ctx.get(("t", len(atoms)), "lex").from_dict(dict(zip(rows, p.terms.values(), strict=True))).factor()
+    )
 
     def powers(row: Any) -> Any:
         return [(atom, Fraction(int(k), q)) for atom, k, q in zip(atoms, row, roots, strict=True) if k]

@@ -9,6 +9,7 @@ from flint import arb, ctx, fmpq
 from relucheck import budget
 from relucheck.kernel.scalar import solver
 from relucheck.kernel.scalar.context import SIGNS, Context, plain
+from relucheck.kernel.scalar.knowledge import defining
 from relucheck.kernel.scalar.polynomials import Atom, Poly
 from relucheck.kernel.scalar.ranges import ANY, AT_LEAST, AT_MOST, NEGATIVE, NONZERO, POSITIVE, ZERO, Range
 from relucheck.kernel.verdicts import Refusal
@@ -41,7 +42,9 @@ class Obligation:
         if signs not in _RELATIONS:
             return "true" if signs == ANY else "false"
         lowest = [(atom, min([dict(m).get(atom, 0) for m, _ in p])) for atom in p.atoms]
-        scale = [(a, -k if k.denominator != 1 or self.context.positive(_single(a)) else -(k // 2 * 2)) for a, k in lowest]
+        scale = [
+            (a, -k if k.denominator != 1 or self.context.positive(_single(a)) else -(k // 2 * 2)) for a, k in lowest
+        ]
         if scale := [(atom, k) for atom, k in scale if k > 0]:  # These powers are positive.
             return self._signed(Poly.sum([Poly.product([*m, *scale], c) for m, c in p]), signs)
         for m, _ in p:
@@ -56,15 +59,11 @@ class Obligation:
         yield self._signed(x, signs)
         for end, side in zip(_short(span), (AT_LEAST, AT_MOST), strict=True):
             yield self._signed(x - end, side) if end else "true"
+        yield from (self._signed(*fact) for fact in defining(atom))
         if op == "base":
             yield self._signed(x - args[0], ZERO)
         elif op in ("max", "min", "abs"):
-            options = [args[0], -args[0]] if op == "abs" else args
-            yield from (self._signed(x - option, AT_MOST if op == "min" else AT_LEAST) for option in options)
-            yield f"(or {' '.join(self._signed(x - option, ZERO) for option in options)})"
-        elif op in ("floor", "ceil"):
-            gap = args[0] - x if op == "floor" else x - args[0]
-            yield from (self._signed(gap, AT_LEAST), self._signed(gap - 1, NEGATIVE))
+            yield f"(or {' '.join(self._signed(gap, ZERO) for gap, _ in defining(atom))})"
         elif op == "ind":
             yield f"(ite {self._formula(plain(atom.expr.args[0]))} {self._signed(x - 1, ZERO)} {self._signed(x, ZERO)})"
 
@@ -73,13 +72,15 @@ class Obligation:
         while done < len(self.atoms):
             parts += self._meaning(list(self.atoms)[done])
             done += 1
+        if any(q > MAX_DEGREE for q in self.atoms.values()):
+            raise Refusal(f"a root has a degree above {MAX_DEGREE}")
         names = {atom: f"x{k}" for k, atom in enumerate(self.atoms)}
         lines = [f"(set-option :rlimit {rlimit})"]
         for atom, q in self.atoms.items():
             x = names[atom]
             lines.append(f"(declare-const {x} Real)" + f"(assert (>= {x} 0.0))" * (q > 1))
             if self.method == "integer" and atom.op != "base" and self.context.integer(_single(atom)):
-                lines.append(f"(declare-const n{x} Int)(assert (= (to_real n{x}) (* 1.0{f' {x}' * min(q, MAX_DEGREE)})))")
+                lines.append(f"(declare-const n{x} Int)(assert (= (to_real n{x}) (* 1.0{f' {x}' * q})))")
         texts = [self._written(p, names) for p in self.polys]
         lines += [re.sub(r"<(\d+)>", lambda match: texts[int(match[1])], f"(assert {part})") for part in parts]
         return "\n".join([*lines, METHODS[self.method], "(get-info :rlimit)"])

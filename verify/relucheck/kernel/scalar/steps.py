@@ -47,6 +47,12 @@ def have(s: Sequent, formulas: Sequence[Expr]) -> Premises:
     return [*_each(s.context, formulas), Sequent(s.context.assuming(*formulas), s.goal)]
 
 
+def keep(s: Sequent, formulas: Sequence[Expr]) -> Premises:
+    """Prove some formulas, and then the goal from them alone."""
+    integers = s.context.integers.intersection(variables(s.goal, *formulas))
+    return [*_each(s.context, formulas), Sequent(s.context.other(integers, formulas), s.goal)]
+
+
 def cases(s: Sequent, formula: Expr) -> Premises:
     return [Sequent(s.context.assuming(plain(formula, truth)), s.goal) for truth in (True, False)]
 
@@ -70,7 +76,12 @@ def by_lemma(s: Sequent, name: str, values: Sequence[Expr]) -> Premises:
 
 
 def instance(
-    s: Sequent, integers: Sequence[str], hypotheses: Sequence[Expr], goal: Expr, names: Sequence[str], values: Sequence[Expr]
+    s: Sequent,
+    integers: Sequence[str],
+    hypotheses: Sequence[Expr],
+    goal: Expr,
+    names: Sequence[str],
+    values: Sequence[Expr],
 ) -> Premises:
     """Prove a statement of its own, and use it with values for some of its variables."""
     _need(len(names) == len(values), "there is not one value for each name")
@@ -93,8 +104,12 @@ class _Segment:
     def __init__(self, s: Sequent, name: str, start: Expr, upwards: bool, limits: Sequence[Expr]) -> None:
         self.x, self.start, self.upwards, self.limits = var(name), start, upwards, limits
         for limit in limits:
-            _need(limit.op in ("lt", "le") and limit.args[not upwards] is self.x, "a limit is not a bound on the variable")
-        _need(name not in variables(start, *(limit.args[upwards] for limit in limits)), "a bound depends on the variable")
+            _need(
+                limit.op in ("lt", "le") and limit.args[not upwards] is self.x, "a limit is not a bound on the variable"
+            )
+        _need(
+            name not in variables(start, *(limit.args[upwards] for limit in limits)), "a bound depends on the variable"
+        )
         self.context = s.context
         self.others = [h for h in s.context.hypotheses if name not in variables(h)]
 
@@ -138,7 +153,10 @@ def concave(s: Sequent, name: str, start: Expr, end: Expr) -> Premises:
     continuous = regular(gap, x, differentiable=False)
     smooth = [regular(f, x, differentiable=True) for f in (gap, slope)]
     interior = [segment.past("lt"), make("lt", x, end)]
-    ends = [segment.at(value, s.goal, make("le", start, end) if value is start else closed[0], continuous) for value in (start, end)]
+    ends = [
+        segment.at(value, s.goal, make("le", start, end) if value is start else closed[0], continuous)
+        for value in (start, end)
+    ]
     return [
         Sequent(segment.where(*interior, *smooth), plain(make("le", derivative(slope, x), _ZERO))),
         *(Sequent(segment.where(*there), plain(goal)) for goal, *there in ends),
@@ -187,6 +205,7 @@ STEPS: dict[str, tuple[Callable[..., Premises], tuple[str, ...]]] = {
     "evident": (evident, ()),
     "parts": (parts, ()),
     "have": (have, ("formulas",)),
+    "keep": (keep, ("formulas",)),
     "cases": (cases, ("formula",)),
     "lemma": (by_lemma, ("name", "terms")),
     "instance": (instance, ("names", "formulas", "formula", "names", "terms")),

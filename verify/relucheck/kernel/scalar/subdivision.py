@@ -13,7 +13,7 @@ from relucheck.kernel.scalar.context import SIGNS, Context, plain
 from relucheck.kernel.scalar.ranges import WHOLE, Range, between, enclose, within
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language.arithmetic import OPERATIONS, Undefined
-from relucheck.language.expr import TRUE, Expr, var, variables, walk
+from relucheck.language.expr import TRUE, Expr, var, variables
 
 MAX_BOXES = 200_000
 MAX_LEVELS = 110
@@ -50,7 +50,9 @@ class Enclosures:
         if expr.op not in (*OPERATIONS, "e", "pi"):
             return WHOLE
         if expr not in self.defined:
-            self.defined[expr] = (needed := plain(domain(expr))) is TRUE or bool(self.context and self.context.evident(needed))
+            self.defined[expr] = (needed := plain(domain(expr))) is TRUE or bool(
+                self.context and self.context.evident(needed)
+            )
         if self.defined[expr] or self.truth(domain(expr)):
             span = enclose(expr.op, [self.range(arg) for arg in expr.args])
             return span if span.low <= span.high else WHOLE
@@ -80,8 +82,6 @@ class Subdivision:
                 self.slopes = [derivative(self.gap, x) for x in self.axes]
             except Refusal:
                 pass  # Then only the plain enclosure is used.
-        if any(part.op == "call" for part in walk(goal, *self.hypotheses)):
-            raise Refusal("an arbitrary function cannot be enclosed")
 
     def run(self, boxes: int) -> None:
         """Raises `Unsettled` unless the goal is shown with at most this many boxes."""
@@ -97,7 +97,9 @@ class Subdivision:
                 widths = {}
             if not widths or count >= min(boxes, MAX_BOXES) or level > MAX_LEVELS * len(box):
                 raise Unsettled({x.value: Interval.of(_middle(span)).low for x, span in box.items()})
-            x = max(widths, key=lambda x: widths[x].mid() if widths[x].is_finite() else arb(2) ** (1 - level % 2 * 10**6))
+            x = max(
+                widths, key=lambda x: widths[x].mid() if widths[x].is_finite() else arb(2) ** (1 - level % 2 * 10**6)
+            )
             low, middle, high = box[x].low, _middle(box[x]), box[x].high
             halves = [Range(low, middle), Range(middle, high)]
             if x in self.whole:

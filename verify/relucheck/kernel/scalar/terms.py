@@ -10,14 +10,14 @@ from relucheck.language.expr import FORMULAS, Expr, free_indices, node, num
 MAX_HEIGHT = 300
 _PLAIN = {"name": str, "flag": bool, "count": int}
 _SHAPES = {
-    **dict.fromkeys([*OPERATIONS, "call"], ("term",)),
+    **dict.fromkeys(OPERATIONS, ("term",)),
     **dict.fromkeys([*RELATIONS, "div", "pow", "binomial"], ("term", "term")),
     **dict.fromkeys(["var", "index", "e", "pi", "true", "false"], ()),
     **{"ind": ("formula",), "not": ("formula",), "range": ("index", "term", "term")},
     **{"sum": ("term", "range"), "prod": ("term", "range")},
 }
 _MANY = {**dict.fromkeys(["add", "mul", "max", "min"], "term"), "and": "formula", "or": "formula"}
-_VALUES = {"var": str, "call": str, "index": int}
+_VALUES = {"var": str, "index": int}
 
 
 def _is(expr: Expr, kind: str) -> bool:

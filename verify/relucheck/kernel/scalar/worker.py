@@ -20,7 +20,7 @@ def serve() -> None:
     threading.Thread(target=_read, args=(queries,), daemon=True).start()
     import z3
 
-    z3.set_param("memory_max_size", 2000, "pp.decimal", False)
+    z3.set_param("memory_max_size", 1000, "pp.decimal", False)
     while True:
         context = z3.Context()  # A new one each time, so that no answer depends on earlier queries.
         try:

@@ -1,0 +1,166 @@
+"""Goals, and plans: proofs that may still have open goals as leaves."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from relucheck.kernel import Proof, Refusal
+from relucheck.kernel.scalar.context import SIGNS, Context, Sequent
+from relucheck.kernel.scalar.polynomials import Atom, Poly
+from relucheck.kernel.scalar.steps import STEPS
+from relucheck.language import Expr
+from relucheck.language.arithmetic import TooLarge
+from relucheck.language.expr import make, num, variables, walk
+from relucheck.provers.scalar.columns import ZERO, Column, Columns
+from relucheck.provers.scalar.sampling import samples
+from relucheck.provers.scalar.solving import deep_atoms
+
+NOTHING, UNIT = Poly.number(0), Poly.number(1)
+_WEIGHTS = {
+    **{"var": 0, "pi": 0, "divisor": 0.2, "base": 0.5, "ln": 0.7, "exp": 1, "sin": 1, "cos": 1},
+    **{"abs": 1, "max": 1.2, "min": 1.2, "ind": 1.2, "floor": 2, "ceil": 2, "gamma": 2, "sum": 3, "opaque": 3},
+}
+
+
+@dataclass(eq=False)
+class Plan:
+    """One step of the kernel, with a plan or an open goal for each of its premises."""
+
+    name: str
+    args: tuple[Any, ...]
+    premises: list["Plan | Sequent"]
+
+    def leaves(self) -> Iterator[Sequent]:
+        for premise in self.premises:
+            yield from premise.leaves() if isinstance(premise, Plan) else [premise]
+
+    def then(self, which: int | Expr, how: Callable[[Sequent], "Plan | None"]) -> "Plan":
+        """Go on with one premise, chosen by its place or by its goal. It stays open if `how` fails."""
+        for k, premise in enumerate(self.premises):
+            if isinstance(premise, Sequent) and (premise.goal is which or which in (k, k - len(self.premises))):
+                self.premises[k] = how(premise) or premise
+        return self
+
+
+Move = tuple[float, Plan | None]
+"""A plan with a handicap in bits: one more bit halves its share of the work."""
+
+
+def step(sequent: Sequent, name: str, *args: Any) -> Plan | None:
+    """Let the kernel apply a step."""
+    try:
+        return Plan(name, args, list(STEPS[name][0](sequent, *args)))
+    except (Refusal, TooLarge):
+        return None
+
+
+def written(plan: Plan, closed: Callable[[Sequent], Plan]) -> Proof:
+    """The proof as JSON data. `closed` gives the plan for each leaf."""
+    rows: dict[Expr, int] = {}
+    terms: list[list[Any]] = []
+
+    def encoded(arg: Any) -> Any:
+        if not isinstance(arg, Expr):
+            return [encoded(item) for item in arg] if isinstance(arg, list | tuple) else arg
+        for part in () if arg in rows else walk(arg):
+            if part not in rows:
+                rows[part] = len(terms)
+                terms.append([part.op, str(part.value) if part.op == "num" else part.value, *map(rows.get, part.args)])
+        return rows[arg]
+
+    steps, pending = [], list[Plan | Sequent]([plan])
+    while pending:
+        top = pending.pop()
+        top = top if isinstance(top, Plan) else closed(top)
+        steps.append([top.name, *map(encoded, top.args)])
+        pending += reversed(top.premises)
+    return {"rule": "scalar", "terms": terms, "steps": steps}
+
+
+def nonnegative(p: Poly | Expr, strict: bool = False) -> Expr:
+    return make("lt" if strict else "le", num(0), p.expr if isinstance(p, Poly) else p)
+
+
+def size(*polys: Poly) -> float:
+    """A guess at the logarithm of the work that it takes to settle their signs."""
+    atoms = deep_atoms(*polys)
+    weights = sum([_WEIGHTS[atom.op] if atom.variables else 0.05 for atom in atoms])
+    return len({x for p in polys for x in p.variables}) + weights + math.log2(1 + sum(map(len, polys)))
+
+
+def never_negative(column: Column, strict: bool = False) -> bool:
+    return not any(map(ZERO.__ge__ if strict else ZERO.__gt__, column))
+
+
+@dataclass(eq=False)
+class Goal:
+    """A sequent, with what the tactics ask about it."""
+
+    sequent: Sequent
+    sampled: dict[tuple[Context, frozenset[str]], Columns] = field(repr=False)
+    """Shared between the goals of one search."""
+
+    def __post_init__(self) -> None:
+        self.context, self.formula = self.sequent
+        self.strict = self.formula.op == "lt"
+
+    @cached_property
+    def gap(self) -> Poly:
+        return self.context.gap(self.formula)
+
+    @cached_property
+    def polys(self) -> list[Poly]:
+        """The gap of each comparison in the goal."""
+        return [self.context.gap(comparison) for comparison in comparisons(self.formula)]
+
+    @cached_property
+    def atoms(self) -> list[Atom]:
+        return deep_atoms(*self.polys)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The variables that the goal depends on, the one that was declared last first."""
+        used = {x for p in self.polys for x in p.variables}
+        return [x for x in reversed(variables(*self.context.hypotheses, self.formula)) if x in used]
+
+    @cached_property
+    def points(self) -> Columns:
+        names = variables(*self.context.hypotheses, self.formula)
+        if (key := (self.context, frozenset(names))) not in self.sampled:
+            self.sampled[key] = samples(self.context, names)
+        return self.sampled[key]
+
+    def seems(self, p: Poly, strict: bool = False) -> bool:
+        """Whether no sample shows that `p` can be negative or, if `strict`, 0."""
+        return never_negative(self.points.poly(p), strict)
+
+    def sign(self, p: Poly) -> int:
+        """1 if `p` seems never to be negative, -1 if never positive, and otherwise 0."""
+        column = self.points.poly(p)
+        return 1 if never_negative(column) else -1 if not any(map(ZERO.__lt__, column)) else 0
+
+    def step(self, name: str, *args: Any) -> Plan | None:
+        return step(self.sequent, name, *args)
+
+    def lemma(self, name: str, *values: Poly | Expr) -> Plan | None:
+        return by_lemma(self.sequent, name, values)
+
+    def combination(self, a: Poly, b: Poly | Expr, c: Poly | Expr, strict_product: bool = False) -> Plan | None:
+        """The gap is a + b*c, and none of the three is negative."""
+        return self.lemma(
+            "combination" if not self.strict else "strict_second" if strict_product else "strict_first", a, b, c
+        )
+
+
+def by_lemma(sequent: Sequent, name: str, values: Iterable[Poly | Expr]) -> Plan | None:
+    """A lemma whose conclusion is the goal."""
+    plan = step(sequent, "lemma", name, [value.expr if isinstance(value, Poly) else value for value in values])
+    last = plan.premises[-1] if plan and plan.premises else None
+    again = isinstance(last, Sequent) and last.context is not sequent.context
+    return None if isinstance(last, Sequent) and again and not last.context.evident(last.goal) else plan
+
+
+def comparisons(formula: Expr) -> list[Expr]:
+    return [formula] if formula.op in SIGNS else [c for part in formula.args for c in comparisons(part)]

@@ -1,0 +1,52 @@
+"""The tactics. Each proposes moves for a goal; none is trusted, since every move is made of the kernel's steps."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from relucheck.provers.scalar.goals import Goal, Move
+from relucheck.provers.scalar.tactics import algebra, calculus, facts, integers, logic, variables
+from relucheck.provers.scalar.tree import Tactic
+
+
+def _inequality(tactic: Tactic) -> Tactic:
+    def guarded(goal: Goal) -> Iterable[Move]:
+        return tactic(goal) if goal.formula.op in ("lt", "le") and goal.points.size else ()
+
+    guarded.__name__ = getattr(tactic, "func", tactic).__name__
+    return guarded
+
+
+TACTICS: list[tuple[float, Tactic]] = [
+    (-50, logic.eliminate),
+    (-50, logic.tidy),
+    (-50, logic.connectives),
+    (-50, _inequality(algebra.canonical)),
+    (-5, logic.absurd),
+    (-5, _inequality(algebra.factors)),
+    (-5, _inequality(algebra.integrality)),
+    (-4, _inequality(integers.sums)),
+    (-3, _inequality(facts.subtract)),
+    (-2, _inequality(algebra.logarithms)),
+    (-2, _inequality(algebra.exponentials)),
+    (-1.5, facts.polynomial),
+    (-1.5, logic.cases),
+    (-1, logic.equation),
+    (-1, _inequality(algebra.parts)),
+    (-1, variables.name_atom),
+    (-1, _inequality(calculus.monotone)),
+    (-0.5, _inequality(calculus.subdivide)),
+    (-0.5, _inequality(facts.estimate)),
+    (0, _inequality(partial(calculus.monotone, plain=False))),
+    (0, _inequality(integers.induction)),
+    (0.5, _inequality(variables.change)),
+    (0.5, _inequality(calculus.concave)),
+    (1, facts.abstracted),
+    (1, _inequality(variables.invert)),
+    (1.5, _inequality(calculus.turning)),
+    (1.5, logic.edges),
+    (3, _inequality(partial(calculus.subdivide, boxes=3000))),
+    (4, partial(facts.polynomial, rlimit=500_000)),
+    (6, partial(facts.abstracted, rlimit=1_000_000)),
+    (7, _inequality(partial(calculus.subdivide, boxes=60_000))),
+]
+"""With handicaps: a tactic runs once the moves at hand have had that many bits more work than the goal's size suggests."""

@@ -1,0 +1,217 @@
+"""Inequalities that bear on a goal, and the two tactics that use them: taking one off the gap, and asking Z3."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+from itertools import permutations
+from typing import NamedTuple
+
+from flint import fmpq
+
+from relucheck.kernel.scalar.context import Sequent, plain
+from relucheck.kernel.scalar.knowledge import defining
+from relucheck.kernel.scalar.lemmas import lemma
+from relucheck.kernel.scalar.polynomials import Atom, Monomial, Poly, as_fmpq
+from relucheck.kernel.scalar.ranges import AT_LEAST, POSITIVE, ZERO
+from relucheck.language import Expr
+from relucheck.language.expr import conjuncts, num, substitute, var
+from relucheck.provers.scalar.goals import UNIT, Goal, Move, Plan, by_lemma, nonnegative, size
+from relucheck.provers.scalar.sampling import between
+from relucheck.provers.scalar.solving import deep_atoms, term
+
+
+class Fact(NamedTuple):
+    """A polynomial that is not negative. Unless a lemma gives that, it is left to the search to prove."""
+
+    poly: Poly
+    strict: bool = False
+    lemma: tuple[str, tuple[Expr, ...]] | None = None
+
+    def justify(self, plan: Plan, strict: bool) -> Plan:
+        if self.lemma is None:
+            return plan
+        return plan.then(nonnegative(self.poly, strict), partial(by_lemma, name=self.lemma[0], values=self.lemma[1]))
+
+
+def instances(goal: Goal, name: str, *values: Poly | Expr) -> Iterator[Fact]:
+    """The inequalities that a lemma gives at some values, if its hypotheses seem to hold."""
+    known, exprs = lemma(name), tuple(value.expr if isinstance(value, Poly) else value for value in values)
+    put = dict(zip(map(var, known.variables), exprs, strict=True))
+    if not any(any(goal.points.fails(plain(substitute(h, put)))) for h in known.hypotheses):
+        for link in conjuncts(substitute(known.conclusion, put)):
+            gap = goal.context.gap(link)
+            yield from (Fact(p, link.op == "lt", (name, exprs)) for p in ([gap, -gap] if link.op == "eq" else [gap]))
+
+
+def _stated(goal: Goal) -> Iterator[Fact]:
+    """The hypotheses, also after taking logarithms or exponentials where the goal speaks of those."""
+    context, atoms = goal.context, {a for a in goal.atoms if a.variables}
+    for p, signs in context.facts.values():
+        if signs == ZERO:
+            yield from (Fact(p), Fact(-p))
+        elif signs in (AT_LEAST, POSITIVE) and p.constant is None:
+            strict = signs == POSITIVE
+            yield Fact(p - 1) if strict and context.integer(p) else Fact(p, strict)
+            upper = Poly({m: c for m, c in p if c > 0})
+            if any(a.op == "ln" for a in atoms) and context.positive(upper) and context.positive(upper - p):
+                logs = context.ln(upper) - context.ln(upper - p)
+                yield from [Fact(logs, strict)] * bool(atoms.intersection(logs.atoms))
+            for m, c in p if len(p) <= 5 else ():
+                logs_in = [a for a, k in m if a.op == "ln" and a.variables and k == 1]
+                scale = Poly({tuple(pair for pair in m if pair[0] not in logs_in): abs(c)})
+                if len(logs_in) == 1 and context.positive(scale):
+                    inverse = context.defined_power(scale, -1)
+                    yield Fact(context.exp(upper * inverse) - context.exp((upper - p) * inverse), strict)
+                    break
+
+
+def _ranges(goal: Goal, atoms: list[Atom]) -> Iterator[Fact]:
+    """Numbers that bound an atom, and the inequalities that define one."""
+    for atom in atoms:
+        yield from (Fact(p, signs == POSITIVE) for p, signs in defining(atom))
+        if atom.variables and atom.op not in ("base", "divisor"):
+            x, (low, high) = term(((atom, 1),)), goal.context.monomial(((atom, 1),))[0]
+            for end, side in ((low, 1), (high, -1)):
+                value = between(end, end if end.is_exact() and end.bits() < 20 else end - abs(end) * side / 50)
+                yield from [Fact((x - value) * side)] if value else []
+
+
+def _curves(goal: Goal, atoms: list[Atom], polys: list[Poly]) -> Iterator[Fact]:
+    """Tangents and monotonicity for ln and exp, Stirling's formula, and the first terms of sin and cos."""
+    context = goal.context
+    logs = [a.args[0] for a in atoms if a.op == "ln" and a.variables and all(b.op != "gamma" for b in a.args[0].atoms)]
+    for u in logs[:6]:
+        yield from (*instances(goal, "ln_tangent", u, UNIT), *instances(goal, "ln_tangent", UNIT, u))
+        yield from instances(goal, "ln_tangent", u, context.exp(UNIT))
+        yield from instances(goal, "ln_tangent", context.defined_power(u, Fraction(1, 2)), UNIT)
+    for u, v in permutations(logs[:5], 2):
+        if goal.seems(v - u):
+            yield Fact(context.ln(v) - context.ln(u))
+        if u.variables & v.variables or len(logs) == 2:
+            yield from instances(goal, "ln_tangent", u, v)
+    growths = dict.fromkeys(
+        tuple(pair for pair in m if pair[0].op == "exp" and pair[0].variables) for p in polys for m, _ in p
+    )
+    exponents = [context.ln(term(m)) for m in growths if m][:4]
+    for w in exponents:
+        yield from (*instances(goal, "exp_tangent", w, num(0)), *instances(goal, "exp_tangent", num(0), w))
+    for w, z in permutations(exponents, 2):
+        yield from [Fact(context.exp(z) - context.exp(w))] if goal.seems(z - w) else []
+        yield from instances(goal, "exp_tangent", w, z)
+    gammas = [a.args[0] for a in atoms if a.op == "gamma" and a.variables]
+    for u in gammas:
+        yield from (*instances(goal, "stirling_plain", u - 1), *instances(goal, "stirling", u - 1))
+    for u, v in permutations(gammas[:4], 2):
+        yield from instances(goal, "wendel", u, v - u) if (v - u).constant else instances(goal, "gamma_ratio", u, v)
+        yield from instances(goal, "wendel", u - 1, v - u + 1) if (v - u).constant else ()
+        yield from instances(goal, "factorial_order", u - 1, v - 1) if context.integer(u) and context.integer(v) else ()
+    for atom in (a for a in atoms if a.op in ("sin", "cos") and a.variables):
+        u = atom.args[0]
+        yield from instances(goal, "pythagoras", u)
+        yield from instances(goal, "cos_bound", u) if atom.op == "cos" else instances(goal, "sin_bound", u)
+        if atom.op == "sin":
+            yield from (*instances(goal, "sin_bound", -u), *instances(goal, "sin_sign", u))
+        first = Poly(dict(u.ordered[:1]))
+        if len(u) > 1 or abs(u.ordered[0][1]) in (2, 3):
+            first = first if len(u) > 1 else u * (1 / abs(u.ordered[0][1]))
+            yield from instances(goal, f"{atom.op}_sum", first, u - first)
+
+
+def _quotient(m: Monomial, divisor: Monomial) -> Poly | None:
+    have = dict(m)
+    if all(
+        (j := have.get(atom, 0)) and j * k > 0 and (abs(j) >= abs(k) or atom.op != "var")
+        for atom, k in divisor
+        if atom.variables
+    ):
+        return Poly.product([*m, *[(atom, -k) for atom, k in divisor]])
+    return None
+
+
+def subtractions(goal: Goal, facts: list[Fact], most: int = 6) -> Iterator[Move]:
+    """Take a multiple of a fact off the gap, so that some of its terms cancel."""
+    gap, found = goal.gap, dict[Poly, tuple[Fact, Poly]]()
+    for fact in facts:
+        for u, d in fact.poly:
+            if not any(atom.variables for atom, _ in u):
+                continue
+            shares = [q * (c / d) for m, c in gap if (q := _quotient(m, u)) is not None]
+            if not shares or (len(fact.poly) > 3 and fact.lemma and all(a.op == "var" for a, _ in u)):
+                continue
+            useful = [q for q in shares if goal.sign(q) > 0]
+            for q in dict.fromkeys([Poly.sum(shares), Poly.sum(useful), *useful[:3]]):
+                if q and goal.seems(q) and (rest := gap - q * fact.poly) not in found and goal.seems(rest):
+                    found[rest] = fact, q
+                    break
+    for rest in sorted(found, key=size)[:most]:
+        fact, q = found[rest]
+        strict = goal.strict and fact.strict and goal.seems(q, True)
+        plan = goal.combination(rest, fact.poly, q, strict)
+        if plan and fact.lemma:
+            yield 0.5, fact.justify(plan, strict)
+        else:
+            yield 0.5, plan
+
+
+def subtract(goal: Goal) -> Iterator[Move]:
+    if len(goal.gap) <= 80:
+        yield from subtractions(goal, [*_stated(goal), *_ranges(goal, goal.gap.atoms)])
+
+
+def estimate(goal: Goal) -> Iterator[Move]:
+    if len(goal.gap) <= 40:
+        atoms = goal.gap.atoms + [b for a in goal.gap.atoms if a.op == "ln" for b in a.args[0].atoms if b.op == "gamma"]
+        yield from subtractions(goal, list(_curves(goal, atoms, [goal.gap])))
+
+
+def _degree(polys: list[Poly]) -> int:
+    roots: dict[Atom, int] = {}
+    for atom, k in (pair for p in polys for m, _ in p for pair in m):
+        roots[atom] = math.lcm(roots.get(atom, 1), k.denominator)
+    return max([int(sum(abs(k) * roots[atom] for atom, k in m)) for p in polys for m, _ in p], default=0)
+
+
+def _ask(goal: Goal, facts: list[Fact], rlimit: int) -> Iterator[Move]:
+    """Z3 is slow to give up on polynomials of a high degree in many unknowns, so it is not asked about those."""
+    context = goal.context
+    polys = [*goal.polys, *(p for p, _ in context.facts.values()), *(fact.poly for fact in facts)]
+    atoms = deep_atoms(*polys)
+    algebraic = [p for a in atoms if a.op in ("base", "abs", "max", "min", "floor", "ceil") for p in a.args]
+    unknowns = {a for p in polys + algebraic for a in p.atoms}
+    degree = _degree(polys + algebraic)
+    if degree > 1 and (len(unknowns) - 1) * math.log2(degree) > 12 + math.log2(rlimit / 20_000) * 2:
+        return
+    formulas = [*context.facts, *context.choices, *(nonnegative(fact.poly, fact.strict) for fact in facts)]
+    whole = any(context.integer(term(((atom, 1),))) for atom in unknowns if atom.op != "base")
+    for method in ["integer"] if degree <= 1 else ["real", "integer"] if whole else ["real"]:
+        if plan := goal.step("z3", formulas, method, rlimit if method == "real" or degree <= 1 else rlimit // 4):
+            for fact in facts:
+                fact.justify(plan, fact.strict)
+            yield -2, plan
+            return
+
+
+def _is_algebraic(goal: Goal) -> bool:
+    return not any(a.variables and a.op in ("ln", "exp", "sin", "cos", "gamma", "sum", "opaque") for a in goal.atoms)
+
+
+def polynomial(goal: Goal, rlimit: int = 20_000) -> Iterator[Move]:
+    if _is_algebraic(goal):
+        yield from _ask(goal, [], rlimit)
+
+
+def abstracted(goal: Goal, rlimit: int = 40_000) -> Iterator[Move]:
+    """Z3 on a goal with curves in it: first with their ranges alone, and then with lemmas on them."""
+    polys = [*goal.polys, *(p for p, _ in goal.context.facts.values())]
+    if not _is_algebraic(goal):
+        yield from _ask(goal, [], rlimit)
+    known = {a for p in polys for a in deep_atoms(p)}
+    stated = [fact for fact in _stated(goal) if fact.poly not in polys and fact.poly + 1 not in polys]
+    curves = [
+        f
+        for f in _curves(goal, list(deep_atoms(*polys)), polys)
+        if f.lemma and f.lemma[0].endswith("_sum") or known >= set(f.poly.atoms)
+    ]
+    for facts in dict.fromkeys(map(tuple, (stated, stated + curves[:16]))):
+        yield from _ask(goal, list(facts), rlimit) if facts else ()

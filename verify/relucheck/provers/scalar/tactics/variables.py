@@ -1,0 +1,106 @@
+"""Tactics that bring in a new variable: for a rounded value, a maximum, a recurring term, or 1/x."""
+
+from collections.abc import Iterator, Sequence
+
+from relucheck.kernel.scalar.context import Context, Sequent
+from relucheck.kernel.scalar.knowledge import defining
+from relucheck.kernel.scalar.polynomials import Poly, factored
+from relucheck.kernel.scalar.ranges import AT_LEAST, AT_MOST, NEGATIVE, POSITIVE
+from relucheck.language import Expr
+from relucheck.language.expr import make, num, substitute, var, variables
+from relucheck.provers.scalar.columns import rational
+from relucheck.provers.scalar.goals import Goal, Move, Plan, comparisons, nonnegative, size, step
+from relucheck.provers.scalar.solving import bounds, solve, term
+
+
+def normalised(context: Context, formula: Expr) -> Expr:
+    """The formula with each comparison in normal form, so that its atoms can be found in it."""
+    return substitute(formula, {c: make(c.op, num(0), context.gap(c).expr) for c in comparisons(formula)})
+
+
+def _range(context: Context, value: Poly, z: Expr) -> list[Expr]:
+    """The sign and the simple bounds of a value, said of z."""
+    signs, zero = context.sign(value), num(0)
+    known = {
+        POSITIVE: [("lt", zero, z)],
+        AT_LEAST: [("le", zero, z)],
+        NEGATIVE: [("lt", z, zero)],
+        AT_MOST: [("le", z, zero)],
+    }
+    found = [make(*parts) for parts in known.get(signs, [])]
+    for end, order in zip(context.estimate(value)[0], (1, -1), strict=True):
+        if end.is_finite() and end.bits() < 20 and (number := rational(end)):
+            found.append(make("le", *(num(number), z)[::order]))
+    return found
+
+
+def generalised(
+    sequent: Sequent, old: Expr, new: Expr, z: Expr, value: Poly, facts: Sequence[Expr] = ()
+) -> Plan | None:
+    """Prove the goal with `new` for `old`, for every z that has the range of `value` and meets the facts."""
+    context, put = sequent.context, {old: new}
+    stated = [h if old.op == "var" else normalised(context, h) for h in [*context.facts, *context.choices]]
+    goal = sequent.goal if old.op == "var" else normalised(context, sequent.goal)
+    hypotheses = [
+        *(substitute(h, put) for h in stated),
+        *_range(context, value, z),
+        *(substitute(f, put) for f in facts),
+    ]
+    goal = substitute(goal, put)
+    used = variables(goal, *hypotheses)
+    integers = [x for x in used if x in context.integers or (x == z.value and context.integer(value))]
+    return step(sequent, "instance", integers, hypotheses, goal, [z.value], [value.expr])
+
+
+def name_atom(goal: Goal) -> Iterator[Move]:
+    """A rounded value is any integer between two bounds. A maximum is at least each of its arguments."""
+    z = goal.context.fresh(goal.formula)
+    rounded = [a for a in reversed(goal.atoms) if a.op in ("floor", "ceil") and a.variables]
+    extremes = [a for a in reversed(goal.atoms) if a.op in ("max", "min", "abs") and a.variables]
+    for k, atom in enumerate(rounded[:2] + extremes[:2]):
+        facts = [nonnegative(p, signs == POSITIVE) for p, signs in defining(atom)]
+        yield k / 2 - 0.5, generalised(goal.sequent, atom.expr, z, z, term(((atom, 1),)), facts)
+
+
+def changed(sequent: Sequent, value: Poly, x: str, z: Expr) -> tuple[Expr, Context] | None:
+    """x in terms of z, if z is `value`, and a context in which z has the range of that value."""
+    wider = sequent.context.assuming(*_range(sequent.context, value, z))
+    solution = solve(wider, value - wider.poly(z), x)
+    return solution and (solution[0].expr, wider)
+
+
+def change(goal: Goal) -> Iterator[Move]:
+    """Make a term the variable in place of one of its own, if the gap becomes simpler."""
+    context, z, names = goal.context, goal.context.fresh(goal.formula), goal.names
+    values = [arg for a in goal.atoms for arg in a.args if a.op not in ("divisor",)]
+    values += [term(((a, 1),)) for a in goal.atoms if a.op in ("exp", "ln")]
+    values += [term(tuple(pair for pair in m if pair[0].variables)) for m, _ in goal.gap.ordered[:6]]
+    values += [Poly({m: c / c}) for a in goal.atoms for arg in a.args for m, c in arg]
+    if len(names) <= 4:
+        values += [
+            context.poly(var(x) / var(y))
+            for x in names
+            for y in names
+            if x != y and context.positive(context.poly(var(y)))
+        ]
+    found, before = [], size(goal.gap)
+    for value in [v for v in dict.fromkeys(values) if v.variables and not (v.atom and v.atom.op == "var")][:14]:
+        for x in [x for x in names if x in value.variables][:3]:
+            if solved := changed(goal.sequent, value, x, z):
+                new = solved[1].poly(substitute(goal.gap.expr, {var(x): solved[0]}))
+                core = [f for f, _ in factored(new)[1] if not solved[1].at_least_zero(f)]
+                if (after := size(*core)) < before - 0.4:
+                    found.append((after + (x in context.integers), len(found), x, solved[0], value))
+                    break
+    for _, _, x, new_x, value in sorted(found)[:3]:
+        yield -1, generalised(goal.sequent, var(x), new_x, z, value)
+
+
+def invert(goal: Goal) -> Iterator[Move]:
+    """Bring infinity to 0, where a gap that tends to 0 can be evaluated."""
+    context, z = goal.context, goal.context.fresh(goal.formula)
+    for x in goal.names if len(goal.names) <= 2 else ():
+        own = context.poly(var(x))
+        curved = any(a.op in ("ln", "base", "exp") and x in a.variables and len(a.args[0]) > 1 for a in goal.atoms)
+        if curved and not x.startswith("#") and context.positive(own) and all(b.lower for b in bounds(context, x)):
+            yield 0.5, generalised(goal.sequent, var(x), 1 / z, z, context.defined_power(own, -1))
