@@ -35,7 +35,7 @@ def test_written_out_gradient_is_autograds(widths, samples, seed):
 
 @pytest.mark.parametrize("architecture", [(2, 1), (2, 3, 1), (1, 3, 2, 1)])
 def test_samples_beyond_one_chunk_all_count(architecture):
-    run = oracle.make_run(architecture, samples=2500)
+    run = oracle.make_run(architecture, samples=2500, restarts=10**4)
     compare(run, torch.from_numpy(run.starts(range(20))), DenseRisk)
 
 

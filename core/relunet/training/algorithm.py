@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import Literal
 
 import numpy as np
 
 from relunet.training.problem import Floats, Problem, Sample
+
+_DRAWN_AT_ONCE = 2**19
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,9 +96,12 @@ class Run:
         return self.problem.draw(self.algorithm.samples, self.stream("sample"))
 
     def batches(self) -> Iterator[Sample]:
-        """The mini-batches of steps 1, 2, ...; all restarts see the same ones, which the paper allows."""
-        stream = self.stream("batches")
-        return (self.problem.draw(self.algorithm.batch_size(step), stream) for step in count(1))
+        """The mini-batches of steps 1, ..., N; all restarts see the same ones, which the paper allows."""
+        stream, steps = self.stream("batches"), iter(range(1, self.algorithm.steps + 1))
+        together = max(1, _DRAWN_AT_ONCE // (max(self.algorithm.sample_sizes) * (self.problem.dimension + 1)))
+        while ends := [*accumulate(map(self.algorithm.batch_size, islice(steps, together)))]:
+            inputs, labels = self.problem.draw(ends[-1], stream)
+            yield from (Sample(inputs[start:stop], labels[start:stop]) for start, stop in pairwise([0, *ends]))
 
     def starts(self, restarts: range) -> Floats:
         """Theta_(k,0) for the consecutive k in `restarts`, one row each, counting k from 0."""

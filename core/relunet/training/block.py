@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import CancelledError
+from itertools import count
 from threading import Event
 
 import torch
@@ -77,18 +78,22 @@ def _starts(run: Run, block: range) -> Tensor:
 
 
 def _optimizer(algorithm: Algorithm, theta: Tensor, gradient: Tensor) -> Callable[[float], object]:
-    """A function that moves `theta` by one step of the given size, using what `gradient` holds at the time."""
+    """A function that moves `theta` by one step of the given size, using what `gradient` holds at the time.
+
+    These are the rules of torch.optim, whose first use takes seconds to load a compiler.
+    """
     if algorithm.optimizer == "sgd":
         return lambda rate: theta.sub_(gradient, alpha=rate)
-    theta.grad = gradient
-    optimizer = (
-        torch.optim.Adam([theta], betas=(algorithm.momentum, 0.999))
-        if algorithm.optimizer == "adam"
-        else torch.optim.SGD([theta], momentum=algorithm.momentum)
-    )
+    mu, velocity = algorithm.momentum, torch.zeros_like(theta)
+    if algorithm.optimizer == "momentum":
+        return lambda rate: theta.sub_(torch.add(gradient, velocity, alpha=mu, out=velocity), alpha=rate)
+    squares, steps = torch.zeros_like(theta), count(1)
 
-    def step(rate: float) -> None:
-        optimizer.param_groups[0]["lr"] = rate
-        optimizer.step()
+    def adam(rate: float) -> None:
+        n = next(steps)
+        velocity.lerp_(gradient, 1 - mu)
+        squares.mul_(0.999).addcmul_(gradient, gradient, value=0.001)
+        scale = torch.div(squares, 1 - 0.999**n, out=gradient).sqrt_().add_(1e-8)
+        theta.addcdiv_(velocity, scale, value=-rate / (1 - mu**n))
 
-    return step
+    return adam

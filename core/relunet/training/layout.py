@@ -6,7 +6,7 @@ import torch
 
 from relunet.training.algorithm import Run
 from relunet.training.problem import Sample
-from relunet.training.risk import CHUNK, Buffers, DenseRisk
+from relunet.training.risk import Buffers, DenseRisk
 from relunet.training.sorted_risk import SortedRisk
 from relunet.training.stack import Stack
 from relunet.training.tabled_risk import TabledRisk
@@ -24,7 +24,7 @@ def blocks(run: Run, device: str) -> Iterator[range]:
     """The restarts, divided evenly. The division depends on the kind of device, never on the number of workers."""
     algorithm, room = run.algorithm, _NUMBERS_IN_A_BLOCK[torch.device(device).type]
     widths = algorithm.architecture[1:]
-    numbers = (sum(widths) + max(widths) + 1) * _widest(run, DenseRisk) + 4 * algorithm.parameters
+    numbers = _rows(run) * _dense_pass(run, device) + 4 * algorithm.parameters
     if size := _widest(run, TabledRisk):
         numbers += 16 * (size + widths[0])
     if _widest(run, SortedRisk):
@@ -37,7 +37,7 @@ def blocks(run: Run, device: str) -> Iterator[range]:
 def risk_maker(run: Run, theta: Stack) -> Callable[[Sample], Risk]:
     """From a sample of the run to its risk function, for stacks no larger than `theta`."""
     clip, like = run.problem.range, theta.flat
-    buffers = Buffers(theta.architecture, theta.size, _widest(run, DenseRisk), like)
+    buffers = Buffers(theta.architecture, theta.size, _dense_pass(run, like.device.type), like)
 
     def risk_on(sample: Sample) -> Risk:
         method = _fastest(run, len(sample.labels))
@@ -52,12 +52,24 @@ def _fastest(run: Run, samples: int) -> type[Risk]:
     if d > 1 or len(hidden) > 1:
         return DenseRisk
     (a, b), (u, v), width = run.problem.domain, run.problem.range, sum(hidden)
-    if width >= 8 and 16 <= samples <= min(32 * width, CHUNK):
+    if width >= 8 and 16 <= samples <= min(32 * width, 1024):
         return TabledRisk
     gentle = (width * beta * beta if hidden else beta) * (b - a) <= _STEEPEST * (v - u)
     return SortedRisk if gentle and samples >= 256 else DenseRisk
 
 
 def _widest(run: Run, method: type[Risk]) -> int:
-    """The most samples that a method takes at once, or 0 if the run does not use it."""
-    return min(CHUNK, max((size for size in run.algorithm.sample_sizes if _fastest(run, size) is method), default=0))
+    """The largest sample that goes to a method, or 0 if none does."""
+    return max((size for size in run.algorithm.sample_sizes if _fastest(run, size) is method), default=0)
+
+
+def _dense_pass(run: Run, device: str) -> int:
+    """How many samples go through the networks at once: more if there are too few restarts to fill a block."""
+    filling = _NUMBERS_IN_A_BLOCK[torch.device(device).type] // (_rows(run) * run.algorithm.restarts)
+    return min(_widest(run, DenseRisk), max(256, filling))
+
+
+def _rows(run: Run) -> int:
+    """The numbers in `Buffers` for one restart and one sample."""
+    widths = run.algorithm.architecture[1:]
+    return sum(widths) + max(widths) + 1

@@ -8,9 +8,6 @@ from torch import Tensor
 from relunet.training.problem import Sample
 from relunet.training.stack import Stack
 
-CHUNK = 1024
-"""Samples pass through the networks this many at a time, so that the buffers do not grow with M."""
-
 _where_positive = torch.ops.aten.threshold_backward.grad_input
 _where_between = torch.ops.aten.hardtanh_backward.grad_input
 
@@ -23,9 +20,13 @@ class Scores(NamedTuple):
 
 
 class Buffers:
-    """Room for the activations of a block, reused at every step: fresh memory would cost more than the arithmetic."""
+    """Room for the activations of a block, reused at every step: fresh memory would cost more than the arithmetic.
+
+    Samples pass through the networks `samples` at a time, so the room does not grow with M.
+    """
 
     def __init__(self, architecture: tuple[int, ...], size: int, samples: int, like: Tensor) -> None:
+        self.samples = samples
         self._widths = (*architecture[1:], 1, max(architecture[1:]))
         self._memory = [like.new_empty(size * width * samples) for width in self._widths]
         self._views: dict[tuple[int, int], tuple[list[Tensor], Tensor, list[Tensor]]] = {}
@@ -49,7 +50,7 @@ class DenseRisk:
         self._clip, self._buffers, self._size = clip, buffers, len(sample.labels)
         rows = like.new_ones(sample.inputs.shape[1] + 2, self._size)
         rows[:-2], rows[-1] = torch.from_numpy(sample.inputs).T, torch.from_numpy(sample.labels)
-        self._chunks = [(chunk[:-1], chunk[-1]) for chunk in torch.split(rows, CHUNK, dim=1)]
+        self._chunks = [(chunk[:-1], chunk[-1]) for chunk in torch.split(rows, buffers.samples, dim=1)]
 
     def __call__(self, theta: Stack, gradient: Stack | None = None, *, census: bool = False) -> Scores:
         """Scores the networks, and writes their gradients into `gradient` if it is given."""

@@ -1,5 +1,6 @@
 """`relucheck train`."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +21,7 @@ def train(
     as_json: Json = False,
 ) -> int:
     """Run the paper's training and hold it against the bounds. The same command resumes an interrupted run."""
+    gc.set_threshold(200_000)  # With this and the freeze, loading torch and leaving it take a quarter less time.
     from rich.console import Console
     from rich.progress import Progress, TaskID
 
@@ -44,6 +46,7 @@ def train(
     except KeyboardInterrupt:
         results = None
     finally:
+        gc.freeze()
         if phases:
             bars.stop()
     if results is None:
@@ -54,4 +57,4 @@ def train(
     from relucheck.experiments.page import text
 
     emit(as_json, results.model_dump(mode="json"), f"{text(results)}\nReport: {out / REPORT}")
-    return 0 if results.holds else STATUS["refuted"]
+    return STATUS.get(results.verdict, 0)

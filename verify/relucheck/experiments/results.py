@@ -2,13 +2,13 @@
 
 from typing import Literal, NamedTuple, Self
 
-from pydantic import BaseModel, Field, InstanceOf
+from pydantic import BaseModel, Field, InstanceOf, computed_field
 
 from relucheck.experiments.rates import Measured
 from relucheck.experiments.runs import RunResult
 from relucheck.experiments.settings import Experiment, Sweep
 from relucheck.experiments.spans import SpanField, mean
-from relucheck.experiments.statistics import Fit, log_slope
+from relucheck.experiments.statistics import Fit, log_slope, weakest
 from relucheck.experiments.theory import BoundResult, hold_against_bounds
 from relucheck.kernel import Verdict
 from relunet import Network
@@ -122,6 +122,13 @@ class Results(Summary, frozen=True):
     @property
     def holds(self) -> bool:
         return super().holds and all(point.holds for sweep in self.sweeps for point in sweep.points)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def verdict(self) -> Verdict:
+        """`rejected` if anything contradicts the theory, and `unknown` if a bound that could fail is left open."""
+        telling = (bound.verdict for summary in self.summaries for bound in summary.bounds if not bound.vacuous)
+        return weakest([Verdict.CONSISTENT if self.holds else Verdict.REJECTED, *telling])
 
 
 def _errors(parameter: str, summaries: dict[int, Summary]) -> Measured:
