@@ -1,9 +1,13 @@
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from relucheck import InputError, Verdict
+from relucheck import Formula, InputError, Verdict
+from relucheck.experiments.gradients import steepest_slope
 from relucheck.experiments.hypotheses import check_target
 from relucheck.experiments.settings import Experiment
 
@@ -109,6 +113,40 @@ def test_a_false_hypothesis_is_refused(read, target, d, lipschitz, message):
         check_target(read(TEXT).but(target=target, lipschitz=lipschitz, architecture=[d, 1]))
 
 
-def test_what_cannot_be_proved_is_unknown(read):
-    verdicts = check_target(read(TEXT).but(target="max(x)", lipschitz=1, architecture=[12, 1]))
-    assert verdicts == {"range": Verdict.PROVED, "lipschitz": Verdict.UNKNOWN}
+@pytest.mark.parametrize(
+    ("target", "d", "lipschitz", "verdict"),
+    [
+        ("max(x)", 12, 1, Verdict.CHECKED),
+        ("norm2(x - 1/2)/4", 12, "1/4", Verdict.CHECKED),
+        ("mean(x)/2 + min(10^-30, 2*abs(x[0] - 1/3))", 12, 1, Verdict.UNKNOWN),
+    ],
+)
+def test_in_high_dimensions_the_slope_is_checked_or_left_open(read, target, d, lipschitz, verdict):
+    verdicts = check_target(read(TEXT).but(target=target, lipschitz=lipschitz, architecture=[d, 1]))
+    assert verdicts["lipschitz"] is verdict
+
+
+FORMULAS = st.recursive(
+    st.sampled_from(["x[0]", "x[1]", "x[2]", "(1/3)", "pi", "norm2(x)"]),
+    lambda inner: st.builds(
+        str.format,
+        st.sampled_from(
+            [
+                *("({} + {})", "({} - {})", "({}*{})", "({}/(2 + ({})^2))", "max({}, {})", "min({}, {})", "abs({})"),
+                *("sin({})", "cos({})", "tanh({})", "({})^3", "sqrt(abs({}))", "ln(1 + abs({}))", "floor({})"),
+            ]
+        ),
+        inner,
+        inner,
+    ),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=150)
+@given(FORMULAS)
+def test_no_sampled_slope_exceeds_the_bound_of_the_chain_rule(text):
+    formula, x = Formula(text), np.random.default_rng(0).uniform(-1, 0.999, (2000, 1, 3))
+    bound = steepest_slope(formula.expression(3), (Fraction(-1), Fraction(1)))
+    seen = abs(formula.evaluate(x + np.eye(3) / 1000) - formula.evaluate(x)).max() * 1000
+    assert seen <= bound + 1e-6 if bound is not None else "floor" in text or "sqrt" in text

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-import torch
 from torch import Tensor
 
 from relunet.training.stack import Stack

@@ -45,12 +45,16 @@ def train(
     from relunet.training import local_workers
 
     with ExitStack() as stack:
+        if scheduler:
+            progress("waiting for a worker", 0, 1)
         try:
             pool = stack.enter_context(
                 cluster_workers(scheduler, device) if scheduler else local_workers(device, workers)
             )
         except ValueError as error:
             raise InputError(str(error)) from None
+        if scheduler:
+            progress("waiting for a worker", 1, 1)
         identity = experiment.model_dump(mode="json") | {"device": pool.device.partition(":")[0], "alpha": false_alarm}
         journal = stack.enter_context(open_journal(folder, identity, overwrite=overwrite))
         runner = Runner(experiment, journal, folder, false_alarm, progress)

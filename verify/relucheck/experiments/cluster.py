@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from relucheck.errors import InputError
 from relunet.training import Workers, choose_device
 
+CONNECT_SECONDS = 10
 BACKLOG = 2048
 """Blocks that wait at the scheduler, so that workers who join later find work."""
 
@@ -18,7 +19,7 @@ def cluster_workers(address: str, device: str = "auto") -> Iterator[Workers]:
     except ImportError:
         raise InputError("--scheduler needs dask: pip install 'relucheck[cluster]'") from None
     try:
-        client = Client(address, timeout=10, set_as_default=False)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a dask scheduler at {address}: {error}") from None
     with client:

@@ -8,6 +8,7 @@ import numpy as np
 from relucheck import budget
 from relucheck.errors import InputError
 from relucheck.experiments.affine import Floats
+from relucheck.experiments.gradients import steepest_slope
 from relucheck.experiments.settings import Experiment
 from relucheck.formula import Formula, enclose
 from relucheck.kernel import Verdict
@@ -18,7 +19,10 @@ _HUNT_NUMBERS = 2**17
 
 
 def check_target(experiment: Experiment) -> dict[str, Verdict]:
-    """`proved` or `unknown` for `range` and `lipschitz`. Raises `InputError`, with the evidence, if one is false."""
+    """The verdicts on `range` and `lipschitz`. Raises `InputError`, with the evidence, if one is false.
+
+    What the kernel cannot prove and interval arithmetic in Python shows is `checked`. The rest is `unknown`.
+    """
     try:
         target = Formula(experiment.target)
         target.expression(experiment.dimension)
@@ -49,7 +53,10 @@ def _lipschitz(experiment: Experiment, target: Formula) -> Verdict:
         least = enclose(f"lipschitz(f(x) for x in {experiment.box})", {"f": target})
     if least and least.low > L:
         raise InputError(f"lipschitz = {L}: the target's constant for the 1-norm is at least {float(least.low):.12g}")
-    return Verdict.PROVED if least and least.high <= L else Verdict.UNKNOWN
+    if least and least.high <= L:
+        return Verdict.PROVED
+    most = steepest_slope(target.expression(experiment.dimension), experiment.domain)
+    return Verdict.CHECKED if most is not None and most <= L else Verdict.UNKNOWN
 
 
 def _hunt_outlier(experiment: Experiment, target: Formula, points: Floats) -> None:

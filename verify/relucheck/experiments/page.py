@@ -46,7 +46,7 @@ def findings(results: Results) -> list[str]:
     lines += [
         f"The target's {name} could be neither proved nor refuted, so what rests on it is unknown."
         for name, verdict in results.hypotheses.items()
-        if verdict is not Verdict.PROVED
+        if verdict is Verdict.UNKNOWN
     ]
     lines.append(exhibits.on_the_decomposition(runs))
     lines.append(exhibits.hidden_by_the_bounds(results))

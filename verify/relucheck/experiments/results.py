@@ -146,7 +146,7 @@ def collect(
     alpha: float,
     false_alarm: float,
 ) -> Results:
-    proved = set(hypotheses.values()) == {Verdict.PROVED}
+    proved = Verdict.UNKNOWN not in hypotheses.values()
     summaries = {setting: Summary.of(setting, found, proved=proved, alpha=alpha) for setting, found in runs.items()}
     sweeps: dict[str, dict[int, Summary]] = {}
     for parameter, value, setting in experiment.swept():

@@ -48,7 +48,7 @@ def hold_against_bounds(
 ) -> tuple[list[BoundResult], dict[str, str]]:
     """The bounds that apply, those that can fail first, and why the others do not apply.
 
-    Unless the target's range and Lipschitz constant are `proved`, every verdict is `unknown`.
+    Unless the target's range and Lipschitz constant are known to hold, every verdict is `unknown`.
     """
     results, not_applicable, candidates = [], {}, list(_candidates(experiment, runs))
     for name, norm, values, obstacle in candidates:
