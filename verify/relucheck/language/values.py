@@ -32,7 +32,21 @@ class Arbitrary:
     name: str
 
 
-Value = Expr | tuple[Any, ...] | Named | Function | Arbitrary
+@dataclass(frozen=True)
+class Member:
+    """The network of a family in `language.families`, at sizes that may be symbolic."""
+
+    expr: Expr
+
+
+@dataclass(frozen=True)
+class Unsized:
+    """A vector of real variables whose length is symbolic."""
+
+    expr: Expr
+
+
+Value = Expr | tuple[Any, ...] | Named | Function | Arbitrary | Member | Unsized
 """A tuple is a vector, or a list of vectors."""
 
 
@@ -41,6 +55,10 @@ def describe(value: Value) -> str:
         return f"a vector of length {len(value)}"
     if isinstance(value, Expr):
         return "a condition" if value.op in FORMULAS else "a number"
+    if isinstance(value, Unsized):
+        return f"a vector of the symbolic length {value.expr.args[0]!r:.60}"
+    if isinstance(value, Member):
+        return f"the network {value.expr!r:.60}"
     return f"the network {value.name}" if isinstance(value, Named) else "a function"
 
 

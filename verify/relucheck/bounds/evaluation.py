@@ -1,0 +1,74 @@
+"""The value of a bound, term by term."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from flint import arb
+
+from relucheck.bounds.model import Bound
+from relucheck.bounds.numbers import MAX_DIGITS, digits_of
+from relucheck.bounds.parameters import Setting
+from relucheck.errors import InputError
+from relucheck.kernel import Refusal
+from relucheck.language import Expr
+from relucheck.language.arithmetic import Undefined
+from relucheck.language.expr import make, node
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Values are decimal strings, since their exponents may be beyond a float's. `Decimal` and `mpf` read them."""
+
+    id: str
+    parameters: Mapping[str, str]
+    defaults: Sequence[str]
+    """The parameters that were left out, and took their default."""
+    terms: Mapping[str, str]
+    total: str
+    trivial: str | None
+    vacuous: bool
+    """Whether the total is no better than the trivial bound."""
+    digits: int
+    enclosure: arb = field(repr=False, compare=False)
+    """A ball that holds the true total."""
+
+    def to_json(self) -> dict[str, Any]:
+        keys = ("id", "parameters", "defaults", "terms", "total", "trivial", "vacuous", "digits")
+        return {key: getattr(self, key) for key in keys} | {"enclosure": self.enclosure.str(self.digits + 5)}
+
+    def __str__(self) -> str:
+        shown = (f"{name}={text}" + " (default)" * (name in self.defaults) for name, text in self.parameters.items())
+        rows = [*self.terms.items(), ("total", self.total)]
+        width = max(len(name) for name, _ in rows)
+        lines = [f"{self.id} at {' '.join(shown)}", *(f"  {name:{width}}  {value}" for name, value in rows)]
+        if self.trivial is not None:
+            lines.append(f"{'vacuous: no better' if self.vacuous else 'better'} than the trivial bound {self.trivial}")
+        return "\n".join(lines)
+
+
+def total_of(setting: Setting) -> Expr:
+    return make("add", *setting.definition.terms.values())
+
+
+def evaluated(bound: Bound, values: Mapping[str, Any], digits: int) -> Evaluation:
+    if type(digits) is not int or not 1 <= digits <= MAX_DIGITS:
+        raise InputError(f"the number of digits must be from 1 to {MAX_DIGITS:,}, got {digits!r:.40}")
+    setting = Setting(bound, values)
+    setting.check()
+
+    def value(name: str, expr: Expr, digits: int = digits) -> tuple[str, arb]:
+        try:
+            return digits_of(setting.prepared(expr), setting.point, digits)
+        except (Undefined, Refusal) as error:
+            raise InputError(f"{bound.id}: the {name} has no value that could be computed: {error}") from None
+
+    terms = {name: value(f"{name} term", term)[0] for name, term in setting.definition.terms.items()}
+    (total, enclosure), trivial = value("total", total_of(setting)), setting.definition.trivial
+    try:
+        vacuous = trivial is not None and not setting.holds(node("lt", (total_of(setting), trivial)))
+    except Refusal:
+        vacuous = True  # The two agree to thousands of digits.
+    parameters = {name: setting.text(name) for name in setting.names}
+    shown = trivial and value("trivial bound", trivial, min(digits, 15))[0]
+    return Evaluation(bound.id, parameters, setting.defaulted, terms, total, shown, vacuous, digits, enclosure)

@@ -1,0 +1,130 @@
+"""What a paper declares of a bound, and the texts that proofs and the report take from it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from relucheck.bounds import architectures
+from relucheck.errors import InputError
+from relucheck.language.syntax import spelled, syntax
+
+if TYPE_CHECKING:
+    from relucheck.bounds.evaluation import Evaluation
+    from relucheck.bounds.planning import Plan
+
+
+@dataclass(frozen=True)
+class Instance:
+    """A bound with expressions put in for some of its parameters, as text for statements."""
+
+    conditions: Sequence[str]
+    """Its hypotheses, in a form that can be concluded."""
+    terms: Mapping[str, str]
+
+    @property
+    def total(self) -> str:
+        return " + ".join(self.terms.values())
+
+
+@dataclass(frozen=True, eq=False)
+class Bound:
+    """A sum of named terms, which bounds some quantity wherever the hypotheses hold.
+
+    - `hypotheses`: as before the `=>` of a statement. They declare the parameters, and may hold definitions.
+    - `says`: the quantity that is bounded, such as "The mean L1 error".
+    - `trivial`: what bounds that quantity anyway. A value that is not below it is vacuous.
+    - `defaults`: values for parameters that are left out. They may name other parameters.
+    - `architecture`: whether it takes the parameter `l`, and uses the names in `relucheck.bounds.architectures`.
+    - `vectors`: the parameters that are lists of any length.
+    - `resources`: the whole numbers that `plan` chooses, with the least value of each. A term holds at most one.
+    - `designs`: for `plan`, a function of n = 1, 2, ... and of `d`, if it names it, that returns the parameters of
+      the n-th architecture. As n grows, terms without a resource must not grow, and the others must not fall.
+    """
+
+    id: str
+    hypotheses: str
+    terms: Mapping[str, str]
+    _: KW_ONLY
+    says: str = "The quantity"
+    trivial: str | None = None
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    architecture: bool = False
+    vectors: Sequence[str] = ()
+    resources: Mapping[str, int] = field(default_factory=dict)
+    designs: Callable[..., Mapping[str, Any]] | None = None
+
+    def __post_init__(self) -> None:
+        named = isinstance(self.terms, Mapping) and all(isinstance(text, str) for text in self.terms.values())
+        if not (named and self.terms and isinstance(self.hypotheses, str)):
+            raise InputError(f"{self.id}: write Bound(id, 'n int >= 1; ...', {{'name of a term': '1/sqrt(n)', ...}})")
+
+    @property
+    def total(self) -> str:
+        return Instance((), self.terms).total
+
+    @property
+    def items(self) -> list[str]:
+        """The hypotheses, one by one."""
+        return _items(self.hypotheses)
+
+    @property
+    def premises(self) -> str:
+        """The hypotheses, after what holds of every architecture: the left side of a statement about this bound."""
+        return "; ".join([architectures.FACTS] * self.architecture + self.items) or "true"
+
+    def at(self, **values: Any) -> Instance:
+        """The bound applied with expressions for some names, such as `p="p/2"`. Definitions are written out."""
+        put = {name: str(value) for name, value in values.items()}
+        conditions: list[str] = []
+        for item in self.items:
+            name, defines, body = item.partition(":=")
+            if defines and not name.strip().isidentifier():
+                raise InputError(f"{self.id} defines the function {name.strip()}, which cannot be written out")
+            if defines:
+                put[name.strip()] = _with(body.strip(), put)
+            else:
+                conditions += (_with(condition, put) for condition in _conditions(item))
+        return Instance(conditions, {name: _with(text, put) for name, text in self.terms.items()})
+
+    def in_words(self) -> str:
+        """A sentence for the report, with its formulas between backticks."""
+        parts = [f"`{item}`".replace(" := ", "` is `") for item in self.items]
+        return f"{self.says} is at most `{self.total}`" + (f", where {'; '.join(parts)}." if parts else ".")
+
+    def evaluate(self, values: Mapping[str, Any], *, digits: int = 15) -> "Evaluation":
+        """Each term at these values. Raises `InputError` if a hypothesis fails."""
+        from relucheck.bounds.evaluation import evaluated
+
+        return evaluated(self, values, digits)
+
+    def plan(self, error: Any, values: Mapping[str, Any]) -> "Plan":
+        """The architecture and the resources that bring the bound down to `error` most cheaply."""
+        from relucheck.bounds.planning import planned
+
+        return planned(self, error, values)
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip() for item in text.split(";") if item.strip()]
+
+
+def _conditions(item: str) -> Iterator[str]:
+    """A hypothesis without its declarations: `n int >= 1` is `n in Z` and `n >= 1`."""
+    tree = syntax(item, "formula")
+    for typed in sorted(tree.find_data("typed"), key=lambda part: -part.meta.start_pos):
+        name, kind = typed.children
+        if spelled(kind) == "int":
+            yield f"{name} in Z"
+        item = f"{item[: typed.meta.start_pos]}{name}{item[typed.meta.end_pos :]}"
+    if tree.data != "typed":
+        yield item
+
+
+def _with(text: str, put: Mapping[str, str]) -> str:
+    """The text with expressions in place of names."""
+    for name in sorted(syntax(text, "formula").find_data("name"), key=lambda part: -part.meta.start_pos):
+        new = put.get(str(name.children[0]))
+        if new is not None:
+            atomic = syntax(new, "formula").data in ("name", "number", "call", "round")
+            text = text[: name.meta.start_pos] + (new if atomic else f"({new})") + text[name.meta.end_pos :]
+    return text

@@ -1,0 +1,186 @@
+"""From Proposition 6.1 to Theorem 1.1, link by link. Every bound here is taken from `bounds.py`."""
+
+from collections.abc import Sequence
+
+from relucheck import Section
+from relucheck.bounds import Bound, Instance
+from relucheck.papers.overall_error import bounds as b
+
+section = Section("From Proposition 6.1 to Theorem 1.1")
+
+JENSEN = "Jensen's inequality (172): the mean L1 error is at most the mean L2 error"
+SGD = "that stochastic gradient descent is one of the optimizers that the general result allows"
+
+
+def applies(
+    target: Bound, says: str, *sources: Instance, control: tuple[str, str], where: str = "", also: str = ""
+) -> None:
+    """The hypotheses of the target imply those of the results that its proof applies, less those that it repeats."""
+    repeated = [*target.at().conditions, *where.split("; ")]
+    needed = dict.fromkeys(c for source in sources for c in source.conditions if c not in repeated)
+    left, right = ("; ".join(filter(None, items)) for items in ([target.premises, where], [*needed, also]))
+    section.claim(f"{target.id}/hypotheses", f"{left} => {right}", says=says, control=control)
+
+
+def follows(
+    target: Bound, says: str, known: str, *, assumes: Sequence[str], uses: Sequence[str], hints: Sequence[str] = ()
+) -> None:
+    """An error of which `known` holds is at most the target. In the control it is at most half of that."""
+    start = f"{target.premises}; error >= 0; {known} => "
+    section.claim(
+        target.id,
+        f"{start}error <= {target.total}",
+        says=says,
+        control=f"{start}2*error <= {target.total}",
+        hints=hints,
+        assumes=assumes,
+        uses=uses,
+    )
+
+
+def termwise(source: Instance, target: Bound, form: str = "{} <= {}") -> list[str]:
+    return [f"lemma {form.format(term, target.terms[name])}" for name, term in source.terms.items()]
+
+
+def root_of(source: Instance, target: Bound) -> list[str]:
+    """Hints for taking the root of a sum, term by term."""
+    squares = termwise(source, target, "{} == ({})^2")
+    x, y, z = target.terms.values()
+    lemma = "x >= 0; y >= 0; z >= 0; t >= 0; t^2 <= x^2 + y^2 + z^2 => t <= x + y + z"
+    return [*squares, f"lemma {lemma} at x := {x}; y := {y}; z := {z}; t := error"]
+
+
+FROM_6_1 = ["Proposition 6.1 (131), whose proof cites an error decomposition and a bound on random search"]
+TARGET = "best >= 0; 0 <= s <= max(abs(u), abs(v))"
+
+applies(
+    b.THM_6_2,
+    "Under the hypotheses of Theorem 6.2, Proposition 6.1 and Corollary 4.3 apply, and the network of the corollary has "
+    "its entries in `[-c, c]`. Here `s` is the sup norm of the target. The control is the misquotation E11.",
+    b.PROP_6_1.at(),
+    b.COR_4_3.at(),
+    where=TARGET,
+    also="max(1, 2*L, s, abs(a), abs(b)) <= c",
+    control=("L, s, abs", "L, 2*s, abs"),
+)
+follows(
+    b.THM_6_2,
+    "So (131) and (70) give Theorem 6.2, (139).",
+    f"0 <= best <= ({b.COR_4_3.total})^2; error <= {b.PROP_6_1.total}",
+    assumes=[*FROM_6_1, "Corollary 4.3 (70) for every Lipschitz target"],
+    uses=["thm-6.2/hypotheses"],
+)
+
+SHALLOW = b.THM_6_2.at(d=1, D=2, W="ell + 1", l_1="ell", A="ell - 2", p="p/2")
+applies(
+    b.COR_6_4_FIRST,
+    "Theorem 6.2 applies to the architecture `(1, ell, 1)`, with `A == ell - 2` and with `p/2` for `p`.",
+    SHALLOW,
+    where="i int >= 2; l_i int >= 1",
+    control=("ell int >= 3", "ell int >= 2"),
+)
+follows(
+    b.COR_6_4_FIRST,
+    "Its root, term by term, is the first bound of Corollary 6.4, (148).",
+    f"error^2 <= {SHALLOW.total}",
+    assumes=FROM_6_1,
+    uses=["thm-6.2", "cor-6.4/first/hypotheses"],
+    hints=root_of(SHALLOW, b.COR_6_4_FIRST),
+)
+follows(
+    b.COR_6_4_SECOND,
+    "The second bound of (148) follows from the first.",
+    f"error <= {b.COR_6_4_FIRST.total}",
+    assumes=FROM_6_1,
+    uses=["cor-6.4/first"],
+    hints=termwise(b.COR_6_4_FIRST.at(), b.COR_6_4_SECOND),
+)
+follows(
+    b.COR_6_5,
+    "Corollary 6.5, (154), has the same hypotheses on its numbers and the same right side.",
+    f"error <= {b.COR_6_4_SECOND.total}",
+    assumes=[*FROM_6_1, SGD],
+    uses=["cor-6.4/second"],
+)
+
+applies(
+    b.THM_6_6,
+    "Under the hypotheses of Theorem 6.6, Propositions 6.1 and 4.8 apply, and the network of the latter has its entries "
+    "in `[-c, c]`.",
+    b.PROP_6_1.at(),
+    b.PROP_4_8.at(),
+    where=TARGET,
+    also="max(1, L, abs(a), abs(b), 2*s) <= c",
+    control=("2*s", "3*s"),
+)
+FROM_4_8 = [*FROM_6_1, "Proposition 4.8 (84) for every Lipschitz target"]
+follows(
+    b.THM_6_6,
+    "So (131) and (84) give Theorem 6.6, (157).",
+    f"0 <= best <= ({b.PROP_4_8.total})^2; error <= {b.PROP_6_1.total}",
+    assumes=FROM_4_8,
+    uses=["thm-6.6/hypotheses"],
+)
+
+DEEP = b.THM_6_6.at(A="min(2^(D - 1), k)", p="p/2")
+applies(
+    b.COR_6_7_FIRST,
+    "Theorem 6.6 applies to every architecture, with `A == min(2^(D - 1), k)` and with `p/2` for `p`: (164) to (166), "
+    "with E12 repaired.",
+    DEEP,
+    control=("l_1 >= min(2^(D - 1), k)", "l_1 > min(2^(D - 1), k)"),
+)
+follows(
+    b.COR_6_7_FIRST,
+    "Its root, term by term, is the first bound of Corollary 6.7, (162).",
+    f"error^2 <= {DEEP.total}",
+    assumes=FROM_4_8,
+    uses=["thm-6.6", "cor-6.7/first/hypotheses"],
+    hints=root_of(DEEP, b.COR_6_7_FIRST),
+)
+follows(
+    b.COR_6_7_SECOND,
+    "The second bound of (162) follows from the first.",
+    f"error <= {b.COR_6_7_FIRST.total}",
+    assumes=FROM_4_8,
+    uses=["cor-6.7/first"],
+    hints=termwise(b.COR_6_7_FIRST.at(), b.COR_6_7_SECOND),
+)
+
+UNIT = b.COR_6_7_FIRST.at(a=0, b=1, u=0, v=1, L="c", beta="c", p=1)
+applies(
+    b.COR_6_8,
+    "Corollary 6.7 applies on the unit cube, with `L == beta == c` and `p == 1`.",
+    UNIT,
+    control=("c >= 2;", "c >= 3/2;"),
+)
+follows(
+    b.COR_6_8,
+    "Its first bound gives Corollary 6.8, (171). The second would be too weak.",
+    f"error <= {UNIT.total}",
+    assumes=[*FROM_4_8, JENSEN],
+    uses=["cor-6.7/first", "cor-6.8/hypotheses"],
+    hints=termwise(UNIT, b.COR_6_8),
+)
+follows(
+    b.COR_6_9,
+    "Corollary 6.9, (175), has the hypotheses and the second bound of Corollary 6.7.",
+    f"error <= {b.COR_6_7_SECOND.total}",
+    assumes=[*FROM_4_8, SGD],
+    uses=["cor-6.7/second"],
+)
+follows(
+    b.COR_6_10,
+    "Corollary 6.10, (178), has the hypotheses and the bound of Corollary 6.8.",
+    f"error <= {b.COR_6_8.total}",
+    assumes=[*FROM_4_8, JENSEN, SGD],
+    uses=["cor-6.8"],
+)
+follows(
+    b.THM_1_1,
+    "Theorem 1.1, (5), follows under the same hypotheses.",
+    f"error <= {b.COR_6_10.total}",
+    assumes=[*FROM_4_8, JENSEN, "that full-batch gradient descent is a case of stochastic gradient descent"],
+    uses=["cor-6.10"],
+    hints=termwise(b.COR_6_10.at(), b.THM_1_1),
+)

@@ -1,0 +1,100 @@
+"""Sizes, and two realizations, for every d, K and A. The networks are the families that `relunet` builds."""
+
+from relucheck import Section
+from relucheck.papers.overall_error import bounds as b
+
+section = Section("Sections 3 and 4 at every size")
+
+NORM = "d int >= 1; L := norm1_net(d)"
+MAXIMUM = "d int >= 2; M := max_net(d)"
+CONVOLUTION = "d int >= 1; K int >= 2; Phi := convolution_net(d, K)"
+INTERPOLANT = "A > 0; N := interpolation_net(A)"
+
+HIDDEN = f"{MAXIMUM} => hidden(M) == ceil(lg(d))"
+WIDTHS = f"{MAXIMUM}; i int >= 1 => width(M, i) <= {b.PROP_3_10.total}"
+
+COMPOSITION = "Proposition 2.14 (iv) for all networks: realizations compose"
+PARALLEL = "Proposition 2.17 (iii) for all networks: blocks in parallel act separately"
+SUMMATION = "Proposition 2.23 (ii) for all networks: the summing network adds the outputs"
+
+for id, says, statement, control in [
+    (
+        "prop-3.3/i",
+        "The architecture of the 1-norm network.",
+        f"{NORM} => depth(L) == 2; width(L, 0) == d; width(L, 1) == 2*d; width(L, 2) == 1",
+        ("2*d", "d + 1"),
+    ),
+    ("prop-3.3/ii", "It maps `d` numbers to one.", f"{NORM} => inputs(L) == d; outputs(L) == 1", ("== 1", "== d")),
+    ("prop-3.3/parameters", "Its parameters.", f"{NORM} => params(L) == 2*d^2 + 4*d + 1", ("4*d", "2*d + 2")),
+    ("prop-3.10/i", "The maximum network's hidden layers.", HIDDEN, ("ceil", "floor")),
+    ("prop-3.10/ii", "Its widths.", WIDTHS, ("ceil(d/2^i)", "d/2^i")),
+    ("prop-3.10/iii", "It maps `d` numbers to one.", f"{MAXIMUM} => inputs(M) == d; outputs(M) == 1", ("== 1", "== d")),
+    ("lemma-3.12/i", "The network (46) has `d` inputs.", f"{CONVOLUTION} => inputs(Phi) == d", ("== d", "== K")),
+    ("lemma-3.12/ii", "It has one output.", f"{CONVOLUTION} => outputs(Phi) == 1", ("== 1", "== K")),
+    ("lemma-3.12/iv", "Its first width.", f"{CONVOLUTION} => width(Phi, 1) == 2*d*K", ("2*d*K", "2*K")),
+    ("lemma-4.1/i", "The interpolating network has one hidden layer.", f"{INTERPOLANT} => hidden(N) == 1", ("==", ">")),
+    ("lemma-4.1/ii", "It maps one number to one.", f"{INTERPOLANT} => inputs(N) == outputs(N) == 1", ("== 1", "== 2")),
+    ("lemma-4.1/iii", "Its width.", f"{INTERPOLANT} => width(N, 1) <= A + 2", ("+ 2", "+ 1")),
+]:
+    section.claim(f"{id}/all-d", statement, says=says, control=control)
+
+section.claim(
+    "lemma-3.12/iii/all-d",
+    f"{CONVOLUTION} => hidden(Phi) == ceil(lg(K)) + 1",
+    says="The hidden layers of the network (46).",
+    hints=[f"lemma {HIDDEN}"],
+    control=("ceil", "floor"),
+)
+section.claim(
+    "lemma-3.12/v/all-d",
+    f"{CONVOLUTION}; i int >= 2 => width(Phi, i) <= {b.LEMMA_3_12_V.total}",
+    says="Its other widths.",
+    hints=[f"lemma {WIDTHS}"],
+    control=("2^(i - 1)", "2^i"),
+)
+
+GRID = "d int >= 1; A > 6^d; K int >= 2; 2*d*K <= A; Phi := convolution_net(d, K); N := halving_net(d, A)"
+section.claim(
+    "prop-4.8/architecture/all-d",
+    f"{GRID}; i int >= 0 => depth(Phi) <= depth(N); width(Phi, i) <= width(N, i)",
+    says="On as many points as (88) allows, the network (46) fits in the least architecture of Proposition 4.8.",
+    hints=[f"lemma {HIDDEN}", f"lemma {WIDTHS}"],
+    control=("2*d*K <= A", "d*K <= A"),
+)
+
+ACCURATE = "A := (3*d*L*(b - a)/eps)^d; N := halving_net(d, A)"
+section.claim(
+    "cor-4.9/depth/all-d",
+    f"{b.COR_4_9_DEPTH.premises}; {ACCURATE} => hidden(N) <= {b.COR_4_9_DEPTH.total}",
+    says="The hidden layers of the network for accuracy `eps`.",
+    control=(" + 1, 0)", ", 0)"),
+)
+PARAMETERS = "d int >= 1; A > 0 => params(halving_net(d, A)) <= 9/8*A^2 + (d + 19)*A + d + 11"
+section.claim(
+    "cor-4.9/polynomial/all-d",
+    PARAMETERS,
+    says="The parameters of its architecture, as in (103). This counts right at depths 1 and 2 as well (E7 to E9).",
+    control=("9/8*A^2", "1/2*A^2"),
+)
+section.claim(
+    "cor-4.9/parameters/all-d",
+    f"{b.COR_4_9_PARAMETERS.premises}; {ACCURATE} => params(N) <= {b.COR_4_9_PARAMETERS.total}",
+    says="So they grow like `eps^(-2*d)`.",
+    hints=[f"lemma {PARAMETERS}"],
+    control=("eps^(-2*d)", "eps^(-d)"),
+)
+
+section.claim(
+    "prop-3.3/iii/all-d",
+    f"{NORM}; x in R^d => L(x) == norm1(x)",
+    says="The 1-norm network computes the 1-norm. Its block of two neurons is checked from the weights.",
+    assumes=[COMPOSITION, PARALLEL, SUMMATION],
+    control=("norm1(x)", "norminf(x)"),
+)
+section.claim(
+    "prop-3.10/iv/all-d",
+    f"{MAXIMUM}; x in R^d => M(x) == max(x)",
+    says="The maximum network computes the maximum. Its blocks for a pair and for one number are checked from the weights.",
+    assumes=[COMPOSITION, PARALLEL],
+    control=("max(x)", "norminf(x)"),
+)
