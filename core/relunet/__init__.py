@@ -3,73 +3,73 @@
 Each name is imported on first use, so that `relunet.training` does not load the exact arithmetic.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from relunet.lazy import on_first_use
 
 if TYPE_CHECKING:
-    from relunet.calculus import affine, compose, copies, embed, identity, parallel, scale_and_shift, summation
-    from relunet.constructions import (
-        approximant,
-        constant,
-        epsilon_approximant,
-        generic,
-        halving_architecture,
-        interpolant,
-        interpolation,
-        maximum,
-        maximum_convolution,
-        midpoint_grid,
-        norm1,
-    )
-    from relunet.errors import FormatError, NetworkError, ShapeError
-    from relunet.formats import from_json, load, save, to_json
-    from relunet.layer import Layer
-    from relunet.network import Network, parameter_count
-    from relunet.numbers import exact
+    from relunet.calculus import affine as affine
+    from relunet.calculus import compose as compose
+    from relunet.calculus import copies as copies
+    from relunet.calculus import embed as embed
+    from relunet.calculus import identity as identity
+    from relunet.calculus import parallel as parallel
+    from relunet.calculus import scale_and_shift as scale_and_shift
+    from relunet.calculus import summation as summation
+    from relunet.combinators import add as add
+    from relunet.combinators import deepen as deepen
+    from relunet.combinators import fan as fan
+    from relunet.combinators import scale as scale
+    from relunet.combinators import stack as stack
+    from relunet.combinators import tunnel as tunnel
+    from relunet.constructions.approximants import approximant as approximant
+    from relunet.constructions.approximants import epsilon_approximant as epsilon_approximant
+    from relunet.constructions.approximants import halving_architecture as halving_architecture
+    from relunet.constructions.approximants import interpolant as interpolant
+    from relunet.constructions.approximants import interpolation as interpolation
+    from relunet.constructions.approximants import midpoint_grid as midpoint_grid
+    from relunet.constructions.elementary import clipping as clipping
+    from relunet.constructions.elementary import minimum as minimum
+    from relunet.constructions.elementary import sawtooth as sawtooth
+    from relunet.constructions.elementary import trapezoid as trapezoid
+    from relunet.constructions.representations import constant as constant
+    from relunet.constructions.representations import generic as generic
+    from relunet.constructions.representations import maximum as maximum
+    from relunet.constructions.representations import maximum_convolution as maximum_convolution
+    from relunet.constructions.representations import norm1 as norm1
+    from relunet.constructions.yarotsky import cosine as cosine
+    from relunet.constructions.yarotsky import exponential as exponential
+    from relunet.constructions.yarotsky import polynomial as polynomial
+    from relunet.constructions.yarotsky import power as power
+    from relunet.constructions.yarotsky import product as product
+    from relunet.constructions.yarotsky import sine as sine
+    from relunet.constructions.yarotsky import squaring as squaring
+    from relunet.errors import FormatError as FormatError
+    from relunet.errors import NetworkError as NetworkError
+    from relunet.errors import ShapeError as ShapeError
+    from relunet.formats import from_json as from_json
+    from relunet.formats import load as load
+    from relunet.formats import save as save
+    from relunet.formats import to_json as to_json
+    from relunet.layer import Layer as Layer
+    from relunet.network import Network as Network
+    from relunet.network import parameter_count as parameter_count
+    from relunet.numbers import exact as exact
 
-__all__ = [
-    "FormatError",
-    "Layer",
-    "Network",
-    "NetworkError",
-    "ShapeError",
-    "affine",
-    "approximant",
-    "compose",
-    "constant",
-    "copies",
-    "embed",
-    "epsilon_approximant",
-    "exact",
-    "from_json",
-    "generic",
-    "halving_architecture",
-    "identity",
-    "interpolant",
-    "interpolation",
-    "load",
-    "maximum",
-    "maximum_convolution",
+_NAMES = {
+    "calculus": "affine compose copies embed identity parallel scale_and_shift summation",
+    "combinators": "add deepen fan scale stack tunnel",
+    "constructions.approximants": "approximant epsilon_approximant halving_architecture interpolant interpolation "
     "midpoint_grid",
-    "norm1",
-    "parallel",
-    "parameter_count",
-    "save",
-    "scale_and_shift",
-    "summation",
-    "to_json",
-]
+    "constructions.elementary": "clipping minimum sawtooth trapezoid",
+    "constructions.representations": "constant generic maximum maximum_convolution norm1",
+    "constructions.yarotsky": "cosine exponential polynomial power product sine squaring",
+    "errors": "FormatError NetworkError ShapeError",
+    "formats": "from_json load save to_json",
+    "layer": "Layer",
+    "network": "Network parameter_count",
+    "numbers": "exact",
+}
 
-_MODULES = ("errors", "network", "numbers", "calculus", "formats", "constructions")
-
-
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module 'relunet' has no attribute {name!r}")
-    modules = (import_module(f"relunet.{module}") for module in _MODULES)
-    globals()[name] = next(getattr(module, name) for module in modules if hasattr(module, name))
-    return globals()[name]
-
-
-def __dir__() -> list[str]:
-    return __all__
+if not TYPE_CHECKING:
+    __getattr__, __dir__, __all__ = on_first_use(__name__, _NAMES)

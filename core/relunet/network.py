@@ -121,7 +121,7 @@ class Network:
     def parameter_count(self) -> int:
         return parameter_count(self.architecture)
 
-    @property
+    @cached_property
     def nonzeros(self) -> int:
         """The number of weights and biases that are not zero."""
         return sum(1 for layer in self.layers for _ in layer.entries())
@@ -207,6 +207,27 @@ class Network:
             )
         *before, last = inner.lowered().layers
         return Network([*before, self.layers[0].after(last), *self.layers[1:]], self.clip)
+
+    def __add__(self, other: "Network") -> "Network":
+        from relunet.combinators import add
+
+        return add(self, other)
+
+    def __sub__(self, other: "Network") -> "Network":
+        return self + -other
+
+    def __neg__(self) -> "Network":
+        return -1 * self
+
+    def __rmul__(self, factor: Weight) -> "Network":
+        from relunet.combinators import scale
+
+        return scale(factor, self)
+
+    def _repr_html_(self) -> str:
+        from relunet.display import html
+
+        return html(self)
 
     def __repr__(self) -> str:
         clip = " clipped to [{}, {}]".format(*clip_texts(self.clip)) if self.clip else ""

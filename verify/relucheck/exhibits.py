@@ -36,12 +36,22 @@ class Plot:
     polygons: Sequence[Polygon] = ()
     axes: bool = True
 
+    def _repr_svg_(self) -> str:
+        from relucheck.report.figures import drawn
+
+        return drawn(self, titled=True).decode()
+
 
 @dataclass(frozen=True)
 class Table:
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Any]]
+
+    def _repr_html_(self) -> str:
+        from relucheck.report import notebook
+
+        return notebook.table(self)
 
 
 Exhibit = Plot | Table

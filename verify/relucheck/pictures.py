@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from relucheck.errors import InputError
@@ -62,6 +63,17 @@ def graph(network: "Network", domain: Sequence[Any] = (0, 1), target: Formula | 
         xs = [points[0][0] + (points[-1][0] - points[0][0]) * k / 480 for k in range(481)]
         series.append(Series(f"target {target}", xs, target.evaluate([[x] for x in xs]).tolist(), "dashed"))
     return Plot(title, series, "x")
+
+
+def linear_pieces(network: "Network", domain: Sequence[Any] = (0, 1)) -> int:
+    """The exact number of maximal intervals on which a network with one input is affine."""
+    if network.inputs != 1 or network.outputs != 1:
+        raise InputError(f"this needs one input and one output, got architecture {network.architecture}")
+    lines = sorted(
+        (min(a[1], b[1]), (y - z) / (a[1] - b[1]))
+        for (a, b), (y, z) in ((cell.rays, values) for cell, values in _pieces(network, domain))
+    )
+    return sum(1 for _ in groupby(slope for _, slope in lines))
 
 
 def _polygon(cell: Cell, values: list[Any]) -> Polygon:

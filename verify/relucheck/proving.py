@@ -9,7 +9,7 @@ from typing import Any
 from relucheck import budget
 from relucheck.errors import InputError
 from relucheck.kernel import Certificate, Judgement, Proof, Verdict
-from relucheck.language import Statement, parse
+from relucheck.language import Statement, latex, parse
 from relucheck.language.given import Given, to_json
 
 DEFAULT_TIMEOUT = 60.0
@@ -31,6 +31,8 @@ class Result:
     """The part of the conclusion that fails."""
     sides: tuple[str, ...] = ()
     """The values of its two sides at the witness, the one that should be smaller first."""
+    translated: bool = field(default=False, repr=False)
+    """Whether `statement` was translated from LaTeX or sympy."""
     certificate: Certificate | None = field(default=None, repr=False)
     judgement: Judgement | None = field(default=None, repr=False)
 
@@ -42,8 +44,14 @@ class Result:
         keys = ("statement", "verdict", "vacuous", "rests_on", "witness", "link", "sides", "detail")
         return {key: getattr(self, key) for key in keys}
 
+    def _repr_html_(self) -> str:
+        from relucheck.report import notebook
+
+        return notebook.result(self)
+
     def __str__(self) -> str:
-        lines = [f"{self.verdict}{' (vacuous)' * self.vacuous}: {self.detail}"]
+        lines = [f"read as: {self.statement}"] * self.translated
+        lines += [f"{self.verdict}{' (vacuous)' * self.vacuous}: {self.detail}"]
         lines += [f"  at {witness_text(self.witness)}"] if self.witness else []
         lines += ["  where its sides are {} and {}".format(*self.sides)] if self.sides else []
         lines += [f"  rests on {', '.join(self.rests_on)}"] if self.rests_on else []
@@ -72,7 +80,7 @@ def prove(
     timeout: float | None = DEFAULT_TIMEOUT,
     work: float | None = None,
 ) -> Result:
-    """Decide a statement, written in the statement language or as a sympy relation.
+    """Decide a statement, written in the statement language, in LaTeX or as a sympy relation.
 
     `given` holds the networks and values that it names. `timeout` is in seconds; `work` is a limit that is the same
     on every machine, in units of about a microsecond. A malformed statement raises `InputError`.
@@ -80,15 +88,16 @@ def prove(
     if timeout is not None and not 0 < timeout <= math.inf:
         raise InputError(f"the timeout must be a positive number of seconds, got {timeout}")
     text = statement_text(statement)
+    result = Result(text, Verdict.UNKNOWN, "the limit ran out before the search began; a larger --timeout may help")
     with budget.limit(seconds=timeout, work=work):
-        return decide(parse(text, given), [hints] if isinstance(hints, str) else hints)
-    return Result(text, Verdict.UNKNOWN, "the limit ran out before the search began; a larger --timeout may help")
+        result = decide(parse(text, given), [hints] if isinstance(hints, str) else hints)
+    return replace(result, translated=True) if text is not statement else result
 
 
 def statement_text(statement: Any) -> str:
-    """A string as it is, and a sympy relation in the statement language."""
+    """A statement in the statement language, from that, from LaTeX or from a sympy relation."""
     if isinstance(statement, str):
-        return statement
+        return latex.from_latex(statement) if latex.is_latex(statement) else statement
     from relucheck.language.sympy_text import as_text
 
     return as_text(statement)
@@ -153,6 +162,6 @@ def _result(statement: Statement, judgement: Judgement, proof: Proof) -> Result:
         judgement.witness,
         judgement.link,
         judgement.sides,
-        Certificate(statement, judgement.verdict, proof),
-        judgement,
+        certificate=Certificate(statement, judgement.verdict, proof),
+        judgement=judgement,
     )

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from relucheck.claims.cases import call_with, described, label, listed, text_of
+from relucheck.claims.cases import blocks, call_with, label, listed, text_of
 from relucheck.claims.model import Case, Claim, Control, Evidence, Source
 from relucheck.claims.outcome import STRENGTH, Outcome, natural_verdict
 from relucheck.errors import InputError
@@ -16,8 +16,10 @@ from relucheck.exhibits import Exhibit, Plot, Table
 from relucheck.kernel import Verdict, rules
 from relucheck.kernel.evaluate import Evaluator, decimal, refined
 from relucheck.language import Statement
-from relucheck.language.expr import Named
+from relucheck.language.expr import Expr, Named
+from relucheck.language.given import summary
 from relucheck.language.syntax import spelled, syntax
+from relucheck.language.values import Function
 from relucheck.proving import Result, prove
 
 MAX_CERTIFICATE_WEIGHTS = 20_000
@@ -82,22 +84,28 @@ def _objects(source: Source | None, available: Mapping[str, Any]) -> Mapping[str
 def _results(claim: Claim, cases: Sequence[Case]) -> Iterator[tuple[Case, Result, Mapping[str, Any]]]:
     assert claim.statement is not None
     names = _names(claim.statement) | (_names(claim.trivial_if, "formula") if claim.trivial_if else set())
+    work = claim.work
     for case in cases:
         try:
             objects = {**case, **_objects(claim.given, case)}
             objects |= _objects(claim.compute, objects)
             given = {name: value for name, value in objects.items() if name in names}
-            yield case, prove(claim.statement, given, hints=claim.hints, timeout=None, work=claim.work), given
+            hints = call_with(claim.hints, case) if callable(claim.hints) else claim.hints
+            result = prove(claim.statement, given, hints=hints, timeout=None, work=work)
         except Exception as error:
             if case:
                 error.add_note(f"at {label(case)}: ")
             raise
+        if result.verdict is Verdict.UNKNOWN:  # The later cases can only refute the claim now, so they get less.
+            work = work and work / 4
+        yield case, result, given
 
 
 def _statement(claim: Claim, profile: str) -> Outcome:
     cases = claim.cases[profile] if claim.cases else [{}]
     rests_on = {"python"} if claim.compute is not None else set()
     proved, undecided, ratios, empty, kept = [], [], [], 0, None
+    constants: dict[str, dict[str, str]] = {}
     for case, result, given in _results(claim, cases):
         rests_on |= set(result.rests_on)
         if result.verdict is Verdict.UNKNOWN:
@@ -117,9 +125,12 @@ def _statement(claim: Claim, profile: str) -> Outcome:
             claim.trivial_if and prove(claim.trivial_if, given, timeout=None, work=claim.work)
         )
         ratios += [_ratio(case, statement)] if claim.ratio and not result.vacuous else []
+        for name, text in _constants(claim, case, statement, ratios[-1] if ratios and not result.vacuous else {}):
+            constants.setdefault(name, {})[label(case)] = text
         kept = result.certificate if _weights(statement) <= MAX_CERTIFICATE_WEIGHTS else kept
     done = [case for case, _, _ in proved if case]
-    findings = {"rests_on": sorted(rests_on), "cases": [label(case) for case in done], "covered": described(done)}
+    findings = {"rests_on": sorted(rests_on), "cases": [label(case) for case in done], "covered": blocks(done)}
+    findings["constants"] = {name: _uniform(values, len(done) or 1) for name, values in constants.items()}
     if undecided:
         case, result = undecided[0]
         detail = result.detail.replace("a larger --timeout", "a larger work=")
@@ -133,6 +144,19 @@ def _statement(claim: Claim, profile: str) -> Outcome:
         detail += f"; {empty} of the cases {'is' if empty == 1 else 'are'} vacuous" if 0 < empty < len(cases) else ""
     findings |= {"vacuous": empty == len(cases), "ratios": ratios, "certificate": kept and _plain(kept.to_json())}
     return Outcome.of(claim, verdict, detail, **findings)
+
+
+def _constants(claim: Claim, case: Case, statement: Statement, ratio: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """The numbers and formulas that a case is given, and the exact sides of its ratio. Computed ones may be sampled."""
+    if claim.compute is None:
+        for name, value in statement.given.items():
+            if name not in case and isinstance(value, Expr | Function):
+                yield name, summary(value)
+        yield from ((f"{side} side", ratio[side]) for side in ("left", "right") if ratio.get(side, "~")[0] != "~")
+
+
+def _uniform(values: dict[str, str], count: int) -> str | dict[str, str]:
+    return next(iter(values.values())) if len(values) == count and len(set(values.values())) == 1 else values
 
 
 def _texts(case: Case) -> dict[str, str] | None:

@@ -15,6 +15,7 @@ Cases = Mapping[str, Iterable[Any]] | Iterable[Case]
 Source = Given | Callable[..., Given]
 """Named objects, or a function that returns them. It gets those parameters of the case that it names."""
 
+Hints = Sequence[str] | Callable[..., Sequence[str]]
 Show = Callable[..., Exhibit | Sequence[Exhibit]]
 
 PROFILES = ("quick", "full")
@@ -56,7 +57,7 @@ class Claim:
     """By profile."""
     given: Source | None = None
     compute: Source | None = None
-    hints: Sequence[str] = ()
+    hints: Hints = ()
     control: Control | Callable[..., Evidence] | None = None
     experiment: Callable[..., Evidence] | None = None
     why_assumed: str | None = None

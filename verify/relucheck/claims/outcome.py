@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from relucheck.claims.cases import Block
 from relucheck.claims.model import Claim
 from relucheck.exhibits import Exhibit
 from relucheck.kernel import Verdict
@@ -32,7 +33,8 @@ class Outcome:
     mark: str | None = None
     repair: str | None = None
     cases: Sequence[str] = ()
-    covered: Sequence[str] = ()
+    covered: Sequence[Block] = ()
+    constants: Mapping[str, str | Mapping[str, str]] = field(default_factory=dict)
     undecided: Mapping[str, str] | None = None
     witness: Mapping[str, Any] | None = None
     sides: Sequence[str] = ()
@@ -48,6 +50,7 @@ class Outcome:
     @classmethod
     def of(cls, claim: Claim, verdict: Verdict, detail: str, **findings: Any) -> "Outcome":
         shared = {name: getattr(claim, name) for name in _DECLARED}
+        shared["hints"] = () if callable(claim.hints) else claim.hints
         return cls(claim.id, verdict, claim.expected or natural_verdict(claim), detail, **shared, **findings)
 
     @property
@@ -69,6 +72,11 @@ class Outcome:
     def to_json(self) -> dict[str, Any]:
         return {part.name: getattr(self, part.name) for part in fields(self) if part.repr}
 
+    def _repr_html_(self) -> str:
+        from relucheck.report import notebook
+
+        return notebook.outcomes([self])
+
     def __str__(self) -> str:
         expected = f", expected {self.expected}" if self.verdict is not self.expected else ""
         lines = [f"{self.id}: {self.reading}{expected}: {self.detail}"]
@@ -79,7 +87,7 @@ class Outcome:
         return "\n".join(lines)
 
 
-_DECLARED = ("section", "says", "statement", "hints", "mark", "repair", "uses", "assumes")
+_DECLARED = ("section", "says", "statement", "mark", "repair", "uses", "assumes")
 
 
 def natural_verdict(claim: Claim) -> Verdict:

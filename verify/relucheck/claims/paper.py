@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from relucheck.claims.cases import listed
-from relucheck.claims.model import Cases, Claim, Control, Evidence, Note, Show, Source
+from relucheck.claims.model import Cases, Claim, Control, Evidence, Hints, Note, Show, Source
 from relucheck.errors import InputError
 from relucheck.kernel import Verdict
 from relucheck.proving import statement_text
 
 if TYPE_CHECKING:
+    from relucheck.bounds import Bound
     from relucheck.claims.run import Run
 
 DEFAULT_WORK = 60_000_000
@@ -24,6 +25,7 @@ class Section:
     def __init__(self, title: str, *, mark: str | None = None) -> None:
         self.title, self.mark = title, mark
         self.entries: list[Claim | Note] = []
+        self.bounds: list[Bound] = []
 
     def claim(
         self,
@@ -36,7 +38,7 @@ class Section:
         given: Source | None = None,
         compute: Source | None = None,
         control: str | tuple[str, str] | Control | None = None,
-        hints: Sequence[str] = (),
+        hints: Hints = (),
         expected: Verdict | str | None = None,
         uses: Sequence[str] = (),
         assumes: Sequence[str] = (),
@@ -52,7 +54,8 @@ class Section:
         - `over`: the cases to check it at, which makes it `checked` at best. `full` adds cases in the full profile.
         - `given`: the networks and values that it names. It can also name the parameters of the case.
         - `compute`: values that Python code works out, such as a count. The claim then rests on `python`.
-        - `control`: a false variant that must be refuted: a statement, an edit `(old, new)` of this one, or a `Control`.
+        - `control`: a false variant that must be refuted: a statement, an edit `(old, new)`, or a `Control`.
+        - `hints`: steps for the prover to try, or a function that returns them for a case.
         - `expected`: `refuted` for a known erratum, whose `repair` is the id of the corrected claim.
         - `uses`: ids of claims that it rests on. `assumes`: premises that are cited and not checked.
         - `trivial_if`: a condition under which it says nothing. If that holds in every case, it is marked vacuous.
@@ -62,11 +65,13 @@ class Section:
         """
         text = statement_text(statement)
         if isinstance(control, tuple):
-            old, new = control
-            if text.count(old) != 1:
-                raise InputError(f"{id}: the control edits {old!r}, which occurs {text.count(old)} times and not once")
-            control = text.replace(old, new)
-        control = Control(control) if isinstance(control, str) else control
+            (old, new), written = control, statement if isinstance(statement, str) else text
+            if (count := written.count(old)) != 1:
+                raise InputError(f"{id}: the control edits {old!r}, which occurs {count} times and not once")
+            control = written.replace(old, new)
+        control = control if control is None or isinstance(control, Control) else Control(control)
+        if control and control.statement is not None:
+            control = replace(control, statement=statement_text(control.statement))
         if control and control.over is not None:
             control = replace(control, over=listed(control.over))
         quick = [] if over is None and full is None else listed(over or ())
@@ -79,7 +84,7 @@ class Section:
                 cases={"quick": quick, "full": listed(quick + more)} if quick else None,
                 given=given,
                 compute=compute,
-                hints=_several(hints),
+                hints=hints if callable(hints) else _several(hints),
                 control=control,
                 expected=_verdict(expected),
                 uses=_several(uses),
@@ -121,6 +126,12 @@ class Section:
         """Add a remark to the report."""
         self._add(Note(id, says))
 
+    def bound(self, bound: "Bound") -> "Bound":
+        """Offer a bound to `relucheck bound` and `relucheck plan`, and typeset it in the report."""
+        self.note(f"bound/{bound.id}", bound.in_words())
+        self.bounds.append(bound)
+        return bound
+
     def _add(self, entry: Claim | Note) -> None:
         _check_id(entry.id)
         if isinstance(entry, Claim):
@@ -134,6 +145,8 @@ class Paper(Section):
     def __init__(self, id: str, title: str = "", *, source: str = "", sections: Iterable[Section] = ()) -> None:
         super().__init__(title or id)
         _check_id(id)
+        if "/" in id:
+            raise InputError(f"a paper's id has no slash, got {id!r}")
         self.id, self.source, self.sections = id, source, [self, *sections]
 
     def section(self, title: str, *, mark: str | None = None) -> Section:

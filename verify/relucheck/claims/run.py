@@ -1,5 +1,6 @@
 """A run: the selected claims, each weakened to the claims that it rests on."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +8,7 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from graphlib import CycleError, TopologicalSorter
 from importlib.metadata import version
+from pathlib import Path
 from platform import python_version
 from typing import Any
 
@@ -27,9 +29,27 @@ class Plan:
 
     papers: Sequence[Paper]
     claims: Mapping[str, Claim]
-    notes: Sequence[Note]
     profile: str
     only: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What a report needs of a paper besides its outcomes. `origin` is its built-in name or its file."""
+
+    id: str
+    title: str
+    source: str
+    origin: str
+    ids: Sequence[str]
+    """Of all its claims and notes, in order."""
+    notes: Mapping[str, Note]
+
+    @classmethod
+    def of(cls, paper: Paper, origin: str) -> "Outline":
+        contents = paper.contents()
+        notes = {id: entry for id, entry in contents.items() if isinstance(entry, Note)}
+        return cls(paper.id, paper.title, paper.source, origin, list(contents), notes)
 
 
 def matches(id: str, patterns: Sequence[str]) -> bool:
@@ -53,8 +73,7 @@ def plan(papers: Sequence[Paper], only: Sequence[str] = (), profile: str = "quic
     needed = {id for id in claims if matches(id, only)}
     for id in reversed(in_order(claims)):
         needed.update(claims[id].uses if id in needed else ())
-    notes = [entry for id, entry in contents.items() if isinstance(entry, Note) and matches(id, only)]
-    return Plan(papers, {id: claim for id, claim in claims.items() if id in needed}, notes, profile, only)
+    return Plan(papers, {id: claim for id, claim in claims.items() if id in needed}, profile, only)
 
 
 def in_order(claims: Mapping[str, Claim]) -> list[str]:
@@ -85,22 +104,34 @@ def weakened(claim: Claim, outcome: Outcome, used: Sequence[Outcome]) -> Outcome
     return replace(outcome, rests_on=[*sorted(tools), *ids], assumes=list(dict.fromkeys([*outcome.assumes, *assumes])))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Run:
     """The outcomes of a run. `run[id]` is one of them."""
 
-    plan: Plan
+    papers: Sequence[Outline]
     outcomes: Mapping[str, Outcome]
+    profile: str = "quick"
+    only: Sequence[str] = ()
 
     @classmethod
-    def of(cls, plan: Plan, own_outcomes: Iterable[Outcome]) -> "Run":
+    def of(cls, plan: Plan, own_outcomes: Iterable[Outcome], origins: Mapping[Paper, str] | None = None) -> "Run":
         outcomes = {outcome.id: outcome for outcome in own_outcomes}
         for id in in_order(plan.claims):
             outcomes[id] = weakened(plan.claims[id], outcomes[id], [outcomes[other] for other in plan.claims[id].uses])
-        return cls(plan, {id: outcomes[id] for id in plan.claims})
+        papers = [Outline.of(paper, (origins or {}).get(paper, paper.id)) for paper in plan.papers]
+        return cls(papers, {id: outcomes[id] for id in plan.claims}, plan.profile, plan.only)
+
+    @property
+    def notes(self) -> dict[str, Note]:
+        return {id: note for paper in self.papers for id, note in paper.notes.items() if matches(id, self.only)}
+
+    @property
+    def left_out(self) -> int:
+        """How many claims of these papers were not selected."""
+        return sum(len(paper.ids) - len(paper.notes) for paper in self.papers) - len(self.outcomes)
 
     def __getitem__(self, id: str) -> Outcome:
-        return self.outcomes[id if id in self.outcomes else f"{self.plan.papers[0].id}/{id}"]
+        return self.outcomes[id if id in self.outcomes else f"{self.papers[0].id}/{id}"]
 
     def __iter__(self) -> Iterator[Outcome]:
         return iter(self.outcomes.values())
@@ -130,18 +161,36 @@ class Run:
     def to_json(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
-            "profile": self.plan.profile,
-            "only": list(self.plan.only),
+            "profile": self.profile,
+            "only": list(self.only),
             "versions": {"python": python_version(), **{name: version(name) for name in LIBRARIES}},
-            "papers": [{"id": paper.id, "title": paper.title, "source": paper.source} for paper in self.plan.papers],
+            "papers": [{"id": paper.id, "title": paper.title, "source": paper.source} for paper in self.papers],
             "claims": [outcome.to_json() for outcome in self],
-            "notes": [vars(note) for note in self.plan.notes],
+            "notes": [vars(note) for note in self.notes.values()],
         }
 
     def __str__(self) -> str:
         counts = ", ".join(f"{count} {verdict}" for verdict, count in self.counts.items())
         ending = f"{len(self.surprises)} did not end as declared" if self.surprises else "each as declared"
-        return "\n".join([*map(str, self.surprises), f"{len(self.outcomes)} claims: {counts}; {ending}"])
+        return "\n".join(
+            [
+                *map(str, self.surprises),
+                f"{len(self.outcomes)} claim{'s' * (len(self.outcomes) != 1)}: {counts}; {ending}",
+            ]
+        )
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        from relucheck.report import notebook
+
+        return notebook.outcomes(list(self))
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the report into a folder, as `relucheck run --out` does."""
+        from relucheck import report
+
+        report.write(self, Path(folder))
 
 
 def check_here(papers: Sequence[Paper], only: Sequence[str], profile: str) -> Run:

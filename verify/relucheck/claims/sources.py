@@ -13,14 +13,16 @@ from relucheck.claims.checking import explained
 from relucheck.claims.paper import Paper
 from relucheck.errors import InputError
 
-BUILT_IN = ("overall-error",)
+PAPERS = ("overall-error",)
+"""What `relucheck run` checks by default."""
+BUILT_IN = (*PAPERS, "constructions")
 
 
 @cache
 def papers_at(source: str) -> list[Paper]:
     """The built-in paper of that name, or the papers that a Python file defines. Loading a file runs it."""
     if source in BUILT_IN:
-        return papers_in(importlib.import_module(f"relucheck.papers.{source.replace('-', '_')}"))
+        return [importlib.import_module(_module(source)).paper]
     path = Path(source)
     if path.suffix != ".py":
         close = get_close_matches(source.lower(), BUILT_IN, 1)
@@ -40,6 +42,14 @@ def papers_at(source: str) -> list[Paper]:
     if not (papers := papers_in(module)):
         raise InputError(f"{source} defines no paper: it needs a line such as paper = relucheck.Paper('my-paper')")
     return papers
+
+
+def _module(name: str) -> str:
+    return f"relucheck.papers.{name.replace('-', '_')}"
+
+
+def built_in_name(paper: Paper) -> str | None:
+    return paper.id if getattr(sys.modules.get(_module(paper.id)), "paper", None) is paper else None
 
 
 def papers_in(module: ModuleType) -> list[Paper]:

@@ -2,7 +2,7 @@
 
 import typer
 
-from relucheck.cli import listing, prove, run, show, train
+from relucheck.cli import bound, init, listing, prove, run, show, train
 from relucheck.cli.common import STATEMENT_SETTINGS, guarded
 
 app = typer.Typer(
@@ -17,7 +17,10 @@ app = typer.Typer(
 app.command("run")(guarded(run.run))
 app.command("prove", context_settings=STATEMENT_SETTINGS)(guarded(prove.prove))
 app.command("replay")(guarded(prove.replay))
+app.command("bound")(guarded(bound.bound))
+app.command("plan")(guarded(bound.plan))
 app.command("train")(guarded(train.train))
+app.command("init")(guarded(init.init))
 app.command("show")(guarded(show.show))
 app.command("list")(guarded(listing.listing))
 

@@ -12,22 +12,19 @@ from typing import Annotated, Any
 import typer
 
 from relucheck.errors import InputError
+from relucheck.text import printable as printable
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Networks = Annotated[
     list[str] | None, typer.Option("--net", metavar="NAME=FILE", help="A network that the statement names.")
 ]
+Bare = Annotated[bool, typer.Option("--bare", help="Read .nnet files without their normalisation.")]
 
 STATEMENT_SETTINGS = {"ignore_unknown_options": True}
 """So that a statement may begin with a minus sign."""
 
 STATUS = {"refuted": 1, "rejected": 1, "error": 2, "unknown": 3}
 INTERRUPTED = 130
-
-
-def printable(text: object) -> str:
-    """Text without control characters, so that nothing in it can steer the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else " " if c.isspace() else ascii(c)[1:-1] for c in str(text))
 
 
 def emit(as_json: bool, document: Any, text: object) -> None:
@@ -70,7 +67,7 @@ def _message(error: Exception) -> str:
     return f"relucheck itself failed ({type(error).__name__}: {error}); set RELUCHECK_TRACEBACK=1 to see where"
 
 
-def networks(options: list[str] | None) -> dict[str, Any]:
+def networks(options: list[str] | None, bare: bool = False) -> dict[str, Any]:
     """The networks of the --net options, by name. A file without a name is N."""
     found = {}
     for option in options or ():

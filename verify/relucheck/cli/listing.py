@@ -5,16 +5,21 @@ from relucheck.cli.run import Only, Sources
 
 
 def listing(papers: Sources = None, only: Only = None, as_json: Json = False) -> None:
-    """List the claims on offer."""
+    """List the claims and bounds on offer."""
+    from relucheck.bounds import catalogue
     from relucheck.claims.outcome import natural_verdict
-    from relucheck.claims.run import plan
-    from relucheck.claims.sources import BUILT_IN, papers_at
+    from relucheck.claims.run import matches, plan
+    from relucheck.claims.sources import PAPERS, papers_at
 
-    chosen = plan([paper for source in papers or BUILT_IN for paper in papers_at(source)], only or ())
+    loaded = [paper for source in papers or PAPERS for paper in papers_at(source)]
     claims = [
         {"id": c.id, "expected": c.expected or natural_verdict(c), "says": c.says, "statement": c.statement}
-        for c in chosen.claims.values()
+        for c in plan(loaded, only or ()).claims.values()
     ]
-    width = max((len(claim.id) for claim in chosen.claims.values()), default=0)
-    lines = [f"{c['id']:{width}}  {c['expected']:10}  {c['says'] or c['statement']}".replace("`", "") for c in claims]
-    emit(as_json, {"claims": claims}, "\n".join(lines))
+    offered = [bound for bound in catalogue(loaded).values() if matches(bound.id, only or ())]
+    bounds = [{"id": b.id, "says": b.says, "hypotheses": b.hypotheses, "terms": dict(b.terms)} for b in offered]
+    rows = [(str(c["id"]), c["expected"], c["says"] or c["statement"]) for c in claims]
+    rows += [(bound.id, "bound", bound.total) for bound in offered]
+    width = max((len(row[0]) for row in rows), default=0)
+    lines = (f"{id:{width}}  {kind:10}  {text}".replace("`", "") for id, kind, text in rows)
+    emit(as_json, {"claims": claims, "bounds": bounds}, "\n".join(lines))

@@ -6,6 +6,7 @@ atoms are entered once. So the form of a network does not depend on the order or
 """
 
 from collections.abc import Hashable, Iterable
+from math import prod
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -105,6 +106,9 @@ class Forms:
             args = [arg for arg in args if constant(arg) is None]
             if len(args) < 2:
                 return combine([(factor, args[0] if args else {0: ONE})])
+            leads = [arg[max(arg)] for arg in args]
+            factor = prod(leads, start=factor)
+            args = sorted((combine([(1 / lead, arg)]) for lead, arg in zip(leads, args, strict=True)), key=sorted)
         return combine([(factor, {self._enter((op, *map(key, args)), op, tuple(args), expr): ONE})])
 
     def _enter(

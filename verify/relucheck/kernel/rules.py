@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 
-from relucheck.kernel import algebra, hinges, points, regions
+from relucheck.kernel import algebra, hinges, knots, points, regions
 from relucheck.kernel.domains import defined
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
-from relucheck.language import Expr, Link, Statement
+from relucheck.language import Expr, Link, Statement, families
 from relucheck.language.arithmetic import TooLarge
-from relucheck.language.expr import FALSE, TRUE, rebuild, walk
+from relucheck.language.expr import FALSE, TRUE, conjuncts, rebuild, walk
 from relucheck.language.functions import realize, relu
 
 
@@ -18,6 +18,8 @@ def check(statement: Statement, proof: Proof) -> Judgement:
     rule = proof.get("rule") if isinstance(proof, Mapping) else None
     if not isinstance(rule, str) or rule not in RULES:
         raise Refusal(f"unknown rule {rule!r:.60}")
+    if rule not in ("families", "links", "vacuous") and not families.OPERATIONS.isdisjoint(statement.operations):
+        raise Refusal("only the rule families speaks of networks of symbolic size")
     try:
         return RULES[rule](statement, proof)
     except (TooLarge, RecursionError) as error:
@@ -51,6 +53,13 @@ def _by_links(statement: Statement, proof: Proof) -> Judgement:
     parts = zip(statement.links, proof["proofs"], strict=True)
     rests_on = frozenset[str]().union(*(subproof(replace(statement, links=(link,)), part) for link, part in parts))
     return Judgement(Verdict.PROVED, "link by link", rests_on)
+
+
+def _by_parts(statement: Statement, proof: Proof) -> Judgement:
+    """Rule `parts`: the one `proof` shows each conjunct of the conclusion, such as each entry of a vector, alone."""
+    links = tuple(Link("", part) for part in conjuncts(statement.conclusion))
+    judgement = _by_links(replace(statement, links=links), {"proofs": [proof["proof"]] * len(links)})
+    return replace(judgement, detail=f"for each of its {len(links):,} parts by itself")
 
 
 def _vacuously(statement: Statement, proof: Proof) -> Judgement:
@@ -91,6 +100,8 @@ RULES: dict[str, Callable[[Statement, Proof], Judgement]] = {
     "algebra": algebra.check,
     "hinges": hinges.check,
     "regions": lambda statement, proof: regions.check(statement, proof, subproof),
+    "knots": knots.check,
+    "parts": _by_parts,
     "unrolled": _by_unrolling,
     "links": _by_links,
     "vacuous": _vacuously,

@@ -18,6 +18,7 @@ from relucheck.language.values import (
     MAX_LENGTH,
     Arbitrary,
     Function,
+    Member,
     Misuse,
     Value,
     compare,
@@ -264,6 +265,8 @@ class Elaborator:
 
     def _call(self, token: str, contents: Syntax) -> Value:
         own, name = self.scope.get(spelled(token)), functions.canonical(token)
+        if isinstance(own, Member):
+            return functions.applied(own, self.arguments(contents))
         if isinstance(own, Named | Function | Arbitrary):
             return self._apply(own, self.arguments(contents))
         if name not in functions.NAMES:

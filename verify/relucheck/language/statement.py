@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from lark import Tree
 
 from relucheck.errors import StatementError
+from relucheck.language import families
 from relucheck.language.elaborate import CONSTANTS, Elaborator, whole_numbers
-from relucheck.language.expr import TRUE, Expr, Named, conjuncts, make, var, walk
+from relucheck.language.expr import TRUE, Expr, Named, conjuncts, make, num, var, walk
 from relucheck.language.given import Given, scope_of
 from relucheck.language.syntax import Syntax, spelled, syntax
 from relucheck.language.values import Arbitrary, Function, Misuse, Value, condition
@@ -108,6 +109,9 @@ class _Reader:
             return []
         if item.data == "conjunction":
             return [formula for part in item.children for formula in self.hypothesis(part)]
+        for name, vector in families.declared(item, self.strict).items():  # x in R^d, for a symbolic d
+            self.scope[name] = vector
+            return [*whole_numbers(vector.expr.args), make("le", num(1), *vector.expr.args)]
         new: dict[str, str] = {}
         lenient = Elaborator(self.text, self.scope, self.strict.steps, new)
         if item.data == "typed":

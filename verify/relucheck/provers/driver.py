@@ -19,12 +19,18 @@ SIDE_QUESTION_WORK = 2_000_000
 
 def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     """A proof or a witness, if one is found. Raises `budget.Exhausted` if an enclosing limit ends the search."""
-    if found := families.search(statement, hints, search) or blocks.search(statement, hints, search):
+    if families.applies(statement):
+        return families.search(statement, hints, search)
+    if found := blocks.search(statement, hints, search):
         return found
     if not statement.variables and not hints and (found := attempt(statement, {"rule": "evaluate"})):
         return found
-    if "apply" in statement.operations:
-        return networks.search(statement, lambda part: scalar.search(part, hints)) if statement.variables else None
+    if "apply" not in statement.operations:
+        return _without_networks(statement, hints)
+    return networks.search(statement, lambda part: _without_networks(part, hints)) if statement.variables else None
+
+
+def _without_networks(statement: Statement, hints: Sequence[str]) -> Found | None:
     if statement.conclusion.op in ("eq", "and") and (found := attempt(statement, {"rule": "algebra"})):
         return found
     if "call" in statement.operations:

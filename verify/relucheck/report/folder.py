@@ -1,34 +1,38 @@
 """Writing a report into a folder without harming anything else in it."""
 
 import json
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from relucheck.claims.run import Run
 from relucheck.errors import InputError
+from relucheck.report import exports
 from relunet.files import write_atomically
 
-SIGNATURES = {"index.html": b'<meta name="generator" content="relucheck run">', "results.json": b'"profile":'}
+SIGNATURES = {
+    "index.html": b'<meta name="generator" content="relucheck run">',
+    "results.json": b'"profile":',
+    "verdicts.md": exports.SIGNATURE.encode(),
+    "verdicts.tex": exports.SIGNATURE.encode(),
+}
 """What stands near the start of each file if it is a report's."""
 
 
-def prepare(folder: Path) -> None:
-    """Make the folder. An earlier report in it may be replaced, and nothing else."""
-    folder.mkdir(parents=True, exist_ok=True)
+def check_folder(folder: Path) -> None:
+    """An earlier report in the folder may be replaced, and nothing else."""
     for name, signature in SIGNATURES.items():
         if (path := folder / name).exists():
             with path.open("rb") as file:
                 if signature not in file.read(400):
-                    raise InputError(f"{path} is not part of an earlier report: choose another folder with --out")
+                    raise InputError(f"{path} is not part of an earlier report: choose another folder for this one")
 
 
-def write(run: Run, folder: Path, sources: Mapping[str, str] | None = None) -> dict[str, Any]:
-    """Write the report, and return what results.json holds. `sources` says what to run for each paper."""
+def write(run: Run, folder: Path) -> dict[str, Any]:
+    """Write the report, and return what results.json holds."""
     from relucheck.report.page import page
 
-    prepare(folder)
+    check_folder(folder)
     document, files = run.to_json(), {}
     for outcome, entry in zip(run, document["claims"], strict=True):
         entry["certificate"] = None
@@ -38,7 +42,8 @@ def write(run: Run, folder: Path, sources: Mapping[str, str] | None = None) -> d
                 name += "~"
             entry["certificate"] = f"certificates/{name}.cert.json"
             files[entry["certificate"]] = json.dumps(outcome.certificate) + "\n"
-    files["index.html"] = page(run, document, sources or {})
+    files["index.html"] = page(run, document)
+    files["verdicts.md"], files["verdicts.tex"] = exports.markdown(run), exports.latex(run)
     files["results.json"] = json.dumps(document, indent=1) + "\n"
     stale = _certificates(folder) - files.keys()
     for name, content in files.items():

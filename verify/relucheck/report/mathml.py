@@ -11,11 +11,9 @@ from relucheck.errors import StatementError
 from relucheck.language.functions import NAMES, canonical
 from relucheck.language.syntax import SUPERSCRIPTS, Syntax, spelled, syntax
 
-LETTERS = {
-    **dict(zip(["alpha", "beta", "gamma", "delta", "eps", "epsilon", "eta", "theta", "kappa", "lam"], "αβγδεεηθκλ", strict=True)),
-    **dict(zip(["mu", "nu", "xi", "pi", "rho", "sigma", "tau", "phi", "psi", "omega", "ell", "inf"], "μνξπρστφψωℓ∞", strict=True)),
-    **dict(zip(["Gamma", "Delta", "Theta", "Phi", "Psi", "Omega", "Xi"], "ΓΔΘΦΨΩΞ", strict=True)),
-}
+_GREEK = "alpha beta gamma delta eps epsilon eta theta kappa lam lambda mu nu xi pi rho sigma tau phi psi omega ell inf"
+LETTERS = dict(zip(_GREEK.split(), "αβγδεεηθκλλμνξπρστφψωℓ∞", strict=True))
+LETTERS |= dict(zip(["Gamma", "Delta", "Theta", "Phi", "Psi", "Omega", "Xi"], "ΓΔΘΦΨΩΞ", strict=True))
 SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "-": "−"}
 FENCES = {"round": "()", "square": "[]", "left_open": "(]", "right_open": "[)", "braces": "{}"}
 FENCES |= {"bars": "||", "abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}

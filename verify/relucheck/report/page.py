@@ -8,11 +8,13 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from relucheck.claims.cases import block_text
 from relucheck.claims.outcome import Outcome
 from relucheck.claims.run import Run
 from relucheck.exhibits import Plot, Series
 from relucheck.kernel import Verdict
 from relucheck.report import mathml
+from relucheck.report.dependencies import drawings
 
 MEANINGS = {
     Verdict.PROVED: ("✓✓", "True for everything that the claim quantifies over."),
@@ -37,6 +39,7 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(statement=mathml.statement, prose=mathml.prose, formula=mathml.formula, image=_image)
+    environment.filters.update(block=block_text)
     environment.tests.update(plot=lambda exhibit: isinstance(exhibit, Plot))
     environment.globals.update(meanings=MEANINGS)
     return environment
@@ -61,27 +64,19 @@ def _ratio_plot(outcome: Outcome) -> Plot:
     )
 
 
-def page(run: Run, document: Mapping[str, Any], sources: Mapping[str, str]) -> str:
-    def command(id: str) -> str:
-        paper = max((p.id for p in run.plan.papers if id.startswith(f"{p.id}/")), key=len)
-        profile = ["--profile", run.plan.profile] if run.plan.profile != "quick" else []
-        return shlex.join(["relucheck", "run", sources.get(paper, paper), "--only", id, *profile])
+def page(run: Run, document: Mapping[str, Any]) -> str:
+    origins, notes = {paper.id: paper.origin for paper in run.papers}, run.notes
 
-    notes = {note.id: note for note in run.plan.notes}
+    def command(id: str) -> str:
+        profile = ["--profile", run.profile] if run.profile != "quick" else []
+        return shlex.join(["relucheck", "run", origins[id.partition("/")[0]], "--only", id, *profile])
+
     papers = []
-    for paper in run.plan.papers:
-        entries: list[Any] = [run.outcomes.get(id) or notes.get(id) for id in paper.contents()]
+    for paper in run.papers:
+        entries: list[Any] = [run.outcomes.get(id) or notes.get(id) for id in paper.ids]
         sections = [(title, list(group)) for title, group in groupby(filter(None, entries), lambda e: e.section)]
         papers += [(paper, sections)] if sections else []
-    return (
-        templates()
-        .get_template("run.html")
-        .render(
-            run=run,
-            papers=papers,
-            versions=document["versions"],
-            files={entry["id"]: entry["certificate"] for entry in document["claims"]},
-            command=command,
-            ratio_plot=_ratio_plot,
-        )
-    )
+    files = {entry["id"]: entry["certificate"] for entry in document["claims"]}
+    helpers = {"command": command, "ratio_plot": _ratio_plot, "drawings": drawings(run.outcomes)}
+    template = templates().get_template("run.html")
+    return template.render(run=run, papers=papers, versions=document["versions"], files=files, **helpers)

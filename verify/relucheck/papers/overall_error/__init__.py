@@ -1,7 +1,16 @@
 """Jentzen and Riekert, arXiv 2012.08443v1."""
 
 from relucheck import Paper
-from relucheck.papers.overall_error import errata, section2_calculus, section2_descriptions, section3, section4
+from relucheck.papers.overall_error import (
+    errata,
+    section2_calculus,
+    section2_descriptions,
+    section3,
+    section4,
+    section5,
+    section6,
+    section6_runs,
+)
 
 paper = Paper(
     "overall-error",
@@ -12,6 +21,9 @@ paper = Paper(
         section2_calculus.section,
         section3.section,
         section4.section,
+        section5.section,
+        section6.section,
+        section6_runs.section,
         errata.section,
     ],
 )

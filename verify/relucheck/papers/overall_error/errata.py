@@ -51,10 +51,10 @@ section.claim(
     "lipschitz(f(x) for x in [0, 1]) <= L; c := max(1, L, norminf(E), 2*max(abs(f(x)) for x in E)) "
     "=> inf(max(abs(f(x) - (t[0]*x + t[1])) for x in E) for t in [-c, c]^2) "
     "<= 2*L*max(min(abs(x - y) for y in E) for x in E)",
-    says="In Corollaries 4.5 and 4.6 all the size conditions stand under “for all `i in 2..D-1`”, so for `D <= 2` there "
-    "are none. An affine network would then have to match a Lipschitz function at three points, and the best one errs "
-    "by `1/4`. Only the condition on `l[i]` is meant to depend on `i`. Proposition 4.8 verifies all the conditions "
-    "before it uses the corollary, and is not affected.",
+    says="In Corollaries 4.5 and 4.6 all the size conditions stand under “for all `i in 2..D-1`”, so for `D <= 2` "
+    "there are none. An affine network would then have to match a Lipschitz function at three points, and the best "
+    "one errs by `1/4`. Only the condition on `l[i]` is meant to depend on `i`. Proposition 4.8 verifies all the "
+    "conditions before it uses the corollary, and is not affected.",
     over=[{"l": (1, 1), "E": (0, "1/2", 1), "f": Formula("abs(x - 1/2)"), "L": 1}],
     expected="refuted",
     repair="cor-4.5",

@@ -62,7 +62,8 @@ def copied(m: int, n: int, middle: tuple[int, ...]) -> dict[str, Network]:
 
 section.claim(
     "def-2.13",
-    "D := depth(Q); y in R^width(Q, D - 1); same(M, i, N, k) := weights(M, i) == weights(N, k) and bias(M, i) == bias(N, k) "
+    "D := depth(Q); y in R^width(Q, D - 1); "
+    "same(M, i, N, k) := weights(M, i) == weights(N, k) and bias(M, i) == bias(N, k) "
     "=> layer(C, D, y) == layer(P, 1, layer(Q, D, y)); all(same(C, k, Q, k) for k in 1..D-1); "
     "all(same(C, D + k - 1, P, k) for k in 2..depth(P))",
     says="The composition `C` of `P` after `Q` fuses the two layers that touch, and keeps all others.",
@@ -117,7 +118,8 @@ section.claim(
 )
 section.claim(
     "def-2.16/blocks",
-    "y in R^width(A, k - 1); z in R^width(B, k - 1) => layer(P, k, concat(y, z)) == concat(layer(A, k, y), layer(B, k, z))",
+    "y in R^width(A, k - 1); z in R^width(B, k - 1) "
+    "=> layer(P, k, concat(y, z)) == concat(layer(A, k, y), layer(B, k, z))",
     says="Each layer of the parallelization `P` of `A` and `B` is block diagonal.",
     over=[{"ls": ls, "k": k} for ls in SIDE_BY_SIDE if len(ls) == 2 for k in range(1, len(ls[0]))],
     given=lambda ls: {
@@ -274,7 +276,7 @@ section.claim(
 section.claim(
     "def-2.25",
     "x in R^n => arch(T) == (n, m*n); T(x) == concat([x for k in 1..m])",
-    says="The copying network makes `m` copies of a vector of length `n`. It stacks identity matrices of size `n` (E4).",
+    says="The copying network makes `m` copies of a vector of length `n`. Its blocks have size `n` (E4).",
     over={"m": range(1, 9), "n": range(1, 9)},
     given=lambda m, n: {"T": rn.copies(m, n)},
     control=("[x for k in 1..m]", "[[x[i] for k in 1..m] for i in 0..n-1]"),

@@ -258,6 +258,23 @@ section.claim(
     ratio=True,
 )
 section.claim(
+    "cor-4.9/architecture",
+    "q := 3*d => arch(N) == l; params(N) == P; 9/8*q^(2*d) + (d + 19)*q^d + d + 11 == C",
+    says="The network for accuracy `eps`, with `L == b - a == 1`, against sizes that were worked out separately.",
+    over=[
+        target("max(x)", 1, d=l[0], eps=eps, l=l, P=P, C=C)
+        for eps, l, P, C in [
+            (1, (1, 3, 3, 1), 22, "657/8"),
+            ("1/10", (1, 30, 24, 12, 6, 3, 1), 1207, "657/8"),
+            (1, (2, 36, 15, 9, 6, 3, 1), 892, 2227),
+            ("1/2", (2, 144, 54, 27, 15, 9, 6, 3, 1), 10396, 2227),
+            (1, (3, 729, 183, 93, 48, 24, 12, 6, 3, 1), 159709, "4911385/8"),
+        ]
+    ],
+    given=accurate,
+    control=("params(N)", "nonzeros(N)"),
+)
+section.claim(
     "cor-4.9/entries",
     f"{CUBE} => {CUBE_ENTRIES}",
     says="The entries of the network for accuracy `eps`.",

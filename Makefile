@@ -1,0 +1,36 @@
+# Each target makes .venv and installs the versions in constraints.txt by itself.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+
+.PHONY: report test lint baseline bench
+
+report: .venv/installed
+	$(BIN)/relucheck run $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+baseline: .venv/installed
+	$(BIN)/relucheck run overall-error classification constructions --baseline reports/baseline.json --update-baseline
+
+bench: .venv/installed-bench
+	$(BIN)/python benchmarks/$(or $(NAME),constructions).py $(ARGS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: set PYTHON=")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) .
+	touch $@
+
+.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[$*]'
+	touch $@ .venv/installed

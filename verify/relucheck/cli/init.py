@@ -1,0 +1,51 @@
+"""`relucheck init`."""
+
+import json
+import shlex
+from importlib.metadata import distribution
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import typer
+
+from relucheck.cli.common import Json, emit
+from relucheck.errors import InputError
+
+PAPER, WORKFLOW = Path("my_paper.py"), Path(".github/workflows/relucheck.yml")
+VARIABLE = "RELUCHECK_SOURCE"
+
+
+def init(
+    source: Annotated[
+        str | None, typer.Option(metavar="URL", help="What the workflow gives to pip. Default: this copy's URL.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Write a starter paper and a GitHub Actions workflow here."""
+    source = source or _own_source()
+    if source and (not source.isprintable() or "${{" in source):
+        raise InputError(f"--source takes a URL or a path, got {source!r:.80}")
+    new = [path for path in (PAPER, WORKFLOW) if not path.exists()]
+    if not new:
+        raise InputError(f"{PAPER} and {WORKFLOW} exist already, and were left as they are")
+    for path in new:
+        text = files(__package__).joinpath("templates", f"{path.name}.txt").read_text(encoding="utf-8")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text.replace("@SOURCE@", json.dumps(source) if source else f"${{{{ vars.{VARIABLE} }}}}"))
+    lines = [f"{'Wrote' if path in new else 'Kept'} {path}" for path in (PAPER, WORKFLOW)]
+    lines.append(f"Check it with: {shlex.join(['relucheck', 'run', str(PAPER)])}")
+    if WORKFLOW in new and not source:
+        lines.append(f"For the workflow, set the repository variable {VARIABLE} to relucheck's git URL or wheel.")
+    emit(as_json, {"written": [path.as_posix() for path in new]}, "\n".join(lines))
+
+
+def _own_source() -> str | None:
+    """Where pip got this copy from (PEP 610), if another machine can get it there without a password."""
+    record = json.loads(distribution("relucheck").read_text("direct_url.json") or "{}")
+    url, vcs = urlsplit(record.get("url", "")), record.get("vcs_info")
+    if url.scheme != "https" or url.username or url.query:
+        return None
+    return f"{vcs['vcs']}+{url.geturl()}@{vcs['commit_id']}" if vcs else url.geturl()

@@ -1,0 +1,25 @@
+"""Results as pieces of HTML, for Jupyter."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from relucheck.claims.outcome import Outcome
+from relucheck.exhibits import Table
+from relucheck.proving import Result, witness_text
+from relucheck.report.page import templates
+
+
+def _macro(file: str, name: str, *args: Any) -> str:
+    return str(getattr(templates().get_template(file).module, name)(*args))
+
+
+def result(found: Result) -> str:
+    return _macro("notebook.html", "result", found, witness_text(found.witness or {}))
+
+
+def outcomes(found: Sequence[Outcome]) -> str:
+    return _macro("notebook.html", "outcomes", found)
+
+
+def table(found: Table) -> str:
+    return _macro("parts.html", "table", found.title, found.columns, found.rows)

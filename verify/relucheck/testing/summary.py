@@ -1,0 +1,65 @@
+"""The report and the baseline check at the end of a pytest run."""
+
+import pickle
+from pathlib import Path
+
+import pytest
+
+from relucheck import report
+from relucheck.claims.baseline import Baseline
+from relucheck.claims.outcome import Outcome
+from relucheck.claims.run import Outline, Run
+from relucheck.text import printable
+
+
+class Summary:
+    def __init__(self, config: pytest.Config) -> None:
+        self.profile = config.getoption("relucheck_profile")
+        folder, baseline = (config.getoption(f"relucheck_{name}") for name in ("report", "baseline"))
+        self.folder = folder and Path(folder).absolute()
+        self.papers: dict[str, Outline] = {}
+        self.outcomes: dict[str, Outcome] = {}
+        self.lines: list[str] = []
+        try:
+            self.baseline = baseline and Baseline(Path(baseline).absolute(), self.profile)
+            if self.folder:
+                report.check_folder(self.folder)
+        except (ValueError, OSError) as error:
+            raise pytest.UsageError(printable(error)) from None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if parcel := vars(report).pop("relucheck", None):
+            outline, outcomes = pickle.loads(bytes.fromhex(parcel))  # It comes from this run's own workers.
+            self.papers.setdefault(outline.id, outline)
+            self.outcomes |= outcomes
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if session.config.getoption("collectonly") or session.exitstatus == pytest.ExitCode.INTERRUPTED:
+            return
+        try:
+            failed = self._sum_up()
+        except (ValueError, OSError) as error:
+            self.lines.append(f"error: {error}")
+            failed = True
+        if failed and session.exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def _sum_up(self) -> bool:
+        if not self.outcomes:
+            self.lines.append("No claim ran, so nothing was written or compared.")
+            return bool(self.baseline)
+        papers = sorted(self.papers.values(), key=lambda paper: paper.id)
+        outcomes = {id: self.outcomes[id] for paper in papers for id in paper.ids if id in self.outcomes}
+        run = Run(papers, outcomes, self.profile)
+        if self.folder:
+            report.write(run, self.folder)
+            self.lines.append(f"Report: {self.folder / 'index.html'}")
+        comparison = self.baseline and self.baseline.settle(run)
+        self.lines += [str(comparison)] if comparison else []
+        return bool(comparison and comparison.regressions)
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if self.lines:
+            terminalreporter.section("relucheck")
+            terminalreporter.line(printable("\n".join(self.lines)))
