@@ -1,7 +1,6 @@
-"""The exact JSON format: sparse layers whose entries are strings. docs/networks.md defines it."""
+"""The exact JSON format: sparse layers whose entries are strings. docs/formats.md defines it."""
 
 import json
-import os
 import re
 from functools import cache
 from typing import Any
@@ -9,7 +8,6 @@ from typing import Any
 import sympy
 
 from relunet.errors import FormatError, NetworkError
-from relunet.files import read_json, write_atomically
 from relunet.layer import Layer
 from relunet.network import Network, clip_texts
 from relunet.numbers import Weight, rational
@@ -118,18 +116,9 @@ def _expect_keys(value: Any, what: str, required: set[str], optional: set[str]) 
         raise FormatError(f'{what} needs the key "{min(missing)}"')
 
 
-def load(path: str | os.PathLike[str]) -> Network:
-    """Read a network from a file."""
-    document = read_json(path)
-    try:
-        return from_json(document)
-    except NetworkError as error:
-        raise FormatError(f"{path}: {error}") from None
-
-
-def save(network: Network, path: str | os.PathLike[str]) -> None:
-    """Write a network to a file, one layer to a line."""
+def to_text(network: Network) -> str:
+    """The network as a file's text, one layer to a line."""
     document = to_json(network)
     layers = ",\n".join(f"    {json.dumps(layer)}" for layer in document.pop("layers"))
     head = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in document.items())
-    write_atomically(path, f'{{\n{head}  "layers": [\n{layers}\n  ]\n}}\n')
+    return f'{{\n{head}  "layers": [\n{layers}\n  ]\n}}\n'

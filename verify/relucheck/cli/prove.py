@@ -1,32 +1,78 @@
 """`relucheck prove` and `relucheck replay`."""
 
+import time
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from relucheck.cli.common import STATUS, Json, Networks, emit, networks
+from relucheck.cli.common import STATUS, Bare, Json, Networks, emit, networks
 from relucheck.errors import InputError
+
+if TYPE_CHECKING:
+    from relucheck.vnnlib import Property
+
+Timeout = Annotated[float, typer.Option(metavar="S", help="Seconds until the verdict is unknown.")]
+CertificateFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the proof or witness.")]
 
 
 def prove(
-    statement: Annotated[str, typer.Argument(help="Such as 'x in R^8 => N(x) == max(x)'.")],
+    statement: Annotated[str | None, typer.Argument(help="Such as 'x in R^8 => N(x) == max(x)'.")] = None,
     net: Networks = None,
+    vnnlib: Annotated[Path | None, typer.Option(metavar="FILE", help="A property, in place of a statement.")] = None,
+    result: Annotated[Path | None, typer.Option(metavar="FILE", help="Write sat or unsat, as VNN-COMP does.")] = None,
+    bare: Bare = False,
     hint: Annotated[list[str] | None, typer.Option(help="A step for the prover to try. The kernel checks it.")] = None,
-    timeout: Annotated[float, typer.Option(metavar="S", help="Seconds until the verdict is unknown.")] = 60,
-    certificate: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the proof or witness.")] = None,
+    timeout: Timeout = 60,
+    certificate: CertificateFile = None,
     as_json: Json = False,
 ) -> int:
-    """Decide one statement."""
+    """Decide one statement, or one VNN-LIB property."""
     from relucheck import proving
+    from relunet.files import write_atomically
 
+    if (statement is None) == (vnnlib is None) or (result and not vnnlib):
+        raise InputError("give either a statement, or --net FILE --vnnlib FILE with an optional --result FILE")
+    keep_others(certificate)
+    if result:
+        if result.is_file() and not _is_result(result):
+            raise InputError(f"{result} exists and is not a result file: choose another name")
+        write_atomically(result, "error\n")  # So that no earlier answer outlives a run that fails.
+    given = networks(net, bare)
+    prop = _property(vnnlib, given) if vnnlib else None
+    start = time.monotonic()
+    found = proving.prove(
+        prop.statement if prop else statement, prop.given if prop else given, hints=hint or (), timeout=timeout
+    )
+    if certificate and found.certificate:
+        found.certificate.save(certificate)
+    if prop:
+        answer = prop.answer(found, timed_out=time.monotonic() - start > timeout / 2)
+        if result:
+            write_atomically(result, answer)
+        emit(as_json, {**found.to_json(), "answer": answer.split()[0]}, f"{answer.split()[0]}\n{found}")
+    else:
+        emit(as_json, found.to_json(), found)
+    return STATUS.get(found.verdict, 0)
+
+
+def _property(path: Path, given: dict[str, Any]) -> "Property":
+    from relucheck import vnnlib
+
+    if len(given) != 1:
+        raise InputError(f"--vnnlib needs one network, as --net FILE, got {len(given)}")
+    return vnnlib.load(path.expanduser(), *given.values())
+
+
+def keep_others(certificate: Path | None) -> None:
+    """Refuse to write a certificate over a file that holds anything else."""
     if certificate and certificate.is_file() and certificate.stat().st_size and not _is_certificate(certificate):
         raise InputError(f"{certificate} exists and is not a certificate: choose another name")
-    result = proving.prove(statement, networks(net), hints=hint or (), timeout=timeout)
-    if certificate and result.certificate:
-        result.certificate.save(certificate)
-    emit(as_json, result.to_json(), result)
-    return STATUS.get(result.verdict, 0)
+
+
+def _is_result(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.readline(100).strip() in (b"", b"sat", b"unsat", b"timeout", b"unknown", b"error")
 
 
 def _is_certificate(path: Path) -> bool:
@@ -42,14 +88,22 @@ def replay(
     certificate: Annotated[Path, typer.Argument(help="A file from 'prove --certificate', or from a report.")],
     net: Networks = None,
     statement: Annotated[str | None, typer.Option(help="Refuse a certificate about anything else.")] = None,
-    timeout: Annotated[float, typer.Option(metavar="S", help="Seconds until the verdict is unknown.")] = 600,
+    vnnlib: Annotated[Path | None, typer.Option(metavar="FILE", help="The same, for a property. Needs --net.")] = None,
+    bare: Bare = False,
+    timeout: Timeout = 600,
     as_json: Json = False,
 ) -> int:
     """Check a certificate again, with the kernel alone. With --net, refuse one about another network."""
     from relucheck import proving
     from relucheck.language.given import summary
 
-    result = proving.replay(certificate, statement=statement, given=networks(net), timeout=timeout)
+    expected = networks(net, bare)
+    if vnnlib:
+        if statement:
+            raise InputError("give --statement or --vnnlib, and not both")
+        prop = _property(vnnlib, expected)
+        statement, expected = prop.statement, prop.given
+    result = proving.replay(certificate, statement=statement, given=expected, timeout=timeout)
     given = {name: summary(v) for name, v in result.certificate.statement.given.items()} if result.certificate else {}
     lines = [result.statement, *(f"  {name} is {text}" for name, text in given.items()), str(result)]
     emit(as_json, {**result.to_json(), "given": given}, "\n".join(filter(None, lines)))

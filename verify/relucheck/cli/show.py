@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from relucheck.cli.common import Json, emit
+from relucheck.cli.common import Bare, Json, emit
 from relucheck.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ def show(
     domain: Annotated[
         tuple[str, str] | None, typer.Option(metavar="A B", help="Draw its graph on [A,B]^d, and not its wiring.")
     ] = None,
+    bare: Bare = False,
     as_json: Json = False,
 ) -> None:
     """Show a network's shape, counts and picture."""
@@ -30,7 +31,7 @@ def show(
         raise InputError("--domain needs --picture FILE")
     if picture and picture.suffix.lower() not in (".svg", ".png", ".pdf"):
         raise InputError(f"a picture is a .svg, .png or .pdf file, got {picture}")
-    network = relunet.load(net)
+    network = relunet.load(net, bare=bare)
     facts = {
         "architecture": network.architecture,
         "depth": network.depth,

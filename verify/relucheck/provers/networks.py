@@ -1,7 +1,9 @@
 """The search for statements on networks, cheapest method first."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import count
+from typing import TYPE_CHECKING, Any
 
 from relucheck.kernel import Proof, Refusal, Verdict, check
 from relucheck.kernel.evaluate import Point
@@ -12,41 +14,84 @@ from relucheck.language.expr import walk
 from relucheck.provers.attempts import Found, attempt, try_points, within
 from relucheck.provers.hunt import Domain, Hunt
 
+if TYPE_CHECKING:
+    from relucheck.provers.branches import Decision
+
 Search = Callable[[Statement], Found | None]
+Method = Callable[[], Found | None]
 
 LOW_DIMENSION = 2
 """Up to here the linear regions are few enough to be listed before anything else is tried at length."""
+DENSE = 6
+"""With more weights than this to a neuron, in several layers, a network is unlikely to have a structure to exploit."""
+FIRST_ROUND = 300_000
 
 
 def search(statement: Statement, scalar: Search | None) -> Found | None:
     """Decide a statement with the networks' own methods. `scalar` takes what has no networks left in it."""
-    size = 100 + sum(part.value.network.nonzeros if part.op == "apply" else 1 for part in walk(statement.conclusion))
+    parts = list(walk(*statement.hypotheses, statement.conclusion))
+    networks = [part.value.network for part in parts if part.op == "apply"]
+    size = 100 + len(parts) + sum(network.nonzeros for network in networks)
+    operations = {part.op for part in walk(statement.conclusion)}
+    dense = any(N.depth > 2 and N.nonzeros > DENSE * sum(N.architecture) for N in networks)
+    linear = size > 2000 and operations <= {*["le", "lt", "and", "or", "not", "add", "neg", "mul", "num", "var", "apply", "output"]}
+    few = len(statement.variables) <= LOW_DIMENSION
+
+    @cache
+    def hunt() -> Hunt:
+        return Hunt(statement)
+
+    @cache
+    def branches() -> "Decision":
+        from relucheck.provers.branches import Decision
+
+        return Decision(
+            statement, lambda part: search(part, scalar) if "apply" in part.operations else scalar and scalar(part)
+        )
+
+    def hunting() -> Found | None:
+        return try_points(statement, hunt().points())
+
+    # Each method has a share of each round's work. Branch and bound goes on where it stopped; the others start again.
+    shares: dict[Method, float] = {hunting: 0.1 if few else 1, lambda: by_regions(statement, scalar): 1}
+    shares |= {lambda: _written_out(statement, scalar): 0.1 if few else 1} if scalar else {}
+    if dense or linear:
+        if found := branches().advance(FIRST_ROUND + 100 * size):
+            return found
+        shares = {lambda: _structurally(statement, size, networks): 1, **shares}
+        lead = 1 if "eq" in operations else 4 if few else 16
+    else:
+        found = _structurally(statement, size, networks)
+        if found := found or (few and within(2 * size * min(size, 100), hunting)) or None:
+            return found
+        lead = 0.1 if "eq" in operations else 0.5
+    for work in (max(100 * size, FIRST_ROUND * few) * 6**k / max(lead, 1) for k in count()):
+        for method, share in list(shares.items()):
+            outcome = within(share * work, lambda: [method()])  # noqa: B023
+            if outcome and outcome[0]:
+                return outcome[0]
+            if outcome:  # It ended by itself, so more work would not help.
+                del shares[method]
+        if not branches().over and (found := branches().advance(work * (lead if len(shares) > 1 else 16))):
+            return found
+        if branches().over and len(shares) == 1 and work > 1000 * size * min(size, 10_000 / 100**few):
+            break
+    return None
+
+
+def _structurally(statement: Statement, size: int, networks: list[Any]) -> Found | None:
+    """The methods that are quick if they work at all."""
     found = (
         within(3000 * size, lambda: attempt(statement, {"rule": "hinges"}))
         or try_points(statement, Domain(statement).simple())
         or within(200 * size, lambda: attempt(statement, {"rule": "hinges", "box": True}))
         or within(200 * size, lambda: attempt(statement, {"rule": "hinges", "merge": True}))
     )
-    if found:
-        return found
-    hunt = Hunt(statement)
-    if len(statement.variables) <= LOW_DIMENSION:
-        found = within(20 * size * min(size, 100) / 10, lambda: try_points(statement, hunt.points()))
-        if found := found or by_regions(statement, scalar):
-            return found
-    methods: list[Callable[[], Found | None]] = [lambda: try_points(statement, hunt.points())]
-    methods += [lambda: by_regions(statement, scalar)] * (len(statement.variables) > LOW_DIMENSION)
-    methods += [lambda: _written_out(statement, scalar)] if scalar else []
-    for work in (100 * size * 6**k for k in count()):
-        for method in list(methods):
-            outcome = within(work, lambda: [method()])  # noqa: B023
-            if outcome and outcome[0]:
-                return outcome[0]
-            if outcome:  # It ended by itself, so more work would not help.
-                methods.remove(method)
-        if len(methods) == 1 and work > 1000 * size * min(size, 10_000):
-            break
-    return None
+    if not found and len(statement.variables) == 1 and any(network.depth > 5 for network in networks):
+        return attempt(statement, {"rule": "knots"})
+    if not found and len(statement.variables) > LOW_DIMENSION and statement.conclusion.op == "and":
+        return within(2000 * size, lambda: attempt(statement, {"rule": "parts", "proof": {"rule": "regions"}}))
+    return found
 
 
 def by_regions(statement: Statement, scalar: Search | None) -> Found | None:

@@ -1,0 +1,86 @@
+"""Reading the .nnet text format of ACAS Xu and Reluplex. Each decimal is taken exactly as it is written."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+from flint import fmpq
+
+from relunet.errors import FormatError, NetworkError
+from relunet.layer import Layer
+from relunet.network import Network
+from relunet.numbers import rational
+
+
+class _Lines:
+    """The lines that hold numbers."""
+
+    def __init__(self, text: str) -> None:
+        numbered = ((k, line.strip()) for k, line in enumerate(text.splitlines(), start=1))
+        self.lines = [(k, line) for k, line in numbered if line.strip(", \t") and not line.startswith("//")][::-1]
+        last = [line for _, line in self.lines[:2]]
+        if len(last) == 2 and last[1].endswith(",") and not last[0].endswith(",") and text == text.rstrip():
+            raise FormatError("the last number lacks the comma that the others have: the file may be truncated")
+
+    def take(self, what: str, count: int | None, read: Callable[[str], Any] = rational) -> list[Any]:
+        if not self.lines:
+            raise FormatError(f"the file ends before {what}: it may be truncated")
+        k, line = self.lines.pop()
+        try:
+            values = [read(field) for field in line.rstrip(", \t").split(",")]
+        except NetworkError as error:
+            raise FormatError(f"line {k}, {what}: {error}") from None
+        if count not in (None, len(values)):
+            raise FormatError(f"line {k}, {what}: expected {count} numbers between commas, got {len(values)}")
+        return values
+
+
+def _size(text: str) -> int:
+    if (n := rational(text)).q != 1 or not 1 <= n < 2**31:
+        raise NetworkError(f"{text!r:.60} is not a size")
+    return int(n.p)
+
+
+def _end(infinite: tuple[str, ...]) -> Callable[[str], fmpq | None]:
+    return lambda text: None if text.strip().lower() in infinite else rational(text)
+
+
+def from_nnet(text: str, *, bare: bool = False) -> Network:
+    """The network with its normalisation: inputs are clipped, shifted and scaled, and outputs scaled and shifted.
+
+    With `bare` it is the layers alone, from normalised inputs to raw outputs.
+    """
+    lines = _Lines(text)
+    depth, inputs, outputs, _ = lines.take("the four sizes", 4, _size)
+    widths = lines.take("the sizes of the layers", depth + 1, _size)
+    if (widths[0], widths[-1]) != (inputs, outputs):
+        raise FormatError(f"the header gives {inputs} inputs and {outputs} outputs, and the layers are {widths!s:.200}")
+    lines.take("the unused flag", 1)
+    lows = lines.take("the least inputs", inputs, _end(("-inf", "-infinity")))
+    highs = lines.take("the greatest inputs", inputs, _end(("inf", "+inf", "infinity")))
+    means, ranges = lines.take("the means", None), lines.take("the ranges", None)
+    layers = []
+    for k, (n, m) in enumerate(pairwise(widths), start=1):
+        weights = [lines.take(f"the weights of layer {k}", n) for _ in range(m)]
+        layers.append(Layer(weights, [lines.take(f"the biases of layer {k}", 1)[0] for _ in range(m)]))
+    if lines.lines:
+        raise FormatError(f"line {lines.lines[-1][0]}: there are more numbers than the sizes of the layers call for")
+    if bare:
+        return Network(layers)
+    if not len(means) == len(ranges) == inputs + 1 or not all(ranges[:-1]):
+        raise FormatError(f"the normalisation needs {inputs + 1} means and ranges, and no input's range may be 0")
+    scale = Layer.sparse((outputs, outputs), {(i, i): ranges[-1] for i in range(outputs)}, [means[-1]] * outputs)
+    return Network([scale]) @ Network(layers) @ _normalisation(lows, highs, means, ranges)
+
+
+def _normalisation(lows: list[Any], highs: list[Any], means: list[fmpq], ranges: list[fmpq]) -> Network:
+    """clip(x, low, high) is low + relu(x - low) - relu(x - high), and relu(x) - relu(-x) - relu(x - high) without low."""
+    hinges, totals = [], []
+    for i, (low, high, mean, size) in enumerate(zip(lows, highs, means, ranges, strict=False)):
+        if low is not None and high is not None and low > high:
+            raise FormatError(f"input {i} has a least value above its greatest, so its normalisation has no meaning")
+        terms = [(1, 0, 1), (-1, 0, -1)] if low is None else [(1, -low, 1)]
+        terms += [] if high is None else [(1, -high, -1)]
+        hinges.append(Layer([[w] for w, _, _ in terms], [b for _, b, _ in terms]))
+        totals.append(Layer([[c / size for _, _, c in terms]], [((low or 0) - mean) / size]))
+    return Network([Layer.block_diagonal(hinges), Layer.block_diagonal(totals)])

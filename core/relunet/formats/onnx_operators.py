@@ -1,0 +1,222 @@
+"""The ONNX operators that are piecewise linear, each a method that takes its inputs and, by keyword, its attributes."""
+
+import math
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from relunet.errors import FormatError
+from relunet.formats.graph import MAX_ENTRIES, MAX_NEURONS, Graph, Tensor, bounded, varies
+
+FLOAT_TYPES = {1: np.float32, 10: np.float16, 11: np.float64}
+INTEGER_TYPES = {2: np.uint8, 3: np.int8, 4: np.uint16, 5: np.int16, 6: np.int32, 7: np.int64, 9: np.bool_}
+BFLOAT16 = 16
+
+_LEAK = float(np.float32(0.01))
+
+
+def _integers(values: Any) -> list[int]:
+    """A list of integers, from an attribute or from a constant tensor."""
+    array = np.asarray(values)
+    if array.size and (array.dtype.kind not in "iu" or array.size > MAX_NEURONS):
+        raise FormatError("it needs constant integers for a shape, an axis or an index")
+    return [int(n) for n in array.reshape(-1)]
+
+
+def _either(given: Any, attribute: Any) -> list[int] | None:
+    """What later opsets take as an input, and earlier ones as an attribute."""
+    return None if given is None and attribute is None else _integers(attribute if given is None else given)
+
+
+def _whole(*tensors: Tensor) -> bool:
+    return all(tensor.dtype.kind in "iu" for tensor in tensors)
+
+
+def _fitting(shape: Any, like: Tensor) -> tuple[int, ...]:
+    return bounded(shape, MAX_NEURONS if like.dtype == object else MAX_ENTRIES)
+
+
+class Operators:
+    """Integer tensors are computed with as integers, since they hold shapes. All else is exact."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+
+    def Gemm(self, a: Tensor, b: Tensor, c: Tensor | None = None, /, *, alpha: float = 1.0, beta: float = 1.0, transA: int = 0, transB: int = 0, broadcast: int = 1) -> Tensor:  # fmt: skip
+        if a.ndim != 2 or b.ndim != 2:
+            raise FormatError(f"it needs two matrices, and has shapes {a.shape} and {b.shape}")
+        graph = self._graph
+        product = graph.matmul(a.T if transA else a, b.T if transB else b)
+        product = product if alpha == 1 else graph.multiply(alpha, product)
+        return product if c is None else graph.add(product, graph.multiply(beta, np.broadcast_to(c, product.shape)))
+
+    def MatMul(self, a: Tensor, b: Tensor, /) -> Tensor:
+        return self._graph.matmul(a, b)
+
+    def _arithmetic(self, a: Tensor, b: Tensor, integer: Any, exact: Any) -> Tensor:
+        bounded(np.broadcast_shapes(a.shape, b.shape))
+        return np.asarray(integer(a, b) if _whole(a, b) else exact(a, b))
+
+    def Add(self, a: Tensor, b: Tensor, /, *, broadcast: int = 1) -> Tensor:
+        return self._arithmetic(a, b, np.add, self._graph.add)
+
+    def Sub(self, a: Tensor, b: Tensor, /, *, broadcast: int = 1) -> Tensor:
+        return self._arithmetic(a, b, np.subtract, lambda x, y: self._graph.add(x, y, -1))
+
+    def Mul(self, a: Tensor, b: Tensor, /, *, broadcast: int = 1) -> Tensor:
+        return self._arithmetic(a, b, np.multiply, self._graph.multiply)
+
+    def Div(self, a: Tensor, b: Tensor, /, *, broadcast: int = 1) -> Tensor:
+        if _whole(a, b) and not b.all():
+            raise FormatError("it divides by zero")
+        return self._arithmetic(a, b, lambda x, y: (x - np.fmod(x, y)) // y, self._graph.divide)
+
+    def Neg(self, x: Tensor, /) -> Tensor:
+        return self.Mul(np.array(-1), x)
+
+    def Sum(self, first: Tensor, /, *rest: Tensor) -> Tensor:
+        return reduce(self.Add, rest, first)
+
+    def Mean(self, first: Tensor, /, *rest: Tensor) -> Tensor:
+        return self._graph.divide(self.Sum(first, *rest), 1 + len(rest))
+
+    def Relu(self, x: Tensor, /) -> Tensor:
+        return self._graph.relu(x)
+
+    def LeakyRelu(self, x: Tensor, /, *, alpha: float = _LEAK) -> Tensor:
+        return self._graph.leaky(x, alpha)
+
+    def PRelu(self, x: Tensor, slope: Tensor, /) -> Tensor:
+        return self._graph.leaky(x, np.broadcast_to(slope, x.shape))
+
+    def Abs(self, x: Tensor, /) -> Tensor:
+        return self._graph.leaky(x, -1)
+
+    def Clip(self, x: Tensor, low: Tensor | None = None, high: Tensor | None = None, /, *, min: float | None = None, max: float | None = None) -> Tensor:  # fmt: skip
+        return self._graph.clip(x, min if low is None else low, max if high is None else high)
+
+    def HardSigmoid(self, x: Tensor, /, *, alpha: float = float(np.float32(0.2)), beta: float = 0.5) -> Tensor:
+        return self._graph.clip(self._graph.add(self._graph.multiply(alpha, x), beta), 0, 1)
+
+    def Max(self, first: Tensor, /, *rest: Tensor) -> Tensor:
+        return reduce(
+            lambda a, b: self._arithmetic(a, b, np.maximum, lambda x, y: self._graph.extreme(x, y, 1)), rest, first
+        )
+
+    def Min(self, first: Tensor, /, *rest: Tensor) -> Tensor:
+        return reduce(
+            lambda a, b: self._arithmetic(a, b, np.minimum, lambda x, y: self._graph.extreme(x, y, -1)), rest, first
+        )
+
+    def _reduced(self, how: Any, last: Any, x: Tensor, given: Tensor | None = None, /, *, axes: Any = None, keepdims: int = 1, noop_with_empty_axes: int = 0) -> Tensor:  # fmt: skip
+        chosen = _either(given, axes) or None
+        if _whole(x):
+            raise FormatError("it is read for floating-point tensors only")
+        return x if chosen is None and noop_with_empty_axes else np.asarray(how(x, chosen, bool(keepdims), last))
+
+    def ReduceSum(self, /, *inputs: Any, **attributes: Any) -> Tensor:
+        return self._reduced(self._graph.total, False, *inputs, **attributes)
+
+    def ReduceMean(self, /, *inputs: Any, **attributes: Any) -> Tensor:
+        return self._reduced(self._graph.total, True, *inputs, **attributes)
+
+    def ReduceMax(self, /, *inputs: Any, **attributes: Any) -> Tensor:
+        return self._reduced(self._graph.extremes, 1, *inputs, **attributes)
+
+    def ReduceMin(self, /, *inputs: Any, **attributes: Any) -> Tensor:
+        return self._reduced(self._graph.extremes, -1, *inputs, **attributes)
+
+    def Identity(self, x: Tensor, /) -> Tensor:
+        return x
+
+    def Dropout(self, x: Tensor, _ratio: Any = None, training: Tensor | None = None, /, *, ratio: float = 0.5, seed: int = 0, is_test: int = 1) -> Tensor:  # fmt: skip
+        if not is_test or (training is not None and training.any()):
+            raise FormatError("it is in training mode: call model.eval() before the export")
+        return x
+
+    def Cast(self, x: Tensor, /, *, to: int, saturate: int = 1, round_mode: bytes = b"up") -> Tensor:
+        """Over the real numbers a cast between floating-point types changes nothing, but a stored constant is rounded."""
+        if x.dtype == object and to in (*FLOAT_TYPES, BFLOAT16):
+            return x
+        if x.dtype == object or to not in (types := FLOAT_TYPES | INTEGER_TYPES):
+            raise FormatError("it casts a computed value to a type that is not floating point, which is not continuous")
+        return x.astype(types[to])
+
+    def CastLike(self, x: Tensor, like: Tensor, /, *, saturate: int = 1, round_mode: bytes = b"up") -> Tensor:
+        if like.dtype == object:
+            return x.astype(float) if _whole(x) else x
+        return self.Cast(x, to=next(code for code, kind in (FLOAT_TYPES | INTEGER_TYPES).items() if like.dtype == kind))
+
+    def Constant(self, /, *, value: Any = None, value_float: Any = None, value_floats: Any = None, value_int: Any = None, value_ints: Any = None) -> Tensor:  # fmt: skip
+        (given,) = (v for v in (value, value_float, value_floats, value_int, value_ints) if v is not None)
+        return np.asarray(given, dtype=np.int64 if value_ints is not None else None)
+
+    def ConstantOfShape(self, shape: Tensor, /, *, value: Tensor | None = None) -> Tensor:
+        return self.Expand(np.zeros((), np.float32) if value is None else value.reshape(()), shape)
+
+    def Shape(self, x: Tensor, /, *, start: int = 0, end: int | None = None) -> Tensor:
+        return np.array(x.shape[start:end], dtype=np.int64)
+
+    def Size(self, x: Tensor, /) -> Tensor:
+        return np.array(x.size)
+
+    def Flatten(self, x: Tensor, /, *, axis: int = 1) -> Tensor:
+        if not -x.ndim <= axis <= x.ndim:
+            raise FormatError(f"a tensor of shape {x.shape} has no axis {axis}")
+        return x.reshape(math.prod(x.shape[:axis]), math.prod(x.shape[axis:]))
+
+    def Reshape(self, x: Tensor, given: Tensor | None = None, /, *, shape: Any = None, allowzero: int = 0) -> Tensor:
+        sizes = _either(given, shape) or []
+        return x.reshape([x.shape[k] if n == 0 and not allowzero else n for k, n in enumerate(sizes)])
+
+    def Squeeze(self, x: Tensor, given: Tensor | None = None, /, *, axes: Any = None) -> Tensor:
+        chosen = _either(given, axes)
+        return x.squeeze(tuple(chosen)) if chosen else x.squeeze()
+
+    def Unsqueeze(self, x: Tensor, given: Tensor | None = None, /, *, axes: Any = None) -> Tensor:
+        return np.expand_dims(x, tuple(_either(given, axes) or ()))
+
+    def Transpose(self, x: Tensor, /, *, perm: Any = None) -> Tensor:
+        return x.transpose(perm)
+
+    def Expand(self, x: Tensor, shape: Tensor, /) -> Tensor:
+        return np.broadcast_to(x, _fitting(np.broadcast_shapes(x.shape, _integers(shape)), x))
+
+    def Concat(self, first: Tensor, /, *rest: Tensor, axis: int) -> Tensor:
+        parts = [first, *rest]
+        bounded(
+            [sum(part.size for part in parts)], MAX_NEURONS if any(p.dtype == object for p in parts) else MAX_ENTRIES
+        )
+        return np.concatenate(parts, axis=axis)
+
+    def Gather(self, x: Tensor, indices: Tensor, /, *, axis: int = 0) -> Tensor:
+        _fitting([x.size // max(x.shape[axis], 1), len(_integers(indices))], x)
+        return np.asarray(x.take(indices, axis=axis), dtype=x.dtype)
+
+    def Slice(self, x: Tensor, first: Any = None, last: Any = None, along: Any = None, strides: Any = None, /, *, starts: Any = None, ends: Any = None, axes: Any = None) -> Tensor:  # fmt: skip
+        begins, index = _either(first, starts) or [], [slice(None)] * x.ndim
+        chosen, steps = _either(along, axes) or range(len(begins)), _either(strides, None) or [1] * len(begins)
+        for axis, begin, end, step in zip(chosen, begins, _either(last, ends) or [], steps, strict=True):
+            index[axis] = slice(max(begin, -x.shape[axis]), end, step)
+        return x[tuple(index)]
+
+    def Split(self, x: Tensor, given: Any = None, /, *, num_outputs: int, axis: int = 0, split: Any = None) -> list[Tensor]:  # fmt: skip
+        sizes = _either(given, split) or [-(-x.shape[axis] // num_outputs)] * bounded([num_outputs])[0]
+        return np.split(x, np.cumsum(sizes[:-1]), axis=axis)
+
+    def BatchNormalization(self, x: Tensor, /, *constants: Tensor, **attributes: Any) -> Tensor:
+        raise FormatError(
+            "its square root has no exact value: fold it into the layer before it, "
+            "for instance with torch.nn.utils.fuse_linear_bn_eval"
+        )
+
+
+def final_clip(x: Tensor, low: Any = None, high: Any = None, /, *, min: Any = None, max: Any = None) -> Any:
+    """The ends of a Clip at the end of a model, if they can be a network's own clip."""
+    ends = [np.asarray(-np.inf if min is None else min) if low is None else low]
+    ends += [np.asarray(np.inf if max is None else max) if high is None else high]
+    plain = (
+        varies(x) and all(end.dtype.kind == "f" and end.size == 1 for end in ends) and ends[0].item() < ends[1].item()
+    )
+    return [end.item() for end in ends] if plain else None

@@ -1,0 +1,195 @@
+"""Linear bounds on a circuit over many nodes at once, in float64 with every rounding error accounted for.
+
+Each atom h = g(z) is held between two lines, and a bound is pulled back through them, level by level, to a plane
+over the variables. Pulling back a coefficient c of h errs, in all the products and sums that it enters, by less than
+|c| `rounding` (|slopes| m + |offsets|), where m is the sum of the absolute values of the terms of z. The two lines are
+moved apart by that much, so the computed plane is a true bound. TINY covers underflow. What may overflow, or has no
+enclosure, is `wild`, as is all that depends on it: its arrays hold zeros, and nothing is concluded about it.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from relucheck import budget
+from relucheck.kernel.branches.circuit import Circuit, Flags, Floats, Indices, Level, Nodes
+from relucheck.kernel.branches.curves import band
+from relucheck.language.arithmetic import ZERO
+
+TINY, HUGE = 2.0**-500, 2.0**200
+_NUMBERS_AT_ONCE = 2**14
+
+
+class Planes(NamedTuple):
+    """Upper bounds `slopes` . x + `offset`, where x holds the constant and the variables. The offset may be inf."""
+
+    slopes: Floats
+    offset: Floats
+
+
+class Relaxation:
+    """Narrower bounds for the nodes, and the lines of each atom there. They hold at each point of a node: each point
+    whose variables and arguments lie within its bounds. `alive` loses the cases that cannot hold in a node.
+    """
+
+    def __init__(self, circuit: Circuit, nodes: Nodes) -> None:
+        self.circuit, self.rounding = circuit, circuit.rounding
+        self.low, self.high, self.alive = (part.copy() for part in nodes)
+        self.box = self.low[:, : circuit.inputs], self.high[:, : circuit.inputs]
+        self.lines: dict[int, Floats] = {}
+        """For each level and node: the lower slope, the upper minus the lower, and the same two for the offsets."""
+        self.error: dict[int, Floats] = {}
+        self.wild: dict[int, Flags] = {}
+        self._values: dict[int, tuple[Floats, Floats, Floats]] = {}
+        for k, level in enumerate(circuit.levels[:-1]):
+            low, high = self.low[:, level.columns], self.high[:, level.columns]
+            if level.op in ("one", "var"):
+                self._keep(k, low, high)
+                continue
+            least, most = self.interval(k)
+            low[:], high[:] = np.fmax(low, least), np.fmin(high, most)
+            self._refine(k, low, high)
+            self._relax(k, *(np.where(self.wild[k] | (low > high), 0.0, end) for end in (low, high)))
+        self.alive &= ~(self.low > self.high).any(axis=1, keepdims=True)
+
+    def _keep(self, k: int, low: Floats, high: Floats) -> None:
+        size = np.maximum(abs(low), abs(high))
+        self.wild[k] = wild = ~(size < HUGE) | self.wild.get(k, False)
+        values = ((high + low) / 2, abs(high - low) / 2, size)
+        self._values[k] = tuple(np.where(wild, 0.0, v) for v in values) if wild.any() else values  # type: ignore[assignment]
+
+    def interval(self, k: int) -> tuple[Floats, Floats]:
+        """Bounds on the arguments of a level, by interval arithmetic."""
+        level = self.circuit.levels[k]
+        centre, radius, size = np.zeros((3, len(self.low), level.width))
+        wild = np.zeros(centre.shape, dtype=bool)
+        budget.spend(100 + centre.size / 20)
+        for source, block in level.blocks.items():
+            magnitudes, values = level.magnitudes[source].T, self._values[source]
+            centre += values[0] @ block.T
+            radius += values[1] @ magnitudes
+            size += values[2] @ magnitudes
+            if self.wild[source].any():
+                wild |= self.wild[source].astype(float) @ magnitudes > 0
+        self.wild[k] = wild = wild | ~(size < HUGE)
+        self.error[k] = np.where(wild, 0.0, self.rounding * size + TINY)
+        radius += self.error[k]
+        return np.where(wild, -np.inf, centre - radius), np.where(wild, np.inf, centre + radius)
+
+    def _unsettled(self, level: Level, low: Floats, high: Floats) -> Flags:
+        """Where narrower bounds would give better lines."""
+        return (low < 0) & (high > 0) if level.op == "relu" else low < high
+
+    def _refine(self, k: int, low: Floats, high: Floats) -> None:
+        """Narrow the unsettled arguments. An argument that was cut at 0 narrows the box in turn."""
+        level = self.circuit.levels[k]
+        unsettled = self._unsettled(level, low, high) & (max(level.blocks, default=0) > 1)
+        for sign, end, other in ((1.0, high, low), (-1.0, low, high)):
+            nodes, atoms = np.nonzero(unsettled | (other == 0))
+            if len(nodes):
+                planes = self.of_atoms(k, nodes, atoms, sign)
+                end[nodes, atoms] = sign * np.minimum(sign * end[nodes, atoms], self.top(planes, nodes))
+                if (cut := other[nodes, atoms] == 0).any():
+                    self.narrow(self.box, nodes[cut], Planes(planes.slopes[cut], planes.offset[cut]))
+                unsettled &= self._unsettled(level, low, high)
+
+    def _relax(self, k: int, low: Floats, high: Floats) -> None:
+        lower, upper, below, above, least, most = self._between(self.circuit.levels[k], low, high)
+        slack = (abs(lower) + abs(upper)) * self.error[k] + self.rounding * (abs(below) + abs(above)) + TINY
+        lines = np.stack([lower, upper - lower, below - slack, above - below + 2 * slack], axis=1)
+        self.wild[k] |= ~(abs(lines).sum(axis=1) < HUGE)
+        self._keep(k, least, most)
+        self.lines[k] = np.where(self.wild[k][:, None], 0.0, lines) if self.wild[k].any() else lines
+
+    def _between(self, level: Level, low: Floats, high: Floats) -> Any:
+        """The lower and the upper slope, their offsets, and the least and the greatest value."""
+        if level.op == "relu":
+            left, right = np.minimum(low, 0), np.maximum(high, 0)
+            chord = np.where(low >= 0, 1.0, right / (right - left))
+            # The threshold avoids 1/2, where a symmetric box would let rounding choose.
+            return (chord > 0.4999).astype(float), chord, np.zeros_like(low), -chord * left, low.clip(0), right
+        if level.op == "square":
+            s, most = low + high, np.maximum(low * low, high * high) * (1 + self.rounding)
+            least = np.clip(0, low, high) ** 2 * (1 - self.rounding)
+            return s, s, -s * s / 4 - self.rounding * most, self.rounding * most - low * high, least, most
+        bands = np.empty((5, *low.shape))
+        for i, number in enumerate(self.circuit.atoms[level.columns]):
+            op, args = self.circuit.forms.atoms[number][:2]
+            power = args[1].get(0, ZERO) if op == "pow" else ZERO
+            ends = outward(low[:, i], high[:, i], (high[:, i] - low[:, i] + abs(low[:, i]) * 2.0**-40) / 16)
+            spans, which = np.unique(ends[0] + 1j * ends[1], return_inverse=True)
+            table = [band(op, (int(power.p), int(power.q)), span.real, span.imag) for span in spans.tolist()]
+            bands[:, :, i] = np.array(table)[which].T
+        return bands[0], *bands
+
+    def of_atoms(self, k: int, nodes: Indices, atoms: Indices, sign: float) -> Planes:
+        """Planes above `sign` times the arguments of these atoms of level k, each in its node."""
+        level, parts = self.circuit.levels[k], []
+        step = max(16, _NUMBERS_AT_ONCE // max(earlier.width for earlier in self.circuit.levels[:k]))
+        offset = np.where(self.wild[k][nodes, atoms], np.inf, self.error[k][nodes, atoms])
+        for start in range(0, max(len(nodes), 1), step):
+            some = slice(start, start + step)
+            rows = {source: block[atoms[some]] * sign for source, block in level.blocks.items()}
+            dense = {source: row if isinstance(row, np.ndarray) else row.toarray() for source, row in rows.items()}
+            parts.append(self._pulled_back(dense, nodes[some], offset[some]))
+        return Planes(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def of_rows(self, nodes: Indices, weights: Floats) -> Planes:
+        """Planes above weighted sums of the circuit's rows. `weights` has a line for each node in `nodes`."""
+        k = len(self.circuit.levels) - 1
+        offset = np.einsum("ij,ij->i", abs(weights), self.error[k][nodes])
+        offset[((weights != 0) & self.wild[k][nodes]).any(axis=1)] = np.inf
+        return self._pulled_back(
+            {s: weights @ block for s, block in self.circuit.levels[k].blocks.items()}, nodes, offset
+        )
+
+    def _pulled_back(self, terms: dict[int, Floats], nodes: Indices, offset: Floats) -> Planes:
+        levels = self.circuit.levels
+        while (k := max(terms, default=0)) > 1:
+            c, lines = terms.pop(k), self.lines[k].take(nodes, axis=0)
+            positive = np.maximum(c, 0)
+            offset = offset + np.vecdot(c, lines[:, 2]) + np.vecdot(positive, lines[:, 3])
+            c = c * lines[:, 0]
+            positive *= lines[:, 1]
+            c += positive
+            for source, block in levels[k].blocks.items():
+                terms[source] = terms[source] + c @ block if source in terms else c @ block
+            budget.spend(
+                20 + len(nodes) * (levels[k].width + sum(b.size for b in levels[k].blocks.values()) / 150) / 200
+            )
+        slopes = np.zeros((len(nodes), self.circuit.inputs))
+        for k, c in terms.items():
+            slopes[:, levels[k].columns] = c
+        return Planes(slopes, offset)
+
+    def top(self, planes: Planes, nodes: Indices) -> Floats:
+        """The greatest value of each plane in the box of its node."""
+        return self.greatest(planes, self.box[0][nodes], self.box[1][nodes])
+
+    def greatest(self, planes: Planes, low: Floats, high: Floats) -> Floats:
+        slopes, offset = planes
+        error = self.rounding * (np.vecdot(abs(slopes), np.maximum(-low, high)) + abs(offset)) + TINY
+        top = np.vecdot(slopes, np.where(slopes > 0, high, low)) + offset + error
+        return np.where(np.isfinite(top), top, np.inf)
+
+    def narrow(self, boxes: tuple[Floats, Floats], which: Indices, planes: Planes) -> None:
+        """Shrink `boxes[which]` around the points where the planes are at least 0. An empty box gets low > high.
+
+        The new ends are rounded outwards to a coarse grid, so that a replay on another machine finds the same ones.
+        """
+        low, high = boxes[0][which], boxes[1][which]
+        budget.spend(60 + low.size / 20)
+        top = self.greatest(planes, low, high)[:, None]
+        reach = top / abs(planes.slopes) * (1 + self.rounding) + self.rounding * np.maximum(-low, high) + TINY
+        least, most = outward(high - reach, low + reach, (high - low) / 1024)
+        least = np.where(top < 0, HUGE, np.where((planes.slopes > 0) & (least > low), least, low))
+        most = np.where(top < 0, -HUGE, np.where((planes.slopes < 0) & (most < high), most, high))
+        changed, axes = np.nonzero((least > low) | (most < high))
+        np.maximum.at(boxes[0], (which[changed], axes), least[changed, axes])
+        np.minimum.at(boxes[1], (which[changed], axes), most[changed, axes])
+
+
+def outward(low: Floats, high: Floats, step: Floats) -> tuple[Floats, Floats]:
+    """The intervals, widened to multiples of a power of two near `step`."""
+    grid = np.ldexp(1.0, np.frexp(abs(step) + TINY)[1])
+    return np.minimum(np.floor(low / grid) * grid, low), np.maximum(np.ceil(high / grid) * grid, high)

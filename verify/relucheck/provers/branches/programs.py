@@ -1,0 +1,180 @@
+"""The linear program of one node: each undecided hinge is a variable in its triangle, and the rest are substituted."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from flint import fmpq
+
+from relucheck import budget
+from relucheck.kernel.branches.cases import Row
+from relucheck.kernel.branches.circuit import Circuit, Floats, Nodes, exact
+from relucheck.kernel.branches.cuts import ends
+from relucheck.kernel.forms import Form, combine
+from relucheck.language.arithmetic import ONE, ZERO
+from relucheck.provers.branches import simplex
+from relucheck.provers.branches.attack import apply
+
+PENALTY = 1e4
+"""The price of breaking a cut or a hypothesis, which keeps each program feasible."""
+TOLERANCE = 1e-7
+MAX_EXACT_VARIABLES = 24
+"""With more, a node is cut until no hinge is undecided before it is solved exactly."""
+
+
+class Outcome(NamedTuple):
+    cut: tuple[list[str], dict[str, str]] | None = None
+    """The weights and tilts that close the case."""
+    point: Any = None
+    """Otherwise the most promising point, in floats or in rationals."""
+    column: int = -1
+    """The hinge that is best cut, if any is undecided."""
+    value: float = np.inf
+    """A bound on the least of the rows."""
+
+
+class Program:
+    """Its conditions are, in order: h >= z and h <= chord for the undecided hinges, the cuts, and a case's rows."""
+
+    def __init__(self, circuit: Circuit, node: Nodes) -> None:
+        self.circuit, self.node, inputs = circuit, node, circuit.inputs
+        self.free = inputs + np.flatnonzero((node.low[inputs:] < 0) & (node.high[inputs:] > 0))
+        self.held = inputs + np.flatnonzero((node.low[inputs:] == 0) | (node.high[inputs:] == 0))
+        self.sides = np.where(node.low[self.held] == 0, 1, -1)
+        self.columns = np.concatenate([np.arange(inputs), self.free])
+        units = np.zeros((len(self.columns), len(circuit.atoms)))
+        units[np.arange(len(self.columns)), self.columns] = 1
+        values, arguments = [units[:, level.columns] for level in circuit.levels[:2]], [units[:, :inputs]]
+        for level in circuit.levels[2:-1]:
+            arguments.append(apply(level, values))
+            values.append(arguments[-1] * (node.low[level.columns] >= 0) + units[:, level.columns])
+        self.rows, z = apply(circuit.levels[-1], values).T, np.hstack(arguments).T
+        low, high, h = node.low[self.free], node.high[self.free], units.T[self.free]
+        self.chords = high / (high - low)
+        self.matrix = np.vstack(
+            [h - z[self.free], self.chords[:, None] * z[self.free] - h, z[self.held] * self.sides[:, None]]
+        )
+        self.shifts = np.concatenate([0 * low, -self.chords * low, np.zeros(len(self.held))])
+        self.low, self.high = np.append(node.low[:inputs], 0 * low), node.high[self.columns]
+        budget.spend(200 + units.size / 20)
+
+    def solve(self, case: int, interior: bool = False) -> Outcome:
+        """Look for a point at which the case holds; with `interior`, for one strictly inside the cuts instead."""
+        count, rows = len(self.free), [] if interior else self.circuit.cases[case]
+        matrix = np.vstack([self.matrix, self.rows[self.circuit.members[case, : len(rows)]]])
+        shifts = np.append(self.shifts, np.zeros(len(rows)))
+        soft = np.array([0.0] * 2 * count + [float(interior)] * len(self.held) + [_softness(row) for row in rows])
+        # The solver sees the unit cube, and rows of length 1.
+        scaled, base = matrix * (self.high - self.low), matrix @ self.low + shifts
+        sizes = abs(matrix) @ np.maximum(-self.low, self.high) + abs(shifts)
+        lengths = abs(scaled).sum(axis=1) + 1e-6 * abs(base) + 1e-9 * sizes + 1e-100
+        unit = 1.0 if interior else float(lengths[soft > 0].max(initial=1e-100))
+        t, y, duals = _highs(
+            scaled / lengths[:, None], base / lengths, soft * (1 if interior else unit / lengths), 2 * count
+        )
+        duals = (duals * unit / lengths).astype(np.float32).astype(float).clip(0)
+        top = float(duals @ base + (duals @ scaled).clip(0).sum())
+        if top < -1e-11 * (duals @ sizes):
+            return Outcome(self._cut({int(i): exact(float(duals[i])) for i in np.flatnonzero(duals)}, len(rows)))
+        point = self.low + y * (self.high - self.low)
+        slacks = matrix @ point + shifts
+        excess = np.minimum(slacks[:count], point[self.circuit.inputs :])  # How far h lies above relu(z).
+        scores = duals[count : 2 * count] * self.shifts[count : 2 * count]
+        column = int(self.free[(scores if scores.any() else excess).argmax()]) if count else -1
+        close = t < TOLERANCE + 1e-10 * (duals @ sizes) / unit
+        if (close and len(self.columns) <= MAX_EXACT_VARIABLES) or (not count and (close or not interior)):
+            order = np.argsort(slacks / lengths - (duals > 0), kind="stable").tolist()
+            return self._exactly(case, rows, interior, order, y > 0.5)._replace(column=column, value=top)
+        return Outcome(None, point[: self.circuit.inputs], column, top)
+
+    def _cut(self, multipliers: dict[int, fmpq], rows: int) -> tuple[list[str], dict[str, str]]:
+        count, first = len(self.free), len(self.matrix)
+        tilts: dict[int, fmpq] = {}
+        for i, weight in multipliers.items():
+            if i < 2 * count:
+                column = int(self.free[i % count])
+                tilts[column] = tilts.get(column, ZERO) + (-weight if i < count else weight * self._chord(column))
+            elif i < first:
+                tilts[int(self.held[i - 2 * count])] = weight * int(self.sides[i - 2 * count])
+        return [str(multipliers.get(first + r, ZERO)) for r in range(rows)], {str(j): str(t) for j, t in tilts.items()}
+
+    def _chord(self, column: int) -> fmpq:
+        """A short slope near that of the chord."""
+        return exact(float(np.float32(self.chords[self.free.searchsorted(column)])))
+
+    @cached_property
+    def _substituted(self) -> tuple[dict[int, Form], dict[int, Form]]:
+        """Each atom's value, and by column its argument, as exact forms in the program's variables."""
+        circuit, node = self.circuit, self.node
+        values = {circuit.atoms[column]: {k: ONE} for k, column in enumerate(self.columns.tolist())}
+        arguments = {}
+        for column in range(circuit.inputs, len(circuit.atoms)):
+            atom = circuit.atoms[column]
+            if node.high[column] >= 0:
+                budget.spend(len(circuit.argument(atom)) * len(self.columns) / 4)
+                arguments[column] = combine((c, values[older]) for older, c in circuit.argument(atom).items())
+            values.setdefault(atom, arguments[column] if node.low[column] >= 0 else {})
+        return values, arguments
+
+    def _exactly(self, case: int, rows: Sequence[Row], interior: bool, order: list[int], start: Any) -> Outcome:
+        (values, arguments), n, node = self._substituted, len(self.columns), self.node
+        box = ends(self.circuit, node, case) + [(ZERO, exact(float(node.high[j]))) for j in self.free]
+        if any(low > high for low, high in box):
+            return Outcome(([], {}))
+        above, below = [], []
+        for k, column in enumerate(self.free.tolist(), start=self.circuit.inputs):
+            z, s, low, high = arguments[column], self._chord(column), exact(float(node.low[column])), box[k][1]
+            above.append(combine([(ONE, {k: ONE}), (-ONE, z)]))
+            below.append(combine([(s, z), (-ONE, {k: ONE}), (max(-s * low, high - s * high), {n: ONE})]))
+        cuts = [
+            combine([(fmpq(side), arguments[j])])
+            for j, side in zip(self.held.tolist(), self.sides.tolist(), strict=True)
+        ]
+        conditions = [(form, False) for form in above + below] + [(form, interior and any(form)) for form in cuts]
+        conditions += [(combine((c, values[atom]) for atom, c in row.form.items()), row.strict) for row in rows]
+        dense = [([conditions[i][0].get(k, ZERO) for k in range(n + 1)], conditions[i][1]) for i in order]
+        point, multipliers = simplex.solve(dense, box, start.tolist())
+        if point is None:
+            return Outcome(self._cut({order[i]: weight for i, weight in multipliers.items()}, len(rows)))
+        return Outcome(None, point[: self.circuit.inputs])
+
+
+def _softness(row: Row) -> float:
+    """How much of the objective a row must leave spare: all of it, a little for a strict hypothesis, or none."""
+    return 1.0 if not row.given else 1e-3 if row.strict else 0.0
+
+
+@cache
+def _solver() -> Any:
+    import highspy
+
+    solver = highspy.Highs()
+    for option, value in {"output_flag": False, "presolve": "off", "threads": 1, "simplex_scale_strategy": 0}.items():
+        solver.setOptionValue(option, value)
+    return solver
+
+
+def _highs(matrix: Floats, base: Floats, soft: Floats, firm: int) -> tuple[float, Floats, Floats]:
+    """Maximise t for y in the unit cube, where matrix y + base >= soft t. Rows after `firm` may be broken at a price."""
+    solver, (m, n) = _solver(), matrix.shape
+    full = np.column_stack([matrix, -soft.clip(0, 1e6), (np.arange(m) >= firm) & (soft == 0)])
+    rows, columns = np.nonzero(abs(full) > 1e-9)
+    starts = np.searchsorted(rows, np.arange(m + 1)).astype(np.int32)
+    cost, low, high = (
+        np.append(np.zeros(n), [-1, PENALTY]),
+        np.append(np.zeros(n), [-np.inf, 0]),
+        np.append(np.ones(n), [1e7, np.inf]),
+    )
+    solver.setOptionValue("time_limit", solver.getRunTime() + max(budget.seconds_left(), 0.01))
+    solver.passModel(
+        n + 2, m, len(rows), 2, 1, 0.0, cost, low, high, -base, np.full(m, np.inf), starts, columns.astype(np.int32),
+        full[rows, columns], np.zeros(n + 2, dtype=np.int32),
+    )  # fmt: skip
+    solver.run()
+    solution = solver.getSolution()
+    budget.spend(300 + max(solver.getInfo().simplex_iteration_count, 1) * (5 + len(rows) / 200))
+    if not solution.dual_valid:
+        return 0.0, np.full(n, 0.5), np.zeros(m)
+    y = np.array(solution.col_value)
+    return float(y[n] - PENALTY * y[n + 1]), y[:n].clip(0, 1), np.array(solution.row_dual)

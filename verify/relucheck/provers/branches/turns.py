@@ -1,0 +1,79 @@
+"""The gradient search and the trees, taking turns."""
+
+from collections.abc import Callable
+from copy import copy
+
+import numpy as np
+from flint import fmpq
+
+from relucheck import budget
+from relucheck.kernel.branches.circuit import Circuit, exact
+from relucheck.kernel.evaluate import Point
+from relucheck.kernel.forms import minus
+from relucheck.language import Statement
+from relucheck.language.arithmetic import ZERO
+from relucheck.provers.branches.attack import Attack, Trial
+from relucheck.provers.branches.tree import CLEAR, Tree
+from relucheck.provers.hunt import Domain
+
+ATTACK_SHARE = 0.15
+HEAD_START = 20_000
+"""The work, times its share, that a lesser tree waits for."""
+_PLENTY = 2.0**50
+
+
+class Turns:
+    """Few variables favour cutting them, and many favour cutting hinges. In between, both trees grow.
+
+    `offer` gets each point at which the statement seems to fail, and says whether it made use of it.
+    """
+
+    def __init__(self, statement: Statement, circuit: Circuit, offer: Callable[[Point], bool]) -> None:
+        self.attack, self.offer, self.domain = Attack(circuit), offer, Domain(statement)
+        self.bounded = circuit.bounded
+        d = max(1, int((self.attack.high > self.attack.low).sum(axis=1).max()))
+        shares = {False: 1.0} if circuit.curved else {False: min(1, (10 / d) ** 3), True: min(1, (d / 16) ** 3)}
+        import os
+
+        if os.environ.get("MODE"):
+            shares = {os.environ["MODE"] == "h": 1.0}
+        shares = {by_hinges: share / max(shares.values()) for by_hinges, share in shares.items()}
+        self.trees = [Tree(self.attack, self._offer, by_hinges) for by_hinges in shares]
+        self.frontiers = [tree.frontier for tree in self.trees]
+        self.methods = [*(tree.step for tree in self.trees), self._attack]
+        self.shares = np.array([*shares.values(), ATTACK_SHARE])
+        self.used = np.array([*(HEAD_START * (share < 1) for share in shares.values()), 1.0])
+
+    def step(self) -> None:
+        ended = [*(not frontier.size for frontier in self.frontiers), False]
+        k = int(np.where(ended, np.inf, self.used / self.shares).argmin())
+        with budget.limit(work=_PLENTY) as meter:
+            try:
+                self.methods[k]()
+            finally:
+                self.used[k] += _PLENTY - meter.work
+
+    def raise_by(self, amount: fmpq) -> None:
+        """Lower each row of the conclusion. What was closed stays closed, but the trees are no longer proofs."""
+        circuit = self.attack.circuit = copy(self.attack.circuit)
+        circuit.rows = [r if r.given else r._replace(form=minus(r.form, {0: amount})) for r in circuit.rows]
+        pairs = zip(circuit.members.tolist(), circuit.cases, strict=True)
+        circuit.cases = [[circuit.rows[r] for r in members[: len(rows)]] for members, rows in pairs]
+        circuit.levels = [
+            *circuit.levels[:-1],
+            circuit.level("rows", len(circuit.atoms), [r.form for r in circuit.rows]),
+        ]
+        for tree in self.trees:
+            tree.level += float(amount)
+
+    def _attack(self) -> None:
+        if (trial := self.attack.round()).margin > CLEAR:
+            self._offer(trial)
+
+    def _offer(self, trial: Trial) -> bool:
+        circuit = self.attack.circuit
+        values = [x if isinstance(x, fmpq) else exact(float(np.nan_to_num(x))) for x in trial.point]
+        t, *y = (min(max(x, low), high) for x, (low, high) in zip(values, circuit.boxes[trial.case], strict=True))
+        t = t if t > ZERO else fmpq(1, 2**60)
+        names = (circuit.forms.atoms[axis].expr.value for axis in circuit.axes)  # type: ignore[union-attr]
+        return self.offer(self.domain.nearest({name: x / t for name, x in zip(names, y, strict=True)}))
