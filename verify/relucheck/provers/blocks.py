@@ -1,8 +1,107 @@
-from collections.abc import Callable, Sequence
+"""The search for proofs by blocks: from the facts that hints state, or from chains of folds in the weights."""
 
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from flint import fmpq
+
+from relucheck.kernel import Proof, Refusal, Verdict, blocks, check
+from relucheck.kernel.blocks.models import Models, has_network
+from relucheck.kernel.blocks.obligations import obligations
+from relucheck.kernel.evaluate import Point
+from relucheck.kernel.forms import box_of
+from relucheck.kernel.points import read
+from relucheck.kernel.regions import Open
 from relucheck.language import Statement
-from relucheck.provers.attempts import Found
+from relucheck.language.expr import walk
+from relucheck.provers.attempts import Found, attempt, try_points, within
+from relucheck.provers.hunt import Domain
+
+if TYPE_CHECKING:
+    from relunet import Network
+
+General = Callable[..., Found | None]
+
+FOLDING_LAYERS = 4
+OBLIGATION_WORK = 3_000_000
 
 
-def search(statement: Statement, hints: Sequence[str], general: Callable[..., Found | None]) -> Found | None:
-    return None
+def search(statement: Statement, hints: Sequence[str], general: General) -> Found | None:
+    """None at once, unless a hint is a fact on a network, or a network is deep and narrow enough to fold."""
+    if "apply" not in statement.operations or not statement.variables:
+        return None
+    facts = [hint for hint in hints if _is_fact(statement, hint)]
+    networks = {part.value for part in walk(statement.conclusion) if part.op == "apply"}
+    if not facts and not any(_may_fold(named.network) for named in networks):
+        return None
+    points = _fine_points(statement)
+    found = try_points(statement, islice(points, 4))
+    with suppress(Refusal):
+        others = [hint for hint in hints if hint not in facts]
+        found = found or (_by_facts(statement, facts, others, general) if facts else _by_models(statement, general))
+    return found or within(OBLIGATION_WORK, lambda: try_points(statement, islice(points, 200)))
+
+
+def _is_fact(statement: Statement, hint: str) -> bool:
+    try:
+        return has_network(blocks.with_fact(statement, hint)[0].conclusion)
+    except Refusal:
+        return False
+
+
+def _may_fold(network: "Network") -> bool:
+    """A fold is a neuron with a bias and few inputs, and a long chain has one in layer after layer."""
+    folding = (any(bias and 0 < len(row) <= 8 for row, bias in layer.neurons()) for layer in network.layers[1:-1])
+    return (
+        network.hidden > FOLDING_LAYERS and len(list(islice(filter(None, folding), FOLDING_LAYERS))) == FOLDING_LAYERS
+    )
+
+
+def _fine_points(statement: Statement) -> Iterator[Point]:
+    """Points off every dyadic grid, on which a sawtooth of any depth would vanish."""
+    domain, draw = Domain(statement), random.Random(0)
+    while True:
+        sample = domain.sample()
+        yield domain.nearest({name: x + fmpq(draw.randint(-(3**15), 3**15), 3**22) for name, x in sample.items()})
+
+
+def _by_models(statement: Statement, general: General) -> Found | None:
+    try:
+        return Found(check(statement, {"rule": "blocks"}), {"rule": "blocks"})
+    except Open as first:
+        point = Domain(statement).nearest({x.value: value for x, value in first.gap.point.items()})
+        if found := try_points(statement, [point]):
+            return found
+    proofs: dict[str, Proof] = {}
+    for k, part in enumerate(obligations(statement, Models(box_of(statement.hypotheses))), start=1):
+        if not attempt(part, blocks.USUAL):
+            found = within(OBLIGATION_WORK, lambda: general(part))  # noqa: B023
+            if not found or found.judgement.verdict is not Verdict.PROVED:
+                return found and try_points(statement, [read(part, found.judgement.witness)])
+            proofs[str(k)] = found.proof
+    return attempt(statement, {"rule": "blocks", "proofs": proofs})
+
+
+def _by_facts(statement: Statement, facts: list[str], hints: list[str], general: General) -> Found | None:
+    steps, known = [], statement
+    for text in facts:
+        goal, known = blocks.with_fact(known, text)
+        if not (step := _fact(goal, general)):
+            return None
+        steps.append({"text": text, **step})
+    last = _proved(general(blocks.generalised(known, "outputs"), hints), "outputs")
+    return attempt(statement, {"rule": "blocks", "facts": steps, **last}) if last else None
+
+
+def _fact(goal: Statement, general: General) -> dict[str, Any] | None:
+    """From the weights as they compose, or else for any input that a block may get."""
+    size = 100 + sum(part.value.network.nonzeros for part in walk(goal.conclusion) if part.op == "apply")
+    composes = within(100 * size, lambda: attempt(blocks.generalised(goal, "nothing"), {"rule": "hinges"}))
+    return _proved(composes, "nothing") or _proved(general(blocks.generalised(goal, "inputs")), "inputs")
+
+
+def _proved(found: Found | None, forget: str) -> dict[str, Any] | None:
+    return {"forget": forget, "proof": found.proof} if found and found.judgement.verdict is Verdict.PROVED else None
