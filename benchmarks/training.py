@@ -3,15 +3,22 @@
 All three get the same starting points, samples and step sizes, and must select the same empirical risk. The peers'
 compilation and random numbers are left out of their times, and they only keep the least risk, not its network.
 
-    python benchmarks/training.py [steps] [command] [memory]
+    python benchmarks/training.py [steps] [long] [command] [memory]
 """
 
+import json
 import os
+import resource
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
 from itertools import islice, pairwise
 from operator import or_
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -27,19 +34,18 @@ SHAPES = [
     ((8, 64, 64, 1), 128),
 ]
 """Architecture and batch size."""
-RESTARTS = 1024
-STEPS = 20
-ROUNDS = 2
+SHORT, LONG = (1024, 20), (4096, 400)
+"""Restarts and steps."""
 
 
 def tent(x):
     return 2 * np.abs(x - 0.5).mean(axis=1)
 
 
-def setups(architecture, batch) -> dict[str, Run]:
+def setups(architecture, batch, size=SHORT) -> dict[str, Run]:
     """With small weights and a wide clip no restart is ever dead, so none of the work can be skipped."""
-    d, shared = architecture[0], dict(architecture=architecture, restarts=RESTARTS, steps=STEPS, samples=batch)
-    wide, small = Problem(target=tent, dimension=d, range=(-50, 50)), dict(c=0.2, beta=2, learning_rate=0.01)
+    d, shared = architecture[0], {"architecture": architecture, "restarts": size[0], "steps": size[1], "samples": batch}
+    wide, small = Problem(target=tent, dimension=d, range=(-50, 50)), {"c": 0.2, "beta": 2, "learning_rate": 0.01}
     return {
         "full batch": Run(wide, Algorithm(**shared, **small)),
         "mini-batch": Run(wide, Algorithm(**shared, **small, batch=batch, select_every=10)),
@@ -133,34 +139,85 @@ def with_jax(run: Run) -> Callable[[], float]:
     mini_step = jax.jit(lambda *given: step(*given)[0])
     score = jax.jit(lambda layers, least, x, y: admit(layers, least, risks(layers, x, y)))
 
-    def loop():
+    def loop(run=run):
         return peer_loop(run, inputs, full_step, mini_step, score, jnp.float32(jnp.inf))
 
-    loop()
+    loop(replace(run, algorithm=replace(run.algorithm, steps=1)))
     return loop
 
 
-def steps_table() -> None:
-    print("| Architecture, batch | Set-up | relucheck | vmap | JAX | vmap / relucheck | JAX / relucheck |")
-    print("|---|---|---|---|---|---|---|")
-    for architecture, batch in SHAPES:
-        for name, run in setups(architecture, batch).items():
+def row(*cells) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def heading(*columns) -> None:
+    print()
+    row(*columns)
+    print("|---" * len(columns) + "|")
+
+
+def steps_table(shapes=SHAPES, size=SHORT, rounds=5) -> None:
+    """Microseconds for one step of one restart: the least of some alternating rounds."""
+    heading("Architecture, batch", "Set-up", "relucheck", "vmap", "JAX", "vmap / relucheck", "JAX / relucheck")
+    for architecture, batch in shapes:
+        for name, run in setups(architecture, batch, size).items():
             contenders = [prepare(run) for prepare in (ours, with_vmap, with_jax)]
-            seconds, risks = np.empty((ROUNDS, 3)), np.empty((ROUNDS, 3))
+            seconds, risks = np.empty((rounds, 3)), np.empty((rounds, 3))
             for place in np.ndindex(seconds.shape):
                 began = time.process_time()
                 risks[place] = contenders[place[1]]()
                 seconds[place] = time.process_time() - began
             np.testing.assert_allclose(risks, risks[0, 0], rtol=1e-2, err_msg="the contenders did different work")
-            own, vmap, jax = seconds.min(axis=0) * 1e6 / (RESTARTS * STEPS)
-            print(
-                f"| {architecture}, {batch} | {name} | {own:.2f} | {vmap:.2f} | {jax:.2f} "
-                f"| {vmap / own:.1f} | {jax / own:.1f} |",
-                flush=True,
-            )
+            own, *peers = times = seconds.min(axis=0) * 1e6 / np.prod(size)
+            row(f"{architecture}, {batch}", name, *(f"{t:.2f}" for t in times), *(f"{t / own:.1f}" for t in peers))
 
+
+def process(*arguments) -> tuple[float, str]:
+    """The CPU seconds and the output of a Python process."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=True)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, done.stdout
+
+
+def command(run: Run, *launcher) -> tuple[float, str]:
+    keys = ("architecture", "c", "beta", "restarts", "steps", "samples", "batch", "learning_rate", "select_every")
+    settings = {key: getattr(run.algorithm, key) for key in keys}
+    settings |= {"target": "2*mean(abs(x - 1/2))", "lipschitz": 2, "range": run.problem.range}
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "e.toml").write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in settings.items()))
+        return process(*launcher, "train", f"{folder}/e.toml", "--out", folder, "--json", "--device", "cpu")
+
+
+def command_table() -> None:
+    """CPU seconds of whole processes. The vmap script only trains: it certifies nothing and writes no report."""
+    heading("Architecture, batch", "Set-up", "relucheck train", "vmap script", "Ratio")
+    for shape in SHAPES[:2]:
+        for name, run in setups(*shape, LONG).items():
+            script = f"from training import *; print(with_vmap(setups(*{shape}, LONG)[{name!r}])())"
+            own, results = command(run, "-m", "relucheck")
+            vmap, risk = process("-c", f"import sys; sys.path.insert(0, {str(Path(__file__).parent)!r}); {script}")
+            np.testing.assert_allclose(json.loads(results)["runs"][0]["empirical_risk"], float(risk), rtol=1e-2)
+            row("{}, {}".format(*shape), name, f"{own:.1f}", f"{vmap:.1f}", f"{vmap / own:.1f}")
+
+
+def memory_table() -> None:
+    heading("Restarts of (1, 16, 1), 20 steps", "CPU seconds", "Peak memory, MB")
+    report = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read().split('VmHWM:')[1]))"
+    for restarts in (10**4, 10**5, 10**6):
+        run = setups(*SHAPES[0], (restarts, 20))["Theorem 1.1"]
+        seconds, output = command(run, "-c", f"{report}; from relucheck.cli import main; main()")
+        row(f"{restarts:,}", f"{seconds:.1f}", round(int(output.splitlines()[1].split()[0]) * 1024 / 10**6))
+
+
+TABLES = {
+    "steps": steps_table,
+    "long": lambda: steps_table([SHAPES[0], SHAPES[3]], LONG, rounds=2),
+    "command": command_table,
+    "memory": memory_table,
+}
 
 if __name__ == "__main__":
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     torch.set_num_threads(1)
-    steps_table()
+    for table in sys.argv[1:] or TABLES:
+        TABLES[table]()

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from relucheck import Formula, InputError, Verdict
-from relucheck.experiments.gradients import steepest_slope
+from relucheck.experiments.gradients import extent
 from relucheck.experiments.hypotheses import check_target
 from relucheck.experiments.settings import Experiment
 
@@ -145,8 +145,12 @@ FORMULAS = st.recursive(
 
 @settings(max_examples=150)
 @given(FORMULAS)
-def test_no_sampled_slope_exceeds_the_bound_of_the_chain_rule(text):
+def test_no_sampled_value_or_slope_leaves_its_extent(text):
     formula, x = Formula(text), np.random.default_rng(0).uniform(-1, 0.999, (2000, 1, 3))
-    bound = steepest_slope(formula.expression(3), (Fraction(-1), Fraction(1)))
+    found = extent(formula.expression(3), (Fraction(-1), Fraction(1)))
     seen = abs(formula.evaluate(x + np.eye(3) / 1000) - formula.evaluate(x)).max() * 1000
-    assert seen <= bound + 1e-6 if bound is not None else "floor" in text or "sqrt" in text
+    if found is None:
+        assert "floor" in text or "sqrt" in text
+    else:
+        assert seen <= found.slope + 1e-6
+        assert found.low - 1e-9 <= formula.evaluate(x).min() <= formula.evaluate(x).max() <= found.high + 1e-9

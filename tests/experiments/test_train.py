@@ -103,7 +103,7 @@ def test_only_bounds_whose_hypotheses_hold_are_used():
         *("cor-6.8", "cor-6.7/first", "cor-6.7/second", "thm-6.6", "prop-6.1")
     }
     assert "full-batch descent" in results.not_applicable["overall-error/thm-1.1"]
-    with pytest.raises(InputError, match="thm-6.2 does not apply"):
+    with pytest.raises(InputError, match=r"thm-6\.2 does not apply"):
         Study(SMALL.but(c=2)).against("thm-6.2")
     assert not train(SMALL.but(c="1/2")).bounds
 

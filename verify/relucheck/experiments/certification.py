@@ -18,7 +18,9 @@ from relunet import Network
 Method = Literal["exact", "enclosure", "sampled"]
 
 _EXACT_WORK = 5 * 10**6
-_POINTS, _BATCHES = 2**14, 16
+_POINTS, _MOST_BATCHES = 2**12, 64
+_SAMPLED_NUMBERS = 2**23
+"""Points times neurons: a large network gets fewer points, and a wider interval."""
 
 
 @dataclass(frozen=True)
@@ -73,11 +75,12 @@ class Errors:
 
     def _sampled(self) -> tuple[Span, Span]:
         random, d = np.random.default_rng([self.seed, *b"test points"]), self.network.inputs
-        batches = (self._residual.on_boxes(random.random((_POINTS, d))) for _ in range(_BATCHES))
+        count = min(max(_SAMPLED_NUMBERS // (_POINTS * sum(self.network.architecture)), 4), _MOST_BATCHES)
+        batches = (self._residual.on_boxes(random.random((_POINTS, d))) for _ in range(count))
         means = np.mean([[mean_power(batch, p) for p in (1, 2)] for batch in batches], axis=0)
         top = float(self.sup.high) * (1 + 1e-12)
         first, second = (
-            Span(*mean_interval((low, high), _POINTS * _BATCHES, top**p, self.alpha))
+            Span(*mean_interval((low, high), _POINTS * count, top**p, self.alpha))
             for p, (low, high) in enumerate(means, start=1)
         )
         return first, second

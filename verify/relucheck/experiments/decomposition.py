@@ -8,24 +8,21 @@ with the minimum over the admissible iterates. The paper takes the maximum over 
 and T, so that sharper form is checked here. It holds for every sample, and fails if the selection is wrong.
 """
 
-from collections.abc import Iterator
-from contextlib import suppress
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel, computed_field
 
 import relunet
 from relucheck.experiments.certification import Errors
-from relucheck.experiments.enclosures import empirical_risk
+from relucheck.experiments.comparison import comparison_network
+from relucheck.experiments.enclosures import empirical_risk, rounding_error
 from relucheck.experiments.settings import Experiment
 from relucheck.experiments.spans import Span, SpanField
 from relucheck.formula import Formula
 from relunet import Network
 from relunet.training import Sample
-
-_MOST_NODES = 256
 
 
 class Decomposition(BaseModel, frozen=True):
@@ -35,6 +32,8 @@ class Decomposition(BaseModel, frozen=True):
     approximation: SpanField
     generalization: SpanField
     optimization: SpanField
+    vacuous: bool
+    """Whether the right side exceeds every error that the range allows."""
     rounding: float
     """How far the selected risk may be above the least one, since risks are compared in floating point."""
 
@@ -59,8 +58,7 @@ class Comparison:
 
     def __init__(self, experiment: Experiment, alpha: float) -> None:
         self._experiment = experiment
-        fitting = (network for network in _approximants(experiment) if network.max_weight <= experiment.c)
-        self.network = next(fitting).clipped(*experiment.range)
+        self.network = comparison_network(experiment)
         self._errors = Errors(self.network, Formula(experiment.target), experiment.domain, alpha, experiment.seed)
         self._variance = _noise_variance(experiment, alpha)
 
@@ -73,31 +71,22 @@ class Comparison:
         risks = {net: Span(*empirical_risk(net, *sample)) for net in {selected.network, nearest, self.network}}
         gap, own = (risks[e.network].distance(e.squared + self._variance) for e in (selected, self._errors))
         u, v = self._experiment.range
+        epsilon = float(np.finfo(self._experiment.dtype).eps)
+        rounding = epsilon**0.75 * float(v - u) ** 2
+        for network in (selected.network, nearest):
+            slack = rounding_error(network, sample.inputs, epsilon)
+            rounding += slack * (slack + 2 * float(risks[network].high) ** 0.5)
+        terms = {
+            "approximation": self._errors.sup * self._errors.sup,
+            "generalization": Span(2) * gap.maximum(own),
+            "optimization": risks[nearest].distance(risks[self.network]),
+        }
         return Decomposition(
             error=selected.squared,
-            approximation=self._errors.sup * self._errors.sup,
-            generalization=Span(2) * gap.maximum(own),
-            optimization=risks[nearest].distance(risks[self.network]),
-            rounding=float(np.finfo(self._experiment.dtype).eps) ** 0.75 * float((v - u) * max(v - u, abs(u), abs(v))),
+            **terms,
+            vacuous=sum(term.high for term in terms.values()) >= (v - u) ** 2,
+            rounding=rounding,
         )
-
-
-def _approximants(experiment: Experiment) -> Iterator[Network]:
-    """Networks of the experiment's architecture, the best first: the paper's constructions, and at last zero."""
-    l, d, domain, target = experiment.architecture, experiment.dimension, experiment.domain, Formula(experiment.target)
-
-    def f(x: Any) -> Any:
-        return relunet.exact(float(target.evaluate(np.array(x, dtype=float, ndmin=1))))
-
-    if l == (1, 1):
-        slope = (f(domain[1]) - f(domain[0])) / (domain[1] - domain[0])
-        yield relunet.affine([[slope]], [f(domain[0]) - slope * domain[0]])
-    if d == 1 and l[1] > 1:
-        with suppress(relunet.ShapeError):
-            yield relunet.embed(relunet.interpolant(f, A=min(l[1] - 1, _MOST_NODES), domain=domain), l)
-    for A in (min(2 ** (len(l) - 2), *l[1:-1], _MOST_NODES), 1):
-        yield relunet.approximant(f, d=d, A=A, lipschitz=experiment.lipschitz, domain=domain, architecture=l)
-    yield relunet.constant(0, l)
 
 
 def _noise_variance(experiment: Experiment, alpha: float) -> Span:

@@ -107,21 +107,28 @@ class Residual:
 
 
 def empirical_risk(network: Network, inputs: Floats, labels: Floats) -> Ends:
-    """The mean squared residual on a sample. One bound on the network's rounding error serves all of its points."""
-    size = np.full((network.inputs, 1), max(inputs.max(), -inputs.min()))
-    error, rows = np.zeros_like(size), max(1, _NUMBERS_AT_ONCE // max(network.architecture))
-    for weights, biases in rounded_layers(network):
-        rounding = (weights.shape[1] + 16) * EPSILON
-        size = (abs(weights) @ size + abs(biases)) * (1 + rounding)
-        error = abs(weights) @ error * (1 + rounding) + rounding * size
+    """The mean squared residual on a sample."""
+    rows, (u, v) = max(1, _NUMBERS_AT_ONCE // max(network.architecture)), clip_of(network)
     chunks = (slice(start, start + rows) for start in range(0, len(labels), rows))
     with np.errstate(all="ignore"):
         squares = sum(np.square(network.evaluate(inputs[chunk])[:, 0] - labels[chunk]).sum() for chunk in chunks)
-    (u, v), (low, high) = clip_of(network), _widened(*[math.sqrt(squares / len(labels))] * 2, len(labels))
-    slack = float(error[0, 0]) + EPSILON * max(abs(u), abs(v))
-    if not math.isfinite(high + slack):
+    root, slack = math.sqrt(squares / len(labels)), rounding_error(network, inputs)
+    if not (math.isfinite(root) and slack < v - u):
         return _widened(0, (v - u) ** 2, 1)
+    low, high = _widened(root, root, len(labels))
     return _widened(max(low - slack, 0) ** 2, (high + slack) ** 2, 1)
+
+
+def rounding_error(network: Network, inputs: Floats, epsilon: float = EPSILON) -> float:
+    """How far the output at any of these inputs may be off, in floats of that precision."""
+    size = np.full((network.inputs, 1), max(inputs.max(), -inputs.min()))
+    error, (u, v) = np.zeros_like(size), clip_of(network)
+    with np.errstate(all="ignore"):
+        for weights, biases in rounded_layers(network):
+            rounding = (weights.shape[1] + 16) * epsilon
+            size = (abs(weights) @ size + abs(biases)) * (1 + rounding)
+            error = abs(weights) @ error * (1 + rounding) + rounding * size
+    return float(np.fmin(error[0, 0] + epsilon * max(abs(u), abs(v)), v - u))
 
 
 def mean_power(points: Affine, p: int) -> Ends:

@@ -60,7 +60,10 @@ def decomposition_table(runs: Sequence[RunResult]) -> Table:
     return Table(
         _shortened("The decomposition (132) on each run: the squared L2 error is at most the sum of three terms", runs),
         ["Run", "Squared L2 error", "Approximation", "Generalization", "Optimization", "Sum", ""],
-        [[i, d.error, d.approximation, d.generalization, d.optimization, d.total, d.status] for i, d in parts],
+        [
+            [i, d.error, d.approximation, d.generalization, d.optimization, d.total, d.status + ", vacuous" * d.vacuous]
+            for i, d in parts
+        ],
     )
 
 
@@ -71,6 +74,8 @@ def _shortened(title: str, runs: Sequence[RunResult]) -> str:
 def on_the_decomposition(runs: Sequence[RunResult]) -> str:
     counts = Counter(run.decomposition.status for run in runs)
     others = [f"is {status} on {count}" for status, count in counts.items() if status != "holds"]
+    if vacuous := sum(run.decomposition.vacuous for run in runs):
+        others.append(f"is vacuous on {vacuous}")
     return ", and ".join([f"The decomposition (132) holds on {counts['holds']} of {len(runs)} runs", *others]) + "."
 
 

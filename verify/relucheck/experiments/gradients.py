@@ -1,4 +1,4 @@
-"""A bound on a formula's partial derivatives on a cube of any dimension, by the chain rule in interval arithmetic."""
+"""Bounds on a formula's values and slopes on a cube of any dimension, by interval arithmetic and the chain rule."""
 
 from fractions import Fraction
 from functools import reduce
@@ -20,8 +20,16 @@ class _Jet(NamedTuple):
     """The partial derivatives that may not be 0. At a kink they hold the slopes on all sides."""
 
 
-def steepest_slope(formula: Expr, domain: tuple[Fraction, Fraction]) -> Fraction | None:
-    """At least the Lipschitz constant for the 1-norm. None if a part of the formula may jump or be unbounded."""
+class Extent(NamedTuple):
+    """The values lie in [low, high], and `slope` is at least the Lipschitz constant for the 1-norm."""
+
+    low: Fraction
+    high: Fraction
+    slope: Fraction
+
+
+def extent(formula: Expr, domain: tuple[Fraction, Fraction]) -> Extent | None:
+    """None if a part of the formula may jump, be undefined or have no finite slope."""
     cube, jets = Interval(*(fmpq(*end.as_integer_ratio()) for end in domain)), dict[Expr, _Jet]()
     try:
         for part in walk(formula):
@@ -29,7 +37,7 @@ def steepest_slope(formula: Expr, domain: tuple[Fraction, Fraction]) -> Fraction
     except Unbounded:
         return None
     slope = max((partial.absolute().high for partial in jets[formula].gradient.values()), default=fmpq(0))
-    return Fraction(int(slope.p), int(slope.q))
+    return Extent(*(Fraction(int(x.p), int(x.q)) for x in (*jets[formula].value, slope)))
 
 
 def _jet(part: Expr, jets: dict[Expr, _Jet]) -> _Jet:

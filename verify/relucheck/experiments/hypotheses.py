@@ -8,7 +8,7 @@ import numpy as np
 from relucheck import budget
 from relucheck.errors import InputError
 from relucheck.experiments.affine import Floats
-from relucheck.experiments.gradients import steepest_slope
+from relucheck.experiments.gradients import extent
 from relucheck.experiments.settings import Experiment
 from relucheck.formula import Formula, enclose
 from relucheck.kernel import Verdict
@@ -25,13 +25,18 @@ def check_target(experiment: Experiment) -> dict[str, Verdict]:
     """
     try:
         target = Formula(experiment.target)
-        target.expression(experiment.dimension)
+        expression = target.expression(experiment.dimension)
     except InputError as error:
         raise InputError(f"target: {error}") from None
     points = _scatter(experiment)
     _hunt_outlier(experiment, target, points)
     _hunt_slope(experiment, target, points)
-    return {"range": _range(experiment, target), "lipschitz": _lipschitz(experiment, target)}
+    verdicts = {"range": _range(experiment, target), "lipschitz": _lipschitz(experiment, target)}
+    if Verdict.UNKNOWN in verdicts.values() and (rough := extent(expression, experiment.domain)):
+        u, v = experiment.range
+        shown = {"range": u <= rough.low and rough.high <= v, "lipschitz": rough.slope <= experiment.lipschitz}
+        verdicts |= {name: Verdict.CHECKED for name in shown if shown[name] and verdicts[name] is Verdict.UNKNOWN}
+    return verdicts
 
 
 def _range(experiment: Experiment, target: Formula, point: list[Fraction] | None = None) -> Verdict:
@@ -53,10 +58,7 @@ def _lipschitz(experiment: Experiment, target: Formula) -> Verdict:
         least = enclose(f"lipschitz(f(x) for x in {experiment.box})", {"f": target})
     if least and least.low > L:
         raise InputError(f"lipschitz = {L}: the target's constant for the 1-norm is at least {float(least.low):.12g}")
-    if least and least.high <= L:
-        return Verdict.PROVED
-    most = steepest_slope(target.expression(experiment.dimension), experiment.domain)
-    return Verdict.CHECKED if most is not None and most <= L else Verdict.UNKNOWN
+    return Verdict.PROVED if least and least.high <= L else Verdict.UNKNOWN
 
 
 def _hunt_outlier(experiment: Experiment, target: Formula, points: Floats) -> None:
