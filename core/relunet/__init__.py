@@ -51,6 +51,12 @@ if TYPE_CHECKING:
     from relunet.formats import load as load
     from relunet.formats import save as save
     from relunet.formats import to_json as to_json
+    from relunet.formats.export import RoundingWarning as RoundingWarning
+    from relunet.formats.export import to_onnx as to_onnx
+    from relunet.formats.export import to_torch as to_torch
+    from relunet.formats.nnet import from_nnet as from_nnet
+    from relunet.formats.onnx_reader import from_onnx as from_onnx
+    from relunet.formats.torch_reader import from_torch as from_torch
     from relunet.layer import Layer as Layer
     from relunet.network import Network as Network
     from relunet.network import parameter_count as parameter_count
@@ -69,6 +75,10 @@ _NAMES = {
     "layer": "Layer",
     "network": "Network parameter_count",
     "numbers": "exact",
+    "formats.export": "RoundingWarning to_onnx to_torch",
+    "formats.onnx_reader": "from_onnx",
+    "formats.torch_reader": "from_torch",
+    "formats.nnet": "from_nnet",
 }
 
 if not TYPE_CHECKING:

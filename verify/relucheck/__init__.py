@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from relucheck.exhibits import Table as Table
     from relucheck.experiments import Experiment as Experiment
     from relucheck.experiments import train as train
+    from relucheck.extrema import Extremum as Extremum
+    from relucheck.extrema import lipschitz as lipschitz
+    from relucheck.extrema import maximum as maximum
+    from relucheck.extrema import minimum as minimum
     from relucheck.formula import Formula as Formula
     from relucheck.formula import enclose as enclose
     from relucheck.kernel import Certificate as Certificate
@@ -38,6 +42,7 @@ _NAMES = {
     "kernel": "Certificate Verdict",
     "pictures": "diagram graph linear_pieces",
     "proving": "Result prove replay",
+    "extrema": "Extremum lipschitz maximum minimum",
 }
 
 if not TYPE_CHECKING:

@@ -3,14 +3,18 @@
 import math
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from relucheck import budget
 from relucheck.errors import InputError
 from relucheck.kernel import Certificate, Judgement, Proof, Verdict
 from relucheck.language import Statement, latex, parse
 from relucheck.language.given import Given, to_json
+
+if TYPE_CHECKING:
+    from relucheck.extrema import Extremum
 
 DEFAULT_TIMEOUT = 60.0
 
@@ -31,6 +35,8 @@ class Result:
     """The part of the conclusion that fails."""
     sides: tuple[str, ...] = ()
     """The values of its two sides at the witness, the one that should be smaller first."""
+    enclosure: "Extremum | None" = None
+    """After a time-out on a bound for a network: what is known of its extreme value."""
     translated: bool = field(default=False, repr=False)
     """Whether `statement` was translated from LaTeX or sympy."""
     certificate: Certificate | None = field(default=None, repr=False)
@@ -42,7 +48,7 @@ class Result:
 
     def to_json(self) -> dict[str, Any]:
         keys = ("statement", "verdict", "vacuous", "rests_on", "witness", "link", "sides", "detail")
-        return {key: getattr(self, key) for key in keys}
+        return {key: getattr(self, key) for key in keys} | {"enclosure": self.enclosure and self.enclosure.to_json()}
 
     def _repr_html_(self) -> str:
         from relucheck.report import notebook
@@ -54,6 +60,7 @@ class Result:
         lines += [f"{self.verdict}{' (vacuous)' * self.vacuous}: {self.detail}"]
         lines += [f"  at {witness_text(self.witness)}"] if self.witness else []
         lines += ["  where its sides are {} and {}".format(*self.sides)] if self.sides else []
+        lines += [f"  {self.enclosure.of} lies in {self.enclosure.interval}"] if self.enclosure else []
         lines += [f"  rests on {', '.join(self.rests_on)}"] if self.rests_on else []
         return "\n".join(lines)
 
@@ -107,26 +114,25 @@ def decide(statement: Statement, hints: Sequence[str] = ()) -> Result:
     """Decide a parsed statement, within the enclosing `budget.limit`."""
     from relucheck.provers import driver
 
-    found, limited = None, True
-    try:
-        with budget.limit(seconds=budget.seconds_left() * 0.95):
+    found, enclosure, limited, on_networks = None, None, True, "apply" in statement.operations
+    with suppress(budget.Exhausted):  # What was found until then stands.
+        with budget.limit(seconds=budget.seconds_left() * (0.85 if on_networks else 0.95)):
             found = driver.search(statement, hints)
             limited = False
-        if found and found.judgement.verdict is not Verdict.PROVED:
+        if limited and on_networks:
+            from relucheck.extrema import enclosure_of
+
+            enclosure = enclosure_of(statement)
+        elif found and found.judgement.verdict is not Verdict.PROVED:
             found = driver.polished(statement, found)
         else:
             found = driver.contradiction(statement) or found
-    except budget.Exhausted:
-        pass  # What was found until then stands.
     if found:
         return _result(statement, found.judgement, found.proof)
-    tried = (
-        "the hinge normal form, linear regions and a hunt for a witness"
-        if "apply" in statement.operations
-        else "a hunt for a witness and the scalar prover"
-    )
+    tried = "the hinge normal form, linear regions, branch and bound" if on_networks else "the scalar prover"
     advice = "a larger --timeout or a hint may help" if limited else "a hint or a narrower domain may help"
-    return Result(statement.text, Verdict.UNKNOWN, f"{tried} did not decide it; {advice}")
+    detail = f"{tried} and a hunt for a witness did not decide it; {advice}"
+    return Result(statement.text, Verdict.UNKNOWN, detail, enclosure=enclosure)
 
 
 def replay(

@@ -2,7 +2,7 @@
 
 import typer
 
-from relucheck.cli import bound, init, listing, prove, run, show, train
+from relucheck.cli import bound, convert, extremum, init, listing, prove, run, show, train
 from relucheck.cli.common import STATEMENT_SETTINGS, guarded
 
 app = typer.Typer(
@@ -17,11 +17,15 @@ app = typer.Typer(
 app.command("run")(guarded(run.run))
 app.command("prove", context_settings=STATEMENT_SETTINGS)(guarded(prove.prove))
 app.command("replay")(guarded(prove.replay))
+app.command("max", context_settings=STATEMENT_SETTINGS)(guarded(extremum.maximum))
+app.command("min", context_settings=STATEMENT_SETTINGS)(guarded(extremum.minimum))
+app.command("lipschitz", context_settings=STATEMENT_SETTINGS)(guarded(extremum.lipschitz))
 app.command("bound")(guarded(bound.bound))
 app.command("plan")(guarded(bound.plan))
 app.command("train")(guarded(train.train))
 app.command("init")(guarded(init.init))
 app.command("show")(guarded(show.show))
+app.command("convert")(guarded(convert.convert))
 app.command("list")(guarded(listing.listing))
 
 

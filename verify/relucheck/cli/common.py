@@ -77,7 +77,7 @@ def networks(options: list[str] | None, bare: bool = False) -> dict[str, Any]:
             raise InputError(f"two networks are named {name}: write --net NAME=FILE with different names")
         import relunet
 
-        found[name] = relunet.load(Path(file).expanduser())
+        found[name] = relunet.load(Path(file).expanduser(), bare=bare)
     return found
 
 

@@ -19,6 +19,7 @@ STYLE: Any = {
     "axes.formatter.use_mathtext": False,
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "grid.color": "#e6e6e6",
     "svg.fonttype": "none",
     "svg.hashsalt": "relucheck",
 }
@@ -48,7 +49,7 @@ def drawn(plot: Plot, format: str = "svg", *, titled: bool = False) -> bytes:
                 axis.set_major_formatter(lambda value, _: _power_of_ten(value))
                 axis.set_minor_formatter(lambda value, _, axis=axis: _minor(axis, value))
         axes.set(xlabel=plot.x_label, ylabel=plot.y_label, title=plot.title if titled else "")
-        axes.grid(not plot.polygons, color="#e6e6e6")
+        axes.grid(not plot.polygons)
         axes.set_axisbelow(True)
         if not plot.axes:
             axes.set_axis_off()

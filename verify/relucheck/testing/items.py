@@ -69,13 +69,13 @@ class ClaimItem(pytest.Item):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.add_marker("relucheck")
-        self.id = f"{self.parent.paper.id}/{self.name}"
-        self.extra_keyword_matches.add(self.id)
+        self.claim = f"{self.parent.paper.id}/{self.name}"
+        self.extra_keyword_matches.add(self.claim)
         self.outcomes: dict[str, Outcome] = {}
 
     def runtest(self) -> None:
-        self.outcomes = self.parent.checked(self.id)
-        outcome = self.outcomes[self.id]
+        self.outcomes = self.parent.checked(self.claim)
+        outcome = self.outcomes[self.claim]
         self.user_properties.append(("verdict", outcome.verdict.value))
         if not outcome.as_declared:
             pytest.fail(printable(outcome), pytrace=False)
@@ -83,7 +83,7 @@ class ClaimItem(pytest.Item):
             raise pytest.skip.Exception(printable(f"assumed: {outcome.detail}"), _use_item_location=True)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, self.id
+        return self.path, 0, self.claim
 
 
 class _Courier:

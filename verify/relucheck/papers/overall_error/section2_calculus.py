@@ -148,7 +148,7 @@ section.claim(
 section.claim(
     "prop-2.17/ii",
     "inputs(P) == sum(inputs(Phi[k]) for k in 0..n-1); outputs(P) == sum(outputs(Phi[k]) for k in 0..n-1)",
-    says="So do the numbers of inputs and outputs.",
+    says="In a parallelization, the numbers of inputs and outputs add up.",
     over={"ls": SIDE_BY_SIDE},
     given=side_by_side,
     control=("sum(inputs", "max(inputs"),
@@ -185,7 +185,7 @@ section.claim(
 section.claim(
     "prop-2.19/ii",
     "inputs(A) == n; outputs(A) == m",
-    says="It maps `n` numbers to `m` numbers.",
+    says="The affine network maps `n` numbers to `m` numbers.",
     over=SHAPES,
     given=lambda m, n: {"A": rn.affine([[1] * n] * m)},
     control=("== n", "== m"),
@@ -193,7 +193,7 @@ section.claim(
 section.claim(
     "prop-2.19/iii",
     "a function; x in R^n => realize(A, a, x) == [dot(W[i], x) for i in 0..m-1] + B",
-    says="Whatever the activation, it computes its affine map.",
+    says="Whatever the activation, the affine network computes its affine map.",
     over=SHAPES,
     given=lambda m, n: {
         "W": (W := [rn.generic((n, 1), f"w{i}_").parameters()[:n] for i in range(m)]),
@@ -209,10 +209,10 @@ for item, says, statement, control in [
         "arch(After) == concat(arch(Psi)[0..depth(Psi)-1], m)",
         (", m)", ", n)"),
     ),
-    ("ii", "Its dimensions.", "inputs(After) == inputs(Psi); outputs(After) == m", ("== m", "== n")),
+    ("ii", "That composition's dimensions.", "inputs(After) == inputs(Psi); outputs(After) == m", ("== m", "== n")),
     (
         "iii",
-        "It applies the affine map to the output of `Psi`.",
+        "That composition applies the affine map to the output of `Psi`.",
         "a function; x in R^inputs(Psi) => realize(After, a, x) == A(realize(Psi, a, x))",
         ("A(realize(Psi, a, x))", "A(a(realize(Psi, a, x)))"),
     ),
@@ -222,10 +222,10 @@ for item, says, statement, control in [
         "arch(Before) == concat(n, arch(Phi)[1..depth(Phi)])",
         ("(n,", "(m,"),
     ),
-    ("v", "Its dimensions.", "inputs(Before) == n; outputs(Before) == outputs(Phi)", ("== n", "== m")),
+    ("v", "That composition's dimensions.", "inputs(Before) == n; outputs(Before) == outputs(Phi)", ("== n", "== m")),
     (
         "vi",
-        "It applies `Phi` to the affine map's value. This is the item with the composition restored (E2).",
+        "That composition applies `Phi` to the affine map's value. This is the item as it is meant (E2).",
         "a function; x in R^n => realize(Before, a, x) == realize(Phi, a, A(x))",
         ("A(x)", "a(A(x))"),
     ),
@@ -260,7 +260,7 @@ section.claim(
     "prop-2.23/ii",
     "a function; x in R^inputs(Phi); y := realize(Phi, a, x) "
     "=> realize(N, a, x) == [sum(y[k*m + i] for k in 0..n-1) for i in 0..m-1]",
-    says="It adds the `n` blocks of the output of `Phi`.",
+    says="The summing network adds the `n` blocks of the output of `Phi`.",
     over=AROUND,
     given=summed,
     control=("k*m + i", "i*n + k"),
@@ -292,7 +292,7 @@ section.claim(
 section.claim(
     "prop-2.26/ii",
     "a function; x in R^n => realize(N, a, x) == realize(Phi, a, [x for k in 1..m])",
-    says="It feeds `m` copies of `x` to `Phi`.",
+    says="The copying network feeds `m` copies of `x` to `Phi`.",
     over=AROUND,
     given=copied,
     control=("[x for k in 1..m]", "[[x[i] for k in 1..m] for i in 0..n-1]"),

@@ -17,7 +17,7 @@ NORMS = {"d": [*range(1, 65), *LARGE]}
 MAXIMA = {"d": [*range(2, 65), *LARGE]}
 CONVOLUTIONS = [
     *({"d": d, "K": K} for d in (1, 2) for K in [*range(2, 65), 127, 128, 129, 257]),
-    *({"d": d, "K": 3 + d % 3} for d in [*range(3, 65), 127, 129]),
+    *({"d": d, "K": 5} for d in [*range(3, 65), 127, 129]),
     {"d": 3, "K": 8},
     {"d": 5, "K": 16},
 ]
@@ -54,18 +54,28 @@ section.claim(
 )
 for id, says, statement, control in [
     ("prop-3.3/i", "The architecture of the 1-norm network.", "arch(L) == (d, 2*d, 1)", ("2*d", "d + 1")),
-    ("prop-3.3/ii", "It maps `d` numbers to one.", "inputs(L) == d; outputs(L) == 1", ("== 1", "== d")),
-    ("prop-3.3/iii", "It computes the 1-norm.", "x in R^d => L(x) == norm1(x)", ("norm1(x)", "abs(sum(x))")),
-    ("lemma-3.4/i", "Its first biases are 0.", "norminf(bias(L, 1)) == 0; len(bias(L, 1)) == 2*d", ("== 0", "> 0")),
-    ("lemma-3.4/ii", "Its last bias is 0.", "bias(L, 2) == 0", ("==", "!=")),
-    ("lemma-3.4/iii", "Its first weights are -1, 0 or 1.", "all(w in {-1, 1} for w in weights(L, 1))", ("-1", "0")),
+    ("prop-3.3/ii", "`L` maps `d` numbers to one.", "inputs(L) == d; outputs(L) == 1", ("== 1", "== d")),
+    ("prop-3.3/iii", "`L` computes the 1-norm.", "x in R^d => L(x) == norm1(x)", ("norm1(x)", "abs(sum(x))")),
+    (
+        "lemma-3.4/i",
+        "The first biases of `L` are 0.",
+        "norminf(bias(L, 1)) == 0; len(bias(L, 1)) == 2*d",
+        ("== 0", "> 0"),
+    ),
+    ("lemma-3.4/ii", "The last bias of `L` is 0.", "bias(L, 2) == 0", ("==", "!=")),
+    (
+        "lemma-3.4/iii",
+        "The first weights of `L` are -1, 0 or 1.",
+        "all(w in {-1, 1} for w in weights(L, 1))",
+        ("-1", "0"),
+    ),
     (
         "lemma-3.4/iv",
-        "Its first layer keeps the maximum norm.",
+        "The first layer of `L` keeps the maximum norm.",
         "x in R^d => norminf(layer(L, 1, x)) == norminf(x)",
         ("norminf(x)", "max(x)"),
     ),
-    ("lemma-3.4/v", "Its last weights are all 1.", "weights(L, 2) == [1 for k in 1..2*d]", ("[1 ", "[-(-1)^k ")),
+    ("lemma-3.4/v", "The last weights of `L` are all 1.", "weights(L, 2) == [1 for k in 1..2*d]", ("[1 ", "[-(-1)^k ")),
 ]:
     section.claim(id, statement, says=says, over=NORMS, full=HUGE, given=norm_network, control=control)
 
@@ -79,25 +89,30 @@ section.claim(
 section.claim(
     "prop-3.6",
     "x real => I(x) == x",
-    says="It computes the identity.",
+    says="The identity network returns its input.",
     given={"I": rn.identity()},
     control=("== x", "== abs(x)"),
 )
 section.claim(
     "lemma-3.7/i",
     "inputs(M) == d",
-    says="The halving recursion gives a network with `d` inputs,",
+    says="The halving recursion gives a network with `d` inputs.",
     over=MAXIMA,
     given=max_network,
     control=("== d", "== 2*ceil(d/2)"),
 )
 section.claim(
-    "lemma-3.7/ii", "outputs(M) == 1", says="and one output.", over=MAXIMA, given=max_network, control=("==", ">")
+    "lemma-3.7/ii",
+    "outputs(M) == 1",
+    says="The halving recursion gives a network with one output.",
+    over=MAXIMA,
+    given=max_network,
+    control=("==", ">"),
 )
 section.claim(
     "lemma-3.7/iii",
     "arch(M) == (2, 3, 1); theta(M) == (1, -1, 0, 1, 0, -1, 0, 0, 0, 1, 1, -1, 0)",
-    says="It starts from the network for two numbers.",
+    says="The recursion starts from the network for two numbers.",
     given={"M": rn.maximum(2)},
     control=("1, 1, -1, 0)", "1, 1, 1, 0)"),
 )
@@ -169,22 +184,22 @@ for id, says, statement, control in [
     ("prop-3.10/i", "The maximum network's hidden layers.", "hidden(M) == ceil(lg(d))", ("ceil", "floor")),
     (
         "prop-3.10/ii",
-        "Its widths.",
+        "The maximum network's widths.",
         "all(width(M, i) <= 3*ceil(d/2^i) for i in 1..depth(M)+1)",
         ("ceil(d/2^i)", "d/2^i"),
     ),
-    ("prop-3.10/iii", "It maps `d` numbers to one.", "inputs(M) == d; outputs(M) == 1", ("== 1", "== d")),
-    ("prop-3.10/iv", "It computes the maximum.", "x in R^d => M(x) == max(x)", ("max(x)", "max(x, -10^30)")),
-    ("lemma-3.11/i", "Its biases are 0.", "all(norminf(bias(M, i)) == 0 for i in 1..depth(M))", ("==", ">")),
+    ("prop-3.10/iii", "`M` maps `d` numbers to one.", "inputs(M) == d; outputs(M) == 1", ("== 1", "== d")),
+    ("prop-3.10/iv", "`M` computes the maximum.", "x in R^d => M(x) == max(x)", ("max(x)", "max(x, -10^30)")),
+    ("lemma-3.11/i", "The biases of `M` are 0.", "all(norminf(bias(M, i)) == 0 for i in 1..depth(M))", ("==", ">")),
     (
         "lemma-3.11/ii",
-        "Its weights are -1, 0 or 1.",
+        "The weights of `M` are -1, 0 or 1.",
         "all(all(w in {-1, 1} for w in weights(M, i)) for i in 1..depth(M))",
         ("-1, 1", "1"),
     ),
     (
         "lemma-3.11/iii",
-        "Its first layer at most doubles the maximum norm: the absolute values in no row add up to more than 2.",
+        "The first layer of `M` at most doubles the maximum norm: no row has a 1-norm above 2.",
         "max(rowsums(M, 1)) <= 2",
         ("<=", "<"),
     ),
@@ -193,12 +208,12 @@ for id, says, statement, control in [
 
 for item, says, statement, control in [
     ("i", "The network (46) on `K` points has `d` inputs.", "inputs(Phi) == d", ("== d", "== K")),
-    ("ii", "It has one output.", "outputs(Phi) == 1", ("== 1", "== K")),
-    ("iii", "Its hidden layers.", "hidden(Phi) == ceil(lg(K)) + 1", ("ceil", "floor")),
-    ("iv", "Its first width.", "width(Phi, 1) == 2*d*K", ("2*d*K", "2*K")),
+    ("ii", "The network (46) has one output.", "outputs(Phi) == 1", ("== 1", "== K")),
+    ("iii", "The hidden layers of the network (46).", "hidden(Phi) == ceil(lg(K)) + 1", ("ceil", "floor")),
+    ("iv", "The first width of the network (46).", "width(Phi, 1) == 2*d*K", ("2*d*K", "2*K")),
     (
         "v",
-        "Its other widths.",
+        "The other widths of the network (46).",
         "all(width(Phi, i) <= 3*ceil(K/2^(i-1)) for i in 2..depth(Phi)+1)",
         ("2^(i-1)", "2^i"),
     ),
@@ -215,7 +230,7 @@ for item, says, statement, control in [
 section.claim(
     "lemma-3.12/vi",
     "maxweight(Phi) <= max(1, L, norminf(p), 2*norminf(y))",
-    says="Its entries are bounded by the slope, the points `p` and the values `y`.",
+    says="The entries of the network (46) are bounded by the slope, the points `p` and the values `y`.",
     over=CONVOLUTIONS,
     full=MORE_CONVOLUTIONS,
     given=convolution,
@@ -229,7 +244,7 @@ section.claim(
 section.claim(
     "lemma-3.12/vii",
     "x in R^d => Phi(x) == max(y[k] - L*norm1(x - p[k]) for k in 0..K-1)",
-    says="It computes the maximum convolution.",
+    says="The network (46) computes the maximum convolution.",
     over=CONVOLUTIONS,
     full=MORE_CONVOLUTIONS,
     given=convolution,

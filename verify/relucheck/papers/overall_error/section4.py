@@ -103,12 +103,12 @@ def covering_number(n: int, r: Fraction) -> dict[str, int]:
 
 for item, says, statement, control in [
     ("i", "The interpolating network (61) has one hidden layer.", "hidden(N) == 1", ("==", ">")),
-    ("ii", "It has one input and one output.", "inputs(N) == outputs(N) == 1", ("== 1", "== 2")),
-    ("iii", "Its width.", "width(N, 1) <= A + 2", ("+ 2", "+ 1")),
-    ("iv", "Its entries.", f"{LINE} => {LINE_ENTRIES}", ("2*L", "L")),
+    ("ii", "The interpolating network has one input and one output.", "inputs(N) == outputs(N) == 1", ("== 1", "== 2")),
+    ("iii", "The width of the interpolating network.", "width(N, 1) <= A + 2", ("+ 2", "+ 1")),
+    ("iv", "The entries of the interpolating network.", f"{LINE} => {LINE_ENTRIES}", ("2*L", "L")),
     (
         "nodes",
-        "It is linear between equally spaced nodes, at which it equals `f`, as in (66).",
+        "The network is linear between equally spaced nodes, at which it equals `f`, as in (66).",
         "t in [0, 1]; K := ceil(A); r(k) := a + k*(b - a)/K "
         "=> all(N((1 - t)*r(k - 1) + t*r(k)) == (1 - t)*f(r(k - 1)) + t*f(r(k)) for k in 1..K)",
         ("ceil(A)", "ceil(A) + 1"),
@@ -118,7 +118,7 @@ for item, says, statement, control in [
 section.claim(
     "lemma-4.1/v",
     f"{LINE} => {LINE_ERROR} <= L*(b - a)/A",
-    says="Its error. The distance to the nodes, for which the network is 0, uses half of the bound.",
+    says="The interpolation error. The distance to the nodes, for which the network is 0, uses half of the bound.",
     over=INTERPOLANTS,
     full=[{**curve, "A": 1000} for curve in CURVES],
     given=interpolant,
@@ -133,7 +133,7 @@ LINE_SIZES = "D >= 2; l[1] >= A + 2; all(l[i] >= 2 for i in 2..D-1)"
 section.claim(
     "cor-4.2",
     f"{LINE_SIZES}; {LINE} => arch(N) == l; {LINE_ENTRIES}; {LINE_ERROR} <= L*(b - a)/A",
-    says="The same bounds are met by a parameter vector for any architecture that is large enough.",
+    says="The bounds of Lemma 4.1 are met by a parameter vector for any architecture that is large enough.",
     over=IN_LARGER,
     given=lambda f, A, a, b, l: as_vector(interpolant(f, A, a, b)["N"], l),
     control=("<= L*(b - a)/A", "< L*(b - a)/(2*A)"),
@@ -143,7 +143,7 @@ section.claim(
     "cor-4.3",
     f"{LINE_SIZES}; {LINE}; u <= inf(f(x) for x in [a, b]); sup(f(x) for x in [a, b]) <= v "
     f"=> arch(N) == l; {LINE_ENTRIES}; {LINE_ERROR} <= L*(b - a)/A",
-    says="They are also met with the output clipped to an interval that holds the values of `f`.",
+    says="The bounds of Lemma 4.1 are met with the output clipped to an interval that holds the values of `f`.",
     over=[{**case, "u": -5 if case["a"] else 0, "v": 7 if case["a"] or not case["L"] else 1} for case in IN_LARGER],
     given=lambda f, A, a, b, l, u, v: as_vector(interpolant(f, A, a, b)["N"], l, (u, v)),
     control=Control(
@@ -170,7 +170,7 @@ POINT_ENTRIES = "maxweight(N) <= max(1, L, norminf(p), 2*max(abs(f(p[k])) for k 
 section.claim(
     "cor-4.5",
     f"{CUBE_SIZES}; {CUBE} => arch(N) == l; {POINT_ENTRIES}; {CUBE_ERROR} <= 2*L*{RADIUS}",
-    says="The same bound is met by a parameter vector for any architecture that is large enough. "
+    says="The bound of Proposition 4.4 is met by a parameter vector for any architecture that is large enough. "
     "Only the bound on `l[i]` is read as depending on `i` (E6).",
     over=[{**case, "extra": extra} for case in POINT_SETS for extra in (0, 2)],
     given=lambda f, p, L, d, K, extra: as_vector(convolution(f, p, L), enlarged(d, K, extra)),
@@ -181,7 +181,7 @@ section.claim(
     "cor-4.6",
     f"{CUBE_SIZES}; {CUBE}; 0 <= inf(f(x) for x in [a, b]^d); sup(f(x) for x in [a, b]^d) <= 1 "
     f"=> arch(N) == l; {POINT_ENTRIES}; {CUBE_ERROR} <= 2*L*{RADIUS}",
-    says="It is also met with the output clipped to `[0, 1]`, which holds the values of `f`.",
+    says="The bound of Proposition 4.4 is met with the output clipped to `[0, 1]`, which holds the values of `f`.",
     over=[{**case, "extra": extra} for case in POINT_SETS for extra in (0, 2)],
     given=lambda f, p, L, d, K, extra: as_vector(convolution(f, p, L), enlarged(d, K, extra), (0, 1)),
     control=("<= 2*L", "<= L/2"),
@@ -223,7 +223,7 @@ section.claim(
 section.claim(
     "prop-4.8/entries",
     f"{CUBE} => {CUBE_ENTRIES}",
-    says="Its entries.",
+    says="The entries of the approximant.",
     over=APPROXIMANTS,
     given=approximant,
     control=("max(1, L, abs(a), abs(b), 2*sup", "max(1, abs(a), abs(b), 1/4*sup"),
@@ -231,8 +231,8 @@ section.claim(
 section.claim(
     "prop-4.8/error",
     f"{CUBE} => {CUBE_ERROR} <= 3*d*L*(b - a)/A^(1/d)",
-    says="Its error. The constant network attains the bound at `A == 6^d`; above that, the distance to the grid "
-    "comes close to `8/9` of it.",
+    says="The error of the approximant. The constant network attains the bound at `A == 6^d`; above that, the "
+    "distance to the grid comes close to `8/9` of it.",
     over=APPROXIMANTS,
     full=[target(distance_to_grid(10), 1, d=2, A=400), target(distance_to_grid(4), 1, d=3, A=729)],
     given=approximant,
@@ -285,7 +285,7 @@ section.claim(
 section.claim(
     "cor-4.9/error",
     f"{CUBE} => {CUBE_ERROR} <= eps",
-    says="It errs by at most `eps`.",
+    says="The network for accuracy `eps` errs by at most `eps`.",
     over=[*ACCURACIES, target("7", 0, d=2, eps="1/2")],
     given=accurate,
     control=("<= eps", "<= eps/2"),
@@ -294,7 +294,7 @@ section.claim(
 section.claim(
     "cor-4.9/depth",
     "Cf := max(lg(3*L*(b - a)) + 1, 0) => hidden(N) <= d*(lg(1/eps) + lg(d) + Cf)",
-    says="Its hidden layers grow with the logarithm of `1/eps`.",
+    says="The hidden layers of the network for accuracy `eps` grow with the logarithm of `1/eps`.",
     over=ACCURACIES,
     given=accurate,
     control=(" + 1, 0)", ", 0)"),
@@ -303,7 +303,7 @@ section.claim(
 section.claim(
     "cor-4.9/parameters",
     "q := 3*d*L*(b - a); C := 9/8*q^(2*d) + (d + 19)*q^d + d + 11 => params(N) <= C*eps^(-2*d)",
-    says="Its parameters grow like `eps^(-2*d)`.",
+    says="The parameters of the network for accuracy `eps` grow like `eps^(-2*d)`.",
     over=ACCURACIES,
     given=accurate,
     control=("eps^(-2*d)", "eps^(-d)"),
