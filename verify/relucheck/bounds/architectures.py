@@ -10,18 +10,24 @@
 | `i`, `l_i` | each i from 2 on, and l[i]. A hypothesis on them reads `i >= D or ...` |
 """
 
+import re
 from collections.abc import Iterator, Sequence
 
 from relucheck.errors import InputError
 
-FACTS = (
-    "d int >= 1; D int >= 1; W int > d; k int >= 1; l_1 int in 1..W-1; D >= 2 or l_1 == 1; D == 1 or k <= l_1; "
-    "i int >= 2; l_i int >= 1; i >= D or k <= l_i < W"
+FACTS = "d int >= 1; D int >= 1; W int > d; k int in 1..W"
+LAYER_FACTS = (
+    "l_1 int in 1..W-1; D >= 2 or l_1 == 1; D == 1 or k <= l_1; i int >= 2; l_i int >= 1; i >= D or k <= l_i < W"
 )
-"""What holds of every architecture. A proof from these facts is a proof for all architectures."""
+"""These hold of every architecture, so a proof from them is a proof for all architectures."""
 
 NAMES = ("d", "D", "W", "k", "l_1", "i", "l_i")
 MAX_DEPTH = 10_000
+
+
+def facts_for(text: str) -> list[str]:
+    """The facts on those names that the text uses."""
+    return [FACTS, LAYER_FACTS] if re.search(r"\b(l_1|l_i|i)\b", text) else [FACTS]
 
 
 def summary(l: Sequence[int]) -> dict[str, int]:

@@ -70,5 +70,5 @@ def evaluated(bound: Bound, values: Mapping[str, Any], digits: int) -> Evaluatio
     except Refusal:
         vacuous = True  # The two agree to thousands of digits.
     parameters = {name: setting.text(name) for name in setting.names}
-    shown = trivial and value("trivial bound", trivial, min(digits, 15))[0]
+    shown = value("trivial bound", trivial, min(digits, 15))[0] if trivial else None
     return Evaluation(bound.id, parameters, setting.defaulted, terms, total, shown, vacuous, digits, enclosure)

@@ -70,7 +70,8 @@ class Bound:
     @property
     def premises(self) -> str:
         """The hypotheses, after what holds of every architecture: the left side of a statement about this bound."""
-        return "; ".join([architectures.FACTS] * self.architecture + self.items) or "true"
+        facts = architectures.facts_for(f"{self.hypotheses} {self.total}") if self.architecture else []
+        return "; ".join(facts + self.items) or "true"
 
     def at(self, **values: Any) -> Instance:
         """The bound applied with expressions for some names, such as `p="p/2"`. Definitions are written out."""

@@ -37,7 +37,7 @@ class _Reader(Elaborator):
     def _raised(self, base: Value, exponent: Expr) -> Any:
         if exponent.op == "pow" or (exponent.op == "num" and abs(exponent.value) > fmpz(10) ** MAX_EXPONENT_DIGITS):
             with ctx.workprec(64):
-                if not abs(Encloser({}).value(exponent)) < arb(10) ** (MAX_EXPONENT_DIGITS + 1):
+                if not abs(arb(Encloser({}).value(exponent))) < arb(10) ** (MAX_EXPONENT_DIGITS + 1):
                     raise Misuse(f"this number is too large: an exponent has at most {MAX_EXPONENT_DIGITS:,} digits")
         if isinstance(base, Expr) and base.op == exponent.op == "num" and _huge(base.value, exponent.value):
             return node("pow", (base, exponent))

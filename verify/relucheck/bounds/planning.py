@@ -117,7 +117,7 @@ class _Planner:
         return len(self.design(n).get("l", ()))
 
     def solve(self, names: Sequence[str], even: bool, low: int, high: int) -> tuple[Score, list[arb]]:
-        """The logarithms of these resources for the design `low`, if the terms without one were as small as at `high`."""
+        """The logarithms of these resources for the design `low`, were the terms without one as at `high`."""
         with ctx.workprec(200 + 3 * high.bit_length()):
             here = Encloser(self.point(low))
             spent = [here.value(self.terms[name]) for name in self.bound.resources if name not in self.free]

@@ -4,7 +4,7 @@ import heapq
 import math
 from collections.abc import Callable, Sequence
 
-from flint import arb
+from flint import arb, ctx
 
 from relucheck.bounds.numbers import Encloser
 from relucheck.kernel import Refusal
@@ -42,7 +42,11 @@ class Curve:
         level = (level - 2 * TOLERANCE).mid()
         low, high = self.least, None
         last, above, t = low, self.at_least - level, guess if guess is not None and guess > low else low + 16
-        for _ in range(500):
+        farthest = arb(2) ** (ctx.prec - 100)
+        for _ in range(ctx.prec + 200):
+            if low >= farthest:
+                break
+            t = t.min(farthest)
             excess = self(t) - level
             if abs(excess) < TOLERANCE:
                 return t

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import TYPE_CHECKING, Any
@@ -16,8 +17,9 @@ from relucheck.kernel.points import meets_hypotheses, written
 from relucheck.language import Statement, families, parse
 from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import variables, walk
-from relucheck.provers.attempts import Found, attempt, within
+from relucheck.provers.attempts import Found, attempt
 from relucheck.provers.hunt import Domain
+from relucheck.provers.scalar.hints import read as read_hints
 
 if TYPE_CHECKING:
     from relucheck.kernel.families.obligations import Obligation
@@ -27,8 +29,7 @@ General = Callable[..., Found | None]
 SMALL = [*map(fmpq, (1, 2, 3, 0, 4, 5, 6, 7, 8, 9, 16, 17, 37, 100)), fmpq(1, 2), fmpq(5, 2), fmpq(1, 10)]
 MAX_POINTS = 150
 MAX_ENTRIES = 1000
-UNHINTED_WORK = 100_000
-"""Most obligations are easy, and hints that are meant for another one would only slow them."""
+UNHINTED_WORK = 200_000
 _LEMMA = re.compile(rf"\s*lemma:?\s(.*\b(?:{'|'.join(families.FAMILIES)})\b.*)", re.DOTALL | re.IGNORECASE)
 
 
@@ -47,9 +48,13 @@ def search(statement: Statement, hints: Sequence[str], general: General) -> Foun
             check_form(each)
     except Refusal as refusal:
         raise InputError(str(refusal)) from None
+    read_hints(statement, others)
     if found := _refuted(statement, _small_points(statement)):
         return found
-    proved = [{"statement": text, "proof": _proof(general(lemma, ()))} for text, lemma in offered.items()]
+    proved = [
+        {"statement": text, "proof": _proof(general(lemma, _readable(lemma, others)))}
+        for text, lemma in offered.items()
+    ]
     proved = [entry for entry in proved if entry["proof"]]
     lemmas = [lemma for text, lemma in offered.items() if any(entry["statement"] == text for entry in proved)]
     suspects: list[Mapping[str, Any]] = []
@@ -92,9 +97,31 @@ def _discharged(
     """The obligation's entry in a proof. A point at which it fails goes to `suspects`."""
     facts = [_proof(general(offer.condition, ())) for offer in obligation.offers]
     goal = obligation.using(offer for offer, fact in zip(obligation.offers, facts, strict=True) if fact)
-    found = (hints and within(UNHINTED_WORK, lambda: general(goal, ()))) or general(goal, hints)
+    found = _with_or_without(goal, _readable(goal, hints), general)
     suspects += [found.judgement.witness] if found and found.judgement.witness else []
     return {"facts": facts, "proof": found.proof} if found and _proof(found) else None
+
+
+def _readable(statement: Statement, hints: Sequence[str]) -> Sequence[str]:
+    try:
+        read_hints(statement, hints)
+    except InputError:
+        return ()
+    return hints
+
+
+def _with_or_without(goal: Statement, hints: Sequence[str], general: General) -> Found | None:
+    """The hints may be meant for another obligation, so searches without and with them take turns."""
+    if not hints:
+        return general(goal, ())
+    turns = deque([((), UNHINTED_WORK), (hints, 8 * UNHINTED_WORK)])
+    while turns:
+        used, work = turns.popleft()
+        with budget.limit(work=work) as turn:
+            if found := general(goal, used):
+                return found
+        turns += [(used, 4 * work)] * turn.exhausted
+    return None
 
 
 def _small_points(statement: Statement) -> Iterator[Point]:

@@ -50,15 +50,17 @@ def obligations(statement: Statement, lemmas: Sequence[Statement], induction: st
         check_form(each)
     if induction is not None and statement.variables.get(induction) != "int":
         raise Refusal("an induction runs over an integer variable")
-    identities = {link: found for link in statement.links if (found := sides(link.formula))}
+    identities = {link: parts for link in statement.links if (parts := sides(link.formula))}
     others = [link for link in statement.links if link not in identities]
+
+    cited = {_kind(size) for lemma in lemmas for size in _sizes(lemma)}
 
     def follow(path: Path) -> list[Link]:
         for of, vector, _ in identities.values():
             shape = _shape(path, of, False)
             path.require(shape.inputs, "==", vector.args[0])
             path.require(shape.outputs, "==", 1)
-        return [Link(text, _unfolded(path, formula, induction is not None)) for text, formula in others]
+        return [Link(text, _unfolded(path, formula, induction is not None, cited)) for text, formula in others]
 
     followed = list(paths(follow))
     found = _required(statement, [path for path, _ in followed])
@@ -118,21 +120,33 @@ def _without_sizes(formula: Expr, size: Callable[[Expr], Expr]) -> Expr:
     return done[formula]
 
 
-def _unfolded(path: Path, formula: Expr, deeply: bool) -> Expr:
+def _sizes(statement: Statement) -> list[Expr]:
+    return [part for part in walk(statement.conclusion) if part.op in families.SIZES]
+
+
+def _kind(size: Expr) -> tuple[str, str]:
+    return size.op, size.args[0].value
+
+
+def _unfolded(path: Path, formula: Expr, deeply: bool, cited: set[tuple[str, str]]) -> Expr:
+    """The formula with its sizes by the shape rules. Outside an induction, those that lemmas speak of stay unknown."""
+
     def size(part: Expr) -> Expr:
-        shape, layer = _shape(path, part.args[0], deeply), part.args[1:]
-        path.need(make("and", *whole_numbers(layer), *(make("le", num(0), i) for i in layer)))
-        return term(families.measured(path, shape, part.op, *layer))
+        of, *layer = part.args
+        path.need(make("and", *whole_numbers(tuple(layer)), *(make("le", num(0), i) for i in layer)))
+        if _kind(part) in cited and not deeply:
+            _member(of).require_sizes(path)
+            return path.unknown(part)
+        return term(families.measured(path, _shape(path, of, deeply), part.op, *layer))
 
     return _without_sizes(formula, size)
 
 
 def _offers(statement: Statement, path: Path, known: Statement, decreasing: str | None) -> Iterator[Offer]:
     """The instances of `known` that speak of the path's unknown sizes. Any instance would be sound."""
-    sizes = [part for part in walk(known.conclusion) if part.op in families.SIZES]
     puts: dict[tuple[tuple[Expr, Expr], ...], None] = {}
-    for pattern, size in ((pattern, size) for pattern in sizes for size in path.unknowns):
-        if (pattern.op, pattern.args[0].value) == (size.op, size.args[0].value):
+    for pattern, size in ((pattern, size) for pattern in _sizes(known) for size in path.unknowns):
+        if _kind(pattern) == _kind(size):
             pairs = zip((*pattern.args[0].args, *pattern.args[1:]), (*size.args[0].args, *size.args[1:]), strict=True)
             puts[tuple((old, new) for old, new in pairs if old.op == "var")] = None
     for put in map(dict, puts):

@@ -55,7 +55,7 @@ class Path(Arithmetic):
     def power(self, base: Size, exponent: Size) -> Expr:
         return term(base) ** term(exponent)
 
-    def sum(self, body: Callable[[Size], Size], first: Size, last: Size) -> Expr:  # type: ignore[override]
+    def sum(self, body: Callable[[Size], Size], first: Size, last: Size) -> Expr:
         taken = [part.value for part in walk(term(body(num(0))), term(first), term(last)) if part.op == "index"]
         i = node("index", (), max(taken, default=-1) + 1)
         return node("sum", (term(body(i)), node("range", (i, term(first), term(last)))))

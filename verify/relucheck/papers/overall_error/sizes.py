@@ -11,6 +11,7 @@ CONVOLUTION = "d int >= 1; K int >= 2; Phi := convolution_net(d, K)"
 INTERPOLANT = "A > 0; N := interpolation_net(A)"
 
 HIDDEN = f"{MAXIMUM} => hidden(M) == ceil(lg(d))"
+HALVING = "lemma n int >= 0; 0 < x <= 2^n => ceil(lg(x)) <= ceil(lg(ceil(x))) <= n at n := ceil(lg(d)) - 1; x := d/2"
 WIDTHS = f"{MAXIMUM}; i int >= 1 => width(M, i) <= {b.PROP_3_10.total}"
 
 COMPOSITION = "Proposition 2.14 (iv) for all networks: realizations compose"
@@ -26,7 +27,6 @@ for id, says, statement, control in [
     ),
     ("prop-3.3/ii", "It maps `d` numbers to one.", f"{NORM} => inputs(L) == d; outputs(L) == 1", ("== 1", "== d")),
     ("prop-3.3/parameters", "Its parameters.", f"{NORM} => params(L) == 2*d^2 + 4*d + 1", ("4*d", "2*d + 2")),
-    ("prop-3.10/i", "The maximum network's hidden layers.", HIDDEN, ("ceil", "floor")),
     ("prop-3.10/ii", "Its widths.", WIDTHS, ("ceil(d/2^i)", "d/2^i")),
     ("prop-3.10/iii", "It maps `d` numbers to one.", f"{MAXIMUM} => inputs(M) == d; outputs(M) == 1", ("== 1", "== d")),
     ("lemma-3.12/i", "The network (46) has `d` inputs.", f"{CONVOLUTION} => inputs(Phi) == d", ("== d", "== K")),
@@ -39,10 +39,13 @@ for id, says, statement, control in [
     section.claim(f"{id}/all-d", statement, says=says, control=control)
 
 section.claim(
+    "prop-3.10/i/all-d", HIDDEN, says="The maximum network's hidden layers.", hints=[HALVING], control=("ceil", "floor")
+)
+section.claim(
     "lemma-3.12/iii/all-d",
     f"{CONVOLUTION} => hidden(Phi) == ceil(lg(K)) + 1",
     says="The hidden layers of the network (46).",
-    hints=[f"lemma {HIDDEN}"],
+    hints=[f"lemma {HIDDEN}", HALVING],
     control=("ceil", "floor"),
 )
 section.claim(
@@ -53,13 +56,15 @@ section.claim(
     control=("2^(i - 1)", "2^i"),
 )
 
-GRID = "d int >= 1; A > 6^d; K int >= 2; 2*d*K <= A; Phi := convolution_net(d, K); N := halving_net(d, A)"
 section.claim(
     "prop-4.8/architecture/all-d",
-    f"{GRID}; i int >= 0 => depth(Phi) <= depth(N); width(Phi, i) <= width(N, i)",
-    says="On as many points as (88) allows, the network (46) fits in the least architecture of Proposition 4.8.",
-    hints=[f"lemma {HIDDEN}", f"lemma {WIDTHS}"],
-    control=("2*d*K <= A", "d*K <= A"),
+    "d int >= 1; K int >= 2; A >= 2*d*K; N := halving_net(d, A); i int in 2..ceil(lg(K)) + 1 "
+    f"=> hidden(N) >= ceil(lg(K)) + 1; width(N, 1) >= 2*d*K; width(N, i) >= {b.LEMMA_3_12_V.total}",
+    says="The architecture of Proposition 4.8 and Corollary 4.9 has room for the network (46) on as many points as (88) "
+    "allows.",
+    hints=["lemma d >= 1; K > 0; A >= 2*d*K => ceil(lg(K)) <= ceil(lg(A/(2*d)))"],
+    uses=["lemma-3.12/iii/all-d", "lemma-3.12/iv/all-d", "lemma-3.12/v/all-d"],
+    control=("A >= 2*d*K", "A >= d*K"),
 )
 
 ACCURATE = "A := (3*d*L*(b - a)/eps)^d; N := halving_net(d, A)"
@@ -70,17 +75,19 @@ section.claim(
     control=(" + 1, 0)", ", 0)"),
 )
 PARAMETERS = "d int >= 1; A > 0 => params(halving_net(d, A)) <= 9/8*A^2 + (d + 19)*A + d + 11"
-section.claim(
-    "cor-4.9/polynomial/all-d",
-    PARAMETERS,
-    says="The parameters of its architecture, as in (103). This counts right at depths 1 and 2 as well (E7 to E9).",
-    control=("9/8*A^2", "1/2*A^2"),
-)
+LAST = "1 + ceil(lg(A/(2*d)))"
+MIDDLE = "sum(3*ceil(A/(2^i*d))*(3*ceil(A/(2^(i - 1)*d)) + 1) for i in 3..n)"
 section.claim(
     "cor-4.9/parameters/all-d",
     f"{b.COR_4_9_PARAMETERS.premises}; {ACCURATE} => params(N) <= {b.COR_4_9_PARAMETERS.total}",
-    says="So they grow like `eps^(-2*d)`.",
-    hints=[f"lemma {PARAMETERS}"],
+    says="Its parameters grow like `eps^(-2*d)`. They are counted right at depths 1 and 2 as well (E7 to E9).",
+    hints=[
+        f"lemma {PARAMETERS}",
+        "lemma d int >= 1; A > 0 => ceil(A)*(d + 1) + 3*ceil(A/(4*d))*(ceil(A) + 1) <= 3/4*A^2 + (d + 11/2)*A + d + 7",
+        f"lemma d int >= 1; A > 0; n := {LAST} => ceil(A/(2^n*d)) <= 1; n <= 2 + A/2",
+        f"lemma d int >= 1; A > 0; n int >= 2 => {MIDDLE} <= sum(18*A^2/4^i + 30*A/2^i + 12 for i in 3..n) "
+        f"<= 3/8*A^2 + 15/2*A + 12*(n - 2) at n := {LAST}",
+    ],
     control=("eps^(-2*d)", "eps^(-d)"),
 )
 
@@ -94,7 +101,7 @@ section.claim(
 section.claim(
     "prop-3.10/iv/all-d",
     f"{MAXIMUM}; x in R^d => M(x) == max(x)",
-    says="The maximum network computes the maximum. Its blocks for a pair and for one number are checked from the weights.",
+    says="The maximum network computes the maximum. Its two kinds of block are checked from the weights.",
     assumes=[COMPOSITION, PARALLEL],
     control=("max(x)", "norminf(x)"),
 )
