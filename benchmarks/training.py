@@ -156,7 +156,7 @@ def heading(*columns) -> None:
     print("|---" * len(columns) + "|")
 
 
-def steps_table(shapes=SHAPES, size=SHORT, rounds=5) -> None:
+def steps_table(shapes=SHAPES, size=SHORT, rounds=3) -> None:
     """Microseconds for one step of one restart: the least of some alternating rounds."""
     heading("Architecture, batch", "Set-up", "relucheck", "vmap", "JAX", "vmap / relucheck", "JAX / relucheck")
     for architecture, batch in shapes:
@@ -211,7 +211,7 @@ def memory_table() -> None:
 
 TABLES = {
     "steps": steps_table,
-    "long": lambda: steps_table([SHAPES[0], SHAPES[3]], LONG, rounds=2),
+    "long": lambda: steps_table([SHAPES[0], SHAPES[3]], (1024, 300)),
     "command": command_table,
     "memory": memory_table,
 }

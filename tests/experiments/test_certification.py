@@ -66,8 +66,8 @@ def test_the_enclosures_hold_the_kernels_exact_values(architecture, seed):
     network, target = random_network(architecture, seed), "abs(max(x) - 1/3)/2"
     exact = errors(network, target, (Fraction(-1), Fraction(2)))
     residual = Residual(network, Formula(target).expression(architecture[0]), (-1.0, 2.0))
-    enclosed = (*residual.integrals(2**-7), residual.supremum(2**-7))
-    for value, (low, high) in zip((exact.l1, exact.squared, exact.sup), enclosed, strict=True):
+    enclosed = residual.integrals(2**-7)
+    for value, (low, high) in zip((exact.l1, exact.squared), enclosed, strict=True):
         assert high * (1 - 2**-6) <= low <= value.low <= value.high <= high
         assert value.high - value.low < 1e-16
 
@@ -77,7 +77,8 @@ def test_the_enclosures_hold_the_kernels_exact_values(architecture, seed):
         [
             *("x[0]*x[1]^3 - x[0]/x[1]", "sin(5*x[0])*cos(x[1]*pi)", "exp(x[0]*x[1])", "ln(x[0]) + lg(x[1])"),
             *("sqrt(abs(x[0]))", "abs(x[0])^(4/3)", "x[1]^-2", "2^x[0]", "x[0]^x[1]", "tanh(3*x[0])", "floor(x[0])"),
-            *("min(x[0], x[1], 1/3) - max(x[0]^2, x[1])", "norm2(x)", "x[0]^70"),
+            *("min(x[0], x[1], 1/3) - max(x[0]^2, x[1])", "norm2(x)", "x[0]^70", "ceil(3*x[1])", "gamma(x[0])"),
+            "x[0]*ind(x[0] < x[1]) + ind(0 <= x[1] <= 1)",
         ]
     ),
     st.integers(0, 99),
@@ -90,7 +91,7 @@ def test_affine_forms_hold_their_function(text, seed):
         form = of_expression(formula.expression(2), Affine.boxes(centres, radii))
         missed = abs(formula.evaluate(centres + t * radii) - form.value - (form.slopes[:, 0] * t.T).sum(0)) > form.error
     assert not missed.any()
-    assert np.isfinite(form.error).any() != text.startswith("floor")
+    assert np.isfinite(form.error).any() != text.startswith("gamma")
 
 
 def test_the_empirical_risk_is_enclosed_to_rounding():

@@ -89,6 +89,12 @@ class Affine:
         """A function with this value and slope at `value`, whose second derivative is at most 1."""
         return self.line(slope, middle - slope * self.value, self.reach**2 / 2 + _ROUNDING)
 
+    def stepped(self, g: Callable[[Floats], Any]) -> "Affine":
+        """g(self), for a g that never falls and may jump."""
+        reach = self.reach + _ROUNDING * self.size
+        low, high = (g(self.value + side * reach) + 0 * reach for side in (-1, 1))
+        return self.where(np.zeros_like(low, dtype=bool), low, high)
+
     def power(self, p: float) -> "Affine":
         if p == int(p) and 1 <= p <= 64:
             return reduce(mul, [self] * int(p))
@@ -169,6 +175,12 @@ _OPERATIONS: dict[str, Callable[..., Affine]] = {
     "max": lambda *xs: reduce(_max, xs),
     "min": lambda *xs: -reduce(_max, (-x for x in xs)),
     "abs": lambda x: x.relu().line(2) - x,
+    "floor": lambda x: x.stepped(np.floor),
+    "ceil": lambda x: x.stepped(np.ceil),
+    "ind": lambda truth: truth,
+    "and": lambda *truths: reduce(mul, truths),
+    "lt": lambda x, y: (y - x).stepped(lambda gap: gap > 0),
+    "le": lambda x, y: (y - x).stepped(lambda gap: gap >= 0),
     "sqrt": lambda x: x.power(0.5),
     "exp": _exp,
     "ln": _ln,

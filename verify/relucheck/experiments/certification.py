@@ -1,5 +1,6 @@
 """The true errors of a network against a target, for inputs that are uniform on a cube."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -11,13 +12,14 @@ from relucheck import budget
 from relucheck.experiments.enclosures import Residual, mean_power
 from relucheck.experiments.spans import Span
 from relucheck.experiments.statistics import mean_interval
+from relucheck.extrema import maximum
 from relucheck.formula import Formula, enclose
 from relucheck.kernel.forms import Forms
 from relunet import Network
 
 Method = Literal["exact", "enclosure", "sampled"]
 
-_EXACT_WORK = 5 * 10**6
+_EXACT_WORK, _SUP_WORK = 5 * 10**6, 2 * 10**6
 _POINTS, _MOST_BATCHES = 2**12, 64
 _SAMPLED_NUMBERS = 2**23
 """Points times neurons: a large network gets fewer points, and a wider interval."""
@@ -28,7 +30,8 @@ class Errors:
     """The errors of a clipped network against a target that stays in its clip. Each is computed on first use.
 
     In one or two dimensions they are exact for a piecewise linear target, and enclosed otherwise. Above that the sup
-    error is enclosed and the two means are sampled, and each of those misses with probability at most `alpha`.
+    error is enclosed by branch and bound, and each of the two means is sampled and misses with probability at most
+    `alpha`.
     """
 
     network: Network
@@ -52,7 +55,12 @@ class Errors:
 
     @cached_property
     def sup(self) -> Span:
-        return self._exactly("sup", "abs(N(x) - f(x))") or Span(*self._residual.supremum(2**-20))
+        if exact := self._exactly("sup", "abs(N(x) - f(x))"):
+            return exact
+        (a, b), (u, v), given = self.domain, self._residual.range, {"N": self.network, "f": self.target}
+        box, top = f"x in [{a}, {b}]^{self.network.inputs}", Fraction(math.nextafter(v - u, math.inf))
+        found = maximum("abs(N(x) - f(x))", box, given, gap=top / 10**9, relative="1e-5", timeout=None, work=_SUP_WORK)
+        return Span(max(found.low, Fraction(0)), top if found.high is None else min(found.high, top))
 
     @cached_property
     def _means(self) -> tuple[Span, Span, Method]:

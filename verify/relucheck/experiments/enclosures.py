@@ -1,4 +1,4 @@
-"""Enclosures of a network's errors in float64, for curved targets, large samples and high dimensions."""
+"""Enclosures of a network's errors in float64, for curved targets and large samples."""
 
 import math
 from collections.abc import Callable
@@ -58,42 +58,18 @@ class Residual:
             low, high = (root_mean_square - error).clip(0), root_mean_square + error
             return np.asarray(np.stack([(middle - error).clip(0), most + error, low**2, high**2]) * volume)
 
-        def urgency(table: Floats) -> Floats:
-            gaps = (table[1::2] - table[::2]) / (table[1::2].sum(axis=1, keepdims=True) + self._negligible)
-            return np.where(gaps.sum(axis=1).max() > tolerance, gaps.sum(axis=0), 0)
-
-        table = self._refine(shares, urgency)
+        table = self._refine(shares, tolerance)
         l1, square = (_widened(low, high, table.shape[1]) for low, high in table.sum(axis=1).reshape(2, 2))
         return l1, square
 
-    def supremum(self, tolerance: float) -> Ends:
-        """Its greatest absolute value, to this relative width if the work allows."""
-
-        def extremes(centres: Floats, radii: Floats) -> Floats:
-            r = self.on_boxes(centres, radii)
-            corners = centres + radii * np.sign(r.value[0] * r.slopes[:, 0]).T
-            seen = self.on_boxes(corners)
-            return np.concatenate([np.maximum(abs(seen.value) - seen.error, abs(r.value) - r.error), r.size])
-
-        def urgency(table: Floats) -> Floats:
-            return np.asarray(table[1] - table[0].max() * (1 + tolerance) - self._negligible[0]).clip(0)
-
-        low, high = self._refine(extremes, urgency).max(axis=1)
-        return _widened(max(low, 0), min(high, self.range[1] - self.range[0]), 1)
-
-    @property
-    def _negligible(self) -> Floats:
-        """An error, and a squared error, too small to be worth more work."""
-        error = 1e-9 * (self.range[1] - self.range[0])
-        return np.array([[error], [error**2]])
-
-    def _refine(self, assess: Callable[[Floats, Floats], Floats], urgency: Callable[[Floats], Floats]) -> Floats:
-        """Halves the most urgent boxes until none is. `assess` gives a column for each box; all columns come back."""
-        d = self.network.inputs
+    def _refine(self, assess: Callable[[Floats, Floats], Floats], tolerance: float) -> Floats:
+        """Halves the boxes whose shares are least certain. A box has a column: low and high for each of the means."""
+        d, negligible = self.network.inputs, (1e-9 * (self.range[1] - self.range[0])) ** np.array([[1], [2]])
         boxes = np.full((2, 1, d), 0.5)
         table, spare = assess(*boxes), _WORK // ((d + 2) * (sum(self.network.architecture) + 32))
         for _ in range(_ROUNDS):
-            need = np.where(boxes[1].max(axis=1) > 2.0**-48, urgency(table), 0)
+            gaps = (table[1::2] - table[::2]) / (table[1::2].sum(axis=1, keepdims=True) + negligible)
+            need = gaps.sum(axis=0) * (boxes[1].max(axis=1) > 2.0**-48) * (gaps.sum(axis=1).max() > tolerance)
             count = min(int((need > 0).sum()), 16 + len(need) // 3, spare // 2)
             if not count:
                 break

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import SupportsFloat
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -69,7 +70,7 @@ class Measured:
         detail = f"{found}, beside a prediction of {slope:.3g}; the tolerance is {tolerance:g}"
         return Evidence(verdict, detail, self._table.size, None, self.seed, exhibits=[self.plot(*beside, slope=slope)])
 
-    def stays_below(self, bound: Callable[..., float], *, top: float, alpha: float = CLAIM_ALARM) -> Evidence:
+    def stays_below(self, bound: Callable[..., SupportsFloat], *, top: float, alpha: float = CLAIM_ALARM) -> Evidence:
         """Whether the expectation is at most `bound(size)` at each size, for a quantity that cannot exceed `top`.
 
         If it is, the verdict is `rejected` with probability at most `alpha`.

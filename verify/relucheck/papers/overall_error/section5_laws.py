@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from math import factorial, prod
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +19,7 @@ class Law:
     """`Law("a fair coin", {0: 1, 1: 1})`: each value has a probability in proportion to its whole-number odds."""
 
     name: str
-    odds: Mapping[Fraction, int] | Mapping[int, int]
+    odds: Mapping[Any, int]
 
     def __str__(self) -> str:
         return self.name
@@ -30,9 +31,9 @@ class Law:
 
     def sum_of(self, copies: int) -> "Law":
         """The law of a sum of independent copies."""
-        odds: Counter[Fraction] = Counter()
+        odds: Counter[Any] = Counter()
         for counts, ways in _tallies(list(self.odds.values()), copies):
-            odds[sum(Fraction(x) * n for x, n in zip(self.odds, counts, strict=True))] += ways  # type: ignore[index]
+            odds[sum(x * n for x, n in zip(self.odds, counts, strict=True))] += ways
         return Law(f"the sum of {copies} copies of {self}", odds)
 
 

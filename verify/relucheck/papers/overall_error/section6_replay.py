@@ -22,9 +22,8 @@ def trained_and_replayed(experiment: Experiment, *, confined: bool = True) -> di
     def risk(theta: list[Fraction], batch: Sample) -> Fraction:
         network = Network.from_parameters(theta, algorithm.architecture, experiment.range)
         outputs = (Fraction(*network(map(Fraction, x))[0].as_numer_denom()) for x in batch.inputs.tolist())
-        return sum((z - Fraction(y)) ** 2 for z, y in zip(outputs, batch.labels.tolist(), strict=True)) / len(
-            batch.labels
-        )
+        squares = [(z - Fraction(y)) ** 2 for z, y in zip(outputs, batch.labels.tolist(), strict=True)]
+        return sum(squares, Fraction(0)) / len(squares)
 
     def slope(theta: list[Fraction], i: int, batch: Sample) -> Fraction:
         """Between kinks the risk is quadratic in each single parameter, so a central difference is exact."""
