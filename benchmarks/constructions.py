@@ -5,6 +5,7 @@ encoding and solving for a peer; parsing, search and the kernel's check for relu
 """
 
 import argparse
+import itertools
 import multiprocessing
 import random
 import resource
@@ -51,12 +52,13 @@ def relucheck(family, network, statement, given):
     return bool(prove(statement, {"N": network, **given}, timeout=None)), start
 
 
-def smt(library, fresh):
+def smt(library, fresh, logic):
     """With `fresh`, each ReLU is a new variable and the specification a disjunction. Without, both are nested Ifs."""
 
     def solve(family, network, statement, given):
         s = __import__(library, fromlist=["Solver"])
-        start, solver, count = time.process_time(), s.Solver(), iter(range(10**9))
+        start, count = time.process_time(), itertools.count()
+        solver = s.SolverFor("QF_NRA" if family is squaring else "QF_LRA") if logic else s.Solver()
 
         def number(q):
             return s.RealVal(str(q))
@@ -142,8 +144,8 @@ def highs(family, network, statement, given):
 
 TOOLS = {
     "relucheck": [relucheck],
-    "Z3": [smt("z3", True), smt("z3", False)],
-    "cvc5": [smt("cvc5.pythonic", True), smt("cvc5.pythonic", False)],
+    "Z3": [smt("z3", fresh, logic) for fresh in (True, False) for logic in (True, False)],
+    "cvc5": [smt("cvc5.pythonic", fresh, True) for fresh in (True, False)],
     "HiGHS": [highs],
 }
 WITH_PEERS = [(maximum, 128), (convolution, 64), (norm, 64), (squaring, 8)]

@@ -28,6 +28,11 @@ if TYPE_CHECKING:
     from relunet.constructions.approximants import interpolant as interpolant
     from relunet.constructions.approximants import interpolation as interpolation
     from relunet.constructions.approximants import midpoint_grid as midpoint_grid
+    from relunet.constructions.classifiers import Fragment as Fragment
+    from relunet.constructions.classifiers import classifier as classifier
+    from relunet.constructions.classifiers import polyline_classifier as polyline_classifier
+    from relunet.constructions.classifiers import ramp_classifier as ramp_classifier
+    from relunet.constructions.classifiers import shrunken as shrunken
     from relunet.constructions.elementary import clipping as clipping
     from relunet.constructions.elementary import minimum as minimum
     from relunet.constructions.elementary import sawtooth as sawtooth
@@ -37,6 +42,18 @@ if TYPE_CHECKING:
     from relunet.constructions.representations import maximum as maximum
     from relunet.constructions.representations import maximum_convolution as maximum_convolution
     from relunet.constructions.representations import norm1 as norm1
+    from relunet.constructions.schmidt_hieber import Component as Component
+    from relunet.constructions.schmidt_hieber import composition_network as composition_network
+    from relunet.constructions.schmidt_hieber import hats as hats
+    from relunet.constructions.schmidt_hieber import holder_network as holder_network
+    from relunet.constructions.schmidt_hieber import holder_sizes as holder_sizes
+    from relunet.constructions.schmidt_hieber import monomial_powers as monomial_powers
+    from relunet.constructions.schmidt_hieber import monomials as monomials
+    from relunet.constructions.schmidt_hieber import mult as mult
+    from relunet.constructions.schmidt_hieber import mult_tree as mult_tree
+    from relunet.constructions.schmidt_hieber import parabola as parabola
+    from relunet.constructions.schmidt_hieber import stage_networks as stage_networks
+    from relunet.constructions.schmidt_hieber import taylor_network as taylor_network
     from relunet.constructions.yarotsky import cosine as cosine
     from relunet.constructions.yarotsky import exponential as exponential
     from relunet.constructions.yarotsky import polynomial as polynomial
@@ -79,6 +96,9 @@ _NAMES = {
     "formats.onnx_reader": "from_onnx",
     "formats.torch_reader": "from_torch",
     "formats.nnet": "from_nnet",
+    "constructions.schmidt_hieber": "Component composition_network hats holder_network holder_sizes "
+    "monomial_powers monomials mult mult_tree parabola stage_networks taylor_network",
+    "constructions.classifiers": "Fragment classifier polyline_classifier ramp_classifier shrunken",
 }
 
 if not TYPE_CHECKING:

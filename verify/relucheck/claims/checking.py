@@ -1,6 +1,7 @@
 """Checking one claim and its control."""
 
 import json
+import re
 import time
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
@@ -89,8 +90,9 @@ def _results(claim: Claim, cases: Sequence[Case]) -> Iterator[tuple[Case, Result
         try:
             objects = {**case, **_objects(claim.given, case)}
             objects |= _objects(claim.compute, objects)
-            given = {name: value for name, value in objects.items() if name in names}
             hints = call_with(claim.hints, case) if callable(claim.hints) else claim.hints
+            needed = names.union(*(re.findall(r"[\w']+", hint) for hint in hints))
+            given = {name: value for name, value in objects.items() if name in needed}
             result = prove(claim.statement, given, hints=hints, timeout=None, work=work)
         except Exception as error:
             if case:
