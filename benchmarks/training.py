@@ -156,19 +156,23 @@ def heading(*columns) -> None:
     print("|---" * len(columns) + "|")
 
 
-def steps_table(shapes=SHAPES, size=SHORT, rounds=3) -> None:
-    """Microseconds for one step of one restart: the least of some alternating rounds."""
+def timed(contender) -> tuple[float, float]:
+    """The least CPU time of at least two calls, repeated for a second, and the risk that they select."""
+    seconds = []
+    while len(seconds) < 2 or sum(seconds) < 1:
+        began, risk = time.process_time(), contender()
+        seconds.append(time.process_time() - began)
+    return min(seconds), risk
+
+
+def steps_table(shapes=SHAPES, size=SHORT) -> None:
+    """Microseconds for one step of one restart."""
     heading("Architecture, batch", "Set-up", "relucheck", "vmap", "JAX", "vmap / relucheck", "JAX / relucheck")
     for architecture, batch in shapes:
         for name, run in setups(architecture, batch, size).items():
-            contenders = [prepare(run) for prepare in (ours, with_vmap, with_jax)]
-            seconds, risks = np.empty((rounds, 3)), np.empty((rounds, 3))
-            for place in np.ndindex(seconds.shape):
-                began = time.process_time()
-                risks[place] = contenders[place[1]]()
-                seconds[place] = time.process_time() - began
-            np.testing.assert_allclose(risks, risks[0, 0], rtol=1e-2, err_msg="the contenders did different work")
-            own, *peers = times = seconds.min(axis=0) * 1e6 / np.prod(size)
+            seconds, risks = zip(*(timed(prepare(run)) for prepare in (ours, with_vmap, with_jax)), strict=True)
+            np.testing.assert_allclose(risks, risks[0], rtol=1e-2, err_msg="the contenders did different work")
+            own, *peers = times = np.array(seconds) * 1e6 / np.prod(size)
             row(f"{architecture}, {batch}", name, *(f"{t:.2f}" for t in times), *(f"{t / own:.1f}" for t in peers))
 
 

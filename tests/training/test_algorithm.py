@@ -84,7 +84,7 @@ def test_rounding_to_float32_keeps_a_start_inside_the_cube(monkeypatch):
 
 
 def test_the_number_of_workers_does_not_change_a_bit():
-    run = oracle.make_run((2, 8, 8, 1), restarts=1400, samples=512, steps=3, dtype="float32")
+    run = oracle.make_run((2, 8, 8, 1), restarts=900, samples=512, steps=3, dtype="float32")
     assert len(list(blocks(run, "cpu"))) > 2
     assert train(run, device="cpu", workers=1) == train(run, device="cpu", workers=3)
     assert train(run, workers=1).selected.theta == train(run, workers=3).selected.theta

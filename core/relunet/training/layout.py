@@ -13,8 +13,8 @@ from relunet.training.tabled_risk import TabledRisk
 
 Risk = DenseRisk | TabledRisk | SortedRisk
 
-_NUMBERS_IN_A_BLOCK = {"cpu": 2**22, "cuda": 2**27}
-"""A block fills a CPU's last cache, or gives a GPU enough work to hide the cost of launching its kernels."""
+_NUMBERS_IN_A_BLOCK = {"cpu": 2**21, "cuda": 2**27}
+"""A block fits a CPU's last cache, or gives a GPU enough work to hide the cost of launching its kernels."""
 
 _STEEPEST = 2**12
 """Up to this slope, in units of range per domain, `SortedRisk` is right to about 10^-10 of the squared range."""
@@ -26,10 +26,10 @@ def blocks(run: Run, device: str) -> Iterator[range]:
     widths = algorithm.architecture[1:]
     numbers = _rows(run) * _dense_pass(run, device) + 4 * algorithm.parameters
     if size := _widest(run, TabledRisk):
-        numbers += 16 * (size + widths[0])
+        numbers += 8 * (size + widths[0])
     if _widest(run, SortedRisk):
         # Every block sorts the sample anew, so a block may take as much memory as the sample does.
-        numbers, room = numbers + 80 * sum(widths), max(room, 10 * algorithm.samples)
+        numbers, room = numbers + 40 * sum(widths), max(room, 10 * algorithm.samples)
     count = -(-algorithm.restarts // max(1, room // numbers))
     return (range(algorithm.restarts * i // count, algorithm.restarts * (i + 1) // count) for i in range(count))
 
