@@ -77,7 +77,9 @@ if TYPE_CHECKING:
     from relunet.layer import Layer as Layer
     from relunet.network import Network as Network
     from relunet.network import parameter_count as parameter_count
+    from relunet.numbers import ceil_log2 as ceil_log2
     from relunet.numbers import exact as exact
+    from relunet.numbers import floor_root as floor_root
 
 _NAMES = {
     "calculus": "affine compose copies embed identity parallel scale_and_shift summation",
@@ -91,7 +93,7 @@ _NAMES = {
     "formats": "from_json load save to_json",
     "layer": "Layer",
     "network": "Network parameter_count",
-    "numbers": "exact",
+    "numbers": "ceil_log2 exact floor_root",
     "formats.export": "RoundingWarning to_onnx to_torch",
     "formats.onnx_reader": "from_onnx",
     "formats.torch_reader": "from_torch",

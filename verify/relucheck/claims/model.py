@@ -9,7 +9,7 @@ from relucheck.kernel import Verdict
 from relucheck.language.given import Given
 
 Case = Mapping[str, Any]
-Cases = Mapping[str, Iterable[Any]] | Iterable[Case]
+Cases = Mapping[str, Any] | Iterable[Case]
 """The values of each parameter, which are combined in every way; or a list of cases."""
 
 Source = Given | Callable[..., Given]

@@ -2,6 +2,8 @@
 
 from relucheck import Paper
 from relucheck.papers.overall_error import (
+    bounds_report,
+    chain,
     errata,
     section2_calculus,
     section2_descriptions,
@@ -10,6 +12,7 @@ from relucheck.papers.overall_error import (
     section5,
     section6,
     section6_runs,
+    sizes,
 )
 
 paper = Paper(
@@ -21,9 +24,12 @@ paper = Paper(
         section2_calculus.section,
         section3.section,
         section4.section,
+        sizes.section,
         section5.section,
         section6.section,
         section6_runs.section,
+        chain.section,
+        bounds_report.section,
         errata.section,
     ],
 )

@@ -7,7 +7,7 @@ from typing import Any
 
 import relunet as rn
 from relucheck import Control, Section, diagram, graph
-from relunet.numbers import ceil_log2, floor_root
+from relunet import ceil_log2, floor_root
 
 section = Section("Section 3: norms, maxima and maximum convolutions")
 

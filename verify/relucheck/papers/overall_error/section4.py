@@ -7,8 +7,7 @@ from typing import Any
 
 import relunet as rn
 from relucheck import Control, Formula, Section, graph
-from relunet import Network
-from relunet.numbers import ceil_log2
+from relunet import Network, ceil_log2
 
 section = Section("Section 4: the approximation error")
 
