@@ -45,7 +45,7 @@ class Affine:
     @cached_property
     def reach(self) -> Floats:
         """How far the quantity strays from `value`."""
-        return np.asarray(abs(self.slopes).sum(axis=0) + self.error) * (1 + len(self.slopes) * EPSILON)
+        return np.asarray((abs(self.slopes).sum(axis=0) + self.error) * (1 + len(self.slopes) * EPSILON))
 
     @cached_property
     def size(self) -> Floats:
@@ -137,9 +137,9 @@ def of_network(network: Network, x: Affine) -> Affine:
 
 def of_expression(expr: Expr, x: Affine) -> Affine:
     """The value of an expression in the variables x[0], x[1], ..."""
-    zero, known = x.row(0).line(0), {}
+    zero, known = x.row(0).line(0), dict[Expr, Affine]()
     for part in walk(expr):
-        args: list[Affine] = [known[arg] for arg in part.args]
+        args = [known[arg] for arg in part.args]
         if part.op == "var":
             result = x.row(int(part.value[2:-1]))
         elif part.op in ("num", "e", "pi"):
@@ -166,7 +166,7 @@ def _ln(x: Affine) -> Affine:
     return x.bent(np.log, 1 / x.value)
 
 
-_OPERATIONS: dict[str, Callable[..., Affine]] = {
+_OPERATIONS: dict[str, Any] = {
     "add": lambda *xs: reduce(add, xs),
     "mul": lambda *xs: reduce(mul, xs),
     "neg": lambda x: -x,

@@ -60,7 +60,7 @@ class Errors:
         (a, b), (u, v), given = self.domain, self._residual.range, {"N": self.network, "f": self.target}
         box, top = f"x in [{a}, {b}]^{self.network.inputs}", Fraction(math.nextafter(v - u, math.inf))
         found = maximum("abs(N(x) - f(x))", box, given, gap=top / 10**9, relative="1e-5", timeout=None, work=_SUP_WORK)
-        return Span(max(found.low, Fraction(0)), top if found.high is None else min(found.high, top))
+        return Span(max(found.low or 0, 0), top if found.high is None else min(found.high, top))
 
     @cached_property
     def _means(self) -> tuple[Span, Span, Method]:

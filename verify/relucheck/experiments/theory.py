@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -93,7 +94,7 @@ def _candidates(e: Experiment, runs: Sequence[RunResult]) -> Iterator[tuple[str,
 
     unit = _unless(
         {
-            "the domain and the range must be [0, 1]": e.domain == e.range == (0, 1),
+            "the domain and the range must be [0, 1]": e.domain == e.range == (Fraction(0), Fraction(1)),
             "beta must equal c": e.cube == e.c,
             "lipschitz must be at most c": e.lipschitz <= e.c,
         }
