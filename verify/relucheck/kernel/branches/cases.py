@@ -15,6 +15,9 @@ from relucheck.language.expr import FALSE, TRUE, make
 MAX_CASES = 256
 """A conjunction of disjunctions is multiplied out up to here. The rest of it becomes maxima and minima."""
 
+MAX_ROWS = 200_000
+"""In all cases together."""
+
 CURVES = frozenset({"pow", "exp", "ln", "lg", "sqrt", "sin", "cos", "floor", "ceil", "e", "pi"})
 
 
@@ -107,12 +110,16 @@ class Layered(Forms):
     def every(self, parts: list[list[list[Row]]]) -> list[list[Row]]:
         """The cases of a conjunction, from the cases of its parts."""
         cases: list[list[Row]] = [[]]
-        for part in sorted(parts, key=len, reverse=True):
+        common = [row for part in parts if len(part) == 1 for row in part[0]]
+        for part in [*sorted((part for part in parts if len(part) != 1), key=len, reverse=True), [common]]:
             if len(part) > 1 and len(cases) > 1 and len(cases) * len(part) > MAX_CASES:
                 least = [self._tournament([row.form for row in rows] or [{0: ONE}], MINUS) for rows in part]
                 strict = all(row.strict for rows in part for row in rows)
                 part = [[Row(self._tournament(least, ONE), strict, all(row.given for rows in part for row in rows))]]
-            budget.spend(len(cases) * len(part))
+            size = len(part) * sum(map(len, cases)) + len(cases) * sum(map(len, part))
+            if size > MAX_ROWS:
+                raise Refusal("the statement has too many conditions for branch and bound")
+            budget.spend(len(cases) * len(part) + size)
             cases = [rows + more for rows in cases for more in part]
         return cases
 
@@ -121,7 +128,7 @@ class Layered(Forms):
         box: dict[int, Bounds] = {}
         plain = [row.form for row in rows if all(self.atoms[atom].op in ("one", "var") for atom in row.form)]
         for form in sorted(plain, key=lambda form: len(form.keys() - {0})):
-            budget.spend(3 * len(form))
+            budget.spend(6 * len(form))
             ends = {atom: box.get(atom, (None, None))[c > ZERO] if atom else ONE for atom, c in form.items()}
             free = [atom for atom, end in ends.items() if end is None]
             top = sum((form[atom] * end for atom, end in ends.items() if end is not None), ZERO)

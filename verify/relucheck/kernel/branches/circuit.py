@@ -26,6 +26,8 @@ Box = tuple[tuple[fmpq, fmpq], ...]
 MAX_BITS = 400
 """Each coefficient lies between 2^-MAX_BITS and 2^MAX_BITS, so rounding it makes only a relative error."""
 MAX_COLUMNS = 10**6
+MAX_UNBOUNDED = 32
+"""Variables, on an unbounded domain."""
 DENSE_ENTRIES_PER_NONZERO = 16
 
 
@@ -65,11 +67,17 @@ class Circuit:
         self.bounded = all(end is not None for c in cases for x in self.axes for end in c.box.get(x, (None,)))
         if len(used) > MAX_COLUMNS or (self.curved and not self.bounded):
             raise Refusal("branch and bound needs a bounded domain for curves, and at most a million neurons")
+        faces = 1 if self.bounded else 2 * self.inputs
+        if len(cases) * self.inputs * faces > MAX_COLUMNS or (not self.bounded and len(self.axes) > MAX_UNBOUNDED):
+            raise Refusal("the domain has too many parts for branch and bound")
+        budget.spend(len(cases) * self.inputs * (10 + faces))
         self.boxes = [self._box(case) for case in cases]
         self.cases = [self._rows(case) for case in cases]
         self.rows = list({id(row): row for rows in self.cases for row in rows}.values())
         number = {id(row): r for r, row in enumerate(self.rows)}
         most = max(map(len, self.cases))
+        if len(cases) * max(most * self.inputs, len(self.rows)) > 20 * MAX_COLUMNS:
+            raise Refusal("the statement has too many conditions for branch and bound")
         self.members = np.array([[number[id(rows[k % len(rows)])] for k in range(most)] for rows in self.cases])
         """The rows of each case, repeated to one length."""
 
@@ -89,7 +97,7 @@ class Circuit:
         self.levels.append(self.level("rows", len(used), [row.form for row in self.rows]))
         self.rounding = 16 * (len(used) + len(self.rows) + 16) * 2.0**-53
         """Many times the relative error of any sum of products here, in any order (Higham's gamma_n)."""
-        self.batch = max(1, min(1024, 2**16 // len(used), 2**20 // (self.members.size * self.inputs)))
+        self.batch = max(1, min(1024, 2**16 // len(used), 2**20 // (len(cases) * (most * self.inputs + len(self.rows)))))
 
     def argument(self, atom: int) -> Form:
         return next(iter(self.forms.atoms[atom].args), {})
@@ -130,13 +138,14 @@ class Circuit:
 
     def roots(self) -> Nodes:
         """Boxes that cover all cases: one for each different box, or one for each face of its cube."""
+        budget.spend(5 * len(self.boxes) * self.inputs)
         groups: dict[tuple[tuple[float, float], ...], list[int]] = {}
         for c, box in enumerate(self.boxes):
             ends = tuple((-upward(-low), upward(high)) for low, high in box)
             faces = [] if self.bounded else [i for i, side in enumerate(box) if side == (-ONE, ONE)]
             for i, end in [(0, 1.0), *((i, end) for i in faces for end in (-1.0, 1.0))]:
                 groups.setdefault((*ends[:i], (end, end), *ends[i + 1 :]), []).append(c)
-        if len(groups) * (len(self.atoms) + len(self.cases)) > 30 * MAX_COLUMNS:
+        if len(groups) * (len(self.atoms) + len(self.cases)) > 10 * MAX_COLUMNS:
             raise Refusal("the domain has too many parts for branch and bound")
         low = np.full((len(groups), len(self.atoms)), -np.inf)
         nodes = Nodes(low, -low, np.zeros((len(groups), len(self.cases)), dtype=bool))

@@ -37,7 +37,7 @@ class Relaxation:
         self.low, self.high, self.alive = (part.copy() for part in nodes)
         self.box = self.low[:, : circuit.inputs], self.high[:, : circuit.inputs]
         self.lines: dict[int, Floats] = {}
-        """For each level and node: the lower slope, the upper minus the lower, and the same two for the offsets."""
+        """For each level: the mean of the two slopes, half their difference, and the same for the two offsets."""
         self.error: dict[int, Floats] = {}
         self.wild: dict[int, Flags] = {}
         self._values: dict[int, tuple[Floats, Floats, Floats]] = {}
@@ -96,10 +96,10 @@ class Relaxation:
     def _relax(self, k: int, low: Floats, high: Floats) -> None:
         lower, upper, below, above, least, most = self._between(self.circuit.levels[k], low, high)
         slack = (abs(lower) + abs(upper)) * self.error[k] + self.rounding * (abs(below) + abs(above)) + TINY
-        lines = np.stack([lower, upper - lower, below - slack, above - below + 2 * slack], axis=1)
-        self.wild[k] |= ~(abs(lines).sum(axis=1) < HUGE)
+        lines = np.stack([upper + lower, upper - lower, above + below, above - below + 2 * slack]) / 2
+        self.wild[k] |= ~(abs(lines).sum(axis=0) < HUGE)
         self._keep(k, least, most)
-        self.lines[k] = np.where(self.wild[k][:, None], 0.0, lines) if self.wild[k].any() else lines
+        self.lines[k] = np.where(self.wild[k], 0.0, lines) if self.wild[k].any() else lines
 
     def _between(self, level: Level, low: Floats, high: Floats) -> Any:
         """The lower and the upper slope, their offsets, and the least and the greatest value."""
@@ -146,12 +146,10 @@ class Relaxation:
     def _pulled_back(self, terms: dict[int, Floats], nodes: Indices, offset: Floats) -> Planes:
         levels = self.circuit.levels
         while (k := max(terms, default=0)) > 1:
-            c, lines = terms.pop(k), self.lines[k].take(nodes, axis=0)
-            positive = np.maximum(c, 0)
-            offset = offset + np.vecdot(c, lines[:, 2]) + np.vecdot(positive, lines[:, 3])
-            c = c * lines[:, 0]
-            positive *= lines[:, 1]
-            c += positive
+            c, (slope, tilt, shift, gap) = terms.pop(k), self.lines[k].take(nodes, axis=1)
+            size = abs(c)  # A positive coefficient takes the upper line, and a negative one the lower.
+            offset = offset + np.vecdot(c, shift) + np.vecdot(size, gap)
+            c = np.add(np.multiply(c, slope, out=slope), np.multiply(size, tilt, out=tilt), out=size)
             for source, block in levels[k].blocks.items():
                 terms[source] = terms[source] + c @ block if source in terms else c @ block
             budget.spend(

@@ -1,6 +1,6 @@
 """The search's guesses in floating point: how to weigh the rows of a case, and which variable to cut."""
 
-import os
+from typing import Any
 
 import numpy as np
 
@@ -9,9 +9,7 @@ from relucheck.kernel.branches.circuit import Floats, Indices
 from relucheck.kernel.branches.relaxation import Relaxation
 from relucheck.provers.branches.attack import apply, backward
 
-KAPPA = float(os.environ.get("KAPPA", 0.0))
-POW = float(os.environ.get("POW", 1))
-ROUNDS = int(os.environ.get("ROUNDS", 3))
+ROUNDS = 3
 MAX_KINKS = 12
 
 
@@ -42,26 +40,31 @@ def balanced(slopes: Floats, offsets: Floats, low: Floats, high: Floats) -> Floa
 
 
 def blame(
-    bounds: Relaxation, nodes: Indices, weights: Floats, widths: Floats, gaps: dict[int, Floats] | None = None
+    bounds: Relaxation, nodes: Indices, weights: Floats, widths: Floats, loose: Relaxation | None = None
 ) -> tuple[Floats, Floats]:
     """How much of the looseness of a sum of rows is due to each variable, and to each column.
 
-    An atom's share is the gap between its lines times its coefficient. It passes that on to the variables, in
-    proportion to how far each moves its argument. `gaps` replaces the gaps between the lines.
+    An atom's share is the gap between its lines (in `loose`, if given) times its influence. That is its coefficient,
+    and more where it widens the bounds of later atoms. Each variable gets the part by which it moves the argument.
     """
-    circuit = bounds.circuit
-    lines = {k: table[nodes] for k, table in bounds.lines.items()}
-    slopes = {k: table[:, 0] + table[:, 1] for k, table in lines.items()}
-    coefficients = backward(circuit, weights, slopes)
+    circuit, ranges = bounds.circuit, (bounds.high - bounds.low)[nodes] + 1e-300
+    hidden = list(enumerate(circuit.levels[:-1]))[2:]
+    slopes = {k: bounds.lines[k][0, nodes] + bounds.lines[k][1, nodes] for k, _ in hidden}
+    coefficients, shares = backward(circuit, weights, slopes), np.zeros_like(ranges)
+    indirect: dict[int, Any] = dict.fromkeys(range(len(circuit.levels)), 0.0)
+    for k, level in reversed(hidden):
+        influence = coefficients[k] ** 2 + indirect[k]
+        shares[:, level.columns] = np.sqrt(influence) * (loose or bounds).lines[k][3, nodes]
+        bend = bounds.lines[k][3, nodes] / ranges[:, level.columns]
+        passed = indirect[k] * slopes[k] ** 2 + 32 * influence * bend**2
+        for source in level.blocks.keys() - {0, 1}:
+            indirect[source] = indirect[source] + passed @ level.blocks[source] ** 2
     axes = np.flatnonzero(widths.any(axis=0))
     moves = (np.eye(circuit.inputs)[axes] * widths[:, None]).reshape(-1, circuit.inputs)
     values, scores = [moves[:, :1], moves[:, 1:]], np.zeros_like(widths)
-    shares = np.zeros((len(nodes), len(circuit.atoms)))
-    for k, level in enumerate(circuit.levels[2:-1], start=2):
+    for k, level in hidden if len(axes) else ():
         z = apply(level, values).reshape(len(nodes), len(axes), level.width)
         values.append((z * slopes[k][:, None]).reshape(-1, level.width))
-        shares[:, level.columns] = share = abs(coefficients[k]) * (lines[k][:, 3] if gaps is None else gaps[k])
-        z = abs(z) ** POW
-        scores[:, axes] += np.einsum("bdn,bn->bd", z, share / (z.sum(axis=1) + 1e-300))
-        budget.spend(40 + z.size / 100)
-    return np.nan_to_num(scores + KAPPA * abs(np.hstack(coefficients[:2])) * widths), np.nan_to_num(shares)
+        scores[:, axes] += np.einsum("bdn,bn->bd", abs(z), shares[:, level.columns] / ranges[:, level.columns])
+        budget.spend(80 + z.size / 100 + len(values[-1]) * sum(block.size for block in level.blocks.values()) / 20_000)
+    return np.nan_to_num(scores), np.nan_to_num(shares)

@@ -52,8 +52,7 @@ class Steepest:
             picks = np.arange(len(left)).repeat(-(-circuit.batch // len(left)))
             if self._tried(low[picks] + self.random.random((len(picks), inputs)) * widths[picks], cases[picks]):
                 return
-            gaps = {k: lines[left, 3] for k, lines in derivative.lines.items()}
-            scores, shares = blame(bounds, left, spread(circuit, cases, np.ones((len(left), 1))), widths, gaps)
+            scores, shares = blame(bounds, left, spread(circuit, cases, np.ones((len(left), 1))), widths, derivative)
             few = (undecided.sum(axis=1) <= 2 * inputs) | ~scores.any(axis=1) | (widths.max(axis=1) < 2.0**-30)
             hinges = np.where(undecided, shares, -1).argmax(axis=1)
             columns = np.where(undecided.any(axis=1), np.where(few, hinges, scores.argmax(axis=1)), -1)
