@@ -41,7 +41,7 @@ def domain(expr: Expr) -> Expr:
     if op == "sqrt":
         return make("le", _ZERO, args[0])
     if op in ("factorial", "binomial"):
-        return make("and", make("le", _ZERO, args[0]), *map(_whole, args))
+        return make("and", make("le", _ZERO, args[0]), *map(whole, args))
     if op != "pow":
         return TRUE
     base, exponent = args
@@ -49,11 +49,11 @@ def domain(expr: Expr) -> Expr:
         return TRUE
     if exponent.op != "num":
         at_zero = make("and", make("eq", base, _ZERO), make("le", _ZERO, exponent))
-        return make("or", make("lt", _ZERO, base), at_zero, make("and", make("lt", base, _ZERO), _whole(exponent)))
+        return make("or", make("lt", _ZERO, base), at_zero, make("and", make("lt", base, _ZERO), whole(exponent)))
     if exponent.value.q == 1:
         return TRUE if exponent.value >= 0 else make("ne", base, _ZERO)
     return make("le" if exponent.value > 0 else "lt", _ZERO, base)
 
 
-def _whole(x: Expr) -> Expr:
+def whole(x: Expr) -> Expr:
     return make("eq", make("floor", x), x)

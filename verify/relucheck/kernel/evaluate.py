@@ -73,6 +73,8 @@ class Evaluator:
             except TooLarge:
                 exact = None
             if exact is not None:
+                if (size := exact.height_bits()) > 2000:
+                    budget.spend(size / 200)
                 return exact
         return self._ball(inexactly(op, args))
 
@@ -102,6 +104,8 @@ class Evaluator:
             inner.known = {part: value for part, value in self.known.items() if part.op == "index"} | {index: fmpq(i)}
             terms.append(inner.value(body))
             self.rests_on |= inner.rests_on
+        if len(terms) > 20 * ctx.prec:  # Exact sums of so many terms grow long, so balls are tried first.
+            terms = list(map(arb, terms))
         return self.operation("add", [ZERO, *terms]) if expr.op == "sum" else self.operation("mul", [ONE, *terms])
 
     def bounds(self, expr: Expr) -> tuple[Any, Any]:

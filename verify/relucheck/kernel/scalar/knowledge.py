@@ -6,7 +6,7 @@ from functools import reduce
 from flint import fmpq
 
 from relucheck import budget
-from relucheck.kernel.scalar.polynomials import Atom, Exponent, Monomial, Poly, as_fmpq, exponentials, factored
+from relucheck.kernel.scalar.polynomials import Atom, Exponent, Monomial, Poly, as_fmpq, cleared, exponentials, factored
 from relucheck.kernel.scalar.ranges import (
     ANY,
     AT_LEAST,
@@ -70,6 +70,10 @@ class Knowledge:
             mine = signs if d > 0 else opposite(signs)
             self._narrow(m, span.plus(of_signs(mine)), sum_signs(others, mine))
         self.forget_answers()
+        if any([k < 0 for m, _ in p for _, k in m]):
+            powers, rest = cleared(p)
+            if all([self.monomial(((atom, 1),))[1] == POSITIVE for atom, _ in powers]):
+                self.learn(rest, signs)
         if not signs & ZERO and (len(p) == 1 or any([k != 1 for m, _ in p for _, k in m] + [len(m) > 1 for m, _ in p])):
             for factor, _ in factored(p)[1]:
                 factor = factor.atom.args[0] if factor.atom and factor.atom.op in ("base", "divisor") else factor

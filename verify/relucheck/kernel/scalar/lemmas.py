@@ -44,7 +44,7 @@ LEMMAS = {
     "gamma_convex": "a > 0; b > 0; 0 <= t <= 1 => ln(gamma(t*a + (1 - t)*b)) <= t*ln(gamma(a)) + (1 - t)*ln(gamma(b))",
     "gamma_ratio": "0 < a <= b => (b - a)*(ln(a) - 1/a) <= ln(gamma(b)) - ln(gamma(a)) <= (b - a)*ln(b)",
     "wendel": "x > 0; 0 <= s <= 1 => ln(x) + (s - 1)*ln(x + s) <= ln(gamma(x + s)) - ln(gamma(x)) <= s*ln(x)",
-    "binomial_term": "n int >= 0; k int in 0..n; x > 0 => binomial(n, k)*x^k <= (1 + x)^n",
+    "binomial_term": "n int >= 0; k int in 0..n; x > 0 => ln(binomial(n, k)) + k*ln(x) <= n*ln(1 + x)",
     "binomial_theorem": "n int >= 0; x > 0 => sum(binomial(n, i)*x^i for i in 0..n) == (1 + x)^n",
     "binomial_part": "n int >= 0; k int in 0..n; 0 < x <= 1 => sum(binomial(n, i) for i in 0..k) <= (1 + x)^n/x^k",
     "exp_series": "n int >= 0; x > 0 => sum(x^i/i! for i in 0..n) < exp(x)",

@@ -10,7 +10,7 @@ from relucheck import budget
 from relucheck.kernel.scalar import solver
 from relucheck.kernel.scalar.context import SIGNS, Context, plain
 from relucheck.kernel.scalar.knowledge import defining
-from relucheck.kernel.scalar.polynomials import Atom, Poly
+from relucheck.kernel.scalar.polynomials import Atom, Monomial, Poly
 from relucheck.kernel.scalar.ranges import ANY, AT_LEAST, AT_MOST, NEGATIVE, NONZERO, POSITIVE, ZERO, Range
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language.arithmetic import ONE
@@ -18,12 +18,13 @@ from relucheck.language.expr import Expr
 
 MAX_DEGREE = 40
 MAX_RLIMIT = 50_000_000
-METHODS = {"real": "(check-sat-using qfnra-nlsat)", "integer": "(check-sat-using smt)"}
+METHODS = {"real": "(check-sat-using qfnra-nlsat)", "integer": "(check-sat-using smt)", "linear": "(check-sat)"}
 _RELATIONS = {POSITIVE: ">", AT_LEAST: ">=", ZERO: "=", NONZERO: "distinct", NEGATIVE: "<", AT_MOST: "<="}
 
 
 class Obligation:
-    """That some formulas cannot all hold. With the method "real", Z3 is not told what is an integer."""
+    """That some formulas cannot all hold. With the method "real", Z3 is not told what is an integer. With
+    "linear", each monomial is an unknown of its own."""
 
     def __init__(self, context: Context, formulas: Sequence[Expr], method: str) -> None:
         self.context, self.method = context, method
@@ -41,6 +42,8 @@ class Obligation:
         """A comparison with 0. The polynomial is written once all the roots are known: until then it is <k>."""
         if signs not in _RELATIONS:
             return "true" if signs == ANY else "false"
+        if self.method == "linear":
+            p = Poly.sum([self._unknown(m) * c for m, c in p])
         lowest = [(atom, min([dict(m).get(atom, 0) for m, _ in p])) for atom in p.atoms]
         scale = [
             (a, -k if k.denominator != 1 or self.context.positive(_single(a)) else -(k // 2 * 2)) for a, k in lowest
@@ -52,6 +55,12 @@ class Obligation:
                 self.atoms[atom] = math.lcm(self.atoms.get(atom, 1), k.denominator)
         self.polys.append(p)
         return f"({_RELATIONS[signs]} <{len(self.polys) - 1}> 0.0)"
+
+    def _unknown(self, m: Monomial) -> Poly:
+        """An atom whose value is that of the monomial."""
+        if not m or (len(m) == 1 and m[0][1] == 1):
+            return Poly({m: ONE})
+        return Poly.of("opaque", expr=Poly({m: ONE}).expr, signs=self.context.monomial(m)[1])
 
     def _meaning(self, atom: Atom) -> Iterable[str]:
         x, op, args = _single(atom), atom.op, atom.args
@@ -100,9 +109,10 @@ class Obligation:
         """Z3's verdict, which is "unsat" if the obligation holds, and the rest of what it printed."""
         if self.method not in METHODS or not 0 < rlimit <= MAX_RLIMIT:
             raise Refusal(f"the method is one of {', '.join(METHODS)}, and the resource limit at most {MAX_RLIMIT:,}")
-        verdict, _, rest = solver.ask(self.script(rlimit) + then, solver.PATIENCE + rlimit / 100_000).partition("\n")
+        seconds = 0.6 + rlimit / 200_000  # Far more than Z3 needs when it keeps to the resource limit.
+        verdict, _, rest = solver.ask(self.script(rlimit) + then, seconds).partition("\n")
         used = re.search(r":rlimit (\d+)", rest)
-        budget.spend(4000 + (min(int(used[1]), rlimit) if used else rlimit))
+        budget.spend(4000 + (min(int(used[1]), rlimit) if used else 1e6 * seconds))
         return verdict, rest
 
 

@@ -1,4 +1,4 @@
-"""Asking Z3. It runs in a child process, which is killed on a timeout or on Ctrl-C, since nlsat can ignore its limits."""
+"""Asking Z3. It runs in a child process that is killed on a timeout or on Ctrl-C, since nlsat can ignore its limits."""
 
 import atexit
 import json
@@ -7,70 +7,55 @@ import queue
 import subprocess
 import sys
 import threading
-import time
+from contextlib import suppress
 from pathlib import Path
 
 from relucheck import budget
 
-PATIENCE = 10.0
-"""The seconds after which a query that has ignored its resource limit counts as undecided."""
-
 
 class _Worker:
     def __init__(self) -> None:
-        command = [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        command, pipe = [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))], subprocess.PIPE
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True)
+        assert self.process.stdin and self.process.stdout
+        self.queries, self.lines, self.owner = self.process.stdin, self.process.stdout, os.getpid()
         self.answers: queue.Queue[str | None] = queue.Queue()
-        self.owner = os.getpid()
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:
-        with self.process.stdout or open(os.devnull) as lines:
-            for line in lines:
-                self.answers.put(line)
+        with self.lines:
+            for line in self.lines:
+                self.answers.put(json.loads(line) if line.endswith("\n") else None)
         self.answers.put(None)
 
-    def ask(self, script: str, patience: float) -> str | None:
-        assert self.process.stdin
-        self.process.stdin.write(json.dumps(script) + "\n")
-        self.process.stdin.flush()
-        end = time.monotonic() + patience
-        while time.monotonic() < end:
+    def ask(self, script: str, seconds: float) -> str | None:
+        with suppress(OSError):  # If the worker has died, its listener says so.
+            print(json.dumps([script, seconds]), file=self.queries, flush=True)
+        while True:
             budget.spend()
-            try:
-                line = self.answers.get(timeout=0.02)
-            except queue.Empty:
-                continue
-            return line and str(json.loads(line))
-        return None
+            with suppress(queue.Empty):
+                return self.answers.get(timeout=0.02)
 
     def stop(self) -> None:
         if self.owner == os.getpid():
             self.process.kill()
             self.process.wait()
-            try:
-                assert self.process.stdin
-                self.process.stdin.close()
-            except OSError:
-                pass  # What was not yet sent is of no use now.
+            with suppress(OSError):
+                self.queries.close()
 
 
 _IDLE: list[_Worker] = []
 
 
-def ask(script: str, patience: float = PATIENCE) -> str:
-    """What Z3 prints for an SMT-LIB script that the kernel wrote. It is empty if Z3 gave no answer."""
-    try:
-        worker: _Worker | None = _IDLE.pop()
-    except IndexError:
-        worker = None
+def ask(script: str, seconds: float) -> str:
+    """What Z3 prints for a script that the kernel wrote. It is empty if Z3 fails, or takes more CPU seconds."""
+    worker = answer = None
+    with suppress(IndexError):
+        worker = _IDLE.pop()
     if worker is None or worker.owner != os.getpid() or worker.process.poll() is not None:
         worker = _Worker()
-    answer = None
     try:
-        answer = worker.ask(script, patience)
-    except OSError:
-        pass  # The worker has died.
+        answer = worker.ask(script, seconds)
     finally:
         if answer is None:
             worker.stop()

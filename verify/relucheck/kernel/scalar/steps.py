@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from relucheck.kernel.domains import defined
+from relucheck.kernel.domains import defined, whole
 from relucheck.kernel.scalar.calculus import derivative, regular
 from relucheck.kernel.scalar.context import Context, Sequent, plain
 from relucheck.kernel.scalar.lemmas import lemma
@@ -17,10 +17,6 @@ _ZERO = num(0)
 
 def _each(context: Context, formulas: Iterable[Expr]) -> Premises:
     return [Sequent(context, part) for part in dict.fromkeys(conjuncts(*map(plain, formulas))) if part is not TRUE]
-
-
-def _whole(x: Expr) -> Expr:
-    return make("eq", make("floor", x), x)
 
 
 def _need(condition: object, otherwise: str) -> None:
@@ -70,7 +66,7 @@ def by_lemma(s: Sequent, name: str, values: Sequence[Expr]) -> Premises:
     known = lemma(name)
     _need(len(values) == len(known.variables), f"the lemma {name} has {len(known.variables)} variables")
     put = dict(zip(map(var, known.variables), values, strict=True))
-    needed = [_whole(put[var(name)]) for name, kind in known.variables.items() if kind == "int"]
+    needed = [whole(put[var(name)]) for name, kind in known.variables.items() if kind == "int"]
     needed += [substitute(formula, put) for h in known.hypotheses for formula in (defined(h), h)]
     return _using(s, needed, substitute(known.conclusion, put))
 
@@ -86,7 +82,7 @@ def instance(
     """Prove a statement of its own, and use it with values for some of its variables."""
     _need(len(names) == len(values), "there is not one value for each name")
     put: Mapping[Expr, Expr] = dict(zip(map(var, names), values, strict=True))
-    needed = [substitute(formula, put) for formula in (*(_whole(var(name)) for name in integers), *hypotheses)]
+    needed = [substitute(formula, put) for formula in (*(whole(var(name)) for name in integers), *hypotheses)]
     return [Sequent(s.context.other(integers, hypotheses), plain(goal)), *_using(s, needed, substitute(goal, put))]
 
 
@@ -116,8 +112,8 @@ class _Segment:
     def past(self, op: str) -> Expr:
         return make(op, self.start, self.x) if self.upwards else make(op, self.x, self.start)
 
-    def where(self, *formulas: Expr, whole: bool = False) -> Context:
-        integers = self.context.integers if whole else self.context.integers - {self.x.value}
+    def where(self, *formulas: Expr, integer: bool = False) -> Context:
+        integers = self.context.integers if integer else self.context.integers - {self.x.value}
         return self.context.other(integers, [*self.others, *formulas])
 
     def at(self, value: Expr, *formulas: Expr) -> list[Expr]:
@@ -173,8 +169,8 @@ def induction(s: Sequent, name: str, start: Expr, upwards: bool, limits: Sequenc
     following, *onwards = segment.at(segment.x + (1 if upwards else -1), s.goal, *limits)
     return [
         Sequent(segment.where(*there), plain(first)),
-        Sequent(segment.where(segment.past("le"), *onwards, s.goal, whole=True), plain(following)),
-        *_each(s.context, [_whole(segment.x), _whole(start), segment.past("le"), *limits]),
+        Sequent(segment.where(segment.past("le"), *onwards, s.goal, integer=True), plain(following)),
+        *_each(s.context, [whole(segment.x), whole(start), segment.past("le"), *limits]),
     ]
 
 

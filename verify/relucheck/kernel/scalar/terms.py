@@ -46,10 +46,15 @@ class Table:
             raise Refusal("the proof refers to a term that it does not list")
         return self.nodes[number]
 
-    def read(self, kind: str, data: Any) -> Any:
+    def arguments(self, kinds: tuple[str, ...], data: Any) -> list[Any]:
+        if len(_listed(data)) != len(kinds):
+            raise Refusal(f"a step of the proof takes {len(kinds)} arguments")
+        return list(map(self._read, kinds, data))
+
+    def _read(self, kind: str, data: Any) -> Any:
         """An argument of a step."""
         if kind.endswith("s"):
-            return [self.read(kind[:-1], item) for item in _listed(data)]
+            return [self._read(kind[:-1], item) for item in _listed(data)]
         if kind in _PLAIN:
             if type(data) is not _PLAIN[kind]:
                 raise Refusal(f"a step of the proof needs a {kind}")

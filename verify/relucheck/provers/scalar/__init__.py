@@ -1,25 +1,30 @@
 """The search for statements without networks: a hunt for a witness and a search for a proof, in turns."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
+from contextlib import suppress
+from functools import partial
+from itertools import count, islice
 
 from flint import ctx
 
 from relucheck import budget
 from relucheck.kernel import Refusal
-from relucheck.kernel.evaluate import Point
-from relucheck.kernel.scalar import PRECISION
+from relucheck.kernel.scalar import PRECISION, root
+from relucheck.kernel.scalar.context import plain
 from relucheck.language import Statement
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.expr import MEASURES
 from relucheck.provers import networks
-from relucheck.provers.attempts import Found, attempt, try_points, within
+from relucheck.provers.attempts import Found, attempt, within
 from relucheck.provers.scalar import hints as hinting
+from relucheck.provers.scalar.goals import Goal, written
 from relucheck.provers.scalar.hunt import Hunt
 from relucheck.provers.scalar.tactics import TACTICS
-from relucheck.provers.scalar.tree import Tree
+from relucheck.provers.scalar.tree import FORCED, Tree
+from relucheck.provers.scalar.witnesses import Guess, confirmed, solved
 
 MAX_VARIABLES = 40
+CONFIRMATION = 8_000_000
 FIRST_TURN = 40_000
 LAST_HUNT = 12_000_000
 """The work that the hunt gets once the search for a proof has nothing left to try."""
@@ -38,25 +43,37 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
 
 
 def _in_turns(statement: Statement, hints: Sequence[hinting.Hint]) -> Found | None:
-    hunt = Hunt(statement)
-    sequent, points = hunt.sequent, hunt.points() if statement.variables else None
-    tree = Tree(sequent, TACTICS, [(-200, hinting.planned(sequent, hints))])
+    sequent, names = root(statement), list(statement.variables)
+    tree = Tree(sequent, TACTICS, [(2 * FORCED, hinting.planned(sequent, hints))])
+    guesses = _guesses(statement, tree.root.goal, names)
     for turn in count():
         work = FIRST_TURN * 2 ** min(turn, 6)
-        if points and not tree.root.plan and (found := _hunted(statement, points, work / 3 if turn else 1)):
+        if not tree.root.plan and (found := _hunted(statement, guesses, work / 3 if turn else 1)):
             return found
-        if proof := tree.grow(work):
-            return attempt(statement, proof)
+        if plan := tree.grow(work):
+            return attempt(statement, written(plan))
         if tree.exhausted:
             break
-    return points and _hunted(statement, points, LAST_HUNT)
+    return _hunted(statement, guesses, LAST_HUNT)
 
 
-def _hunted(statement: Statement, points: Iterator[Point | None], work: float) -> Found | None:
+def _guesses(statement: Statement, goal: Goal, names: list[str]) -> Iterator[Guess | None]:
+    """Points worth trying, with None for a pause."""
+    if not names:
+        yield {}
+        return
+    sampled = Hunt(goal.sequent, plain(statement.conclusion), names).candidates()
+    yield from islice(sampled, 6 + 4 * min(len(names), 4))
+    with suppress(Refusal, TooLarge):
+        yield from solved(goal, names)
+    yield from sampled
+
+
+def _hunted(statement: Statement, guesses: Iterator[Guess | None], work: float) -> Found | None:
     with budget.limit(work=1e15) as meter:
-        for point in points:
-            if point is None and 1e15 - meter.work >= work:
+        for guess in guesses:
+            if guess is None and 1e15 - meter.work >= work:
                 break
-            if point is not None and (found := within(2_000_000, lambda: try_points(statement, [point]))):  # noqa: B023
+            if guess is not None and (found := within(CONFIRMATION, partial(confirmed, statement, guess))):
                 return found
     return None

@@ -7,6 +7,7 @@ that costs too much, is a ball that is not finite.
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
+from itertools import accumulate, islice
 
 from flint import arb, ctx, fmpq
 
@@ -104,18 +105,32 @@ class Columns:
         return reduce(lambda a, b: list(map(function, a, b)), rest, first) if rest else list(map(function, first))
 
     def _series(self, expr: Expr) -> Column:
+        """Neighbouring points that differ only in the upper limit share their terms, so their sums may be longer."""
         body, (index, low, high) = expr.args[0], expr.args[1].args
-        spans: list[range | None] = []
-        for a, b in zip(map(ceil, self.of(low)), map(floor, self.of(high)), strict=True):
-            short = a.is_exact() and b.is_exact() and b - a < self.longest and abs(a) + abs(b) < 2**60
-            spans.append(range(int(a.unique_fmpz()), int(b.unique_fmpz()) + 1) if short else None)
         used = {part: self.given[part] for part in walk(body) if part in self.given and part is not index}
-        rows = [k for k, span in enumerate(spans) for _ in span or ()]
-        inner = Columns(used, self.size, min(self.longest, 40)).rows(rows)
-        inner.given[index] = [arb(i) for span in spans for i in span or ()]
-        budget.spend(5 * self.size + len(rows))
-        terms, (join, start) = iter(inner.of(body)), (operator.add, ZERO) if expr.op == "sum" else (operator.mul, ONE)
-        return [NAN if span is None else reduce(join, [next(terms) for _ in span], start) for span in spans]
+        firsts, lasts = list(map(ceil, self.of(low))), list(map(floor, self.of(high)))
+        runs: list[list[int]] = []
+        for k in range(self.size):
+            if firsts[k].is_exact() and lasts[k].is_exact() and abs(firsts[k]) < 2**60:
+                same = runs and all([column[k] == column[runs[-1][0]] for column in (firsts, *used.values())])
+                runs[-1:] = [[*runs[-1], k]] if same else [*runs[-1:], [k]]
+        counts, rows, indices = {}, list[int](), list[arb]()
+        for run in runs:
+            lengths = {k: (lasts[k] - firsts[k] + 1).max(ZERO) for k in run}
+            counts |= {k: int(n.unique_fmpz()) for k, n in lengths.items() if n <= self.longest * (1 + len(run) // 4)}
+            most = max([counts.get(k, 0) for k in run])
+            budget.spend(6 * len(run) + most)
+            rows += [run[0]] * most
+            indices += [firsts[run[0]] + i for i in range(most)]
+        inner = Columns(used, self.size, min(self.longest, 20)).rows(rows)
+        inner.given[index] = indices
+        join, start = (operator.add, ZERO) if expr.op == "sum" else (operator.mul, ONE)
+        terms, values = iter(inner.of(body)), [NAN] * self.size
+        for run in runs:
+            totals = list(accumulate(islice(terms, max([counts.get(k, 0) for k in run])), join, initial=start))
+            for k in counts.keys() & run:
+                values[k] = totals[counts[k]]
+        return values
 
     def poly(self, p: Poly) -> Column:
         terms = [

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from relucheck import budget
 from relucheck.kernel import Proof, Refusal
 from relucheck.kernel.scalar.context import SIGNS, Context, Sequent
-from relucheck.kernel.scalar.polynomials import Atom, Poly
+from relucheck.kernel.scalar.polynomials import Atom, Poly, as_fmpq, factored
+from relucheck.kernel.scalar.ranges import ANY, NEGATIVE, NONZERO, POSITIVE
 from relucheck.kernel.scalar.steps import STEPS
 from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
@@ -56,8 +58,8 @@ def step(sequent: Sequent, name: str, *args: Any) -> Plan | None:
         return None
 
 
-def written(plan: Plan, closed: Callable[[Sequent], Plan]) -> Proof:
-    """The proof as JSON data. `closed` gives the plan for each leaf."""
+def written(plan: Plan, **more: Any) -> Proof:
+    """A plan without open goals as JSON data, with any further entries of the proof."""
     rows: dict[Expr, int] = {}
     terms: list[list[Any]] = []
 
@@ -73,10 +75,11 @@ def written(plan: Plan, closed: Callable[[Sequent], Plan]) -> Proof:
     steps, pending = [], list[Plan | Sequent]([plan])
     while pending:
         top = pending.pop()
-        top = top if isinstance(top, Plan) else closed(top)
+        assert isinstance(top, Plan)
+        budget.spend(5)
         steps.append([top.name, *map(encoded, top.args)])
         pending += reversed(top.premises)
-    return {"rule": "scalar", "terms": terms, "steps": steps}
+    return {"rule": "scalar", **{key: encoded(value) for key, value in more.items()}, "steps": steps, "terms": terms}
 
 
 def nonnegative(p: Poly | Expr, strict: bool = False) -> Expr:
@@ -86,7 +89,8 @@ def nonnegative(p: Poly | Expr, strict: bool = False) -> Expr:
 def size(*polys: Poly) -> float:
     """A guess at the logarithm of the work that it takes to settle their signs."""
     atoms = deep_atoms(*polys)
-    weights = sum([_WEIGHTS[atom.op] if atom.variables else 0.05 for atom in atoms])
+    roots = {atom for p in polys for m, _ in p for atom, k in m if k.denominator != 1 and atom.op != "exp"}
+    weights = sum([_WEIGHTS[atom.op] + 0.4 * (atom in roots) if atom.variables else 0.05 for atom in atoms])
     return len({x for p in polys for x in p.variables}) + weights + math.log2(1 + sum(map(len, polys)))
 
 
@@ -124,6 +128,42 @@ class Goal:
         """The variables that the goal depends on, the one that was declared last first."""
         used = {x for p in self.polys for x in p.variables}
         return [x for x in reversed(variables(*self.context.hypotheses, self.formula)) if x in used]
+
+    @cached_property
+    def core(self) -> tuple[Expr, Poly]:
+        """The gap as a product: of its denominators and the factors whose signs are known, and of the rest."""
+        c, factors = factored(self.gap)
+        core, outside = Poly.number(1 if c > 0 else -1), [num(abs(c))]
+        weakly = not self.strict and not self.context.at_most_zero(self.gap)  # Whether a factor that may be 0 can go.
+        for factor, k in factors:
+            own = factor.atom.args[0] if factor.atom and factor.atom.op in ("base", "divisor") else factor
+            signs = self.context.sign(own) & (NONZERO if k < 0 or weakly else ANY)
+            odd = k.denominator == 1 and k % 2 == 1
+            if signs in (POSITIVE, NEGATIVE) or (not odd and signs & NONZERO == signs):
+                flip = -1 if odd and signs == NEGATIVE else 1
+                outside.append(own.expr ** as_fmpq(k) * flip)
+                core *= flip
+            elif odd:
+                core *= own
+                outside += [own.expr ** as_fmpq(k - 1)] * (k != 1)
+            else:
+                core *= Poly.product([(factor.atom, k)]) if factor.atom else own ** int(k)
+        return (make("mul", *outside), core) if core.constant is None else (num(1), self.gap)
+
+    def divided(self, divisor: Poly | Expr, quotient: Poly, how: Callable[[Sequent], Plan | None]) -> Plan | None:
+        """Divide the gap by something positive, and go on with the quotient."""
+        if self.formula is nonnegative(quotient, self.strict):
+            return how(self.sequent)
+        plan = self.combination(NOTHING, divisor, quotient, True)
+        return plan and plan.then(nonnegative(quotient, self.strict), how)
+
+    @cached_property
+    def size(self) -> float:
+        """The size of the goal, and a part of that of the hypotheses on its variables."""
+        polys = [self.core[1]] if self.formula.op in ("lt", "le") and len(self.core[1]) <= len(self.gap) else self.polys
+        own, names = size(*polys), set(self.names)
+        near = [p for p, _ in self.context.facts.values() if p.variables & names and len(p.atoms) > 1]
+        return own + 0.7 * (size(*polys, *near) - own) if near else own
 
     @cached_property
     def points(self) -> Columns:

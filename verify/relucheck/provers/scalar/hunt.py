@@ -6,40 +6,38 @@ sliver or a single integer that no random point would hit.
 
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import count, pairwise
 
-from flint import arb, ctx, fmpq
+from flint import arb, arb_mat, ctx
 
 from relucheck import budget
-from relucheck.kernel.evaluate import Evaluator, Point
-from relucheck.kernel import Refusal
-from relucheck.kernel.scalar import root
-from relucheck.kernel.scalar.context import plain
-from relucheck.language import Expr, Statement
-from relucheck.language.arithmetic import RELATIONS
-from relucheck.language.expr import free_indices, num, var, variables, walk
+from relucheck.kernel.scalar.context import Sequent
+from relucheck.language import Expr
+from relucheck.language.arithmetic import RELATIONS, TooLarge
+from relucheck.language.expr import free_indices, num, substitute, variables, walk
 from relucheck.provers.scalar.columns import NAN, ONE, ZERO, Column, Columns, rational, sign, simplest
 from relucheck.provers.scalar.sampling import Choice, Layout, Place, line
 
 _FAR = arb(10) ** 9
+_ROUNDINGS = ("simplest", "inside", "edge")
 _ROUNDS = [(128, 12), (192, 90), (128, 12), (320, 12_000), (128, 30), (192, 200), (128, 8), (768, 4_000_000)]
 """Bits of precision, and the largest binary exponent of an offset."""
 
 
 class Hunt:
-    def __init__(self, statement: Statement) -> None:
-        self.statement, self.random = statement, random.Random(0)
-        self.sequent = root(statement)
-        self.context, self.goal = self.sequent
-        self.conclusion = plain(statement.conclusion)
-        self.names = list(statement.variables)
+    def __init__(self, sequent: Sequent, conclusion: Expr, names: Sequence[str]) -> None:
+        """`conclusion` is the part of the goal whose margin guides the hunt."""
+        self.context, self.goal = sequent
+        self.conclusion, self.names, self.random = conclusion, list(names), random.Random(0)
         self.moving = self._moving()
-        parts = [p for p in walk(self.conclusion, *statement.hypotheses) if variables(p) and not free_indices(p)][:400]
+        parts = [p for p in walk(self.conclusion, *self.context.facts) if variables(p) and not free_indices(p)][:400]
         self.jumps = [p for p in parts if p.op in ("floor", "ceil")]
         self.zeros = [p for p in parts if p.op in ("add", "sin", "cos")]
         self.zeros += [p.args[1] - p.args[0] for p in parts if p.op in (*RELATIONS, "max", "min")]
-        self.layout = Layout(self.context, self.names)
+        self.layout = self.declared = Layout(self.context, self.names)
         self.longest = 40
+        self.strict = any(part.op in ("lt", "ne") for part in walk(conclusion))
         self.suspects: list[Place] = []
         self.ties: list[Place] = []
 
@@ -47,28 +45,39 @@ class Hunt:
         """The variables that the conclusion depends on, directly or through hypotheses."""
         names = set(variables(self.conclusion))
         for _ in range(3):
-            names = names.union(*(own for h in self.statement.hypotheses if names & (own := set(variables(h)))))
+            names = names.union(*(own for h in self.context.hypotheses if names & (own := set(variables(h)))))
         return [name for name in self.names if name in names] or self.names
 
-    def points(self) -> Iterator[Point | None]:
-        """An endless, repeatable stream of points at which the statement seems to fail. None marks a pause."""
+    def candidates(self) -> Iterator[dict[str, Expr] | None]:
+        """An endless, repeatable stream of points at which the goal seems to fail. None marks a pause."""
+        seen = set()
         for turn in count():
             precision, reach = _ROUNDS[turn % len(_ROUNDS)]
-            self.longest = 40 << min(turn // 2, 6)
-            work = self._round(turn, reach)
-            while True:
+            self.longest = 40 << min(2 * turn // 3, 10)
+            work, more = self._round(turn, reach), True
+            while more:
                 with ctx.workprec(precision):
                     more = next(work, False) is None
-                    suspects, self.suspects = self.suspects[:3] + self.ties[:2], []
-                    self.ties = []
-                    found = [point for place in suspects for point in self._exact(place)]
-                yield from (*found, None)
-                if not more:
-                    break
+                    places, self.suspects, self.ties = self.suspects[:3] + self.ties[:2], [], []
+                    points = [p for place in places for how in _ROUNDINGS if (p := self._exact(place, how))]
+                for point in points:
+                    if (key := frozenset(point.items())) not in seen:
+                        seen.add(key)
+                        yield point
+                yield None
+
+    def doubts(self) -> bool:
+        """Whether a short hunt finds a point at which the goal seems to fail."""
+        return any(self.suspects for _ in self._round(0, 16))
+
+    def _order(self, turn: int) -> Layout:
+        """The order of declaration if each hypothesis can be solved in it, and now and then another."""
+        layouts = [Layout(self.context, self.random.sample(self.names, len(self.names))) for _ in range(2 * (turn > 0))]
+        layouts.insert(0 if turn % 3 < 2 else len(layouts), self.declared)
+        return max(layouts, key=lambda layout: layout.solved) if turn % 4 < 3 else layouts[0]
 
     def _round(self, turn: int, reach: int) -> Iterator[None]:
-        order = self.names if turn % 3 < 2 else self.random.sample(self.names, len(self.names))
-        self.layout = Layout(self.context, order)
+        self.layout, order = self._order(turn), self.names
         places = [self.layout.random(self.random, reach) for _ in range(16 if len(order) == 1 else 100)]
         margins = self._margins(places, True)[0]
         yield
@@ -85,6 +94,34 @@ class Hunt:
                         best, k, reach, fine, (turn + n) % 4 != 2, deep=len(axes) == 1 or (turn > 0 and sweep > 0)
                     )
                     yield
+            self._newton(best, relative=turn % 2 == 1)
+
+    def _newton(self, place: Place, relative: bool) -> None:
+        """Newton's method for the least margin over the choices that are off their edges. It follows a thin valley."""
+        free = [k for k, axis in enumerate(self.layout.axes) if not axis.whole and place[k].offset != ZERO][:5]
+        free = free[1:] if relative and len(free) > 2 else free  # A relative margin is often constant along rays.
+        n, h = len(free), arb(0.5) ** (ctx.prec // 4)
+
+        def moved(*steps: tuple[int, arb]) -> Place:
+            choices = list(place)
+            for i, share in steps:
+                anchor, offset = choices[free[i]]
+                choices[free[i]] = Choice(anchor, (offset + share * place[free[i]].offset).mid())
+            return tuple(choices)
+
+        for _ in range(12 if n > 1 else 0):
+            pairs = [(i, j) for i in range(n) for j in range(n)]
+            near = [moved((i, h), (j, h)) for i, j in pairs] + [moved((i, s)) for s in (h, -h) for i in range(n)]
+            *values, here = self._margins([*near, place], relative)[0]
+            up, down = values[n * n : n * n + n], values[n * n + n :]
+            hessian = arb_mat(n, n, [(values[i * n + j] - up[i] - up[j] + here).mid() / h for i, j in pairs])
+            slopes = arb_mat(n, 1, [((b - a) / 2).mid() for a, b in zip(up, down, strict=True)])
+            step = hessian.solve(slopes, nonstop=True)
+            trials = [moved(*((i, step[i, 0] * share) for i in range(n))) for share in (1, 0.5, 0.2, 0.03, 2)]
+            better = [(m.mid(), k) for k, m in enumerate(self._margins(trials, relative)[0]) if m < here]
+            if self.suspects or not better:
+                return
+            place = trials[min(better, key=lambda pair: pair[0])[1]]
 
     def _margin(self, points: Columns, formula: Expr, relative: bool) -> Column:
         """How far a formula is from failing."""
@@ -115,7 +152,7 @@ class Hunt:
         margins, valid = self._margin(points, self.conclusion, relative), self.layout.valid(points)
         failing = [k for k, fails in enumerate(points.fails(self.goal)) if fails and valid[k]]
         self.suspects += [places[k] for k in failing[:: 1 + len(failing) // 3]]
-        if self.conclusion.op in ("lt", "ne"):
+        if self.strict:
             self.ties += [places[k] for k, m in enumerate(margins) if valid[k] and sign(m) == 0][:1]
         return [m if ok else NAN for m, ok in zip(margins, valid, strict=True)], points
 
@@ -184,35 +221,23 @@ class Hunt:
             return [x if x.is_exact() and x.is_finite() else None for x in points.of(part)]
         return list(map(sign, points.of(part)))
 
-    def _exact(self, place: Place) -> Iterator[Point]:
-        """Rational points next to a place: with the simplest values that fit, and with values inside the bounds."""
-        seen = []
-        for simple in (True, False):
-            point: dict[str, fmpq] = {}
-            for axis, choice in zip(self.layout.axes, place, strict=True):
-                columns = Columns({var(name): [arb(x)] for name, x in point.items()}, 1)
-                low, high = (columns.of(end)[0] if end else None for end in (axis.low, axis.high))
-                x = axis.value(choice, low, high)
-                slack = x.rad() * 4
-                a, b = rational((x - slack).lower()), rational((x + slack).upper())
-                if a is None or b is None:
-                    return
-                value = simplest(a, b) if simple or a == b else a if high is not None and not x < high else b
-                if not simple and not choice.offset != ZERO and choice.anchor in ("low", "high"):
-                    edge = _rational_value(axis.low if choice.anchor == "low" else axis.high, point)
-                    value = value if edge is None else edge
-                point[axis.x.value] = fmpq(value.floor()) if axis.whole and value.q != 1 else value
-            if point not in seen:
-                seen.append(point)
-                yield point
-
-
-def _rational_value(expr: Expr | None, point: Point) -> fmpq | None:
-    try:
-        value = Evaluator(point).value(expr) if expr else None
-    except (Refusal, ArithmeticError):
-        return None
-    return value if isinstance(value, fmpq) else None
+    def _exact(self, place: Place, how: str) -> dict[str, Expr] | None:
+        """A point next to a place. Its values are the "simplest" that fit, or lie "inside" or on an "edge"."""
+        point: dict[Expr, Expr] = {}
+        for axis, choice in zip(self.layout.axes, place, strict=True):
+            columns = Columns({x: Columns({}, 1).of(value) for x, value in point.items()}, 1)
+            low, high = (columns.of(end)[0] if end else None for end in (axis.low, axis.high))
+            x = axis.value(choice, low, high)
+            a, b = rational((x - 4 * x.rad()).lower()), rational((x + 4 * x.rad()).upper())
+            if a is None or b is None:
+                return None
+            value = simplest(a, b) if how != "inside" and a.height_bits() < 3000 else b if high is None or x < high else a
+            point[axis.x] = num(value.floor() if axis.whole else value)
+            for end, there in ((axis.low, low), (axis.high, high)):
+                if how == "edge" and end and x.overlaps(there) and a != b:
+                    with suppress(TooLarge):
+                        point[axis.x] = substitute(end, point)
+        return {x.value: value for x, value in point.items()}
 
 
 def _divided(low: Choice, high: Choice, parts: int) -> list[Choice]:

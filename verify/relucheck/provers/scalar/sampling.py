@@ -59,8 +59,11 @@ class Layout:
 
     def __init__(self, context: Context, names: Sequence[str]) -> None:
         self.context, self.axes = context, []
+        self.solved = 0
+        """How many hypotheses serve as bounds."""
         for k, name in enumerate(names):
             usable = [b for b in bounds(context, name) if b.value.variables <= set(names[:k])]
+            self.solved += len(usable)
             whole, ends = name in context.integers, []
             for lower, known in zip((True, False), context.estimate(context.poly(var(name)))[0], strict=True):
                 values = [b.value.expr for b in usable if b.lower == lower and not whole]
@@ -91,11 +94,13 @@ class Layout:
         """A place whose offsets lie between 2^-reach and 2^reach."""
         budget.spend(4 * len(self.axes))
         edges, far = source.choice([0.1, 0.3, 0.6, 0.85]), source.choice([0.1, 0.3, 0.7])
-        place = []
+        place, level = list[Choice](), source.random() < 0.15  # Many inequalities are tight where variables agree.
         for axis in self.axes:
             anchor, dice = source.choice(axis.anchors()), source.random()
             if anchor == "share":
                 offset = arb(source.randint(0, 64) / 64)
+            elif level and place and dice < 0.9:
+                offset = abs(place[-1].offset)
             elif dice < edges and (axis.whole or anchor == "zero" or not self._open(axis, anchor)):
                 offset = ZERO
             elif source.random() < far:

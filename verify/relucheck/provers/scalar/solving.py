@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from relucheck.kernel.scalar.context import Context
-from relucheck.kernel.scalar.polynomials import Atom, Monomial, Poly, cleared, factored
+from relucheck.kernel.scalar.polynomials import Atom, Monomial, Poly, as_fmpq, cleared, factored
 from relucheck.kernel.scalar.ranges import AT_LEAST, NONZERO, POSITIVE, ZERO
 from relucheck.language import Expr
 from relucheck.language.expr import make, var
@@ -101,13 +101,31 @@ class Bound(NamedTuple):
         return make("lt" if self.strict else "le", *sides)
 
 
-@lru_cache(maxsize=4096)
+_BOUNDS: WeakKeyDictionary[Context, dict[str, tuple[Bound, ...]]] = WeakKeyDictionary()
+
+
 def bounds(context: Context, x: str) -> tuple[Bound, ...]:
     """The hypotheses that can be solved for x, as bounds on it."""
+    known = _BOUNDS.setdefault(context, {})
+    if x not in known:
+        known[x] = _bounds(context, x)
+    return known[x]
+
+
+def _some_root(context: Context, p: Poly, x: str) -> tuple[Poly, int] | None:
+    """For an equation: a root, even if it is defined only in places."""
+    groups = grouped(p, lambda atom: x in atom.variables)
+    rest, m = groups.pop((), Poly({})), next(iter(groups))
+    if len(groups) == len(m) == 1 and m[0][0].op == "var":
+        return context.poly((-rest.expr / groups[m].expr) ** (1 / as_fmpq(m[0][1]))), 0
+    return None
+
+
+def _bounds(context: Context, x: str) -> tuple[Bound, ...]:
     found = []
     for p, signs in dict.fromkeys(context.facts.values()):
         solution = solve(context, p, x) if x in p.variables and signs != NONZERO else None
-        if solution and signs == ZERO:
+        if signs == ZERO and x in p.variables and (solution := solution or _some_root(context, p, x)):
             found += [Bound(solution[0], lower, False) for lower in (True, False)]
         elif solution and solution[1] and signs in (AT_LEAST, POSITIVE):
             value, lower, strict = solution[0], solution[1] > 0, signs == POSITIVE

@@ -6,21 +6,25 @@ tactics may propose many steps that lose information.
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from relucheck import budget
-from relucheck.kernel import Proof, Refusal
+from relucheck.kernel import Refusal
 from relucheck.kernel.scalar.context import Context, Sequent
 from relucheck.language.arithmetic import TooLarge
 from relucheck.provers.scalar.columns import Columns
-from relucheck.provers.scalar.goals import Goal, Move, Plan, size, written
+from relucheck.provers.scalar.goals import Goal, Move, Plan
+from relucheck.provers.scalar.hunt import Hunt
 
 Tactic = Callable[[Goal], Iterable[Move]]
 
 FORCED = -100.0
 """The handicap of a move that loses nothing. No other tactic is then tried on that goal, unless the move fails."""
 QUANTUM = 12_000
-MAX_DEPTH = 70
+DOUBT = 150_000
+PATIENCE = float(__import__('os').environ.get('PAT', 0.6))
+MAX_DEPTH = 90
 _EVIDENT = Plan("evident", (), [])
 
 
@@ -33,15 +37,16 @@ class _Branch:
 
     def score(self) -> float:
         open_ = sum([2 ** min(node.size, 200) for node in self.nodes if not node.plan])
-        return self.handicap + math.log2(open_ or 1e-9) + math.log2(1 + self.spent / QUANTUM)
+        return self.handicap + math.log2(open_ or 1e-9) + PATIENCE * math.log2(1 + self.spent / QUANTUM)
 
 
 class _Node:
     def __init__(self, goal: Goal) -> None:
         self.goal, self.branches, self.tried = goal, list[_Branch](), 0
         self.plan = _EVIDENT if goal.context.evident(goal.formula) else None
-        self.size = 0.0 if self.plan else size(*goal.polys)
-        self.tested = self.dead = False
+        self.size = 0.0 if self.plan else goal.size
+        self.tested = self.dead = self.false = self.doubted = False
+        self.spent = 0.0
 
 
 class Tree:
@@ -59,11 +64,11 @@ class Tree:
             self.nodes[sequent] = _Node(Goal(sequent, self.sampled))
         return self.nodes[sequent]
 
-    def grow(self, work: float) -> Proof | None:
+    def grow(self, work: float) -> Plan | None:
         """Search for about this much more work. `exhausted` tells whether more could help."""
         while work > 0 and not self.exhausted:
             work -= self._advance(self.root, set())
-        return self.root.plan and written(self.root.plan, lambda leaf: self.nodes[leaf].plan or _EVIDENT)
+        return self.root.plan
 
     @property
     def exhausted(self) -> bool:
@@ -77,16 +82,32 @@ class Tree:
         more = node.tried < len(self.tactics) and len(path) < MAX_DEPTH
         work = 10.0 + 3 * len(node.branches)
         budget.spend(work)
-        if best and not (more and node.size + self.tactics[node.tried][0] < best.score()):
+        own = node.size + self.tactics[node.tried][0] + PATIENCE * math.log2(1 + node.spent / QUANTUM) if more else math.inf
+        if best and best.score() <= own:
             if waiting := [n for n in best.nodes if not n.plan]:
                 work += self._advance(max(waiting, key=lambda n: n.size), path)
-            best.spent += work
-            node.plan = best.plan if all([n.plan for n in best.nodes]) else None
+            before, best.spent = best.spent, best.spent + work
+            if before < DOUBT <= best.spent and best.handicap > -50:
+                work += self._doubt(best)
+            node.plan = self._closed(best.plan) if all([n.plan for n in best.nodes]) else None
         elif more:
             work += self._expand(node)
         else:
             node.dead = True
         return work
+
+    def _closed(self, plan: Plan) -> Plan:
+        """The plan with the proofs of its goals filled in."""
+        premises = [self._closed(p) if isinstance(p, Plan) else self.nodes[p].plan or p for p in plan.premises]
+        return Plan(plan.name, plan.args, premises)
+
+    def _doubt(self, branch: _Branch) -> float:
+        """A goal that resists may be false where no sample lies."""
+        with budget.limit(work=DOUBT / 2) as meter, suppress(Refusal, TooLarge):
+            for node in (n for n in branch.nodes if not (n.plan or n.doubted) and n.goal.points.given):
+                node.doubted, names = True, [x.value for x in node.goal.points.given]
+                node.dead |= Hunt(node.goal.sequent, node.goal.formula, names).doubts()
+        return DOUBT / 2 - meter.work
 
     def _expand(self, node: _Node) -> float:
         handicap, tactic = self.tactics[node.tried]
@@ -99,6 +120,7 @@ class Tree:
                         break
             except (Refusal, TooLarge):
                 pass  # The goal is too large for this tactic.
+        node.spent += allowance - meter.work
         return allowance - meter.work
 
     def _add(self, node: _Node, handicap: float, plan: Plan | None) -> None:
@@ -108,10 +130,13 @@ class Tree:
         for leaf in dict.fromkeys(plan.leaves()):
             nodes.append(child := self._node(leaf))
             if not (child.plan or child.tested):
-                child.dead, child.tested = any(child.goal.points.fails(leaf.goal)), True
+                child.dead = child.false = any(child.goal.points.fails(leaf.goal))
+                child.tested = True
             if child.dead or child is node:
+                same = leaf.goal is node.goal.formula and {*node.goal.context.hypotheses} <= {*leaf.context.hypotheses}
+                node.dead |= same and child.false and node is not self.root
                 return
         if all([child.plan for child in nodes]):
-            node.plan = plan
+            node.plan = self._closed(plan)
         elif not any(branch.nodes == nodes for branch in node.branches):
             node.branches.append(_Branch(handicap, plan, nodes))

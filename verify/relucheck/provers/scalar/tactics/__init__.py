@@ -8,40 +8,57 @@ from relucheck.provers.scalar.tactics import algebra, calculus, facts, integers,
 from relucheck.provers.scalar.tree import Tactic
 
 
-def _inequality(tactic: Tactic) -> Tactic:
-    def guarded(goal: Goal) -> Iterable[Move]:
-        return tactic(goal) if goal.formula.op in ("lt", "le") and goal.points.size else ()
+def _inequality(tactic: Tactic, curve: bool | None = None) -> Tactic:
+    """For inequalities only. With `curve`, only for smooth functions of one variable, or only for all others."""
 
-    guarded.__name__ = getattr(tactic, "func", tactic).__name__
+    def guarded(goal: Goal) -> Iterable[Move]:
+        fits = goal.formula.op in ("lt", "le") and goal.points.size and curve in (None, _is_curve(goal))
+        return tactic(goal) if fits else ()
+
     return guarded
 
+
+def _is_curve(goal: Goal) -> bool:
+    kinds = {atom.op for atom in goal.atoms if atom.variables}
+    return len(goal.points.given) == 1 and bool(kinds & _CURVES) and kinds <= {*_CURVES, "var", "base", "divisor"}
+
+
+_CURVES = frozenset({"ln", "exp", "sin", "cos"})
 
 TACTICS: list[tuple[float, Tactic]] = [
     (-50, logic.eliminate),
     (-50, logic.tidy),
+    (-50, logic.domains),
     (-50, logic.connectives),
+    (-50, facts.linear),
     (-50, _inequality(algebra.canonical)),
     (-5, logic.absurd),
+    (-5, logic.forget),
     (-5, _inequality(algebra.factors)),
     (-5, _inequality(algebra.integrality)),
+    (-4, logic.equation),
     (-4, _inequality(integers.sums)),
+    (-3, _inequality(calculus.subdivide, True)),
+    (-3, _inequality(calculus.monotone, True)),
+    (-3, _inequality(partial(calculus.monotone, plain=False), True)),
     (-3, _inequality(facts.subtract)),
+    (-2, _inequality(variables.invert)),
     (-2, _inequality(algebra.logarithms)),
     (-2, _inequality(algebra.exponentials)),
+    (-2, _inequality(algebra.bound)),
     (-1.5, facts.polynomial),
     (-1.5, logic.cases),
-    (-1, logic.equation),
+    (-1.5, _inequality(facts.compare)),
+    (-1.5, _inequality(integers.induction)),
     (-1, _inequality(algebra.parts)),
     (-1, variables.name_atom),
-    (-1, _inequality(calculus.monotone)),
-    (-0.5, _inequality(calculus.subdivide)),
+    (-1, _inequality(calculus.monotone, False)),
+    (-0.5, _inequality(calculus.subdivide, False)),
     (-0.5, _inequality(facts.estimate)),
-    (0, _inequality(partial(calculus.monotone, plain=False))),
-    (0, _inequality(integers.induction)),
+    (0, _inequality(partial(calculus.monotone, plain=False), False)),
     (0.5, _inequality(variables.change)),
     (0.5, _inequality(calculus.concave)),
     (1, facts.abstracted),
-    (1, _inequality(variables.invert)),
     (1.5, _inequality(calculus.turning)),
     (1.5, logic.edges),
     (3, _inequality(partial(calculus.subdivide, boxes=3000))),

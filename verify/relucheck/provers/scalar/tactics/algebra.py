@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 
 from flint import arb, fmpq
 
-from relucheck.kernel.scalar.polynomials import Poly, as_fmpq, factored
-from relucheck.kernel.scalar.ranges import NEGATIVE, POSITIVE, ZERO
-from relucheck.language.expr import make, num
-from relucheck.provers.scalar.goals import NOTHING, UNIT, Goal, Move, by_lemma, nonnegative, size
+from relucheck.kernel.scalar.context import Sequent
+from relucheck.kernel.scalar.knowledge import defining
+from relucheck.kernel.scalar.polynomials import Atom, Poly, factored
+from relucheck.language.expr import make, num, substitute
+from relucheck.provers.scalar.goals import NOTHING, UNIT, Goal, Move, Plan, by_lemma, nonnegative, size, step
 from relucheck.provers.scalar.sampling import between
 from relucheck.provers.scalar.solving import grouped, term
 from relucheck.provers.scalar.tactics.logic import split
@@ -18,29 +20,14 @@ from relucheck.provers.scalar.tree import FORCED
 
 def canonical(goal: Goal) -> Iterator[Move]:
     """Write the goal as 0 <= p, without the denominators and factors whose signs are known."""
-    context, gap = goal.context, goal.gap
-    c, factors = factored(gap)
-    core, outside, sign = UNIT, [num(abs(c))], 1 if c > 0 else -1
-    for factor, k in factors:
-        own = factor.atom.args[0] if factor.atom and factor.atom.op in ("base", "divisor") else factor
-        signs = context.sign(own) & ~(ZERO if k < 0 or not goal.strict else 0)
-        if k.denominator != 1 or k % 2 == 0:
-            signs = POSITIVE if k < 0 or not goal.strict or not signs & ZERO else signs
-        if signs in (POSITIVE, NEGATIVE):
-            flip = -1 if signs == NEGATIVE and k.denominator == 1 and k % 2 else 1
-            outside.append(own.expr ** as_fmpq(k) * flip)
-            sign *= flip
-        elif k.denominator == 1 and k % 2:
-            core *= own
-            outside += [own.expr ** as_fmpq(k - 1)] * (k != 1)
-        else:
-            core *= Poly.product([(factor.atom, k)]) if factor.atom else own ** int(k)
-    core *= sign
-    grown = len(core) > 3 * len(gap) + 6
-    if c and goal.formula is not nonnegative(core, goal.strict) and core.constant is None:
-        yield 1 if grown else FORCED, goal.combination(NOTHING, make("mul", *outside), core, True)
-    if (grown or core.constant is not None) and goal.formula is not nonnegative(gap, goal.strict):
-        yield FORCED, goal.combination(NOTHING, UNIT, gap, True)
+    outside, core = goal.core
+    if len(core) > 3 * len(goal.gap) + 6:
+        yield 1, goal.combination(NOTHING, outside, core, True)
+        outside, core = num(1), goal.gap
+    if goal.formula is not nonnegative(core, goal.strict):
+        yield FORCED, goal.combination(NOTHING, outside, core, True)
+    elif goal.strict and goal.context.integer(core) and any(a.op in ("floor", "ceil") for a in core.atoms):
+        yield FORCED, goal.lemma("integer_strict", core)
 
 
 def factors(goal: Goal) -> Iterator[Move]:
@@ -93,11 +80,12 @@ def logarithms(goal: Goal) -> Iterator[Move]:
             if context.positive(lower) and context.positive(upper):
                 yield -1.5 if len(gap) == 2 else 0, goal.lemma("ln_order" + suffix, lower, upper)
             elif goal.seems(lower, True):
-                yield -1.5, goal.step("have", [nonnegative(p, True) for p in (lower, upper)])
+                plan = goal.step("have", [nonnegative(p, True) for p in (lower, upper)])
+                yield 0, plan and plan.then(-1, partial(by_lemma, name="ln_order" + suffix, values=[lower, upper]))
             else:
                 yield split(goal, nonnegative(lower, True), -0.5)
         if 1 < degree <= 12 and max(len(upper), len(lower)) ** min(degree, 4) <= 100:
-            yield 0, goal.lemma("power_order" + suffix, lower, upper, num(degree))
+            yield -2 if len(gap) == 2 else 0, goal.lemma("power_order" + suffix, lower, upper, num(degree))
 
 
 def exponentials(goal: Goal) -> Iterator[Move]:
@@ -114,17 +102,25 @@ def exponentials(goal: Goal) -> Iterator[Move]:
     if goal.context.positive(scale) and max(abs(c / unit) for c in numbers) <= 16:
         scaled = goal.gap * goal.context.defined_power(scale, -1)
         upper, name = Poly({m: c for m, c in scaled if c > 0}), "exp_order" + "_strict" * goal.strict
-        plan = goal.combination(NOTHING, scale, scaled, True)
-        yield (
-            0,
-            plan and plan.then(nonnegative(scaled, goal.strict), lambda s: by_lemma(s, name, [upper - scaled, upper])),
-        )
+        yield 0, goal.divided(scale, scaled, partial(by_lemma, name=name, values=[upper - scaled, upper]))
 
 
 def integrality(goal: Goal) -> Iterator[Move]:
-    """An integer above -1 is at least 0."""
-    if goal.context.integer(goal.gap) and any(a.op in ("floor", "ceil") for a in goal.gap.atoms):
-        yield -0.3, None if goal.strict else goal.lemma("integer", goal.gap)
+    """For an integer n, ceil(x) <= n just if x <= n, and n <= floor(x) just if n <= x."""
+    context = goal.context
+    for atom in (a for a in goal.gap.atoms if a.op in ("floor", "ceil") and not goal.strict):
+        groups = grouped(goal.gap, lambda a, atom=atom: a is atom)  # type: ignore[misc]
+        scale = groups.get(((atom, 1),), NOTHING) * (1 if atom.op == "floor" else -1)
+        if len(scale) == 1 and groups.keys() <= {(), ((atom, 1),)} and context.positive(scale):
+            whole = goal.gap * context.defined_power(scale, -1)
+            if context.integer(whole):
+                yield -2.5, goal.divided(scale, whole, partial(_unrounded, whole=whole, slack=defining(atom)[1][0]))
+
+
+def _unrounded(sequent: Sequent, whole: Poly, slack: Poly) -> Plan | None:
+    finish = partial(by_lemma, name="strict_second", values=[whole + 1 - slack, slack, UNIT])
+    plan = by_lemma(sequent, "integer", [whole])
+    return plan and plan.then(make("lt", num(-1), whole.expr), finish)
 
 
 def parts(goal: Goal) -> Iterator[Move]:
@@ -151,3 +147,28 @@ def parts(goal: Goal) -> Iterator[Move]:
     for part in sorted(usable, key=lambda p: 2 ** size(p) + 2 ** size(gap - p))[:4]:
         first, second = (part, gap - part) if goal.seems(part, goal.strict) else (gap - part, part)
         yield 0.5, goal.combination(first, UNIT, second)
+
+
+def _replaced(goal: Goal, atom: Atom, value: Poly) -> Poly:
+    return goal.context.poly(substitute(goal.gap.expr, {atom.expr: value.expr}))
+
+
+def bound(goal: Goal) -> Iterator[Move]:
+    """Replace a rounded value or an extreme, at any depth, by one of the values that bound it."""
+    gap = goal.gap
+    for atom in [a for a in reversed(goal.atoms) if a.variables and defining(a)][:4] if len(gap) <= 40 else ():
+        own, facts = term(((atom, 1),)), [p for p, _ in defining(atom)]
+        rests = [_replaced(goal, atom, own - p * p.terms[(atom, 1),]) for p in facts[:4]]
+        usable = [rest for rest in rests if goal.seems(rest, goal.strict) and all(a.op != "opaque" for a in rest.atoms)]
+        lesser = [rest for rest in usable if goal.seems(gap - rest)]
+        for rest in lesser if len(gap.atoms) > 1 else ():
+            yield -1.5, goal.combination(rest, UNIT, gap - rest)
+        if not lesser and len(usable) == len(facts) == 2 and atom.op not in ("floor", "ceil"):
+            plan = goal.step("cases", nonnegative(facts[0] - facts[1]))
+            yield -2, plan and plan.then(0, partial(_unconditionally, goal)).then(1, partial(_unconditionally, goal))
+
+
+def _unconditionally(goal: Goal, case: Sequent) -> Plan | None:
+    """Simplify the goal in one case, and then drop the case's condition."""
+    own = Goal(case, goal.sampled)
+    return own.divided(UNIT, own.gap, lambda s: step(s, "keep", goal.context.hypotheses))

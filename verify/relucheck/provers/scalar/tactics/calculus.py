@@ -12,8 +12,8 @@ from relucheck.kernel.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.expr import make, num, substitute, var
-from relucheck.provers.scalar.columns import ZERO, Column, rational, sign
-from relucheck.provers.scalar.goals import NOTHING, UNIT, Goal, Move, Plan, never_negative, nonnegative, step
+from relucheck.provers.scalar.columns import ONE, ZERO, Column, rational, sign
+from relucheck.provers.scalar.goals import UNIT, Goal, Move, Plan, never_negative, nonnegative, step
 from relucheck.provers.scalar.sampling import between
 from relucheck.provers.scalar.solving import bounds, grouped, roots, term
 from relucheck.provers.scalar.tactics.logic import split
@@ -37,11 +37,11 @@ class Form:
         return column if never_negative(column) and 4 * finite >= 3 * len(column) else None
 
     def plan(self, finish: "partial[Plan | None]") -> Plan | None:
-        """Divide, and go on with the quotient."""
-        if self.quotient is self.goal.gap and self.goal.formula is nonnegative(self.quotient, self.goal.strict):
-            return finish(self.goal.sequent)
-        plan = self.goal.combination(NOTHING, self.divisor, self.quotient, True)
-        return plan and plan.then(nonnegative(self.quotient, self.goal.strict), finish)
+        return self.goal.divided(self.divisor, self.quotient, finish)
+
+    def tight(self, value: Expr) -> bool:
+        """Whether it seems to be 0 there."""
+        return all(sign(y) != 1 for y in self.at(value) or [ONE])
 
     def monotone(self, sequent: Sequent, start: Expr, upwards: bool) -> Plan | None:
         limits = [b.formula(self.x) for b in bounds(sequent.context, self.x) if b.lower != upwards]
@@ -70,7 +70,7 @@ def forms(goal: Goal, x: str, plain: bool) -> Iterator[Form]:
     except Refusal:
         return
     divisors = []
-    for atom in (a for a in gap.atoms if a.op == "ln" and x in a.variables):
+    for atom in (a for a in gap.atoms if a.op in ("ln", "var") and x in a.variables):
         groups = grouped(gap, lambda a, atom=atom: a is atom)  # type: ignore[misc]
         divisors.append(groups[max(groups, key=lambda m: m[0][1] if m else 0)])
     curved = grouped(gap, lambda a: x in a.variables and a.op in ("exp", "base", "sin", "cos"))
@@ -114,12 +114,13 @@ def _minima(form: Form) -> Iterator[Move]:
             for side in (1, -1)
         ]
         inside = all(any(d * side > 0 for d in offsets) for side in (1, -1))
-        if inside and any(fits) and (values := form.at(point)):
+        if inside and any(fits) and form.at(point):
             if all(fits):
-                yield 0, form.plan(partial(form.cut, point=point, above=(point, True), below=(point, False)))
+                cut = partial(form.cut, point=point, above=(point, True), below=(point, False))
+                yield -3.5 if form.tight(point) else -2, form.plan(cut)
                 return
-            if all(sign(y) != 1 for y in values):
-                yield 1, goal.step("cases", make("le", point, x))
+            if form.tight(point):
+                yield -2, goal.step("cases", make("le", point, x))
 
 
 def _ends(form: Form) -> Iterator[Move]:
@@ -139,7 +140,7 @@ def _ends(form: Form) -> Iterator[Move]:
         if point is not None and points[0] != point and form.at(num(point)):
             side = (starts[0], lower) if values else (num(point), not lower)
             yield (
-                -0.5,
+                -2,
                 form.plan(
                     partial(form.cut, point=num(point), above=None if lower else side, below=side if lower else None)
                 ),
@@ -158,7 +159,7 @@ def monotone(goal: Goal, plain: bool = True) -> Iterator[Move]:
                 if form.at(s)
             ]
             for start, upwards in starts[:3]:
-                yield 0, form.plan(partial(form.monotone, start=start, upwards=upwards))
+                yield -2.5 if form.tight(start) else -0.5, form.plan(partial(form.monotone, start=start, upwards=upwards))
             if not (rising or falling):
                 yield from _minima(form)
                 if len(goal.points.given) == 1:

@@ -4,21 +4,23 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
-
-from flint import fmpq
 
 from relucheck.kernel.scalar.context import Sequent, plain
 from relucheck.kernel.scalar.knowledge import defining
 from relucheck.kernel.scalar.lemmas import lemma
-from relucheck.kernel.scalar.polynomials import Atom, Monomial, Poly, as_fmpq
+from relucheck.kernel.scalar.polynomials import Atom, Monomial, Poly
 from relucheck.kernel.scalar.ranges import AT_LEAST, POSITIVE, ZERO
+from relucheck.kernel.scalar.smt import MAX_RLIMIT
 from relucheck.language import Expr
 from relucheck.language.expr import conjuncts, num, substitute, var
 from relucheck.provers.scalar.goals import UNIT, Goal, Move, Plan, by_lemma, nonnegative, size
 from relucheck.provers.scalar.sampling import between
 from relucheck.provers.scalar.solving import deep_atoms, term
+
+REPLAY_MARGIN = 200
+"""A certificate allows Z3 this many times the resources that sufficed, for slower machines and other releases."""
 
 
 class Fact(NamedTuple):
@@ -41,6 +43,8 @@ def instances(goal: Goal, name: str, *values: Poly | Expr) -> Iterator[Fact]:
     if not any(any(goal.points.fails(plain(substitute(h, put)))) for h in known.hypotheses):
         for link in conjuncts(substitute(known.conclusion, put)):
             gap = goal.context.gap(link)
+            if any(atom.op == "opaque" and atom not in goal.atoms for atom in gap.atoms):
+                continue
             yield from (Fact(p, link.op == "lt", (name, exprs)) for p in ([gap, -gap] if link.op == "eq" else [gap]))
 
 
@@ -102,6 +106,9 @@ def _curves(goal: Goal, atoms: list[Atom], polys: list[Poly]) -> Iterator[Fact]:
     gammas = [a.args[0] for a in atoms if a.op == "gamma" and a.variables]
     for u in gammas:
         yield from (*instances(goal, "stirling_plain", u - 1), *instances(goal, "stirling", u - 1))
+    for n, k in ((u - 1, v - 1) for u, v in permutations(gammas[:4], 2) if u - v + 1 in gammas):
+        for x in (num(1), k.expr / n.expr, k.expr / (n - k).expr):
+            yield from instances(goal, "binomial_term", n, k, x)
     for u, v in permutations(gammas[:4], 2):
         yield from instances(goal, "wendel", u, v - u) if (v - u).constant else instances(goal, "gamma_ratio", u, v)
         yield from instances(goal, "wendel", u - 1, v - u + 1) if (v - u).constant else ()
@@ -155,8 +162,29 @@ def subtractions(goal: Goal, facts: list[Fact], most: int = 6) -> Iterator[Move]
 
 
 def subtract(goal: Goal) -> Iterator[Move]:
-    if len(goal.gap) <= 80:
-        yield from subtractions(goal, [*_stated(goal), *_ranges(goal, goal.gap.atoms)])
+    if len(goal.gap) > 80:
+        return
+    facts = [*_stated(goal), *_ranges(goal, goal.gap.atoms)]
+    yield from subtractions(goal, facts)
+    strict = [fact for fact in facts if fact.strict and len(fact.poly) > 1]
+    if strict and not goal.strict and goal.context.integer(goal.gap) and (plan := goal.lemma("integer", goal.gap)):
+        *whole, above = plan.premises  # An integer above -1 is at least 0.
+        assert isinstance(above, Sequent)
+        for handicap, rest in subtractions(Goal(above, goal.sampled), strict, 2):
+            yield handicap - 1, rest and Plan(plan.name, plan.args, [*whole, rest])
+
+
+def compare(goal: Goal) -> Iterator[Move]:
+    """Guess that a factor of a negative term is at most a factor of a positive one."""
+    if len(goal.gap) > 6:
+        return
+    terms = {m: goal.sign(Poly({m: c})) for m, c in goal.gap}
+    lower, upper = ([pair for m in terms if terms[m] == s for pair in m if pair[0].variables] for s in (-1, 1))
+    guesses = []
+    for (a, k), (b, j) in product(dict.fromkeys(lower), dict.fromkeys(upper)):
+        if a is not b and k > 0 and j > 0 and (a.op, b.op) != ("var", "var"):
+            guesses += [term(((b, i),)) - term(((a, k),)) for i in dict.fromkeys([min(j, k), j])]
+    yield from subtractions(goal, [Fact(p) for p in guesses[:40] if p != goal.gap and goal.seems(p)], 3)
 
 
 def estimate(goal: Goal) -> Iterator[Move]:
@@ -172,20 +200,30 @@ def _degree(polys: list[Poly]) -> int:
     return max([int(sum(abs(k) * roots[atom] for atom, k in m)) for p in polys for m, _ in p], default=0)
 
 
+def _polynomials(goal: Goal, facts: list[Fact]) -> list[Poly]:
+    """Those that Z3 would see."""
+    polys = [*goal.polys, *(p for p, _ in goal.context.facts.values()), *(fact.poly for fact in facts)]
+    return polys + [p for a in deep_atoms(*polys) if a.op == "base" or defining(a) for p in a.args]
+
+
+def tractable(goal: Goal, facts: list[Fact], rlimit: int) -> bool:
+    """Z3 is slow to give up on long numbers, and on a high degree in many unknowns, so it is not asked about those."""
+    polys = _polynomials(goal, facts)
+    unknowns, degree = len({atom for p in polys for atom in p.atoms}), _degree(polys)
+    short = all(c.height_bits() < 300 for p in polys for _, c in p)
+    return degree <= 1 or (short and (unknowns - 1) * math.log2(degree) <= 12 + 2 * math.log2(rlimit / 20_000))
+
+
 def _ask(goal: Goal, facts: list[Fact], rlimit: int) -> Iterator[Move]:
-    """Z3 is slow to give up on polynomials of a high degree in many unknowns, so it is not asked about those."""
-    context = goal.context
-    polys = [*goal.polys, *(p for p, _ in context.facts.values()), *(fact.poly for fact in facts)]
-    atoms = deep_atoms(*polys)
-    algebraic = [p for a in atoms if a.op in ("base", "abs", "max", "min", "floor", "ceil") for p in a.args]
-    unknowns = {a for p in polys + algebraic for a in p.atoms}
-    degree = _degree(polys + algebraic)
-    if degree > 1 and (len(unknowns) - 1) * math.log2(degree) > 12 + math.log2(rlimit / 20_000) * 2:
+    if not tractable(goal, facts, rlimit):
         return
+    context, polys = goal.context, _polynomials(goal, facts)
     formulas = [*context.facts, *context.choices, *(nonnegative(fact.poly, fact.strict) for fact in facts)]
-    whole = any(context.integer(term(((atom, 1),))) for atom in unknowns if atom.op != "base")
-    for method in ["integer"] if degree <= 1 else ["real", "integer"] if whole else ["real"]:
-        if plan := goal.step("z3", formulas, method, rlimit if method == "real" or degree <= 1 else rlimit // 4):
+    whole = any(context.integer(term(((atom, 1),))) for p in polys for atom in p.atoms if atom.op != "base")
+    methods = {"integer": rlimit} if _degree(polys) <= 1 else {"real": rlimit} | ({"integer": rlimit // 4} if whole else {})
+    for method, limit in methods.items():
+        if plan := goal.step("z3", formulas, method, limit):
+            plan.args = (formulas, method, min(REPLAY_MARGIN * limit, MAX_RLIMIT))
             for fact in facts:
                 fact.justify(plan, fact.strict)
             yield -2, plan
@@ -194,6 +232,15 @@ def _ask(goal: Goal, facts: list[Fact], rlimit: int) -> Iterator[Move]:
 
 def _is_algebraic(goal: Goal) -> bool:
     return not any(a.variables and a.op in ("ln", "exp", "sin", "cos", "gamma", "sum", "opaque") for a in goal.atoms)
+
+
+def linear(goal: Goal) -> Iterator[Move]:
+    """Sums of hypotheses, with each monomial as one unknown."""
+    context = goal.context
+    stated = {m for p, _ in context.facts.values() if len(p.atoms) > 1 for m in p.terms}
+    shared = [m for p in goal.polys for m in p.terms if m in stated and any(a.op != "var" or k != 1 for a, k in m)]
+    if len(shared) > 1 and goal.formula.op != "and" and all(not m or m in stated for p in goal.polys for m in p.terms):
+        yield -2, goal.step("z3", [*context.facts, *context.choices], "linear", 20_000)
 
 
 def polynomial(goal: Goal, rlimit: int = 20_000) -> Iterator[Move]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from flint import fmpq
 
@@ -26,15 +27,22 @@ def inductions(sequent: Sequent, x: str) -> Iterator[Plan | None]:
 
 
 def induction(goal: Goal) -> Iterator[Move]:
-    nested = any(
-        goal.context.facts[h][0].atoms and set(goal.gap.atoms) <= set(goal.context.facts[h][0].atoms)
-        for h in goal.context.facts
-    )
+    """No sample can show that the step fails, so it is tried only where taking off the hypothesis seems to work."""
     for x in (x for x in goal.names if x in goal.context.integers):
         kinds = {a.op for a in goal.atoms if x in a.variables}
-        if kinds & {"sum", "gamma", "opaque", "exp"}:
-            for plan in list(inductions(goal.sequent, x))[:2]:
-                yield (-1.5 if kinds & {"sum", "gamma", "opaque"} else 1) + 3 * nested, plan
+        recursive = {a for a in goal.atoms if x in a.variables and a.op in ("sum", "opaque")}
+        if not kinds & {"sum", "gamma", "opaque", "exp", "sin", "cos"}:
+            continue
+        for plan in filter(None, islice(inductions(goal.sequent, x), 2)):
+            base, following, *rest = plan.premises
+            assert isinstance(following, Sequent)
+            inner = Goal(following, goal.sampled)
+            known = Fact(inner.context.gap(goal.formula), goal.strict)
+            for _, finish in subtractions(inner, [known], 3) if following.goal.op in ("lt", "le") else ():
+                left = [Goal(leaf, goal.sampled) for leaf in finish.leaves()] if finish else []
+                if finish and not any(recursive & {*g.atoms} for g in left if not g.context.evident(g.formula)):
+                    yield -2 if kinds & {"sum", "gamma", "opaque"} else 0, Plan(plan.name, plan.args, [base, finish, *rest])
+            yield 4, plan
 
 
 def _is_zero(p: Poly) -> bool:
@@ -90,9 +98,9 @@ def _telescopes(goal: Goal, atom: Atom) -> Iterator[tuple[float, Expr, Expr]]:
     for integral in _antiderivatives(inner, i, inner.poly(body)):
         for shift in (fmpq(0), fmpq(1), fmpq(1, 2)):
             shifted = substitute(integral.expr, {i: i + shift})
-            yield -0.5, i, shifted
+            yield 0 if shift.q == 2 else -2, i, shifted
             start = substitute(body - shifted, {i: first})
-            yield 0, i, make("ind", make("le", first, i)) * (shifted + start)
+            yield 0 if shift.q == 2 else -2.5, i, make("ind", make("le", first, i)) * (shifted + start)
     yield from ((0, i, i * substitute(body, {i: end})) for end in (first, last))
 
 

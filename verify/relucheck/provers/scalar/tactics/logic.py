@@ -11,6 +11,7 @@ from relucheck.language.expr import make, num, var, variables, walk
 from relucheck.provers.scalar.columns import rational
 from relucheck.provers.scalar.goals import Goal, Move, comparisons, nonnegative, step
 from relucheck.provers.scalar.solving import bounds, deep_atoms, solve
+from relucheck.provers.scalar.tactics.variables import range_of
 from relucheck.provers.scalar.tree import FORCED
 
 
@@ -31,7 +32,7 @@ def connectives(goal: Goal) -> Iterator[Move]:
 
 def equation(goal: Goal) -> Iterator[Move]:
     if goal.formula.op == "eq":
-        yield -1, goal.step("parts")
+        yield -3, goal.step("parts")
 
 
 def eliminate(goal: Goal) -> Iterator[Move]:
@@ -51,7 +52,7 @@ def eliminate(goal: Goal) -> Iterator[Move]:
 def tidy(goal: Goal) -> Iterator[Move]:
     """Drop the hypotheses that cannot matter: on variables that are free to meet them, or that are not connected."""
     context, needed = goal.context, set(variables(goal.formula))
-    if goal.formula.op in ("and", "false"):
+    if goal.formula.op == "false":
         return
     series = any(part.op == "range" for part in walk(goal.formula))
     kept = {h: set(variables(h)) for h in [*context.facts, *context.choices]}
@@ -96,6 +97,7 @@ def _condition(context: Context, atom: Atom) -> Expr | None:
         options = [make("le", *atom.expr.args[1].args[1:])]
     elif atom.op == "opaque":
         options = comparisons(plain(domain(atom.expr)))
+        options = [nonnegative(atom.args[1], True), *options] if atom.expr.op == "div" else options
         options += [nonnegative(atom.expr.args[1], True)] if atom.expr.op == "pow" else []
     return next((option for option in options if context.truth(option) is None), None)
 
@@ -104,7 +106,7 @@ def split(goal: Goal, condition: Expr, handicap: float) -> Move:
     """Two cases, or one if no sample lies in the other."""
     closed = make("le", *condition.args[::-1]) if condition.op == "le" else plain(condition, False)
     for side in (condition, closed):
-        if goal.points.size and not any(goal.points.fails(side)) and goal.context.truth(side) is None:
+        if goal.points.size >= 16 and not any(goal.points.fails(side)) and goal.context.truth(side) is None:
             return handicap - 1, goal.step("have", [side])
     return handicap, goal.step("cases", condition)
 
@@ -114,13 +116,13 @@ def cases(goal: Goal) -> Iterator[Move]:
     atoms = [*goal.atoms, *deep_atoms(*(p for p, _ in context.facts.values()))]
     conditions = {c: atom for atom in atoms if (c := _condition(context, atom))}
     for k, (condition, atom) in enumerate(list(conditions.items())[:3]):
-        handicap = k + (-4 if atom.op == "opaque" else -1.5 if atom in goal.atoms else 0)
+        handicap = k + (-1.5 if atom in goal.atoms else 0.5)
         yield (move := split(goal, condition, handicap))
         if move[1] and move[1].name == "have":
             yield handicap + 2, goal.step("cases", condition)
     for choice in context.choices[:1]:
         for part in [c for c in comparisons(choice) if context.truth(c) is None][:1]:
-            yield -1, goal.step("cases", part)
+            yield 0.5, goal.step("cases", part)
     for h in [h for h in context.facts if h.op == "ne" and context.truth(make("lt", *h.args)) is None][:1]:
         yield -1, goal.step("cases", make("lt", *h.args))
 
@@ -136,3 +138,29 @@ def edges(goal: Goal) -> Iterator[Move]:
                     -1.5 if few else 0.5 if whole or not bound.value else 2,
                     goal.step("cases", bound._replace(strict=True).formula(x)),
                 )
+
+
+def forget(goal: Goal) -> Iterator[Move]:
+    """Guess that only the hypotheses on the goal's own variables matter, or only the simplest of those."""
+    context, names = goal.context, set(variables(goal.formula))
+    ranges = [f for x in variables(goal.formula) for f in range_of(context, context.poly(var(x)), var(x))]
+    own = [h for h in [*context.facts, *context.choices] if names.issuperset(variables(h))]
+    simple = [h for h in own if h in context.facts and all(a.op == "var" for a in context.facts[h][0].atoms)]
+    recursive = {a for a in goal.atoms if a.op in ("sum", "opaque")}
+    if any(recursive.intersection(p.atoms) for p, _ in context.facts.values()):
+        return  # Such as an induction hypothesis: the goal is true without it, but no easier.
+    for kept in (simple, own) if goal.points.size else ():
+        if any(h not in kept and h not in ranges for h in context.hypotheses):
+            known = context.other(context.integers, kept)
+            plan = goal.step("keep", [*kept, *(f for f in ranges if not known.evident(f))])
+            if plan and Goal(list(plan.leaves())[-1], goal.sampled).size < goal.size + 0.01:
+                yield -2, plan
+
+
+def domains(goal: Goal) -> Iterator[Move]:
+    """Show that an operation is defined, so that its laws apply."""
+    for atom in goal.atoms:
+        if atom.op == "opaque" and (condition := _condition(goal.context, atom)):
+            plan = split(goal, condition, 0)[1]
+            yield FORCED / 2 - 5 if plan and plan.name == "have" else -3, plan
+            return

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from flint import arb
+
 from relucheck.kernel.scalar.context import Context, Sequent
 from relucheck.kernel.scalar.knowledge import defining
 from relucheck.kernel.scalar.polynomials import Poly, factored
 from relucheck.kernel.scalar.ranges import AT_LEAST, AT_MOST, NEGATIVE, POSITIVE
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, substitute, var, variables
-from relucheck.provers.scalar.columns import rational
+from relucheck.provers.scalar.columns import Columns, rational
 from relucheck.provers.scalar.goals import Goal, Move, Plan, comparisons, nonnegative, size, step
 from relucheck.provers.scalar.solving import bounds, solve, term
 
@@ -18,7 +20,7 @@ def normalised(context: Context, formula: Expr) -> Expr:
     return substitute(formula, {c: make(c.op, num(0), context.gap(c).expr) for c in comparisons(formula)})
 
 
-def _range(context: Context, value: Poly, z: Expr) -> list[Expr]:
+def range_of(context: Context, value: Poly, z: Expr) -> list[Expr]:
     """The sign and the simple bounds of a value, said of z."""
     signs, zero = context.sign(value), num(0)
     known = {
@@ -43,7 +45,7 @@ def generalised(
     goal = sequent.goal if old.op == "var" else normalised(context, sequent.goal)
     hypotheses = [
         *(substitute(h, put) for h in stated),
-        *_range(context, value, z),
+        *range_of(context, value, z),
         *(substitute(f, put) for f in facts),
     ]
     goal = substitute(goal, put)
@@ -59,12 +61,12 @@ def name_atom(goal: Goal) -> Iterator[Move]:
     extremes = [a for a in reversed(goal.atoms) if a.op in ("max", "min", "abs") and a.variables]
     for k, atom in enumerate(rounded[:2] + extremes[:2]):
         facts = [nonnegative(p, signs == POSITIVE) for p, signs in defining(atom)]
-        yield k / 2 - 0.5, generalised(goal.sequent, atom.expr, z, z, term(((atom, 1),)), facts)
+        yield k / 2 + 0.5, generalised(goal.sequent, atom.expr, z, z, term(((atom, 1),)), facts)
 
 
 def changed(sequent: Sequent, value: Poly, x: str, z: Expr) -> tuple[Expr, Context] | None:
     """x in terms of z, if z is `value`, and a context in which z has the range of that value."""
-    wider = sequent.context.assuming(*_range(sequent.context, value, z))
+    wider = sequent.context.assuming(*range_of(sequent.context, value, z))
     solution = solve(wider, value - wider.poly(z), x)
     return solution and (solution[0].expr, wider)
 
@@ -89,18 +91,21 @@ def change(goal: Goal) -> Iterator[Move]:
             if solved := changed(goal.sequent, value, x, z):
                 new = solved[1].poly(substitute(goal.gap.expr, {var(x): solved[0]}))
                 core = [f for f, _ in factored(new)[1] if not solved[1].at_least_zero(f)]
-                if (after := size(*core)) < before - 0.4:
+                if (after := size(*core)) < before - 0.4 and len(new.variables) <= len(names):
                     found.append((after + (x in context.integers), len(found), x, solved[0], value))
                     break
     for _, _, x, new_x, value in sorted(found)[:3]:
-        yield -1, generalised(goal.sequent, var(x), new_x, z, value)
+        yield 2 if x in context.integers else -1, generalised(goal.sequent, var(x), new_x, z, value)
 
 
 def invert(goal: Goal) -> Iterator[Move]:
-    """Bring infinity to 0, where a gap that tends to 0 can be evaluated."""
+    """Bring infinity to 0, where a gap whose terms cancel in the limit can be evaluated."""
     context, z = goal.context, goal.context.fresh(goal.formula)
-    for x in goal.names if len(goal.names) <= 2 else ():
+    for x in goal.names if len(goal.names) <= 3 else ():
         own = context.poly(var(x))
-        curved = any(a.op in ("ln", "base", "exp") and x in a.variables and len(a.args[0]) > 1 for a in goal.atoms)
-        if curved and not x.startswith("#") and context.positive(own) and all(b.lower for b in bounds(context, x)):
-            yield 0.5, generalised(goal.sequent, var(x), 1 / z, z, context.defined_power(own, -1))
+        curved = any(a.op in ("ln", "base", "exp") and x in a.variables for a in goal.atoms)
+        if curved and context.positive(own) and all(b.lower for b in bounds(context, x)):
+            far = Columns({**goal.points.given, var(x): [arb(2) ** 40] * goal.points.size}, goal.points.size).rows([0])
+            largest = max(abs(far.monomial(m)[0]).mid() for m in goal.gap.terms)
+            if abs(far.poly(goal.gap)[0]) < largest / 10**9:
+                yield -2.5, generalised(goal.sequent, var(x), 1 / z, z, context.defined_power(own, -1))
