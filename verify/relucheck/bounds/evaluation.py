@@ -7,7 +7,7 @@ from typing import Any
 from flint import arb
 
 from relucheck.bounds.model import Bound
-from relucheck.bounds.numbers import MAX_DIGITS, digits_of
+from relucheck.bounds.numbers import MAX_DIGITS, Known, digits_of
 from relucheck.bounds.parameters import Setting
 from relucheck.errors import InputError
 from relucheck.kernel import Refusal
@@ -56,10 +56,11 @@ def evaluated(bound: Bound, values: Mapping[str, Any], digits: int) -> Evaluatio
         raise InputError(f"the number of digits must be from 1 to {MAX_DIGITS:,}, got {digits!r:.40}")
     setting = Setting(bound, values)
     setting.check()
+    known: Known = {}
 
     def value(name: str, expr: Expr, digits: int = digits) -> tuple[str, arb]:
         try:
-            return digits_of(setting.prepared(expr), setting.point, digits)
+            return digits_of(setting.prepared(expr), setting.point, digits, known)
         except (Undefined, Refusal) as error:
             raise InputError(f"{bound.id}: the {name} has no value that could be computed: {error}") from None
 

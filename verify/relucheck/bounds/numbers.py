@@ -22,6 +22,9 @@ MAX_EXPONENT_DIGITS = 1000
 MAX_DIGITS = 100_000
 GUARD_BITS = 64
 
+Known = dict[Expr, tuple[int, Any]]
+"""What mpmath has computed at one point, with its precision."""
+
 
 def _huge(base: Any, exponent: Any) -> bool:
     exact = isinstance(base, fmpq) and isinstance(exponent, fmpq)
@@ -85,21 +88,25 @@ _MPMATH: dict[str, Callable[..., Any]] = {
 }
 
 
-def _approximately(expr: Expr, encloser: Encloser) -> Any:
+def _approximately(expr: Expr, encloser: Encloser, known: Known) -> Any:
     """The value by mpmath. Rational parts are taken exactly, so no floor or indicator is misjudged."""
     exact, op = encloser.value(expr), expr.op
     if isinstance(exact, fmpq):
         return mpmath.fdiv(int(exact.p), int(exact.q))
+    if expr in known and known[expr][0] >= mpmath.mp.prec:
+        return known[expr][1]
     args = expr.args
     if op in ("sum", "prod"):
         index, low, high = args[1].args
         first, last = (encloser.value(node(end, (limit,))) for end, limit in (("ceil", low), ("floor", high)))
         span = range(int(str(first)), int(str(last)) + 1)
         op, args = "add" if op == "sum" else "mul", tuple(substitute(args[0], {index: num(i)}) for i in span)
-    return (_MPMATH.get(op) or getattr(mpmath, op))(*(_approximately(arg, encloser) for arg in args))
+    value = (_MPMATH.get(op) or getattr(mpmath, op))(*(_approximately(arg, encloser, known) for arg in args))
+    known[expr] = mpmath.mp.prec, value
+    return value
 
 
-def digits_of(expr: Expr, point: Mapping[str, fmpq], digits: int) -> tuple[str, arb]:
+def digits_of(expr: Expr, point: Mapping[str, fmpq], digits: int, known: Known) -> tuple[str, arb]:
     """The value to so many significant digits by mpmath, and the Arb ball that confirms each of them."""
     needed = math.ceil(digits * math.log2(10)) + GUARD_BITS
 
@@ -114,7 +121,7 @@ def digits_of(expr: Expr, point: Mapping[str, fmpq], digits: int) -> tuple[str, 
         if not abs(abs(ball).log()) < arb(10) ** (2 * MAX_EXPONENT_DIGITS):
             raise InputError(f"the exponent of a value would have more than {2 * MAX_EXPONENT_DIGITS:,} digits")
         with mpmath.workprec(needed + lost):
-            text: str = mpmath.nstr(_approximately(expr, encloser), digits)
+            text: str = mpmath.nstr(_approximately(expr, encloser, known), digits)
         printed = arb(text)
         last_digit = arb(10) ** (abs(printed).log_base(10).upper().floor() + 1 - digits)
         if not abs(printed - ball) < last_digit * fmpq(501, 1000):

@@ -22,6 +22,7 @@ from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import make, node, variables
 from relucheck.language.values import Misuse, scalar
 
+MAX_INPUTS = 1000
 SIGNIFICANT = 10
 """A resource is rounded up to this many significant digits."""
 
@@ -84,7 +85,7 @@ class _Planner:
         self.bound, self.error, self.values = bound, error, dict(values)
         self.free = [name for name in bound.resources if name not in values]
         self.design = cache(self._design)
-        self.inputs = _inputs(self.values.get("d", 1)) if bound.architecture else None
+        self.inputs = _inputs(self.values.get("d", 1)) if bound.designs else None
         self.searches = bool(bound.designs) and not self.design(1).keys() <= values.keys()
         if self.searches and self.design(1).keys() & values.keys():
             raise InputError(f"{bound.id} chooses {' and '.join(self.design(1))} together: give all or none of them")
@@ -147,8 +148,8 @@ class _Planner:
 
 def _inputs(value: Any) -> int:
     d = read("d", value, {})
-    if not (isinstance(d, Expr) and d.op == "num" and d.value.q == 1 and 1 <= d.value <= 10**6):
-        raise InputError(f"d, the number of inputs, must be a whole number from 1 to 10^6, got {value!r:.40}")
+    if not (isinstance(d, Expr) and d.op == "num" and d.value.q == 1 and 1 <= d.value <= MAX_INPUTS):
+        raise InputError(f"d, the number of inputs, must be a whole number from 1 to {MAX_INPUTS:,}, got {value!r:.40}")
     return int(d.value.p)
 
 

@@ -125,7 +125,7 @@ class Relaxation:
     def of_atoms(self, k: int, nodes: Indices, atoms: Indices, sign: float) -> Planes:
         """Planes above `sign` times the arguments of these atoms of level k, each in its node."""
         level, parts = self.circuit.levels[k], []
-        step = max(16, _NUMBERS_AT_ONCE // max(earlier.width for earlier in self.circuit.levels[:k]))
+        step = max(256, _NUMBERS_AT_ONCE // max(earlier.width for earlier in self.circuit.levels[:k]))
         offset = np.where(self.wild[k][nodes, atoms], np.inf, self.error[k][nodes, atoms])
         for start in range(0, max(len(nodes), 1), step):
             some = slice(start, start + step)
@@ -162,12 +162,12 @@ class Relaxation:
 
     def top(self, planes: Planes, nodes: Indices) -> Floats:
         """The greatest value of each plane in the box of its node."""
-        return self.greatest(planes, self.box[0][nodes], self.box[1][nodes])
+        return self.greatest(planes, *self.box, nodes)
 
-    def greatest(self, planes: Planes, low: Floats, high: Floats) -> Floats:
-        slopes, offset = planes
-        error = self.rounding * (np.vecdot(abs(slopes), np.maximum(-low, high)) + abs(offset)) + TINY
-        top = np.vecdot(slopes, np.where(slopes > 0, high, low)) + offset + error
+    def greatest(self, planes: Planes, low: Floats, high: Floats, which: Any = slice(None)) -> Floats:
+        centre, radius = (high + low) / 2, (high - low) / 2 + self.rounding * np.maximum(-low, high) + TINY
+        top = np.vecdot(planes.slopes, centre[which]) + np.vecdot(abs(planes.slopes), radius[which])
+        top += planes.offset + (self.rounding * abs(planes.offset) + TINY)
         return np.where(np.isfinite(top), top, np.inf)
 
     def narrow(self, boxes: tuple[Floats, Floats], which: Indices, planes: Planes) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from relucheck import Section
+from relucheck import Control, Section
 from relucheck.bounds import Bound, Instance
 from relucheck.bounds.architectures import LAYER_FACTS
 from relucheck.papers.overall_error import bounds as b
@@ -31,7 +31,7 @@ def follows(
         target.id,
         f"{start}error <= {target.total}",
         says=says,
-        control=f"{start}2*error <= {target.total}",
+        control=Control(f"{start}2*error <= {target.total}", over={"K": [1], "M": [1]}),
         hints=hints,
         assumes=assumes,
         uses=uses,

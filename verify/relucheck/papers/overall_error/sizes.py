@@ -60,9 +60,9 @@ section.claim(
     "prop-4.8/architecture/all-d",
     "d int >= 1; K int >= 2; A >= 2*d*K; N := halving_net(d, A); i int in 2..ceil(lg(K)) + 1 "
     f"=> hidden(N) >= ceil(lg(K)) + 1; width(N, 1) >= 2*d*K; width(N, i) >= {b.LEMMA_3_12_V.total}",
-    says="The architecture of Proposition 4.8 and Corollary 4.9 has room for the network (46) on as many points as (88) "
-    "allows.",
-    hints=["lemma d >= 1; K > 0; A >= 2*d*K => ceil(lg(K)) <= ceil(lg(A/(2*d)))"],
+    says="The architecture of Proposition 4.8 and Corollary 4.9 has room for the network (46) on as many points as "
+    "(88) allows.",
+    hints=["lemma d >= 1; K > 0; A >= 2*d*K => ceil(lg(K)) <= ceil(lg(A/(2*d)))", "lemma A > d"],
     uses=["lemma-3.12/iii/all-d", "lemma-3.12/iv/all-d", "lemma-3.12/v/all-d"],
     control=("A >= 2*d*K", "A >= d*K"),
 )
@@ -74,19 +74,26 @@ section.claim(
     says="The hidden layers of the network for accuracy `eps`.",
     control=(" + 1, 0)", ", 0)"),
 )
-PARAMETERS = "d int >= 1; A > 0 => params(halving_net(d, A)) <= 9/8*A^2 + (d + 19)*A + d + 11"
+
+POLYNOMIAL = "9/8*A^2 + (d + 19)*A + d + 11"
 LAST = "1 + ceil(lg(A/(2*d)))"
-MIDDLE = "sum(3*ceil(A/(2^i*d))*(3*ceil(A/(2^(i - 1)*d)) + 1) for i in 3..n)"
+FIRST, FIRST_BOUND = "ceil(A)*(d + 1) + 3*ceil(A/(4*d))*(ceil(A) + 1)", "3/4*A^2 + (d + 11/2)*A + d + 7"
+MIDDLE = "sum(3*ceil(A/(2^i*d))*(3*ceil(A/(2^(i - 1)*d)) + 1) for i in 3..{})"
+MIDDLE_BOUND = "3/8*A^2 + 15/2*A + 12*(n - 2)"
+"""The parameters of the first two layers and of those up to the last hidden one, with their bounds (100) and (102)."""
+
 section.claim(
     "cor-4.9/parameters/all-d",
     f"{b.COR_4_9_PARAMETERS.premises}; {ACCURATE} => params(N) <= {b.COR_4_9_PARAMETERS.total}",
     says="Its parameters grow like `eps^(-2*d)`. They are counted right at depths 1 and 2 as well (E7 to E9).",
     hints=[
-        f"lemma {PARAMETERS}",
-        "lemma d int >= 1; A > 0 => ceil(A)*(d + 1) + 3*ceil(A/(4*d))*(ceil(A) + 1) <= 3/4*A^2 + (d + 11/2)*A + d + 7",
+        f"lemma d int >= 1; A > 0 => params(halving_net(d, A)) <= {POLYNOMIAL}",
+        f"lemma d int >= 1; A > 0 => {FIRST} <= {FIRST_BOUND}",
         f"lemma d int >= 1; A > 0; n := {LAST} => ceil(A/(2^n*d)) <= 1; n <= 2 + A/2",
-        f"lemma d int >= 1; A > 0; n int >= 2 => {MIDDLE} <= sum(18*A^2/4^i + 30*A/2^i + 12 for i in 3..n) "
-        f"<= 3/8*A^2 + 15/2*A + 12*(n - 2) at n := {LAST}",
+        f"lemma d int >= 1; A > 0; n int >= 2 => {MIDDLE.format('n')} "
+        f"<= sum(18*A^2/4^i + 30*A/2^i + 12 for i in 3..n) <= {MIDDLE_BOUND} at n := {LAST}",
+        f"lemma x <= {FIRST_BOUND}; y <= {MIDDLE_BOUND}; z <= 1; n <= 2 + A/2 => x + y + 3*z + 1 <= {POLYNOMIAL} "
+        f"at x := {FIRST}; y := {MIDDLE.format(LAST)}; z := ceil(A/(2^({LAST})*d)); n := {LAST}",
     ],
     control=("eps^(-2*d)", "eps^(-d)"),
 )

@@ -98,6 +98,7 @@ class Attack:
 
     def _sample(self, count: int) -> tuple[Floats, Indices]:
         """Points in the roots, with any share of their entries at an end."""
+        budget.spend(count * self.circuit.inputs / 40)
         roots = self.random.integers(len(self.low), size=count)
         t = self.random.random((count, self.circuit.inputs))
         t = np.where(self.random.random(t.shape) < self.random.random((count, 1)) ** 2, t.round(), t)

@@ -19,6 +19,8 @@ from relucheck.provers.hunt import Domain
 ATTACK_SHARE = 0.15
 HEAD_START = 20_000
 """The work, times its share, that a lesser tree waits for."""
+FAVOUR = 4
+"""How many times its share the tree with the lower bound gets."""
 _PLENTY = 2.0**50
 
 
@@ -32,11 +34,7 @@ class Turns:
         self.attack, self.offer, self.domain = Attack(circuit), offer, Domain(statement)
         self.bounded = circuit.bounded
         d = max(1, int((self.attack.high > self.attack.low).sum(axis=1).max()))
-        shares = {False: 1.0} if circuit.curved else {False: min(1, (10 / d) ** 3), True: min(1, (d / 16) ** 3)}
-        import os
-
-        if os.environ.get("MODE"):
-            shares = {os.environ["MODE"] == "h": 1.0}
+        shares = {False: min(1, (12 / d) ** 3)} | ({} if circuit.curved else {True: min(1, (d / 12) ** 4)})
         shares = {by_hinges: share / max(shares.values()) for by_hinges, share in shares.items()}
         self.trees = [Tree(self.attack, self._offer, by_hinges) for by_hinges in shares]
         self.frontiers = [tree.frontier for tree in self.trees]
@@ -46,7 +44,9 @@ class Turns:
 
     def step(self) -> None:
         ended = [*(not frontier.size for frontier in self.frontiers), False]
-        k = int(np.where(ended, np.inf, self.used / self.shares).argmin())
+        tops = [frontier.top for frontier in self.frontiers]
+        leading = [*(top < max(tops) < np.inf for top in tops), False]
+        k = int(np.where(ended, np.inf, self.used / self.shares / np.where(leading, FAVOUR, 1)).argmin())
         with budget.limit(work=_PLENTY) as meter:
             try:
                 self.methods[k]()

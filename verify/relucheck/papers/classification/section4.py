@@ -1,0 +1,135 @@
+"""Section 4: the lower bounds, by Assouad's lemma on a hypercube of bumps."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache, partial
+from typing import Any
+
+import relunet as rn
+from relucheck import Control, Evidence, Plot, Section, Series
+from relucheck.classification import Hypercube
+from relucheck.experiments import Measured
+
+section = Section("Section 4: the lower bounds", mark="derived")
+
+MARGIN = "0 < k <= 1; b > 0; h >= 0; 0 <= x <= 1; g in {0, h}; distance := ind(x <= h)*abs(x - g) + ind(x > h)*(x - h)"
+SMOOTH = [Hypercube(1, 1, 1), Hypercube(2, 1, 1), Hypercube(2, 2, 1), Hypercube(3, 1.5, 1)]
+COMPOSED = [Hypercube(2, 2, 1, alpha=1 / 2), Hypercube(1, 3, 1, alpha=3 / 4)]
+cube = cache(replace)
+
+
+def lower_rate(cubes: list[Hypercube], naive: bool) -> Evidence:
+    """Whether the bound falls like n^(-1/D) along n = K^(alpha beta D), for each of the families."""
+    found, plots = [], []
+    for first in cubes:
+        family = [cube(first, K=4**j, naive=naive) for j in range(1, 7)]
+        n, least = [c.n for c in family], [c.lower_bound() for c in family]
+        found.append(Measured("lower bound", "n", n, [least]).falls_like(-1 / first.D, tolerance=0.005))
+        rate = [size ** (-1 / first.D) for size in n]
+        logs = [r * math.log(size) ** (2 * first.alpha * first.beta / first.t) for r, size in zip(rate, n, strict=True)]
+        series = [Series("Assouad's bound", n, least, "line and points"), Series("n^(-1/D)", n, rate, "dashed")]
+        series.append(Series("upper rate 1/tau", n, logs))
+        title = f"kappa = {first.kappa}, beta = {first.beta}, alpha = {first.alpha}"
+        plots.append(Plot(title, series, "n", "mean of d_Delta", log_x=True, log_y=True))
+    verdict = "consistent" if all(each.verdict == "consistent" for each in found) else "unknown"
+    detail = ". ".join(f"For {plot.title}, {each.detail}" for plot, each in zip(plots, found, strict=True))
+    return Evidence(verdict, detail, 6 * len(cubes), exhibits=plots)
+
+
+def distances(kappa: int, beta: Any, K: int, t: int, alpha: Any, naive: bool = False) -> dict[str, Any]:
+    family = Hypercube(kappa, float(beta), K, t, float(alpha), naive=naive)
+    return {"H2": rn.exact(family.hellinger), "limit": rn.exact(family.limit), "bound": rn.exact(family.lower_bound())}
+
+
+section.assume(
+    "thm-4.1/assouad",
+    "Assouad's lemma: if neighbours in the hypercube are at squared Hellinger distance `H2`, and all the bumps have "
+    "volume `V`, then every estimator has a mean `d_Delta` of at least `V/4*(1 - H2/2)^(2*n)` under one of them.",
+    why="It is cited from the literature.",
+    mark="recalled",
+)
+for id, cubes, rho, cases in [
+    ("thm-4.1", SMOOTH, "(d - 1)/beta", {"kappa": [1, 2, 3], "beta": [1, 2], "K": [4, 32], "t": [1, 2], "alpha": [1]}),
+    ("thm-4.2", COMPOSED, "t/(alpha*beta)", {"kappa": [1, 2], "beta": [2], "K": [32, 128], "t": [1], "alpha": [Fraction(1, 2)]}),
+]:
+    section.experiment(
+        id,
+        partial(lower_rate, cubes, naive=False),
+        says=f"With `rho == {rho}`, no estimator's `d_Delta` falls faster than `n^(-1/D)`: the bound of Assouad's lemma "
+        "has that slope. In the control, a bump also changes `f` above itself, and the bound collapses.",
+        control=partial(lower_rate, [first for first in cubes if first.kappa == 2], naive=True),
+        uses=["thm-4.1/assouad"],
+        mark="recalled",
+    )
+    section.claim(
+        f"{id}/hellinger",
+        "n := K^(alpha*beta*(2*kappa - 1) + t) => abs(n*H2/limit - 1) <= 1/1000",
+        says="By quadrature, `n*H2` lies close to its limit at this sample size, whatever the number `K^t` of bumps is.",
+        over=cases,
+        compute=distances,
+        control=Control(compute=partial(distances, naive=True), says="a bump that also changes f above itself"),
+    )
+    section.claim(
+        f"{id}/finite",
+        "n := K^(alpha*beta*(2*kappa - 1) + t); D := 2*kappa - 1 + t/(alpha*beta) => bound >= n^(-1/D)/50",
+        says="So the lower bound at that sample size is at least a fixed share of `n^(-1/D)`.",
+        over=cases,
+        compute=distances,
+        control=("n^(-1/D)", "n^(-1/(2*D))"),
+        uses=["thm-4.1/assouad"],
+    )
+
+section.claim(
+    "thm-4.1/exponents",
+    "kappa >= 1; beta > 0; t >= 1; K >= 1; D := 2*kappa - 1 + t/beta; n := K^(beta*(2*kappa - 1) + t) "
+    "=> K^-beta == n^(-1/D); (K^-beta)^kappa == n^(-kappa/D)",
+    says="Bumps of height `K^-beta` match the upper rate for `d_Delta`, and by (1.1) and Jensen that for `d_f`.",
+    control=("(2*kappa - 1) + t", "2*kappa + t"),
+)
+section.claim(
+    "thm-4.1/class/bump",
+    "-1 < t < 1; s := 1/(1 - t^2); phi := exp(1 - s) "
+    "=> phi <= 1; abs(2*t*s^2*phi) <= 3; abs((4*t^2*s^4 - 8*t^2*s^3 - 2*s^2)*phi) <= 120",
+    says="The family lies in the class. The bump `phi` and its first two derivatives are bounded,",
+    hints=[
+        "lemma s >= 1 => s^2*exp(1 - s) <= 3/2 at s := s",
+        "lemma s >= 1 => s^4*exp(1 - s) <= 13 at s := s",
+        "lemma s >= 1 => s^3*exp(1 - s) <= 4 at s := s",
+    ],
+    control=("<= 3;", "<= 2;"),
+)
+section.claim(
+    "thm-4.1/class/holder",
+    "K >= 1; j >= 0; 0 < theta <= 1; beta := j + theta; h > 0 => K^-beta*K^j*min(K*h, 1) <= h^theta",
+    says="so over a step `h` the `j`-th derivative of a bump `K^-beta*phi(K*y)` changes by a constant times `h^theta`, "
+    "whatever `K` is.",
+    hints=["cases K*h <= 1"],
+    control=("K^-beta*", "K^(-beta/2)*"),
+)
+section.claim(
+    "thm-4.1/class/item-3",
+    f"{MARGIN} => k*distance^b <= k*abs(x - g)^b",
+    says="Where a bump has height `h` and the boundary height `g`, `abs(2*f - 1)` is `k*distance^b`. So item 3 of "
+    "Definition 3.4 holds with `B == k`.",
+    control=("abs(x - g)^b", "abs(x - g)^(b + 1)"),
+)
+section.claim(
+    "thm-4.1/class/noise",
+    f"{MARGIN}; s > 0; k*distance^b <= k*s^b => (g == h and abs(x - h) <= s) or (g == 0 and (x <= s or h < x <= h + s))",
+    says="On each vertical line, `abs(2*f - 1) <= k*s^b` only on a length of `2*s`. So (1.1) holds with "
+    "`c_1 == k/(kappa*2^b)`.",
+    control=(" or h < x <= h + s", ""),
+)
+section.claim(
+    "thm-4.2/class",
+    "u >= 0; 0 < a <= 1; 0 < b <= 1; K >= 1; beta > 0 => ((K^-beta*u)^a)^b == K^(-beta*a*b)*u^(a*b)",
+    says="Later stages `u^a` and `u^b` turn a bump of smoothness `beta` into one of the effective height.",
+    control=("K^(-beta*a*b)", "K^(-beta*min(a, b))"),
+)
+section.note(
+    "thm-4.1/constant",
+    "The prose asks for the constant of the noise condition to be large enough. As (1.1) is written here, a large "
+    "`c_1` empties the class, so we read it as `1/c_1`. Theorem 4.2 also needs each stage to have no more inputs than "
+    "any stage before it has outputs.",
+)
