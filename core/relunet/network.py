@@ -155,9 +155,11 @@ class Network:
 
     def lowered(self) -> "Network":
         """The same function without a clip, which becomes one more hidden layer."""
-        if self.clip is None:
-            return self
-        u, v = self.clip
+        return self if self.clip is None else self._lowered
+
+    @cached_property
+    def _lowered(self) -> "Network":
+        u, v = self.clip or (None, None)
         if u is not None and v is not None:
             hinge, total = Layer([[1], [1]], [-u, -v]), Layer([[1, -1]], [u])
         elif u is not None:

@@ -18,11 +18,8 @@ from relucheck.strategies import networks, rationals
 PROOFS = [
     *({"rule": "hinges", "box": box, "merge": merge} for box in (False, True) for merge in (False, True)),
     *({"rule": rule} for rule in ("regions", "knots", "algebra", "evaluate")),
-    *(
-        {"rule": rule, "proof": {"rule": inner}}
-        for rule in ("unrolled", "parts", "vacuous")
-        for inner in ("hinges", "regions")
-    ),
+    *({"rule": rule, "proof": {"rule": inner}} for rule in ("unrolled", "vacuous") for inner in ("hinges", "regions")),
+    {"rule": "regions", "apart": True},
     {"rule": "links", "proofs": []},
 ]
 GIVEN = {"S": rn.squaring(6), "M": rn.maximum(2), "Zero": rn.constant(0, (1, 1, 1))}

@@ -31,7 +31,7 @@ def listed(over: Cases) -> list[Case]:
     cases = list(islice(over, MAX_CASES + 1)) if isinstance(over, Iterable) else []
     if not 1 <= len(cases) <= MAX_CASES or not all(isinstance(case, Mapping) and case for case in cases):
         raise InputError(f"a claim runs over 1 to {MAX_CASES:,} cases, such as over={{'d': range(2, 65)}}")
-    sizes = [[abs(value) for value in case.values() if isinstance(value, int | Fraction)] for case in cases]
+    sizes = [[abs(Fraction(x)) for x in case.values() if isinstance(x, int | Fraction)] for case in cases]
     if len(set(map(len, sizes))) == 1:
         return [case for _, case in sorted(zip(sizes, cases, strict=True), key=lambda pair: (sum(pair[0]), pair[0]))]
     return cases

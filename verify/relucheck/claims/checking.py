@@ -72,7 +72,7 @@ def _exhibits(shown: Any) -> Sequence[Exhibit]:
 
 
 def _names(text: str, start: str = "statement") -> set[str]:
-    return {spelled(token) for token in syntax(text, start).scan_values(lambda token: token.type == "NAME")}
+    return set(map(spelled, syntax(text, start).scan_values(lambda token: getattr(token, "type", None) == "NAME")))
 
 
 def _objects(source: Source | None, available: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -3,7 +3,7 @@
 import multiprocessing
 import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import as_completed
+from concurrent.futures import Future, as_completed
 from functools import cache
 
 from pebble import ProcessExpired, ProcessPool
@@ -29,7 +29,9 @@ def check_in_workers(sources: Sequence[str], plan: Plan, jobs: int, timeout: flo
     jobs = max(min(jobs, len(claims)), 1)
     pool = ProcessPool(jobs, initializer=_start, initargs=[jobs], context=multiprocessing.get_context("spawn"))
     try:
-        tasks = {pool.schedule(_check, [tuple(sources), c.id, plan.profile], timeout=timeout): c for c in claims}
+        tasks: dict[Future[Outcome], Claim] = {
+            pool.schedule(_check, [tuple(sources), claim.id, plan.profile], timeout=timeout): claim for claim in claims
+        }
         for task in as_completed(tasks):
             try:
                 yield task.result()
@@ -41,7 +43,7 @@ def check_in_workers(sources: Sequence[str], plan: Plan, jobs: int, timeout: flo
             except Exception as error:
                 yield Outcome.of(tasks[task], Verdict.ERROR, explained(error))
     finally:
-        pool.stop()
+        pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
 
 

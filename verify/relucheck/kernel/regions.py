@@ -4,6 +4,8 @@ It is complete for piecewise linear statements, and its cost grows quickly with 
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from flint import fmpq
@@ -17,7 +19,7 @@ from relucheck.kernel.pieces import Piece
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Expr, Link, Statement
 from relucheck.language.arithmetic import ZERO
-from relucheck.language.expr import FALSE, TRUE, make, num, substitute, walk
+from relucheck.language.expr import FALSE, TRUE, conjuncts, make, num, substitute, walk
 
 MAX_DIMENSION = 8
 MAX_HALVINGS = 3000
@@ -78,20 +80,34 @@ def _forms_in(goal: Condition) -> list[Form]:
     return [goal.form] if isinstance(goal, Positive) else [form for part in goal.parts for form in _forms_in(part)]
 
 
+class Setting:
+    """The forms of one statement, and each hypothesis with the variables in it. For `merge` see `Unfolder`."""
+
+    def __init__(self, statement: Statement, merge: bool) -> None:
+        self.forms, self.box = Unfolder(None, merge), box_of(statement.hypotheses)
+        self._hypotheses = statement.hypotheses
+
+    def axes(self, goal: Condition) -> set[int]:
+        return {atom for atom in self.forms.under(*_forms_in(goal)) if self.forms.atoms[atom].op == "var"}
+
+    @cached_property
+    def hypotheses(self) -> list[tuple[set[int], Condition]]:
+        conditions = [condition(self.forms, hypothesis, True) for hypothesis in self._hypotheses]
+        return [(self.axes(goal), goal) for goal in conditions]
+
+
 class Survey:
     """The linear regions of one statement, in the variables that its conclusion depends on."""
 
-    def __init__(self, statement: Statement, merge: bool = False) -> None:
+    def __init__(self, statement: Statement, merge: bool = False, setting: Setting | None = None) -> None:
         self.statement, self.count = statement, 0
         self.rests_on: set[str] = set()
-        self.box = box_of(statement.hypotheses)
-        forms = self.forms = Unfolder(None, merge)
-        goal = statement.conclusion
+        setting = setting or Setting(statement, merge)
+        forms, goal = setting.forms, statement.conclusion
+        self.forms, self.box = forms, setting.box
         failure = Junction(False, [condition(forms, formula, False) for formula in (defined(goal), goal)])
         # Leaving a hypothesis out is safe. Those that share no variable with the conclusion, however indirectly, go.
-        others = [condition(forms, hypothesis, True) for hypothesis in statement.hypotheses]
-        waiting = [(set(self._axes(_forms_in(other))), other) for other in others]
-        axes, kept = set(self._axes(_forms_in(failure))), []
+        waiting, axes, kept = setting.hypotheses, setting.axes(failure), []
         while len(axes) <= MAX_DIMENSION and (near := [p for p in waiting if not axes or not p[0] or p[0] & axes]):
             axes = axes.union(*(used for used, _ in near))
             kept += [other for _, other in near]
@@ -100,9 +116,6 @@ class Survey:
             raise Refusal(f"linear regions are listed in at most {MAX_DIMENSION} dimensions")
         self.axes, self.goals = sorted(axes), [*kept, failure]
         self.variables: list[Expr] = [forms.atoms[axis].expr for axis in self.axes]  # type: ignore[misc]
-
-    def _axes(self, roots: list[Form]) -> list[int]:
-        return [atom for atom in self.forms.under(*roots) if self.forms.atoms[atom].op == "var"]
 
     def gaps(self) -> Iterator[Gap]:
         roots = [form for goal in self.goals for form in _forms_in(goal)]
@@ -191,14 +204,23 @@ class Survey:
 
 
 def check(statement: Statement, proof: Proof, subproof: Callable[[Statement, Proof], frozenset[str]]) -> Judgement:
-    """`gaps` holds, in order, a proof for each cell that is not settled here. For `merge` see `Unfolder`."""
-    survey, proofs = Survey(statement, bool(proof.get("merge"))), iter(proof.get("gaps", ()))
-    for gap in survey.gaps():
-        if (further := next(proofs, None)) is None:
-            raise Open(gap)
-        survey.rests_on |= subproof(gap.statement(), further)
-    regions = f"{survey.count:,} linear region{'s' * (survey.count != 1)}"
-    return Judgement(Verdict.PROVED, f"on each of {regions}", frozenset(survey.rests_on))
+    """`gaps` holds, in order, a proof for each cell that is not settled here. For `merge` see `Unfolder`.
+
+    With `apart`, each conjunct of the conclusion, such as each entry of a vector, has its own regions.
+    """
+    setting, proofs = Setting(statement, bool(proof.get("merge"))), iter(proof.get("gaps", ()))
+    parts = [statement]
+    if proof.get("apart"):
+        parts = [replace(statement, links=(Link("", part),)) for part in conjuncts(statement.conclusion)]
+    count, rests_on = 0, set[str]()
+    for part in parts:
+        survey = Survey(part, setting=setting)
+        for gap in survey.gaps():
+            if (further := next(proofs, None)) is None:
+                raise Open(gap)
+            rests_on |= subproof(gap.statement(), further)
+        count, rests_on = count + survey.count, rests_on | survey.rests_on
+    return Judgement(Verdict.PROVED, f"on each of {count:,} linear region{'s' * (count != 1)}", frozenset(rests_on))
 
 
 class Open(Refusal):

@@ -9,7 +9,7 @@ from relucheck.kernel.domains import defined
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Expr, Link, Statement, families
 from relucheck.language.arithmetic import TooLarge
-from relucheck.language.expr import FALSE, TRUE, conjuncts, rebuild, walk
+from relucheck.language.expr import FALSE, TRUE, rebuild, walk
 from relucheck.language.functions import realize, relu
 
 
@@ -55,13 +55,6 @@ def _by_links(statement: Statement, proof: Proof) -> Judgement:
     return Judgement(Verdict.PROVED, "link by link", rests_on)
 
 
-def _by_parts(statement: Statement, proof: Proof) -> Judgement:
-    """Rule `parts`: the one `proof` shows each conjunct of the conclusion, such as each entry of a vector, alone."""
-    links = tuple(Link("", part) for part in conjuncts(statement.conclusion))
-    judgement = _by_links(replace(statement, links=links), {"proofs": [proof["proof"]] * len(links)})
-    return replace(judgement, detail=f"for each of its {len(links):,} parts by itself")
-
-
 def _vacuously(statement: Statement, proof: Proof) -> Judgement:
     """Rule `vacuous`: `proof` shows that the hypotheses cannot be met."""
     return Judgement(Verdict.PROVED, "the hypotheses cannot be met", subproof(impossible(statement), proof["proof"]))
@@ -101,7 +94,6 @@ RULES: dict[str, Callable[[Statement, Proof], Judgement]] = {
     "hinges": hinges.check,
     "regions": lambda statement, proof: regions.check(statement, proof, subproof),
     "knots": knots.check,
-    "parts": _by_parts,
     "unrolled": _by_unrolling,
     "links": _by_links,
     "vacuous": _vacuously,

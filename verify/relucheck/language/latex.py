@@ -250,7 +250,7 @@ class _Reader:
         raise StatementError(f"the index of {part.text} must be a number or letters")
 
     def _bracketed(self, part: _Part) -> str:
-        inner, (opening, closing) = self.text(part.inside), part.text
+        inner, (opening, closing) = self.text(part.inside), tuple(part.text)
         if opening == "‖":
             norm = {"1": "norm1", "2": "norm2", "inf": "norminf"}.get(self.text(part.below or ()))
             if not norm:

@@ -31,11 +31,12 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
 
 
 def _without_networks(statement: Statement, hints: Sequence[str]) -> Found | None:
-    if statement.conclusion.op in ("eq", "and") and (found := attempt(statement, {"rule": "algebra"})):
-        return found
     if "call" in statement.operations:
-        return try_points(statement, Domain(statement).simple())
+        return attempt(statement, {"rule": "algebra"}) or try_points(statement, Domain(statement).simple())
     quick = within(100_000 + 500 * len(statement.variables), lambda: attempt(statement, {"rule": "hinges"}))
+    if not quick and statement.conclusion.op in ("eq", "and"):  # A false identity fails almost everywhere.
+        quick = attempt(statement, {"rule": "algebra"})
+        quick = quick or within(SIDE_QUESTION_WORK, lambda: try_points(statement, Domain(statement).simple()))
     return quick or scalar.search(statement, hints)
 
 

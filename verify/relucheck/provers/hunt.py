@@ -38,7 +38,7 @@ class Domain:
     def nearest(self, values: dict[str, fmpq]) -> Point:
         """The point in the box next to the values. Missing ones are 0."""
         budget.spend(len(self.kinds))
-        point = {name: self.random.choice(list(ACTIVATIONS)) for name in self.kinds.keys() - self.bounds.keys()}
+        point = {name: self.random.choice(list(ACTIVATIONS)) for name in self.kinds if name not in self.bounds}
         return {**point} | {name: self.clamp(name, values.get(name, ZERO)) for name in self.bounds}
 
     def clamp(self, name: str, x: fmpq) -> fmpq:

@@ -72,7 +72,7 @@ def _drawn(arrows: Arrows) -> Drawing:
     for _, column in sorted(columns.items()):
         column.sort(key=lambda id: fmean([row[end] for end in later[id]] or [0]))
         row |= {id: k + (tallest - len(column)) / 2 for k, id in enumerate(column)}
-    nodes, x = {}, 2
+    nodes, x = dict[str, Node](), 2
     for _, column in sorted(columns.items(), reverse=True):
         labels = {id: id.partition("/")[2][-40:] for id in column}
         width = round(LETTER * max(map(len, labels.values()))) + 36

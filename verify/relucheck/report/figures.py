@@ -2,6 +2,7 @@
 
 import io
 from base64 import b64encode
+from functools import partial
 from itertools import cycle
 from typing import Any
 
@@ -47,7 +48,7 @@ def drawn(plot: Plot, format: str = "svg", *, titled: bool = False) -> bytes:
             if log:
                 scale("log")
                 axis.set_major_formatter(lambda value, _: _power_of_ten(value))
-                axis.set_minor_formatter(lambda value, _, axis=axis: _minor(axis, value))
+                axis.set_minor_formatter(partial(_minor, axis))
         axes.set(xlabel=plot.x_label, ylabel=plot.y_label, title=plot.title if titled else "")
         axes.grid(not plot.polygons)
         axes.set_axisbelow(True)
@@ -70,7 +71,7 @@ def _power_of_ten(value: float) -> str:
     return f"{value:g}" if 0.001 <= value <= 1000 else "10" + str(int(f"{value:e}".split("e")[1])).translate(_RAISED)
 
 
-def _minor(axis: Any, value: float) -> str:
+def _minor(axis: Any, value: float, position: int) -> str:
     """On a short logarithmic axis, label the ticks between the powers of ten too."""
     low, high = axis.get_view_interval()
     return f"{value:.3g}" if high < 5 * low or (high < 30 * low and f"{value:e}"[0] in "25") else ""

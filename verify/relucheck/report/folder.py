@@ -33,7 +33,7 @@ def write(run: Run, folder: Path) -> dict[str, Any]:
     from relucheck.report.page import page
 
     check_folder(folder)
-    document, files = run.to_json(), {}
+    document, files = run.to_json(), dict[str, str]()
     for outcome, entry in zip(run, document["claims"], strict=True):
         entry["certificate"] = None
         if outcome.certificate:

@@ -96,7 +96,7 @@ def _fenced(pair: str, content: Markup) -> Markup:
 
 def _bare(tree: Syntax, small: bool = False) -> Markup:
     """Without the outer brackets, where the layout groups it anyway."""
-    inner = tree.children[0].children if tree.data == "round" else ()
+    inner = tree.children[0].children if tree.data == "round" else []
     return _row(_set(inner[0] if len(inner) == 1 and inner[0].data != "comprehension" else tree, small))
 
 
@@ -149,7 +149,7 @@ def _set(tree: Any, small: bool = False) -> Markup:
         case "power":
             return _tag("msup", _row(_set(parts[0], small)), _bare(parts[1], True))
         case "superscript":
-            return _tag("msup", _row(_set(parts[0])), _tag("mn", parts[1].translate(SUPERSCRIPTS)))
+            return _tag("msup", _row(_set(parts[0])), _tag("mn", str(parts[1]).translate(SUPERSCRIPTS)))
         case "entry":
             return _tag(
                 "msub",
@@ -163,7 +163,7 @@ def _set(tree: Any, small: bool = False) -> Markup:
         case "comprehension":
             return _row(_set(parts[0]), _op(":"), _identifier(parts[1]), _op("∈"), _set_of(parts[2]))
         case "call":
-            return _call(parts[0], parts[1], small)
+            return _call(str(parts[0]), parts[1], small)
     content = _row(*(_set(part, small) for part in parts))
     return _fenced(FENCES[kind], content) if kind in FENCES else content
 

@@ -11,7 +11,7 @@ section = Section("Sections 2.3 to 2.7: the calculus, with symbolic weights")
 OUTER = [(2, 3), (2, 1, 2), (2, 3, 2, 1)]
 INNER = [(3, 2), (1, 3, 2), (2, 1, 3, 2)]
 PAIRS = {"outer": OUTER, "inner": INNER}
-SIDE_BY_SIDE = [
+SIDE_BY_SIDE: list[list[tuple[int, ...]]] = [
     [(2, 3)],
     [(1, 2), (3, 1)],
     [(2, 3, 1), (1, 2, 2)],

@@ -13,7 +13,7 @@ THETA = sympy.symbols("t:60")
 
 AFFINE = "A(s, m, n, y) := [sum(theta[s + i*n + j]*y[j] for j in 0..n-1) + theta[s + m*n + i] for i in 0..m-1]"
 ARCHITECTURES = [(1, 1), (3, 2), (1, 2, 1), (2, 3, 2), (3, 2, 3, 1), (2, 1, 3, 2, 2)]
-CLIPS = [{"u": 0, "v": 1}, {"u": "-5/2", "v": "-1/3"}]
+CLIPS: list[dict[str, object]] = [{"u": 0, "v": 1}, {"u": "-5/2", "v": "-1/3"}]
 
 
 def first_layers(l: tuple[int, ...], s: int = 0, clip: tuple[int, int] | None = None) -> dict[str, object]:
