@@ -13,6 +13,8 @@ from relucheck.papers.overall_error import (
     section6,
     section6_runs,
     sizes,
+    steps_approximation,
+    steps_estimation,
 )
 
 paper = Paper(
@@ -28,6 +30,8 @@ paper = Paper(
         section5.section,
         section6.section,
         section6_runs.section,
+        steps_approximation.section,
+        steps_estimation.section,
         chain.section,
         bounds_report.section,
         errata.section,

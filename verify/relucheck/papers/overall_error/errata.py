@@ -1,9 +1,11 @@
-"""Slips in Sections 2 to 4. Each false statement is refuted as printed, beside its repair."""
+"""Slips in the paper. Each false statement is refuted as printed, beside its repair."""
 
 import relunet as rn
 from relucheck import Formula, Section
+from relucheck.papers.overall_error import steps_approximation as s4
+from relucheck.papers.overall_error import steps_estimation as s6
 
-section = Section("Slips in Sections 2 to 4, none of which affects the paper's results")
+section = Section("Slips, none of which affects the paper's main results")
 
 section.note(
     "erratum/E1",
@@ -59,3 +61,93 @@ section.claim(
     expected="refuted",
     repair="cor-4.5",
 )
+
+section.claim(
+    "erratum/E7",
+    "d int >= 1; L > 0; h > 0; 0 < eps <= 1; A := (3*d*L*h/eps)^d; max(2 + ceil(lg(A/(2*d))), 1) == 1 => ceil(A) == 1",
+    says="The proof of Corollary 4.9 asks for `ceil(A)` neurons in the first layer and one in the last. For "
+    "`1 < A <= d` its depth is 1, so these are the same layer. The architecture `(d, 1)` serves there, and the "
+    "corollary stands. Here `h` is `b - a`. At `L == 0`, which the proof sets aside, (95) has no value: take a "
+    "constant network, and 0 for that constant.",
+    expected="refuted",
+    repair="erratum/E7/repair",
+)
+section.claim(
+    "erratum/E7/repair",
+    f"{s4.DEPTH}; D == 1 => A*ind(A > 6^d) <= 1",
+    says="At depth 1, a single output neuron is all that Proposition 4.8 asks of the first layer.",
+    control=("D == 1", "D == 4"),
+    mark="repair",
+)
+section.claim(
+    "erratum/E8",
+    f"{s4.COUNT} => P == S1 + S2",
+    says="Display (99) counts the parameters `P` as if there were at least three layers. For `A <= 2*d` there are "
+    "fewer, and it counts too many. The proof needs only an upper bound, so the corollary stands.",
+    expected="refuted",
+    repair="step/e99r",
+)
+section.claim(
+    "erratum/E9",
+    f"{s4.DEPTH} => {s4.UNROUNDED} == {s4.EXPANDED}",
+    says="The middle equality of (102) counts `D - 3` terms in a sum that is empty for depths `D` below 3. The two "
+    "ends of the display are still in order.",
+    expected="refuted",
+    repair="erratum/E9/repair",
+)
+section.claim(
+    "erratum/E9/repair",
+    f"{s4.DEPTH} => {s4.INNER} <= 3/8*A^2 + 27/2*A",
+    says="The two ends of (102), at every depth.",
+    hints=s4.ENDS,
+    control=("3/8*A^2 + 27/2*A", "1/3*A^2 + 27/2*A"),
+    mark="repair",
+)
+
+CLIPPED = "u real; v > u; u <= y <= v; z real"
+section.claim(
+    "erratum/E10",
+    f"{CLIPPED} => (clip(z, u, v) - y)^2 == (clip(z, u, max(u + 1, v)) - y)^2",
+    says="Display (134) applies Corollary 5.8 with `max(u + 1, v)` for `v`. If `v - u < 1`, that moves the clipping "
+    "level, and so changes the loss of an output `z` at a label `y`: the corollary then speaks of another risk. This "
+    "is a gap in the proof. The bound (134) is not in doubt.",
+    expected="refuted",
+    repair="erratum/E10/repair",
+    mark="gap in a proof",
+)
+section.claim(
+    "erratum/E10/repair",
+    f"{CLIPPED}; x real; w := max(v - u, 1) "
+    "=> abs(clip(z, u, v) - y) <= w; w >= 1; abs(clip(z, u, v) - clip(x, u, v)) <= abs(z - x)",
+    says="Keep the clipping, and apply Proposition 5.7 with `w` as the bound on the deviations. Its hypotheses hold, "
+    "and (124) to (127) need only `w >= 1`.",
+    control=("max(v - u, 1)", "max((v - u)/2, 1)"),
+    mark="repair",
+)
+section.claim(
+    "erratum/E11",
+    f"{s6.TARGET} => max(1, 2*L, abs(a), abs(b), 2*s) <= c",
+    says="The proof of Theorem 6.2 quotes Corollary 4.3 with twice the sup norm `s` of the target, and `c` need not be "
+    "that large. The corollary has no such factor, so the theorem stands.",
+    expected="refuted",
+    repair="step/t62r",
+)
+section.claim(
+    "erratum/E12",
+    f"{s6.NARROWEST} => {s6.NEEDED} <= ceil(lg(A/(2*d))) + 2",
+    says="The last link of (165) fails when `2*A <= d`, as for the architecture `(2, 1)`. What is needed of the depth "
+    "is then only `D >= 1`, so Corollary 6.7 stands.",
+    expected="refuted",
+    repair="step/e165r",
+)
+
+section.note("erratum/E13", "The remaining slips are in the notation alone, and the intended reading is clear.")
+for place, says in {
+    "def-2.24": "Definition 2.24 uses `m` and `n` without introducing them.",
+    "lemma-3.11": "The proof of Lemma 3.11 counts four items, where the lemma has three.",
+    "74": "If `L == 0` and the set `E` is unbounded, (74) needs zero times infinity to be zero.",
+    "82": "In (82) the lower clipping level is plus infinity, where minus infinity is meant.",
+    "prop-6.1": "The proof of Proposition 6.1 calls an inclusion of sets almost sure, though it is not random.",
+    "178": "(178) integrates against the law of `X_1`, which Corollary 6.10 does not define. One sample is meant.",
+}.items():
+    section.note(f"erratum/E13/{place}", says)

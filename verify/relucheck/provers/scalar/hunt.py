@@ -231,7 +231,9 @@ class Hunt:
             a, b = rational((x - 4 * x.rad()).lower()), rational((x + 4 * x.rad()).upper())
             if a is None or b is None:
                 return None
-            value = simplest(a, b) if how != "inside" and a.height_bits() < 3000 else b if high is None or x < high else a
+            value = (
+                simplest(a, b) if how != "inside" and a.height_bits() < 3000 else b if high is None or x < high else a
+            )
             point[axis.x] = num(value.floor() if axis.whole else value)
             for end, there in ((axis.low, low), (axis.high, high)):
                 if how == "edge" and end and x.overlaps(there) and a != b:

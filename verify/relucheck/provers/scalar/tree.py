@@ -23,7 +23,7 @@ FORCED = -100.0
 """The handicap of a move that loses nothing. No other tactic is then tried on that goal, unless the move fails."""
 QUANTUM = 12_000
 DOUBT = 150_000
-PATIENCE = float(__import__('os').environ.get('PAT', 0.6))
+PATIENCE = 0.6
 MAX_DEPTH = 90
 _EVIDENT = Plan("evident", (), [])
 
@@ -82,7 +82,11 @@ class Tree:
         more = node.tried < len(self.tactics) and len(path) < MAX_DEPTH
         work = 10.0 + 3 * len(node.branches)
         budget.spend(work)
-        own = node.size + self.tactics[node.tried][0] + PATIENCE * math.log2(1 + node.spent / QUANTUM) if more else math.inf
+        own = (
+            node.size + self.tactics[node.tried][0] + PATIENCE * math.log2(1 + node.spent / QUANTUM)
+            if more
+            else math.inf
+        )
         if best and best.score() <= own:
             if waiting := [n for n in best.nodes if not n.plan]:
                 work += self._advance(max(waiting, key=lambda n: n.size), path)

@@ -159,7 +159,10 @@ def monotone(goal: Goal, plain: bool = True) -> Iterator[Move]:
                 if form.at(s)
             ]
             for start, upwards in starts[:3]:
-                yield -2.5 if form.tight(start) else -0.5, form.plan(partial(form.monotone, start=start, upwards=upwards))
+                yield (
+                    -2.5 if form.tight(start) else -0.5,
+                    form.plan(partial(form.monotone, start=start, upwards=upwards)),
+                )
             if not (rising or falling):
                 yield from _minima(form)
                 if len(goal.points.given) == 1:

@@ -220,7 +220,9 @@ def _ask(goal: Goal, facts: list[Fact], rlimit: int) -> Iterator[Move]:
     context, polys = goal.context, _polynomials(goal, facts)
     formulas = [*context.facts, *context.choices, *(nonnegative(fact.poly, fact.strict) for fact in facts)]
     whole = any(context.integer(term(((atom, 1),))) for p in polys for atom in p.atoms if atom.op != "base")
-    methods = {"integer": rlimit} if _degree(polys) <= 1 else {"real": rlimit} | ({"integer": rlimit // 4} if whole else {})
+    methods = (
+        {"integer": rlimit} if _degree(polys) <= 1 else {"real": rlimit} | ({"integer": rlimit // 4} if whole else {})
+    )
     for method, limit in methods.items():
         if plan := goal.step("z3", formulas, method, limit):
             plan.args = (formulas, method, min(REPLAY_MARGIN * limit, MAX_RLIMIT))

@@ -41,7 +41,10 @@ def induction(goal: Goal) -> Iterator[Move]:
             for _, finish in subtractions(inner, [known], 3) if following.goal.op in ("lt", "le") else ():
                 left = [Goal(leaf, goal.sampled) for leaf in finish.leaves()] if finish else []
                 if finish and not any(recursive & {*g.atoms} for g in left if not g.context.evident(g.formula)):
-                    yield -2 if kinds & {"sum", "gamma", "opaque"} else 0, Plan(plan.name, plan.args, [base, finish, *rest])
+                    yield (
+                        -2 if kinds & {"sum", "gamma", "opaque"} else 0,
+                        Plan(plan.name, plan.args, [base, finish, *rest]),
+                    )
             yield 4, plan
 
 
