@@ -87,7 +87,7 @@ def to_shifts(network: Network) -> tuple[list[Any], list[Any]]:
 
 def select(inputs: int, coordinates: Sequence[int]) -> Network:
     """x -> (x[j] for j in coordinates), without hidden layers. `network @ select(...)` rewires a network's input."""
-    return Network([Layer.sparse((len(coordinates), inputs), {(i, j): 1 for i, j in enumerate(coordinates)})])
+    return Network([Layer.sparse((len(coordinates), inputs), dict.fromkeys(enumerate(coordinates), 1))])
 
 
 def stack(outer: Network, *inner: Network) -> Network:

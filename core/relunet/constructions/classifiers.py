@@ -72,8 +72,8 @@ def _side_by_side(networks: Sequence[Network]) -> Network:
 def classifier(fragments: Sequence[Fragment], k: int) -> Network:
     """R on the unit cube, which is 1 exactly on the union of the fragments, each with its box `shrunken` to 2^-k.
 
-    R is the sum of relu(1 - P - Z), where P is 2^(k+1) times the distance to the box and Z the excess over the boundary.
-    Its weights lie on a dyadic grid if those of the boundaries do.
+    R is the sum of relu(1 - P - Z), where P is 2^(k+1) times the distance to the box and Z the excess over the
+    boundary. Its weights lie on a dyadic grid if those of the boundaries do.
     """
     d, one, indicators = _dimension(fragments), select(1, [0]), []
     for fragment in fragments:

@@ -13,7 +13,7 @@ from relucheck.claims.checking import explained
 from relucheck.claims.paper import Paper
 from relucheck.errors import InputError
 
-PAPERS = ("overall-error",)
+PAPERS = ("overall-error", "classification")
 """What `relucheck run` checks by default."""
 BUILT_IN = (*PAPERS, "constructions")
 

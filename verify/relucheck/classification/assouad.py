@@ -28,7 +28,7 @@ class Hypercube:
     """2^(K^t) distributions, one for each choice of bumps (A K^-beta phi ... phi)^alpha on a grid of K^t cells.
 
     With b = kappa - 1, 2 f - 1 is k (g - x)^b below the chosen bumps g, -k x^b inside the others, and -k (x - h)^b
-    above all bumps h. So one bump changes f only under itself. `naive` takes k sign(g - x) |g - x|^b everywhere instead.
+    above all bumps h. So one bump changes f only under itself. `naive` takes k sign(g - x) |g - x|^b everywhere.
     """
 
     kappa: float
@@ -99,7 +99,9 @@ class Hypercube:
             h = self.height * share
             if share < 1e-20:
                 return 0.0
-            total = fp.quad(lambda s: _hellinger(k * (h - h * s) ** b, -k * (h * s) ** b) * h / scale, [0, 1], maxdegree=4)
+            total = fp.quad(
+                lambda s: _hellinger(k * (h - h * s) ** b, -k * (h * s) ** b) * h / scale, [0, 1], maxdegree=4
+            )
             if self.naive:
                 above = [0, *np.geomspace(h, 1, 4)[:-1] * (1 - h), 1 - h]
                 total += fp.quad(lambda s: _hellinger(-k * s**b, -k * (h + s) ** b) / scale, above, maxdegree=3)

@@ -74,7 +74,9 @@ def _sum(graphs: Sequence[Graph], weights: Sequence[fmpq]) -> Graph:
 def _cut(graph: Graph, level: fmpq) -> list[tuple[fmpq, fmpq]]:
     """The points of the graph, and those at which it crosses the level."""
     crossings = (
-        (a + (b - a) * (level - p) / (q - p), level) for (a, p), (b, q) in pairwise(graph) if (p - level) * (q - level) < 0
+        (a + (b - a) * (level - p) / (q - p), level)
+        for (a, p), (b, q) in pairwise(graph)
+        if (p - level) * (q - level) < 0
     )
     return sorted([*graph, *crossings])
 

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 
-def surrogate_classifier(points: ArrayLike, labels: ArrayLike, *, width: int = 24, steps: int = 400, seed: int = 0) -> Network:
+def surrogate_classifier(
+    points: ArrayLike, labels: ArrayLike, *, width: int = 24, steps: int = 400, seed: int = 0
+) -> Network:
     """A network with two hidden layers, trained by Adam on the logistic loss. It predicts 1 where it is at least 0."""
     import torch
     from torch import nn
@@ -53,7 +55,10 @@ def surrogate_plots(study: RateStudy, sizes: tuple[int, ...]) -> list[Plot]:
     columns, rows = np.nonzero(inside[:, 1:] != inside[:, :-1])
     label = "torch, logistic loss (illustration)"
     edge = Series(label, across[columns][::3].tolist(), up[rows][::3].tolist(), "points")
-    risks = [Series(name, sizes, y, "line and points") for name, y in (("exact minimiser", exact_risks), (label, trained_risks))]
+    risks = [
+        Series(name, sizes, y, "line and points")
+        for name, y in (("exact minimiser", exact_risks), (label, trained_risks))
+    ]
     return [
         set_plot(minimiser.network, study.distribution, edge, title=f"The exact minimiser's set for n = {sizes[-1]:,}"),
         Plot("Illustration only: one sample for each n", risks, "n", "d_f", log_x=True, log_y=True),

@@ -78,7 +78,11 @@ class RateStudy:
         risk = found["d_f"].falls_like(-predicted["d_f"], tolerance=TOLERANCE, beside=beside)
         area = found["d_delta"].falls_like(-predicted["d_delta"], tolerance=TOLERANCE)
         rows = [
-            [f"d_f, {others[name]}" if name in others else name, str(m.fit), f"{-predicted.get(name, predicted['d_f']):.3f}"]
+            [
+                f"d_f, {others[name]}" if name in others else name,
+                str(m.fit),
+                f"{-predicted.get(name, predicted['d_f']):.3f}",
+            ]
             for name, m in found.items()
         ]
         rows.append(["d_f, by Kim, Ohn and Kim", "", f"{-predicted['earlier']:.3f}"])

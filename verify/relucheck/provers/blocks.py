@@ -16,7 +16,7 @@ from relucheck.kernel.forms import box_of
 from relucheck.kernel.points import read
 from relucheck.kernel.regions import Open
 from relucheck.language import Statement
-from relucheck.language.expr import walk
+from relucheck.language.expr import conjuncts, walk
 from relucheck.provers.attempts import Found, attempt, try_points, within
 from relucheck.provers.hunt import Domain
 
@@ -99,8 +99,11 @@ def _by_facts(statement: Statement, facts: list[str], hints: list[str], general:
 def _fact(goal: Statement, general: General) -> dict[str, Any] | None:
     """From the weights as they compose, or else for any input that a block may get."""
     size = 100 + sum(part.value.network.nonzeros for part in walk(goal.conclusion) if part.op == "apply")
-    composes = within(100 * size, lambda: attempt(blocks.generalised(goal, "nothing"), {"rule": "hinges"}))
-    return _proved(composes, "nothing") or _proved(general(blocks.generalised(goal, "inputs")), "inputs")
+    if all(part.op == "eq" for part in conjuncts(goal.conclusion)):
+        composes = within(300 * size, lambda: attempt(blocks.generalised(goal, "nothing"), {"rule": "hinges"}))
+        if step := _proved(composes, "nothing"):
+            return step
+    return _proved(general(blocks.generalised(goal, "inputs")), "inputs")
 
 
 def _proved(found: Found | None, forget: str) -> dict[str, Any] | None:

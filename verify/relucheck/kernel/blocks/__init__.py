@@ -35,7 +35,7 @@ def check(statement: Statement, proof: Proof, subproof: Subproof) -> Judgement:
 
 
 def _from_facts(statement: Statement, proof: Proof, subproof: Subproof) -> Judgement:
-    """Each fact has a `text`, and is a hypothesis for all that follows. Each `proof` is of a `generalised` statement."""
+    """Each fact has a `text`, and is a hypothesis from then on. Each `proof` is of a `generalised` statement."""
     rests_on = frozenset[str]()
     for fact in proof["facts"]:
         goal, statement = with_fact(statement, fact["text"])

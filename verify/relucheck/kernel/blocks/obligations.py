@@ -27,7 +27,7 @@ def obligations(statement: Statement, models: Models) -> Iterator[Statement]:
     plain = [hypothesis for hypothesis in statement.hypotheses if not has_network(hypothesis)]
     for formula in conjuncts(statement.conclusion):
         if not has_network(formula):
-            yield _about(statement, plain, formula)
+            yield _about(statement, plain if variables(formula) else [], formula)
             continue
         if has_network(needed := defined(formula)):
             raise Refusal("whether the statement is defined depends on a network")

@@ -61,7 +61,7 @@ def bounds(p: Polynomial, range_of: Callable[[int], Interval]) -> Interval:
 
 
 def _blossom(p: Polynomial, symbol: int, range_: Interval, n: int, k: int) -> Polynomial:
-    """The k-th Bernstein coefficient of degree n. That of s^j is the mean product of j out of k high and n - k low ends."""
+    """Bernstein coefficient k of degree n. That of s^j is the mean product of j of k high and n - k low ends."""
     sums = fmpq_poly([1, range_.low]) ** (n - k) * fmpq_poly([1, range_.high]) ** k
     powers = ((monomial.count(symbol), tuple(s for s in monomial if s != symbol), c) for monomial, c in p.items())
     return total((sums[j] / comb(n, j), {others: c}) for j, others, c in powers)

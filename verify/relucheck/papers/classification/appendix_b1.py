@@ -64,7 +64,8 @@ for id, how, says, statement, control in [
         "lemma-b.1/parallel/size",
         "beside",
         "at the cost of `d` entries for each layer by which their depths differ.",
-        "hidden(N) == max(hidden(A), hidden(B)); nonzeros(N) == nonzeros(A) + nonzeros(B) + d*abs(hidden(A) - hidden(B)) "
+        "hidden(N) == max(hidden(A), hidden(B)); nonzeros(N) == nonzeros(A) + nonzeros(B) + d*abs(hidden(A) "
+        "- hidden(B)) "
         f"<= nonzeros(A) + nonzeros(B) + 2*d*hidden(N); {ON_GRID}",
         (" + d*abs(hidden(A) - hidden(B))", ""),
     ),

@@ -50,17 +50,24 @@ def built(example: str, k: int, wide: bool = False) -> dict[str, Any]:
 def excess_risk(kappa: int, j: int, coarse: bool = False, flat: bool = False) -> dict[str, Any]:
     """Two boxes, and a boundary network that errs by epsilon = 2^-j everywhere."""
     epsilon, law = Q(1, 2**j), Distribution(1 if flat else kappa, Formula("3/8 + abs(x - 1/2)/2"))
-    N = rn.classifier([rn.Fragment([side, SIDE], 1, tent(epsilon)) for side in (LEFT, RIGHT)], j if coarse else j * kappa)
+    N = rn.classifier(
+        [rn.Fragment([side, SIDE], 1, tent(epsilon)) for side in (LEFT, RIGHT)], j if coarse else j * kappa
+    )
     return {"d_f": distances(N, law).d_f.high, "epsilon": epsilon, "B": 4 ** (kappa - 1), "d": 2, "r": 2, "M": 1}
 
 
-CURVED = Distribution(2, Formula("1/4 + exp(-3*x)/2"))
+CURVED = Distribution(2, Formula("1/4 + exp(-x)/4"))
 
 
 @cache
 def curved() -> dict[str, Any]:
-    G = rn.taylor_network(lambda x: sympy.Rational(1, 4) + sympy.exp(-3 * x) / 2, 1, 2, "3/4", M=4, m=4)
-    return {"G": G, "g": CURVED.boundary, "N": rn.classifier([rn.Fragment([SIDE, SIDE], 1, G)], 8), "epsilon": Q(1, 16)}
+    G = rn.taylor_network(lambda x: sympy.Rational(1, 4) + sympy.exp(-x) / 4, 1, 2, 1, M=2, m=6)
+    return {
+        "G": G,
+        "g": CURVED.boundary,
+        "N": rn.classifier([rn.Fragment([SIDE, SIDE], 1, G)], 8),
+        "epsilon": Q(1, 16),
+    }
 
 
 def pictures() -> list[Plot]:
@@ -75,7 +82,8 @@ section.bound(THM_B_3)
 for id, says, control in [
     (
         "thm-b.3",
-        "If the boundary networks err by `epsilon` and the grid is `epsilon^kappa`, so is the order of the excess risk.",
+        "If the boundary networks err by `epsilon` and the grid is `epsilon^kappa`, so is the order of the "
+        "excess risk.",
         Control(compute=partial(excess_risk, coarse=True), says="a grid of epsilon"),
     ),
     (

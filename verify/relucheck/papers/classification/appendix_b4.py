@@ -80,7 +80,8 @@ section.claim(
     "thm-b.4/parabola",
     "sup(abs(x*(1 - x) - N(x)) for x in [0, 1]) == 4^(-m - 1) <= 2^-m; "
     "all(N(i/2^m) == i/2^m*(1 - i/2^m) for i in 0..2^m)",
-    says="The sum of `m` teeth is the polyline through `x*(1 - x)` on the grid `2^-m`. Its linear regions give its error.",
+    says="The sum of `m` teeth is the polyline through `x*(1 - x)` on the grid `2^-m`. Its linear regions "
+    "give its error.",
     over={"m": range(1, 8)},
     given=lambda m: {"N": rn.parabola(m)},
     control=("4^(-m - 1)", "4^(-m - 2)"),
@@ -144,12 +145,17 @@ section.claim(
 )
 section.claim(
     "thm-b.4/monomials",
-    "x in [0, 1]^r => all(abs(N(x)[i] - prod(x[j]^p[i][j] for j in 0..r - 1)) <= beta*4^(-m - 2) for i in 0..len_p - 1); "
+    "x in [0, 1]^r => all(abs(N(x)[i] - prod(x[j]^p[i][j] for j in 0..r - 1)) <= beta*4^(-m - 2) for i in "
+    "0..len_p - 1); "
     "len_p == binomial(r + beta - 1, r); beta*4^(-m - 2) <= beta^2*2^-m",
     says="Mon computes every monomial of degree below `beta`.",
     over={"r": [1, 2], "beta": [3, 5], "m": [4, 16]},
     full={"r": [1, 2, 3], "beta": [4, 7], "m": [8, 24]},
-    given=lambda r, beta, m: {"N": (N := rn.monomials(r, beta, m)), "p": rn.monomial_powers(r, beta), "len_p": N.outputs},
+    given=lambda r, beta, m: {
+        "N": (N := rn.monomials(r, beta, m)),
+        "p": rn.monomial_powers(r, beta),
+        "len_p": N.outputs,
+    },
     control=("<= beta*4^(-m - 2) for", "<= 4^(-m - 3) for"),
 )
 section.claim(

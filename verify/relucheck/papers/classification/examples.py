@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import sympy
@@ -56,7 +57,7 @@ def random_network(draw: random.Random, inputs: int, outputs: int, c: int, full:
         return [Fraction(draw.randint(-(2**c), 2**c), 2**c) * (draw.random() < full) for _ in range(n)]
 
     widths = [inputs, *(draw.randint(1, 3) for _ in range(draw.randint(0, 3))), outputs]
-    matrices = [[row(n) for _ in range(m)] for n, m in zip(widths, widths[1:], strict=False)]
+    matrices = [[row(n) for _ in range(m)] for n, m in pairwise(widths)]
     return dyadic.from_shifts(matrices, [row(n) for n in widths[1:-1]])
 
 

@@ -36,7 +36,8 @@ section.note(
 section.claim(
     "excess-risk",
     "f in [0, 1]; g in {0, 1} => g*(1 - f) + (1 - g)*f - min(f, 1 - f) == abs(2*f - 1)*abs(g - ind(f >= 1/2))",
-    says="At each point, a guess `g` that differs from Bayes's adds `abs(2*f - 1)` to the risk. So the excess is `d_f`.",
+    says="At each point, a guess `g` that differs from Bayes's adds `abs(2*f - 1)` to the risk. So the "
+    "excess is `d_f`.",
     control=("abs(2*f - 1)", "abs(f - 1/2)"),
 )
 section.claim(
@@ -83,7 +84,8 @@ section.claim(
 section.claim(
     "eq-1.1/margin",
     "integral((s/C)^(kappa - 1) for s in [0, v]) == v^kappa/(kappa*C^(kappa - 1))",
-    says="If `abs(2*f - 1) <= t` on a mass of at most `C*t^(1/(kappa - 1))`, then a set of mass `v` costs at least this.",
+    says="If `abs(2*f - 1) <= t` on a mass of at most `C*t^(1/(kappa - 1))`, then a set of mass `v` costs "
+    "at least this.",
     over={"kappa": range(2, 6), "C": [Fraction(1, 2), 3], "v": [Fraction(1, 3), 1]},
     control=("kappa*C^(kappa - 1)", "kappa*C^kappa"),
 )

@@ -72,7 +72,8 @@ for study in STUDIES:
     section.experiment(
         f"prop-2.1/rate/kappa{study.kappa}-beta{study.beta}",
         partial(rates, study),
-        says=f"For `kappa == {study.kappa}` and a boundary of smoothness `beta == {study.beta}`, the mean of `d_f` falls "
+        says=f"For `kappa == {study.kappa}` and a boundary of smoothness `beta == {study.beta}`, the mean of "
+        "`d_f` falls "
         "like `n^(-kappa/D)`, and that of `d_Delta` like `n^(-1/D)`.",
         control=partial(frozen, study),
         mark="recovered" if Fraction(study.beta) > 1 else "recalled",

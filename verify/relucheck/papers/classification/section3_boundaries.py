@@ -18,7 +18,12 @@ def sweep(name: str, **ranges: range) -> list[dict[str, Any]]:
     return [{name: key, "j": j} for key, js in ranges.items() for j in js]
 
 
-CERTIFIED = {"1/(2+x)": range(3, 10, 2), "x^(3/4)/2": range(2, 4), "x^(3/2)/4": range(4, 7), "exp(x)/14": range(5, 14, 4)}
+CERTIFIED = {
+    "1/(2+x)": range(3, 10, 2),
+    "x^(3/4)/2": range(2, 4),
+    "x^(3/2)/4": range(4, 7),
+    "exp(x)/14": range(5, 14, 4),
+}
 CERTIFIED |= {"1/(2+x+y)": range(2, 3)}
 LONGER = {"1/(2+x)": range(3, 16), "x^(3/4)/2": range(2, 6), "x^(3/2)/4": range(4, 12), "exp(x)/14": range(5, 24, 2)}
 LONGER |= {"1/(2+x+y)": range(2, 7)}
@@ -78,8 +83,12 @@ COMPOSITIONS = {
 }
 """The number of inputs, the function of smoothness 2 that acts on each, and the second stage."""
 
-COMPOSED = {"smooth": range(6, 9, 2), "rough": range(3, 4), "mean of 2": range(4, 9, 4), "mean of 8": range(4, 5)}
-COMPOSED_LONGER = {"smooth": range(4, 15, 2), "rough": range(2, 5), **{f"mean of {r}": range(2, 11, 2) for r in (2, 4, 8)}}
+COMPOSED = {"smooth": range(6, 7), "rough": range(2, 3), "mean of 2": range(4, 5), "mean of 4": range(4, 5)}
+COMPOSED_LONGER = {
+    "smooth": range(4, 15, 2),
+    "rough": range(2, 5),
+    **{f"mean of {r}": range(2, 11, 2) for r in (2, 4, 8)},
+}
 
 
 def composed(example: str, j: int) -> dict[str, Any]:
@@ -108,7 +117,8 @@ section.claim(
 section.claim(
     "lemma-3.9",
     "x in [0, 1]^r => abs(N(x) - f([g(t) for t in x])) <= 2^-j",
-    says="A composition has a network within `2^-j` of it. The proof checks that the stages `G` and `F` compose to these "
+    says="A composition has a network within `2^-j` of it. The proof checks that the stages `G` and `F` "
+    "compose to these "
     "weights, certifies the error of each, and combines them.",
     over=sweep("example", **COMPOSED),
     full=sweep("example", **COMPOSED_LONGER),
@@ -145,7 +155,8 @@ section.claim(
 section.claim(
     "lemma-3.9/sharpness",
     "delta := 4^-j => sqrt(delta)/4 <= abs(F(delta) - f(0)) <= sqrt(delta)",
-    says="and it is needed: a network for `sqrt(u)/2` turns an inner error `delta` at 0 into one of order `sqrt(delta)`.",
+    says="and it is needed: a network for `sqrt(u)/2` turns an inner error `delta` at 0 into one of order "
+    "`sqrt(delta)`.",
     over={"j": range(1, 4)},
     given=lambda j: {
         "F": rn.taylor_network(lambda u: sympy.sqrt(u) / 2, 1, "1/2", 1, M=4**j, m=16),

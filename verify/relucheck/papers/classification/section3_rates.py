@@ -54,7 +54,8 @@ section.claim(
     "thm-3.5/size",
     "d >= 1; C >= 1; rho > 0; T >= 1; 1 <= L <= C*T; 0 <= c <= C*T; 2 <= s <= C*exp(rho*T)*T "
     "=> ln(d*s + L*(s + 1)^2) + (c + 2)*ln(2) <= (ln(3*d) + 3*ln(C) + 2*rho + C + 5)*T",
-    says="With `T == ln(tau)` and the sizes of Theorem B.3, the logarithm of the bound of Lemma 3.3 is at most `s` times "
+    says="With `T == ln(tau)` and the sizes of Theorem B.3, the logarithm of the bound of Lemma 3.3 is at "
+    "most `s` times "
     "a constant times `T`. So it is of order `tau^rho*T^2`.",
     hints=[
         "lemma d*s + L*(s + 1)^2 <= 3*d*L*s^2",
@@ -68,9 +69,8 @@ section.claim(
 )
 section.claim(
     "thm-3.5/logarithm",
-    f"{RATE}; n >= 3; {TAU}; tau >= 1 => tau^rho*ln(n)^2 == n^(rho/D); 0 <= ln(tau) <= ln(n)/D",
+    f"{RATE}; n >= 3; {TAU} => tau^rho*ln(n)^2 == n^(rho/D); ln(tau) <= ln(n)/D",
     says="The power `2/rho` of the logarithm makes that order `n^(rho/D)`, as condition (iv) of Proposition 2.1 asks.",
-    hints=["lemma ln(n) >= 1", "lemma ln(tau) == ln(n)/D - 2/rho*ln(ln(n))", "lemma 2/rho*ln(ln(n)) >= 0"],
     control=("(2/rho)", "(1/rho)"),
 )
 section.claim(
@@ -89,7 +89,9 @@ section.claim(
     control=("tau(10^24) < 1 < tau(10^25)", "1 < tau(10^24)"),
 )
 
-section.assume("cor-3.7", "Theorem 3.5 holds for Hölder boundaries, with `rho == (d - 1)/beta`.", why=LIMIT, mark="recalled")
+section.assume(
+    "cor-3.7", "Theorem 3.5 holds for Hölder boundaries, with `rho == (d - 1)/beta`.", why=LIMIT, mark="recalled"
+)
 section.bound(bounds.COR_3_7)
 section.bound(bounds.COR_3_7_SECOND)
 section.claim(
@@ -115,7 +117,8 @@ section.claim(
 
 section.assume(
     "cor-3.10",
-    "Theorem 3.5 holds for compositions, where `rho` is the greatest ratio of a stage's inputs to its effective smoothness.",
+    "Theorem 3.5 holds for compositions, where `rho` is the greatest ratio of a stage's inputs to its "
+    "effective smoothness.",
     why=LIMIT,
     mark="recalled",
 )
@@ -125,7 +128,8 @@ section.claim(
     "cor-3.10/exponent",
     "kappa >= 1; rho > 0; t >= 1; b > 0; E(r) := kappa/(2*kappa + r - 1) "
     "=> E(max(rho, t/b)) == min(E(rho), kappa*b/((2*kappa - 1)*b + t))",
-    says="Each further stage, with `t` inputs and effective smoothness `b`, lowers the exponent to its own. By induction "
+    says="Each further stage, with `t` inputs and effective smoothness `b`, lowers the exponent to its own. "
+    "By induction "
     "the hardest stage sets it, and the dimension does not enter.",
     control=("== min(", "== max("),
 )

@@ -51,12 +51,18 @@ section.assume(
 )
 for id, cubes, rho, cases in [
     ("thm-4.1", SMOOTH, "(d - 1)/beta", {"kappa": [1, 2, 3], "beta": [1, 2], "K": [4, 32], "t": [1, 2], "alpha": [1]}),
-    ("thm-4.2", COMPOSED, "t/(alpha*beta)", {"kappa": [1, 2], "beta": [2], "K": [32, 128], "t": [1], "alpha": [Fraction(1, 2)]}),
+    (
+        "thm-4.2",
+        COMPOSED,
+        "t/(alpha*beta)",
+        {"kappa": [1, 2], "beta": [2], "K": [32, 128], "t": [1], "alpha": [Fraction(1, 2)]},
+    ),
 ]:
     section.experiment(
         id,
         partial(lower_rate, cubes, naive=False),
-        says=f"With `rho == {rho}`, no estimator's `d_Delta` falls faster than `n^(-1/D)`: the bound of Assouad's lemma "
+        says=f"With `rho == {rho}`, no estimator's `d_Delta` falls faster than `n^(-1/D)`: the bound of "
+        "Assouad's lemma "
         "has that slope. In the control, a bump also changes `f` above itself, and the bound collapses.",
         control=partial(lower_rate, [first for first in cubes if first.kappa == 2], naive=True),
         uses=["thm-4.1/assouad"],
@@ -65,7 +71,8 @@ for id, cubes, rho, cases in [
     section.claim(
         f"{id}/hellinger",
         "n := K^(alpha*beta*(2*kappa - 1) + t) => abs(n*H2/limit - 1) <= 1/1000",
-        says="By quadrature, `n*H2` lies close to its limit at this sample size, whatever the number `K^t` of bumps is.",
+        says="By quadrature, `n*H2` lies close to its limit at this sample size, whatever the number `K^t` "
+        "of bumps is.",
         over=cases,
         compute=distances,
         control=Control(compute=partial(distances, naive=True), says="a bump that also changes f above itself"),
@@ -116,9 +123,11 @@ section.claim(
 )
 section.claim(
     "thm-4.1/class/noise",
-    f"{MARGIN}; s > 0; k*distance^b <= k*s^b => (g == h and abs(x - h) <= s) or (g == 0 and (x <= s or h < x <= h + s))",
+    f"{MARGIN}; s > 0; k*distance^b <= k*s^b => (g == h and abs(x - h) <= s) or (g == 0 and (x <= s or h < "
+    "x <= h + s))",
     says="On each vertical line, `abs(2*f - 1) <= k*s^b` only on a length of `2*s`. So (1.1) holds with "
     "`c_1 == k/(kappa*2^b)`.",
+    hints=["lemma u >= 0; s > 0; b > 0; k > 0; k*u^b <= k*s^b => u <= s at u := distance"],
     control=(" or h < x <= h + s", ""),
 )
 section.claim(
