@@ -43,7 +43,19 @@ class Operators:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
 
-    def Gemm(self, a: Tensor, b: Tensor, c: Tensor | None = None, /, *, alpha: float = 1.0, beta: float = 1.0, transA: int = 0, transB: int = 0, broadcast: int = 1) -> Tensor:
+    def Gemm(
+        self,
+        a: Tensor,
+        b: Tensor,
+        c: Tensor | None = None,
+        /,
+        *,
+        alpha: float = 1.0,
+        beta: float = 1.0,
+        transA: int = 0,
+        transB: int = 0,
+        broadcast: int = 1,
+    ) -> Tensor:
         if a.ndim != 2 or b.ndim != 2:
             raise FormatError(f"it needs two matrices, and has shapes {a.shape} and {b.shape}")
         graph = self._graph
@@ -93,7 +105,16 @@ class Operators:
     def Abs(self, x: Tensor, /) -> Tensor:
         return self._graph.leaky(x, -1)
 
-    def Clip(self, x: Tensor, low: Tensor | None = None, high: Tensor | None = None, /, *, min: float | None = None, max: float | None = None) -> Tensor:
+    def Clip(
+        self,
+        x: Tensor,
+        low: Tensor | None = None,
+        high: Tensor | None = None,
+        /,
+        *,
+        min: float | None = None,
+        max: float | None = None,
+    ) -> Tensor:
         return self._graph.clip(x, min if low is None else low, max if high is None else high)
 
     def HardSigmoid(self, x: Tensor, /, *, alpha: float = float(np.float32(0.2)), beta: float = 0.5) -> Tensor:
@@ -109,7 +130,18 @@ class Operators:
             lambda a, b: self._arithmetic(a, b, np.minimum, lambda x, y: self._graph.extreme(x, y, -1)), rest, first
         )
 
-    def _reduced(self, how: Any, last: Any, x: Tensor, given: Tensor | None = None, /, *, axes: Any = None, keepdims: int = 1, noop_with_empty_axes: int = 0) -> Tensor:
+    def _reduced(
+        self,
+        how: Any,
+        last: Any,
+        x: Tensor,
+        given: Tensor | None = None,
+        /,
+        *,
+        axes: Any = None,
+        keepdims: int = 1,
+        noop_with_empty_axes: int = 0,
+    ) -> Tensor:
         chosen = _either(given, axes) or None
         if _whole(x):
             raise FormatError("it is read for floating-point tensors only")
@@ -130,7 +162,17 @@ class Operators:
     def Identity(self, x: Tensor, /) -> Tensor:
         return x
 
-    def Dropout(self, x: Tensor, _ratio: Any = None, training: Tensor | None = None, /, *, ratio: float = 0.5, seed: int = 0, is_test: int = 1) -> Tensor:
+    def Dropout(
+        self,
+        x: Tensor,
+        _ratio: Any = None,
+        training: Tensor | None = None,
+        /,
+        *,
+        ratio: float = 0.5,
+        seed: int = 0,
+        is_test: int = 1,
+    ) -> Tensor:
         if not is_test or (training is not None and training.any()):
             raise FormatError("it is in training mode: call model.eval() before the export")
         return x
@@ -148,7 +190,16 @@ class Operators:
             return x.astype(float) if _whole(x) else x
         return self.Cast(x, to=next(code for code, kind in (FLOAT_TYPES | INTEGER_TYPES).items() if like.dtype == kind))
 
-    def Constant(self, /, *, value: Any = None, value_float: Any = None, value_floats: Any = None, value_int: Any = None, value_ints: Any = None) -> Tensor:
+    def Constant(
+        self,
+        /,
+        *,
+        value: Any = None,
+        value_float: Any = None,
+        value_floats: Any = None,
+        value_int: Any = None,
+        value_ints: Any = None,
+    ) -> Tensor:
         (given,) = (v for v in (value, value_float, value_floats, value_int, value_ints) if v is not None)
         return np.asarray(given, dtype=np.int64 if value_ints is not None else None)
 
@@ -194,14 +245,28 @@ class Operators:
         _fitting([x.size // max(x.shape[axis], 1), len(_integers(indices))], x)
         return np.asarray(x.take(indices, axis=axis), dtype=x.dtype)
 
-    def Slice(self, x: Tensor, first: Any = None, last: Any = None, along: Any = None, strides: Any = None, /, *, starts: Any = None, ends: Any = None, axes: Any = None) -> Tensor:
+    def Slice(
+        self,
+        x: Tensor,
+        first: Any = None,
+        last: Any = None,
+        along: Any = None,
+        strides: Any = None,
+        /,
+        *,
+        starts: Any = None,
+        ends: Any = None,
+        axes: Any = None,
+    ) -> Tensor:
         begins, index = _either(first, starts) or [], [slice(None)] * x.ndim
         chosen, steps = _either(along, axes) or range(len(begins)), _either(strides, None) or [1] * len(begins)
         for axis, begin, end, step in zip(chosen, begins, _either(last, ends) or [], steps, strict=True):
             index[axis] = slice(max(begin, -x.shape[axis]), end, step)
         return x[tuple(index)]
 
-    def Split(self, x: Tensor, given: Any = None, /, *, num_outputs: int, axis: int = 0, split: Any = None) -> list[Tensor]:
+    def Split(
+        self, x: Tensor, given: Any = None, /, *, num_outputs: int, axis: int = 0, split: Any = None
+    ) -> list[Tensor]:
         sizes = _either(given, split) or [-(-x.shape[axis] // num_outputs)] * bounded([num_outputs])[0]
         return np.split(x, np.cumsum(sizes[:-1]), axis=axis)
 
