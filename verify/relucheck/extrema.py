@@ -157,7 +157,7 @@ def lipschitz(
 
 
 def enclosure_of(statement: Statement) -> Extremum | None:
-    """What is certain of an undecided inequality, within the enclosing limit: the extreme of a side, or of the margin."""
+    """What is certain of an undecided inequality, within the enclosing limit: the extreme of a side or the margin."""
     conclusion = statement.conclusion
     try:
         sign, objective, title = 1, -_margin(conclusion, True), "the least margin by which the conclusion holds"

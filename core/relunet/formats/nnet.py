@@ -74,7 +74,7 @@ def from_nnet(text: str, *, bare: bool = False) -> Network:
 
 
 def _normalisation(lows: list[Any], highs: list[Any], means: list[fmpq], ranges: list[fmpq]) -> Network:
-    """clip(x, low, high) is low + relu(x - low) - relu(x - high), and relu(x) - relu(-x) - relu(x - high) without low."""
+    """clip(x, low, high) is low + relu(x - low) - relu(x - high), or relu(x) - relu(-x) - relu(x - high) if no low."""
     hinges, totals = [], []
     for i, (low, high, mean, size) in enumerate(zip(lows, highs, means, ranges, strict=False)):
         if low is not None and high is not None and low > high:

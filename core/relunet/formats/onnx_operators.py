@@ -178,7 +178,7 @@ class Operators:
         return x
 
     def Cast(self, x: Tensor, /, *, to: int, saturate: int = 1, round_mode: bytes = b"up") -> Tensor:
-        """Over the real numbers a cast between floating-point types changes nothing, but a stored constant is rounded."""
+        """Over the real numbers a cast between floating-point types changes nothing, but a constant is rounded."""
         if x.dtype == object and to in (*FLOAT_TYPES, BFLOAT16):
             return x
         if x.dtype == object or to not in (types := FLOAT_TYPES | INTEGER_TYPES):

@@ -1,4 +1,4 @@
-"""Reading a torch module: its own `forward` runs on a stand-in for the input, so skips and hooks need no special care."""
+"""Reading a torch module: its own `forward` runs on a stand-in for the input, so skips and hooks need no care."""
 
 import math
 from collections.abc import Callable, Sequence

@@ -34,7 +34,9 @@ def search(statement: Statement, scalar: Search | None) -> Found | None:
     size = 100 + len(parts) + sum(network.nonzeros for network in networks)
     operations = {part.op for part in walk(statement.conclusion)}
     dense = any(N.depth > 2 and N.nonzeros > DENSE * sum(N.architecture) for N in networks)
-    linear = size > 2000 and operations <= {*["le", "lt", "and", "or", "not", "add", "neg", "mul", "num", "var", "apply", "output"]}
+    linear = size > 2000 and operations <= {
+        *["le", "lt", "and", "or", "not", "add", "neg", "mul", "num", "var", "apply", "output"]
+    }
     few = len(statement.variables) <= LOW_DIMENSION
 
     @cache
@@ -90,7 +92,7 @@ def _structurally(statement: Statement, size: int, networks: list[Any]) -> Found
     if not found and len(statement.variables) == 1 and any(network.depth > 5 for network in networks):
         return attempt(statement, {"rule": "knots"})
     if not found and len(statement.variables) > LOW_DIMENSION and statement.conclusion.op == "and":
-        return within(2000 * size, lambda: attempt(statement, {"rule": "parts", "proof": {"rule": "regions"}}))
+        return within(2000 * size, lambda: attempt(statement, {"rule": "regions", "apart": True}))
     return found
 
 

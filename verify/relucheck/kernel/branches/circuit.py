@@ -97,7 +97,9 @@ class Circuit:
         self.levels.append(self.level("rows", len(used), [row.form for row in self.rows]))
         self.rounding = 16 * (len(used) + len(self.rows) + 16) * 2.0**-53
         """Many times the relative error of any sum of products here, in any order (Higham's gamma_n)."""
-        self.batch = max(1, min(1024, 2**16 // len(used), 2**20 // (len(cases) * (most * self.inputs + len(self.rows)))))
+        self.batch = max(
+            1, min(1024, 2**16 // len(used), 2**20 // (len(cases) * (most * self.inputs + len(self.rows))))
+        )
 
     def argument(self, atom: int) -> Form:
         return next(iter(self.forms.atoms[atom].args), {})

@@ -103,8 +103,10 @@ class Climb:
             if not self.consider(point) or self.low is None:
                 misses += 1
                 return False
-            old, level = level, max(level, self.low + self.gap(self.low) / 2)
             assert search is not None
+            if not search.bounded:  # Where the objective grows along a ray, each step would only add digits.
+                self.consider({name: x * MAX_VALUE**2 for name, x in point.items()})
+            old, level = level, max(level, self.low + self.gap(self.low) / 2)
             search.raise_by(level - old)
             return level > old
 

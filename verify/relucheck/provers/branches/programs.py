@@ -156,7 +156,7 @@ def _solver() -> Any:
 
 
 def _highs(matrix: Floats, base: Floats, soft: Floats, firm: int) -> tuple[float, Floats, Floats]:
-    """Maximise t for y in the unit cube, where matrix y + base >= soft t. Rows after `firm` may be broken at a price."""
+    """Maximise t for y in the unit cube, where matrix y + base >= soft t. Rows after `firm` may break at a price."""
     solver, (m, n) = _solver(), matrix.shape
     full = np.column_stack([matrix, -soft.clip(0, 1e6), (np.arange(m) >= firm) & (soft == 0)])
     rows, columns = np.nonzero(abs(full) > 1e-9)

@@ -16,6 +16,8 @@ from relucheck.provers.branches.programs import Program
 CLEAR = 1e-10
 """A margin in floating point that is worth an exact evaluation."""
 PROGRAMS_AT_ONCE = 8
+FAR = 2.0**-10
+"""A node whose t is less lies near infinity, where each bias vanishes and boxes no longer decide hinges."""
 
 
 class Tree:
@@ -57,6 +59,7 @@ class Tree:
             axis=1
         )
         linear |= (undecided == 0) | (notes["stalled"] > circuit.inputs + 2 * undecided)
+        linear |= nodes.high[:, 0] < FAR
         linear &= not circuit.curved
         if (plain := np.flatnonzero(~linear)).size:
             table = spread(circuit, cases[plain], weights[worst[plain]])
@@ -113,7 +116,7 @@ class Tree:
         )
         least = np.fmin(np.where(aimed, singles, np.inf).min(axis=1), tops / (weights * aimed).sum(axis=1))
         ceilings = np.full(len(openings.bounds.low), -np.inf)
-        np.maximum.at(ceilings, openings.nodes[which], np.nan_to_num(least / low[:, 0], nan=np.inf, posinf=np.inf))
+        np.maximum.at(ceilings, openings.nodes[which], np.nan_to_num(least / abs(low[:, 0]), nan=np.inf, posinf=np.inf))
         return self.level + ceilings[left]
 
     def _axes(self, bounds: Relaxation, places: Indices, weights: Floats, nodes: Nodes) -> Indices:

@@ -25,7 +25,7 @@ _PLENTY = 2.0**50
 
 
 class Turns:
-    """Few variables favour cutting them, and many favour cutting hinges. In between, both trees grow.
+    """Few variables favour cutting them, and many variables or few hinges favour cutting hinges. Both trees grow.
 
     `offer` gets each point at which the statement seems to fail, and says whether it made use of it.
     """
@@ -34,7 +34,9 @@ class Turns:
         self.attack, self.offer, self.domain = Attack(circuit), offer, Domain(statement)
         self.bounded = circuit.bounded
         d = max(1, int((self.attack.high > self.attack.low).sum(axis=1).max()))
-        shares = {False: min(1, (12 / d) ** 3)} | ({} if circuit.curved else {True: min(1, (d / 12) ** 4)})
+        hinges = max(1, len(circuit.atoms) - circuit.inputs)
+        shares = {False: min(1, (12 / d) ** 3)}
+        shares |= {} if circuit.curved else {True: min(1, max((d / 12) ** 4, (12 / hinges) ** 2))}
         shares = {by_hinges: share / max(shares.values()) for by_hinges, share in shares.items()}
         self.trees = [Tree(self.attack, self._offer, by_hinges) for by_hinges in shares]
         self.frontiers = [tree.frontier for tree in self.trees]

@@ -1,0 +1,129 @@
+"""VNN-LIB properties against Z3's own reading of them, the result file, and public cases with known answers."""
+
+import json
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+import z3
+from typer.testing import CliRunner
+
+import relunet as rn
+from oracles import in_z3, z3_proves
+from relucheck import InputError, prove, replay, vnnlib
+from relucheck.cli import app
+
+PUBLIC = Path(__file__).parents[2].parent / "shared/networks"
+NETWORK = rn.fan(rn.maximum(2), rn.norm1(2))
+HEAD = "".join(f"(declare-const {name} Real) ; a comment (\n" for name in ("X_0", "X_1", "Y_0", "Y_1"))
+BOX = "(assert (>= X_0 0)) (assert (<= X_0 0.1)) (assert (and (>= X_1 (- 0.2)) (<= X_1 0.05)))\n"
+TWO = "(assert (or (and (<= 0 X_0 1) (<= 0 X_1 1)) (and (<= 3 X_0 4) (= X_1 (- 1)))))\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BOX + "(assert (>= Y_1 0.3))",
+        BOX + "(assert (> Y_1 0.3))",
+        BOX + "(assert (>= Y_1 0.30000000000000000000000000001))",
+        BOX + "(assert (or (and (>= Y_0 0.2)) (and (> Y_1 0.25) (< Y_0 0.05))))",
+        BOX + "(assert (or (and (>= Y_0 0.2)) (and (> Y_1 0.25) (< Y_0 0.06))))",
+        BOX + "(assert (not (=> (>= X_1 0) (<= (- Y_1 Y_0 X_0) (* 2 (/ X_1 4))))))",
+        TWO + "(assert (> Y_0 1)) (assert (< Y_0 3))",
+        TWO + "(assert (> Y_0 1)) (assert (<= Y_0 3))",
+        "(assert (or (and (<= 0 X_0 1) (<= 0 X_1 1) (> Y_1 2)) (and (<= 1 X_0 2) (<= 1 X_1 2) (< Y_1 2))))",
+        "(assert (> Y_0 Y_1))",
+        BOX,
+    ],
+)
+def test_against_z3(text):
+    x, y = z3.Reals("X_0 X_1"), z3.Reals("Y_0 Y_1")
+    network = [a == b for a, b in zip(y, in_z3(NETWORK, x), strict=True)]
+    unsat = z3_proves([*z3.parse_smt2_string(HEAD + text), *network], z3.BoolVal(False))
+    prop = vnnlib.read(HEAD + text, NETWORK)
+    assert prove(prop.statement, prop.given).verdict == ("proved" if unsat else "refuted")
+
+
+def test_version_2():
+    text = """(vnnlib-version <2.0>)
+    (declare-network f (declare-input A float32 [1, 2]) (declare-output B float32 [2]))
+    (assert (== A[0, 0] -1.5)) (assert (== A[0,1] 2e-1)) (assert (>= B[1] 1.7))"""
+    prop = vnnlib.read(text, NETWORK)
+    assert (
+        prop.answer(prove(prop.statement, prop.given)) == "sat\nA float32 [1,2]\n-1.5\n0.2\nB float32 [2]\n0.2\n1.7\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (HEAD + "(assert (<= X_0 1)", "line 5.*never closed"),
+        (HEAD + "(assert (<= X_0 1)))", "closes nothing"),
+        (HEAD + "(assert (<= X_2 1))", "declared variable"),
+        (HEAD + "(assert (<= X_0 nan))", "not a number"),
+        (HEAD + "(assert (<= X_0 0,5))", "not a number"),
+        (HEAD + "(assert (xor true false))", "xor"),
+        (HEAD + "(declare-const X_2 Real)" + BOX, "3 inputs"),
+        (HEAD + "(declare-const X_2 Int)", "declared once"),
+        (HEAD, "asserts nothing"),
+        (HEAD + "(" * 10**5, "nested"),
+    ],
+    ids=range(10),
+)
+def test_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        vnnlib.read(text, NETWORK)
+
+
+def test_result_file_and_replay(tmp_path, monkeypatch):
+    def run(line):
+        return CliRunner().invoke(app, f"{line} --net net.onnx --vnnlib p.vnnlib".split())
+
+    monkeypatch.chdir(tmp_path)
+    rn.save(NETWORK, "net.onnx")
+    prop, result = Path("p.vnnlib"), Path("out.txt")
+    prop.write_text(HEAD + BOX + "(assert (> Y_1 0.3))", encoding="utf-8-sig", newline="\r\n")
+    assert run("prove --result out.txt --certificate c.json").exit_code == 0 and result.read_text() == "unsat\n"
+    assert run("replay c.json").exit_code == 0
+    prop.write_text(HEAD + BOX + "(assert (>= Y_1 0.3))")
+    assert run("replay c.json").exit_code == 2
+    found = run("prove --result out.txt --json")
+    assert found.exit_code == 1 and json.loads(found.stdout)["witness"] == {"X": ["1/10", "-1/5"]}
+    assert result.read_text() == "sat\n((X_0 0.1)\n (X_1 -0.2)\n (Y_0 0.1)\n (Y_1 0.3))\n"
+    prop.write_text(HEAD + "(assert")
+    assert run("prove --result out.txt").exit_code == 2 and result.read_text() == "error\n"
+    assert run("prove --result p.vnnlib").exit_code == 2 and prop.read_text() == HEAD + "(assert"
+
+
+@pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public networks are absent")
+@pytest.mark.parametrize(
+    ("network", "name", "answer"),
+    [
+        ("test/test_nano.onnx", "test_nano", "unsat"),
+        ("test/test_tiny.onnx", "test_tiny", "unsat"),
+        ("test/test_sat.onnx", "test_prop", "sat"),
+        ("test/test_unsat.onnx", "test_prop", "unsat"),
+        ("acasxu/ACASXU_run2a_2_9_batch_2000.onnx", "prop_2", "sat"),
+        ("acasxu/ACASXU_run2a_2_9_batch_2000.onnx", "prop_3", "unsat"),
+        ("rl_benchmarks/cartpole.onnx", "cartpole_case_unsafe_0", "unsat"),
+        ("rl_benchmarks/cartpole.onnx", "cartpole_case_unsafe_29", "sat"),
+        ("reach_prob_density/vdp.onnx", "vdp_0", "unsat"),
+        ("reach_prob_density/vdp.onnx", "vdp_3", "sat"),
+        ("tllverifybench/tllBench_n=2_N=M=8_m=1_instance_0_0.onnx", "property_N=8_0", "sat"),
+    ],
+)
+def test_public_cases(network, name, answer):
+    prop = vnnlib.load((PUBLIC / network).with_name(f"{name}.vnnlib"), rn.load(PUBLIC / network))
+    result = prove(prop.statement, prop.given, timeout=None, work=3e7)
+    assert prop.answer(result).split()[0] == answer
+    assert replay(result.certificate).verdict == result.verdict
+
+
+@pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public networks are absent")
+@pytest.mark.parametrize(("name", "verdict"), [("0.067841053009s_UNSAT", "proved"), ("0.536728143692s_SAT", "refuted")])
+def test_public_nnet_cases(name, verdict):
+    path = PUBLIC / f"nnet/reluBenchmark{name}.nnet"
+    low, high = (list(map(Fraction, re.findall(r"[^,]+", line))) for line in path.read_text().splitlines()[3:5])
+    given = {"N": rn.load(path, bare=True), "low": low, "high": high}
+    assert prove("x in R^6; low <= x <= high => N(x) > 0", given, timeout=None, work=3e7).verdict == verdict
