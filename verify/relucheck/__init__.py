@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from relunet.lazy import on_first_use
 
 if TYPE_CHECKING:
+    from relucheck.best_constant import Best as Best
+    from relucheck.best_constant import best as best
     from relucheck.bounds import Bound as Bound
     from relucheck.claims import Control as Control
     from relucheck.claims import Evidence as Evidence
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from relucheck.proving import replay as replay
 
 _NAMES = {
+    "best_constant": "Best best",
     "bounds": "Bound",
     "claims": "Control Evidence Paper Section",
     "errors": "InputError",

@@ -2,7 +2,7 @@
 
 import typer
 
-from relucheck.cli import bound, convert, extremum, init, listing, prove, run, show, train
+from relucheck.cli import best, bound, convert, extremum, init, listing, prove, run, show, train
 from relucheck.cli.common import STATEMENT_SETTINGS, guarded
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 
 app.command("run")(guarded(run.run))
 app.command("prove", context_settings=STATEMENT_SETTINGS)(guarded(prove.prove))
+app.command("best", context_settings=STATEMENT_SETTINGS)(guarded(best.best))
 app.command("replay")(guarded(prove.replay))
 app.command("max", context_settings=STATEMENT_SETTINGS)(guarded(extremum.maximum))
 app.command("min", context_settings=STATEMENT_SETTINGS)(guarded(extremum.minimum))
