@@ -11,6 +11,7 @@ from relucheck.kernel.regions import Gap, Open, Survey
 from relucheck.kernel.rules import unrolled
 from relucheck.language import Statement
 from relucheck.language.expr import walk
+from relucheck.provers import suspects
 from relucheck.provers.attempts import Found, attempt, try_points, within
 from relucheck.provers.hunt import Domain, Hunt
 
@@ -88,6 +89,7 @@ def _structurally(statement: Statement, size: int, networks: list[Any]) -> Found
         or try_points(statement, Domain(statement).simple())
         or within(200 * size, lambda: attempt(statement, {"rule": "hinges", "box": True}))
         or within(200 * size, lambda: attempt(statement, {"rule": "hinges", "merge": True}))
+        or (try_points(statement, suspects.points(statement)) if len(statement.variables) > LOW_DIMENSION else None)
     )
     if not found and len(statement.variables) == 1 and any(network.depth > 5 for network in networks):
         return attempt(statement, {"rule": "knots"})
