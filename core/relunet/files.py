@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +14,29 @@ MAX_BYTES = 2**30
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Write the whole file, or leave what was there."""
-    target = Path(path).resolve()
-    data = content.encode() if isinstance(content, str) else content
-    if target.exists() and not target.is_file():  # A device or a pipe must not be replaced.
-        target.write_bytes(data)
-        return
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
+    write_together({Path(path): content})
+
+
+def write_together(files: Mapping[Path, str | bytes]) -> None:
+    """Replace the files only once all of them are on the disk."""
+    drafts: dict[Path, Path] = {}
     try:
-        draft.write_bytes(data)
-        draft.replace(target)
+        for path, content in files.items():
+            draft = target = path.resolve()
+            if target.is_file() or not target.exists():  # A device or a pipe must not be replaced.
+                target.parent.mkdir(parents=True, exist_ok=True)
+                draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
+                drafts[draft] = target
+            try:
+                draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            except OSError as error:
+                error.filename = str(path)
+                raise
+        for draft, target in drafts.items():
+            draft.replace(target)
     finally:
-        draft.unlink(missing_ok=True)
+        for draft in drafts:
+            draft.unlink(missing_ok=True)
 
 
 def read_json(path: str | os.PathLike[str]) -> Any:

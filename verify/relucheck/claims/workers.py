@@ -2,9 +2,11 @@
 
 import multiprocessing
 import os
+import signal
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, as_completed
 from functools import cache
+from threading import Thread
 
 from pebble import ProcessExpired, ProcessPool
 
@@ -29,6 +31,11 @@ def check_in_workers(sources: Sequence[str], plan: Plan, jobs: int, timeout: flo
     jobs = max(min(jobs, len(claims)), 1)
     pool = ProcessPool(jobs, initializer=_start, initargs=[jobs], context=multiprocessing.get_context("spawn"))
     try:
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # The workers inherit this, and leave Ctrl-C to us.
+        try:
+            pool.schedule(int)  # The first task starts them.
+        finally:
+            signal.signal(signal.SIGINT, handler)
         tasks: dict[Future[Outcome], Claim] = {
             pool.schedule(_check, [tuple(sources), claim.id, plan.profile], timeout=timeout): claim for claim in claims
         }
@@ -49,8 +56,15 @@ def check_in_workers(sources: Sequence[str], plan: Plan, jobs: int, timeout: flo
 
 def _start(jobs: int) -> None:
     os.dup2(2, 1)  # Standard output is kept for the result.
+    Thread(target=_end_with_parent, daemon=True).start()
     for name in _THREAD_LIMITS:
         os.environ.setdefault(name, str(max(cores() // jobs, 1)))
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 @cache

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -50,7 +50,8 @@ def guarded(command: Callable[..., int | None]) -> Callable[..., None]:
                 raise
             typer.echo(printable(f"error: {_message(error)}"), err=True)
             if options.get("as_json"):
-                emit(True, {"verdict": "error", "vacuous": False, "rests_on": [], "detail": _message(error)}, "")
+                with suppress(OSError):  # The failure may be that standard output is full.
+                    emit(True, {"verdict": "error", "vacuous": False, "rests_on": [], "detail": _message(error)}, "")
             status = STATUS["error"]
         raise typer.Exit(status or 0)
 

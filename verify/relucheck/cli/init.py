@@ -12,6 +12,7 @@ import typer
 
 from relucheck.cli.common import Json, emit
 from relucheck.errors import InputError
+from relunet.files import write_together
 
 PAPER, WORKFLOW = Path("my_paper.py"), Path(".github/workflows/relucheck.yml")
 VARIABLE = "RELUCHECK_SOURCE"
@@ -30,11 +31,9 @@ def init(
     new = [path for path in (PAPER, WORKFLOW) if not path.exists()]
     if not new:
         raise InputError(f"{PAPER} and {WORKFLOW} exist already, and were left as they are")
-    for path in new:
-        text = files(__package__).joinpath("templates", f"{path.name}.txt").read_text(encoding="utf-8")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text.replace("@SOURCE@", json.dumps(source) if source else f"${{{{ vars.{VARIABLE} }}}}"))
+    where = json.dumps(source) if source else f"${{{{ vars.{VARIABLE} }}}}"
+    templates = {path: files(__package__).joinpath("templates", f"{path.name}.txt") for path in new}
+    write_together({path: file.read_text("utf-8").replace("@SOURCE@", where) for path, file in templates.items()})
     lines = [f"{'Wrote' if path in new else 'Kept'} {path}" for path in (PAPER, WORKFLOW)]
     lines.append(f"Check it with: {shlex.join(['relucheck', 'run', str(PAPER)])}")
     if WORKFLOW in new and not source:

@@ -10,7 +10,7 @@ from relucheck.experiments.hypotheses import check_target
 from relucheck.experiments.journal import REPORT, RESULTS, open_journal
 from relucheck.experiments.settings import Experiment
 from relucheck.experiments.statistics import FALSE_ALARM
-from relunet.files import write_atomically
+from relunet.files import write_together
 
 if TYPE_CHECKING:
     from relucheck.experiments.results import Results
@@ -63,6 +63,5 @@ def train(
         if folder:
             from relucheck.experiments.page import page
 
-            write_atomically(folder / REPORT, page(results))
-            write_atomically(folder / RESULTS, results.model_dump_json(indent=1))
+            write_together({folder / REPORT: page(results), folder / RESULTS: results.model_dump_json(indent=1)})
     return results

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from relucheck.claims.run import Run
 from relucheck.errors import InputError
 from relucheck.report import exports
-from relunet.files import write_atomically
+from relunet.files import write_together
 
 SIGNATURES = {
     "index.html": b'<meta name="generator" content="relucheck run">',
@@ -46,8 +46,7 @@ def write(run: Run, folder: Path) -> dict[str, Any]:
     files["verdicts.md"], files["verdicts.tex"] = exports.markdown(run), exports.latex(run)
     files["results.json"] = json.dumps(document, indent=1) + "\n"
     stale = _certificates(folder) - files.keys()
-    for name, content in files.items():
-        write_atomically(folder / name, content)
+    write_together({folder / name: content for name, content in files.items()})
     for name in stale:
         (folder / name).unlink()
     return document
