@@ -15,6 +15,8 @@ from relunet.layer import Layer
 from relunet.network import Network
 from relunet.numbers import rational, size
 
+MAX_BITS = 10_000
+
 
 class Counts(NamedTuple):
     """The hidden layers L, the non-zero entries s, and the least c whose grid holds them all."""
@@ -140,7 +142,9 @@ def clipped(network: Network) -> Network:
 
 def doubling(M: int) -> Network:
     """x -> 2^M relu(x), with L = M, s = 4 M and all weights 1 (Lemma B.2)."""
-    return Network([Layer([[1], [1]]), *[Layer([[1, 1], [1, 1]])] * (size("M", M) - 1), Layer([[1, 1]])])
+    if size("M", M) > MAX_BITS:
+        raise NetworkError(f"M is at most {MAX_BITS:,}, got {M}")
+    return Network([Layer([[1], [1]]), *[Layer([[1, 1], [1, 1]])] * (M - 1), Layer([[1, 1]])])
 
 
 def power_of_two(M: int, inputs: int = 1) -> Network:

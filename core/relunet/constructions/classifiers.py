@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from relunet.calculus import affine, copies, parallel, summation
-from relunet.dyadic import doubling, padded, select, stack
+from relunet.dyadic import MAX_BITS, doubling, padded, select, stack
 from relunet.errors import NetworkError, ShapeError
 from relunet.layer import Layer
 from relunet.network import Network
@@ -25,21 +25,36 @@ class Fragment(NamedTuple):
     sign: int = 1
 
 
+def _steps(k: int) -> int:
+    if size("k", k) >= MAX_BITS:
+        raise NetworkError(f"k is at most {MAX_BITS - 1:,}, got {k}")
+    return int(2**k)
+
+
+def _sides(box: Box) -> list[tuple[fmpq, fmpq]]:
+    try:
+        pairs = [(a, b) for a, b in box]
+    except (TypeError, ValueError):
+        raise NetworkError(f"a box is a pair (low, high) for each coordinate, got {box!r:.60}") from None
+    return [(rational(a), rational(b)) for a, b in pairs]
+
+
 def shrunken(box: Box, k: int) -> list[tuple[fmpq, fmpq]]:
     """The greatest box with corners on the grid 2^-k that lies strictly inside."""
-    n = 2 ** size("k", k)
-    sides = [(rational(a), rational(b)) for a, b in box]
+    n, sides = _steps(k), _sides(box)
     if not all(0 <= a and b <= 1 and (b - a) * n > 2 for a, b in sides):
         raise NetworkError(f"each side of a box lies in [0, 1] and is longer than 2 * 2^-{k}, got {sides}")
     return [(fmpq((a * n).floor() + 1, n), fmpq((b * n).ceil() - 1, n)) for a, b in sides]
 
 
 def _dimension(fragments: Sequence[Fragment]) -> int:
-    if not fragments:
-        raise NetworkError("a classifier needs at least one fragment")
-    d = len(fragments[0].box)
+    if not (isinstance(fragments, Sequence) and fragments and all(isinstance(f, Fragment) for f in fragments)):
+        raise NetworkError("a classifier needs a list of at least one Fragment")
+    d = len(_sides(fragments[0].box))
     for box, axis, boundary, sign in fragments:
-        if (len(box), boundary.inputs, boundary.outputs) != (d, d - 1, 1):
+        if not isinstance(boundary, Network):
+            raise NetworkError(f"a boundary is a Network, such as holder_network() builds, got {boundary!r:.60}")
+        if (len(_sides(box)), boundary.inputs, boundary.outputs) != (d, d - 1, 1):
             raise ShapeError(
                 f"with {d} coordinates, each box has {d} sides and each boundary maps {d - 1} numbers to 1"
             )
@@ -92,7 +107,7 @@ def ramp_classifier(fragments: Sequence[Fragment], k: int, ramp: Number | None =
     The ramp is 2^(-k-1) unless it is given.
     """
     d, one, indicators = _dimension(fragments), select(1, [0]), []
-    delta = fmpq(1, 2 ** (size("k", k) + 1)) if ramp is None else rational(ramp)
+    delta = fmpq(1, 2 * _steps(k)) if ramp is None else rational(ramp)
     if delta <= 0:
         raise NetworkError(f"the ramp must be positive, got {ramp}")
     step = stack(affine([[1, -1]]), affine([[-1], [-1]], [1, 0]))

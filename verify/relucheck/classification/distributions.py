@@ -58,7 +58,8 @@ class Distribution:
     def psi(self) -> Formula:
         """The excess risk, for each unit of length, of a boundary that is off by x >= 0."""
         kappa, a = rational(self.kappa), rational(self.a)
-        return Formula(f"{a}*(min(4*x, 1)^({kappa})/(4*{kappa}) + relu(x - 1/4))")
+        base = "min(4*x, 1)" if kappa.q == 1 else "relu(min(4*x, 1))"  # So that enclosures see that it has a root.
+        return Formula(f"{a}*({base}^({kappa})/(4*{kappa}) + relu(x - 1/4))")
 
     @cached_property
     def curve(self) -> NDArray[np.float64]:

@@ -17,6 +17,7 @@ from relucheck.kernel.forms import Forms
 from relucheck.language import parse
 from relucheck.language.expr import var
 from relucheck.language.values import scalar
+from relucheck.proving import prove
 from relunet.network import Network
 
 Corners = tuple[tuple[fmpq, fmpq], ...]
@@ -65,6 +66,8 @@ def distances(network: Network, distribution: Distribution, *, bits: int = 14) -
 
     The integral of 2 f - 1 along a vertical line is a difference of two values of psi, so only edges are integrated.
     """
+    if not prove("x in [0, 1] => 1/4 <= g(x) <= 3/4", {"g": distribution.boundary}, timeout=None, work=10**7):
+        raise InputError(f"the boundary {distribution.boundary} leaves [1/4, 3/4], or could not be shown not to")
     edges, found = list(_outline(level_set(network))), []
     for measure in (distribution, replace(distribution, kappa=1, a=1)):
         low, high, rests_on = Fraction(0), Fraction(0), set[str]()

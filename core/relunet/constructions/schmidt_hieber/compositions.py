@@ -7,11 +7,12 @@ from typing import NamedTuple
 from flint import fmpq
 
 from relunet.calculus import affine
-from relunet.constructions.schmidt_hieber.taylor import Smooth, expression_of, holder_network, positive
+from relunet.constructions.schmidt_hieber.products import Real, positive
+from relunet.constructions.schmidt_hieber.taylor import Smooth, expression_of, holder_network
 from relunet.dyadic import clipped, concatenate, counts, parallelize, select
 from relunet.errors import NetworkError
 from relunet.network import Network
-from relunet.numbers import Number, ceil_log2
+from relunet.numbers import ceil_log2
 
 
 class Component(NamedTuple):
@@ -19,10 +20,10 @@ class Component(NamedTuple):
 
     g: Smooth
     coordinates: Sequence[int]
-    beta: Number
+    beta: Real
 
 
-def _approximant(component: Component, K: Number, epsilon: fmpq) -> Network:
+def _approximant(component: Component, K: Real, epsilon: fmpq) -> Network:
     """A linear map with weights on a grid is a network already."""
     value, x = expression_of(component.g, r := len(component.coordinates))
     slopes = [value.coeff(t) for t in x]
@@ -37,7 +38,7 @@ def _approximant(component: Component, K: Number, epsilon: fmpq) -> Network:
 
 
 def stage_networks(
-    stages: Sequence[Sequence[Component]], inputs: int, K: Number, epsilon: Number
+    stages: Sequence[Sequence[Component]], inputs: int, K: Real, epsilon: Real
 ) -> list[tuple[Network, fmpq]]:
     """Each stage's network and its accuracy e_i, from the first stage to the last.
 
@@ -58,7 +59,7 @@ def stage_networks(
     return found[::-1]
 
 
-def composition_network(stages: Sequence[Sequence[Component]], inputs: int, K: Number, epsilon: Number) -> Network:
+def composition_network(stages: Sequence[Sequence[Component]], inputs: int, K: Real, epsilon: Real) -> Network:
     """A network within epsilon of the composition on [0, 1]^inputs. The first stage acts first.
 
     Each component lies in the Hölder ball of radius K, and all but those of the last stage have values in [0, 1].

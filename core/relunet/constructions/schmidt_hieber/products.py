@@ -18,6 +18,15 @@ MAX_ENTRIES = 20_000_000
 
 HALF, QUARTER = fmpq(1, 2), fmpq(1, 4)
 
+Real = Number | float
+"""A smoothness, a radius or an accuracy. It is no weight, so a float stands for the decimal that it prints as."""
+
+
+def positive(name: str, value: Real) -> fmpq:
+    if (number := rational(str(value) if isinstance(value, float) else value)) <= 0:
+        raise NetworkError(f"{name} must be positive, got {value}")
+    return number
+
 
 def check_size(products: int, m: int) -> None:
     """Refuse a network of this many copies of `mult(m)` if it is too large."""
@@ -62,19 +71,17 @@ def mult_tree(r: int, m: int) -> Network:
     return stack(*reversed(levels)) if levels else select(1, [0])
 
 
-def monomial_powers(r: int, beta: Number) -> list[tuple[int, ...]]:
+def monomial_powers(r: int, beta: Real) -> list[tuple[int, ...]]:
     """The exponents of the monomials in r variables of degree below beta, by degree. The constant comes first."""
-    if (degrees := int(rational(beta).ceil())) < 1:
-        raise NetworkError(f"the smoothness must be positive, got {beta}")
     powers: list[tuple[int, ...]] = []
-    for degree in range(degrees):
+    for degree in range(int(positive("the smoothness", beta).ceil())):
         for factors in combinations_with_replacement(range(size("r", r)), degree):
             powers.append(tuple(map(Counter(factors).__getitem__, range(r))))
             check_size(len(powers) * max(degree, r), 1)
     return powers
 
 
-def monomials(r: int, beta: Number, m: int) -> Network:
+def monomials(r: int, beta: Real, m: int) -> Network:
     """Mon: the monomials of `monomial_powers(r, beta)` on [0, 1]^r, each within beta 4^(-m-2)."""
     factors = [[j for j, power in enumerate(powers) for _ in range(power)] for powers in monomial_powers(r, beta)[1:]]
     check_size(sum(map(len, factors)), m)

@@ -1,8 +1,9 @@
 """The local Taylor network of a smooth function on the unit cube."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import count, product
 from math import factorial, prod
+from operator import add
 from typing import Any
 
 import mpmath
@@ -12,26 +13,27 @@ from flint import fmpq, fmpq_mpoly_ctx
 from relunet.calculus import affine, copies, parallel, summation
 from relunet.constructions.schmidt_hieber.products import (
     MAX_ENTRIES,
+    Real,
     check_size,
     hats,
     monomial_powers,
     monomials,
     mult,
+    positive,
 )
 from relunet.dyadic import parallelize, select, stack
 from relunet.errors import NetworkError
 from relunet.layer import Layer
 from relunet.network import Network
-from relunet.numbers import Number, ceil_log2, rational, size
+from relunet.numbers import ceil_log2, size
 
 Smooth = Callable[..., Any]
 """A function of r sympy symbols, such as `lambda x, y: sympy.exp(-x * y)`."""
 
+Index = tuple[int, ...]
 
-def positive(name: str, value: Number) -> fmpq:
-    if (number := rational(value)) <= 0:
-        raise NetworkError(f"{name} must be positive, got {value}")
-    return number
+SLACK = 1 + fmpq(1, 10**9)
+"""So that rounding refuses no function whose norm is exactly K."""
 
 
 def expression_of(g: Smooth, r: int) -> tuple[sympy.Expr, tuple[sympy.Symbol, ...]]:
@@ -46,49 +48,69 @@ def expression_of(g: Smooth, r: int) -> tuple[sympy.Expr, tuple[sympy.Symbol, ..
     return value, x
 
 
-def amplitude(r: int, K: Number) -> int:
+def amplitude(r: int, K: Real) -> int:
     """A: the least power of two, from 1 up, that is at least 2 K e^r."""
     return int(2 ** max(ceil_log2(2 * positive("K", K) * fmpq(2718281828459046, 10**15) ** r), 0))
 
 
-def _taylor_polynomials(g: Smooth, powers: list[tuple[int, ...]], M: int, bits: int) -> Iterator[list[fmpq]]:
-    """For each node, the coefficients of its Taylor polynomial, from derivatives that are good to `bits` bits."""
+def _derivatives(g: Smooth, powers: list[Index], M: int, bits: int) -> dict[Index, list[fmpq]]:
+    """At each node i / M, by i: the derivatives of these orders, to within 2^-bits."""
     value, x = expression_of(g, r := len(powers[0]))
     derivatives = sympy.lambdify(x, [value.diff(*zip(x, alpha, strict=True)) for alpha in powers], "mpmath")
-    ring = fmpq_mpoly_ctx.get(("x", r), "lex")
+    found = {}
     for node in product(range(M + 1), repeat=r):
-        z = [fmpq(i, M) for i in node]
         try:
             with mpmath.workprec(bits + 64):
                 scaled = [mpmath.mpf(d) * 2**bits for d in derivatives(*(mpmath.mpf(i) / M for i in node))]
-                values = [fmpq(int(mpmath.nint(d)), 2**bits) for d in scaled]
+                found[node] = [fmpq(int(mpmath.nint(d)), 2**bits) for d in scaled]
         except (ArithmeticError, TypeError, ValueError, NameError):
+            z = ", ".join(str(fmpq(i, M)) for i in node)
             raise NetworkError(
-                f"g or a derivative of order up to {sum(powers[-1])} has no real value at ({', '.join(map(str, z))})"
+                f"g or a derivative of order up to {sum(powers[-1])} has no real value at ({z})"
             ) from None
-        total = ring.constant(0)
-        for alpha, derivative in zip(powers, values, strict=True):
-            factors = ((t - centre) ** n for t, centre, n in zip(ring.gens(), z, alpha, strict=True))
-            total += prod(factors, start=ring.constant(derivative / prod(map(factorial, alpha))))
-        yield [total[alpha] for alpha in powers]
+    return found
 
 
-def taylor_network(g: Smooth, r: int, beta: Number, K: Number, *, M: int, m: int) -> Network:
+def _least_norm(derivatives: dict[Index, list[fmpq]], powers: list[Index], beta: fmpq, M: int) -> fmpq:
+    """What the nodes show of the Hölder norm: each derivative's size, and the last ones' change between neighbours."""
+    degree = sum(powers[-1])
+    steps = [step for step in product((0, 1), repeat=len(powers[0])) if sum(step) == 1 or all(step)]
+    neighbours = ((row, derivatives.get(tuple(map(add, i, step)))) for i, row in derivatives.items() for step in steps)
+    pairs = [(row, other) for row, other in neighbours if other]
+    sizes = (max(abs(row[k]) for row in derivatives.values()) for k in range(len(powers)))
+    changes = (max(abs(a[k] - b[k]) for a, b in pairs) for k, alpha in enumerate(powers) if sum(alpha) == degree)
+    return sum(sizes, fmpq(0)) + sum(changes, fmpq(0)) * fmpq(*(M ** float(beta - degree)).as_integer_ratio())
+
+
+def _expanded(derivatives: list[fmpq], powers: list[Index], z: list[fmpq]) -> list[fmpq]:
+    """The coefficients of the Taylor polynomial at z."""
+    ring = fmpq_mpoly_ctx.get(("x", len(z)), "lex")
+    total = ring.constant(0)
+    for alpha, derivative in zip(powers, derivatives, strict=True):
+        factors = ((t - centre) ** n for t, centre, n in zip(ring.gens(), z, alpha, strict=True))
+        total += prod(factors, start=ring.constant(derivative / prod(map(factorial, alpha))))
+    return [total[alpha] for alpha in powers]
+
+
+def taylor_network(g: Smooth, r: int, beta: Real, K: Real, *, M: int, m: int) -> Network:
     """The network of Schmidt-Hieber's Theorem 5 for g on [0, 1]^r, from Taylor polynomials on the grid 1/M.
 
     M is a power of two. If g lies in the Hölder ball of smoothness beta and radius K, the error is at most
-    K M^-beta + A 2^-m ((2 M)^r (1 + r^2) + beta^2 + 1), where A is `amplitude(r, K)`.
+    K M^-beta + A 2^-m ((2 M)^r (1 + r^2) + beta^2 + 1), where A is `amplitude(r, K)`. A function whose values
+    at the nodes show that it lies outside the ball is refused.
     """
     if size("M", M) & (M - 1):
         raise NetworkError(f"M must be a power of two, so that the nodes lie on a dyadic grid; got {M}")
     powers, A = monomial_powers(r, beta), amplitude(r, K)
     check_size(A // 4 + (r + len(powers) // 16) * (M + 1) ** min(r, 64), m)
     nodes, bits = (M + 1) ** r, m + ceil_log2(len(powers))
-    rows = []
-    for coefficients in _taylor_polynomials(g, powers, M, bits + 32):
-        if 2 * sum(map(abs, coefficients)) > A:
-            raise NetworkError(f"g does not lie in the Hölder ball of radius K = {K}: its derivatives are too large")
-        rows.append([fmpq(int(p * 2**bits / A), 2**bits) for p in coefficients])
+    derivatives = _derivatives(g, powers, M, bits + 64)
+    if (norm := _least_norm(derivatives, powers, positive("the smoothness", beta), M)) > positive("K", K) * SLACK:
+        shown = mpmath.nstr(mpmath.mpf(int(norm.p)) / int(norm.q), 4)
+        raise NetworkError(f"g lies outside the Hölder ball of radius K = {K}: its norm is about {shown} or more")
+    # The coefficients of one polynomial add up to at most e^r times the norm, which is within A / 2.
+    expansions = (_expanded(row, powers, [fmpq(i, M) for i in node]) for node, row in derivatives.items())
+    rows = [[fmpq(int(p * 2**bits / A), 2**bits) for p in coefficients] for coefficients in expansions]
     weights = {(z, j): p for z, row in enumerate(rows) for j, p in enumerate(row) if j}
     polynomials = Network([Layer.sparse((nodes, len(powers)), weights, [fmpq(1, 2) + row[0] for row in rows])])
     factors = parallelize(polynomials @ monomials(r, beta, m), hats(r, M, m))
@@ -103,7 +125,7 @@ def taylor_network(g: Smooth, r: int, beta: Number, K: Number, *, M: int, m: int
     )
 
 
-def holder_sizes(r: int, beta: Number, K: Number, epsilon: Number) -> tuple[int, int]:
+def holder_sizes(r: int, beta: Real, K: Real, epsilon: Real) -> tuple[int, int]:
     """The least M, then the least m, that bring each term of the error of `taylor_network` to epsilon / 2."""
     beta, K, half = positive("the smoothness", beta), positive("K", K), positive("epsilon", epsilon) / 2
     if beta.height_bits() > 12:
@@ -113,7 +135,7 @@ def holder_sizes(r: int, beta: Number, K: Number, epsilon: Number) -> tuple[int,
     return M, max(ceil_log2(amplitude(r, K) * ((2 * M) ** size("r", r) * (1 + r**2) + beta**2 + 1) / half), 1)
 
 
-def holder_network(g: Smooth, r: int, beta: Number, K: Number, epsilon: Number) -> Network:
+def holder_network(g: Smooth, r: int, beta: Real, K: Real, epsilon: Real) -> Network:
     """A Taylor network within epsilon of g, with s of order epsilon^(-r/beta) log(1/epsilon) (Meyer, Lemma 3.6)."""
     M, m = holder_sizes(r, beta, K, epsilon)
     return taylor_network(g, r, beta, K, M=M, m=m)

@@ -9,10 +9,11 @@ from flint import fmpq
 
 from relucheck.kernel.blocks.models import Models, has_network
 from relucheck.kernel.blocks.polynomials import Polynomial, times, total, written
+from relucheck.kernel.blocks.series import expansion
 from relucheck.kernel.cells import Row, boxes, linear_cells, row_of
 from relucheck.kernel.domains import defined
 from relucheck.kernel.forms import Forms, minus
-from relucheck.kernel.intervals import Unbounded
+from relucheck.kernel.intervals import Interval, Unbounded
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language import Expr, Link, Statement
 from relucheck.language.arithmetic import ONE, RELATIONS, ZERO
@@ -20,6 +21,9 @@ from relucheck.language.expr import TRUE, conjuncts, make, num, variables
 
 MAX_AXES = 4
 """In more dimensions, the box is not cut at the kinks of a model."""
+
+SHARE = fmpq(1, 100)
+"""A smooth function gives way to its Taylor polynomial if that adds no more than this share to a model's error."""
 
 
 def obligations(statement: Statement, models: Models) -> Iterator[Statement]:
@@ -39,8 +43,8 @@ def obligations(statement: Statement, models: Models) -> Iterator[Statement]:
                 if RELATIONS[op](models.range(gap).high, ZERO):
                     continue
             p, error = models.model(gap)
-            for faces, piece in _pieces(p, models):
-                goal = make(op, piece, num(-error.high))
+            for faces, piece, excess in _pieces(p, models, (error.high - error.low) * SHARE):
+                goal = make(op, piece, num(-error.high - excess))
                 used = set(variables(goal, *faces))
                 yield _about(statement, [*(h for h in plain if used.issuperset(variables(h))), *faces], goal)
 
@@ -58,15 +62,15 @@ def _inequalities(formula: Expr) -> list[tuple[str, Expr, Expr]]:
     return [(formula.op, side, right) for side in ((left.args[0], -left.args[0]) if left.op == "abs" else (left,))]
 
 
-def _pieces(p: Polynomial, models: Models) -> Iterator[tuple[list[Expr], Expr]]:
-    """Cells that cover the box, each by its faces, with an expression for p on it, expanded about a point inside."""
+def _pieces(p: Polynomial, models: Models, tolerance: fmpq) -> Iterator[tuple[list[Expr], Expr, fmpq]]:
+    """Cells that cover the box, each by its faces, with an expression for p there and what p may exceed it by."""
     forms = Forms()
     symbols = {symbol: forms.of(models.known[symbol]) for symbol in sorted({s for monomial in p for s in monomial})}
     straight = {symbol: forms.folded(form) for symbol, form in symbols.items() if not forms.is_curved(form)}
     axes = [atom for atom in forms.under(*straight.values()) if forms.atoms[atom].op == "var"]
     x: list[Expr] = [forms.atoms[axis].expr for axis in axes]  # type: ignore[misc]
     if not 0 < len(axes) <= MAX_AXES:
-        yield [], written(p, models.known)
+        yield [], written(p, models.known), ZERO
         return
     for box in boxes([models.box.get(variable, (None, None)) for variable in x]):
         for cell, rows in linear_cells(forms, axes, list(straight.values()), box):
@@ -76,9 +80,30 @@ def _pieces(p: Polynomial, models: Models) -> Iterator[tuple[list[Expr], Expr]]:
             local = {s: _centred(row_of(straight[s], rows), centre) if s in straight else {(s,): ONE} for s in symbols}
             alive = [(c, [local[s] for s in monomial]) for monomial, c in p.items()]
             piece = total((c, reduce(times, factors, {(): ONE})) for c, factors in alive if all(factors))
+            excess = ZERO
+            if tolerance and cell.is_bounded:
+                sides = zip(zip(*corners, strict=True), centre, strict=True)
+                steps = [Interval(min(axis) - c, max(axis) - c) for axis, c in sides]
+                piece, excess = _without_curves(piece, models, x, centre, steps, tolerance)
             lines = (_centred(face, [ZERO] * len(x)) for face in cell.faces[1:])
             faces = [make("le", num(0), written(line, {-1 - i: v for i, v in enumerate(x)})) for line in lines]
-            yield faces, written(piece, exprs)
+            yield faces, written(piece, exprs), excess
+
+
+def _without_curves(
+    p: Polynomial, models: Models, x: list[Expr], centre: list[fmpq], steps: list[Interval], tolerance: fmpq
+) -> tuple[Polynomial, fmpq]:
+    """A polynomial in the steps from the centre, and what p may exceed it by. If there is none, p itself."""
+    curved = {monomial: c for monomial, c in p.items() if max(monomial, default=-1) >= 0}
+    if not curved:
+        return p, ZERO
+    exprs = models.known | {-1 - i: variable - c for i, (variable, c) in enumerate(zip(x, centre, strict=True))}
+    try:
+        taylor, remainder = expansion(written(curved, exprs), x, centre, steps, tolerance)
+    except Unbounded:
+        return p, ZERO
+    models.rests_on.add("arb")
+    return total([(ONE, p), (-ONE, curved), (ONE, taylor)]), remainder.high
 
 
 def _centred(row: Row, centre: list[fmpq]) -> Polynomial:

@@ -28,17 +28,27 @@ LEMMA_3_3 = Bound(
 )
 
 
-def rates(id: str, complexity: str, vectors: tuple[str, ...] = ()) -> tuple[Bound, Bound]:
-    """For d_f, and under `ID/second` for d_delta."""
+HOLDER = "d int >= 2; beta > 0; rho := (d - 1)/beta"
+COMPOSED = (
+    "len(t) == len(beta); min(t) >= 1; min(beta) > 0; "
+    "rho := max(t[i]/(beta[i]*prod(min(beta[j], 1) for j in i + 1..len(t) - 1)) for i in 0..len(t) - 1)"
+)
+
+
+def rates(id: str, complexity: str, lower: bool = False) -> tuple[Bound, Bound]:
+    """For d_f, and under `ID/second` for d_delta. Their constants are not known, so none is called vacuous or not."""
+    base = "n^(-1/D)" if lower else "ln(n)^(2/rho)/n^(1/D)"
+    says = (
+        "the best that an estimator can promise is that the `p`-th moment of {}" if lower else "the `p`-th moment of {}"
+    )
     first, second = (
         Bound(
             id + suffix,
             f"n int >= 3; kappa >= 1; p >= 1; {complexity}; D := 2*kappa + rho - 1",
-            {"rate": f"(ln(n)^(2/rho)/n^(1/D))^{power}"},
-            says=f"(Recalled.) Up to a constant factor, the `p`-th moment of {distance}",
-            trivial="1",
+            {"rate": f"({base})^{power}"},
+            says=f"(Recalled.) For large `n` and up to a constant factor, {says.format(distance)}",
             defaults={"p": 1},
-            vectors=vectors,
+            vectors=("t", "beta") if complexity == COMPOSED else (),
         )
         for suffix, distance, power in (("", "the excess risk", "(kappa*p)"), ("/second", "the wrong mass", "p"))
     )
@@ -46,13 +56,10 @@ def rates(id: str, complexity: str, vectors: tuple[str, ...] = ()) -> tuple[Boun
 
 
 THM_3_5, THM_3_5_SECOND = rates("thm-3.5", "rho > 0")
-COR_3_7, COR_3_7_SECOND = rates("cor-3.7", "d int >= 2; beta > 0; rho := (d - 1)/beta")
-COR_3_10, COR_3_10_SECOND = rates(
-    "cor-3.10",
-    "len(t) == len(beta); min(t) >= 1; min(beta) > 0; "
-    "rho := max(t[i]/(beta[i]*prod(min(beta[j], 1) for j in i + 1..len(t) - 1)) for i in 0..len(t) - 1)",
-    ("t", "beta"),
-)
+COR_3_7, COR_3_7_SECOND = rates("cor-3.7", HOLDER)
+COR_3_10, COR_3_10_SECOND = rates("cor-3.10", COMPOSED)
+THM_4_1, THM_4_1_SECOND = rates("thm-4.1", HOLDER, lower=True)
+THM_4_2, THM_4_2_SECOND = rates("thm-4.2", COMPOSED, lower=True)
 
 THM_B_3 = Bound(
     "thm-b.3",

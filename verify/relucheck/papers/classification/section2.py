@@ -32,6 +32,14 @@ section.assume(
     why="Measurability is out of a program's reach. The set where a network is 1 is closed.",
     mark="recalled",
 )
+for id, rate in [("prop-2.1", "n^(kappa/D)"), ("prop-2.2", "n^(1/(rho + 2))")]:
+    section.assume(
+        f"{id}/limit",
+        f"If the classes approximate the Bayes set fast enough and grow slowly enough, each moment of `{rate}*d_f` "
+        "stays bounded.",
+        why="A limit in n, uniform over a class of distributions. Its form for a fixed n is checked below.",
+        mark="recalled",
+    )
 for id, bound, inequality, exponent, simplified in [
     ("prop-2.1", PROP_2_1, "Bernstein", "n*(t/2)^2/(4*(t/c_1)^(1/kappa) + 2*t/3)", "(16*(t/c_1)^(1/kappa) + 8*t/3)"),
     ("prop-2.2", PROP_2_2, "Hoeffding", "2*n*(t/2)^2/2^2", "8"),
@@ -40,7 +48,9 @@ for id, bound, inequality, exponent, simplified in [
     section.claim(
         id,
         f"P <= {bound.total}",
-        says="The exact probability that the minimiser among three thresholds is the worst, with ties against it.",
+        says="The proposition for a fixed `n`. `P` is the exact probability that the minimiser among three "
+        "thresholds is "
+        "the worst, with ties against it.",
         over=TRIPLES,
         compute=triple,
         control=Control("P <= N*exp(-n*t)", says="an exponent that leaves the variance out"),

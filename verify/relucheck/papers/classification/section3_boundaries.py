@@ -27,7 +27,8 @@ CERTIFIED = {
 CERTIFIED |= {"1/(2+x+y)": range(2, 3)}
 LONGER = {"1/(2+x)": range(3, 16), "x^(3/4)/2": range(2, 6), "x^(3/2)/4": range(4, 12), "exp(x)/14": range(5, 24, 2)}
 LONGER |= {"1/(2+x+y)": range(2, 7)}
-SPARSITY = {"1/(2+x)": 1, "x^(3/4)/2": 1, "x^(3/2)/4": 1, "exp(x)/14": 1, "1/(2+x+y)": 1}
+ORDER = "order(j) := 2^(rho*j)*(j + 4); growth := s/first/(order(j)/order(start))"
+"""The sparsity s over its predicted order, relative to the `first` one of the sweep, which has j = `start`."""
 
 
 def holder(target: str, j: int) -> dict[str, Any]:
@@ -36,7 +37,9 @@ def holder(target: str, j: int) -> dict[str, Any]:
 
 @cache
 def holder_counts(target: str, j: int) -> dict[str, Any]:
-    return counted(holder(target, j)["N"]) | {"rho": Fraction(TARGETS[target].r) / TARGETS[target].beta}
+    found, start = counted(holder(target, j)["N"]), LONGER[target][0]
+    first = found if j == start else holder_counts(target, start)
+    return found | {"rho": Fraction(TARGETS[target].r) / TARGETS[target].beta, "first": first["s"], "start": start}
 
 
 def growth(sweeps: dict[str, range], counts: Callable[[str, int], dict[str, Any]]) -> Plot:
@@ -60,11 +63,12 @@ section.claim(
 )
 section.claim(
     "lemma-3.6/size",
-    "L <= 12*(j + 4); c <= 12*(j + 4); 20 <= s/(2^(rho*j)*(j + 4)) <= 2000",
-    says="Its depth and precision are of order `j`, and its sparsity of order `2^(rho*j)*j`, with `rho == r/beta`.",
+    f"{ORDER} => L <= 9*(j + 4); c <= 6*(j + 4); 1/4 <= growth <= 2",
+    says="Over these sweeps its depth and precision are of order `j`, and its sparsity stays within a small factor of "
+    "the order `2^(rho*j)*j`, with `rho == r/beta`.",
     over=sweep("target", **LONGER),
     compute=holder_counts,
-    control=("rho*j", "rho*j/2"),
+    control=("rho*j", "rho*j*3/4"),
     show=lambda: growth(LONGER, holder_counts),
     mark="recalled",
 )
@@ -84,26 +88,30 @@ COMPOSITIONS = {
 """The number of inputs, the function of smoothness 2 that acts on each, and the second stage."""
 
 COMPOSED = {"smooth": range(6, 7), "rough": range(2, 3), "mean of 2": range(4, 5), "mean of 4": range(4, 5)}
-COMPOSED_LONGER = {
-    "smooth": range(4, 15, 2),
-    "rough": range(2, 5),
-    **{f"mean of {r}": range(2, 11, 2) for r in (2, 4, 8)},
-}
+COMPOSED_LONGER = {"smooth": range(4, 13, 2), "rough": range(2, 5)}
+COMPOSED_LONGER |= {f"mean of {r}": range(2, 9, 3) for r in (2, 4, 8)}
+COMPOSED_SIZES = {"smooth": range(4, 13, 2), "rough": range(2, 5), **{f"mean of {r}": range(2, 9, 2) for r in (2, 8)}}
+
+
+def task(example: str, j: int) -> tuple[list[list[rn.Component]], int, int, Fraction]:
+    r, inner, outer = COMPOSITIONS[example]
+    return [[rn.Component(inner, [i], 2) for i in range(r)], [outer]], r, 1, Fraction(1, 2**j)
 
 
 def composed(example: str, j: int) -> dict[str, Any]:
     r, inner, outer = COMPOSITIONS[example]
-    task = ([[rn.Component(inner, [i], 2) for i in range(r)], [outer]], r, 1, Fraction(1, 2**j))
-    (G, e_1), (F, e_2) = rn.stage_networks(*task)
+    (G, e_1), (F, e_2) = rn.stage_networks(*task(example, j))
     functions = {"g": formula(inner, 1), "f": formula(outer.g, r)}
-    return {"N": rn.composition_network(*task), "G": G, "F": F, "e_1": e_1, "e_2": e_2, "r": r, **functions}
+    return {"N": rn.composition_network(*task(example, j)), "G": G, "F": F, "e_1": e_1, "e_2": e_2, "r": r, **functions}
 
 
 @cache
 def composed_counts(example: str, j: int) -> dict[str, Any]:
     r, _, outer = COMPOSITIONS[example]
     rho = max(Fraction(1, 2) / min(outer.beta, 1), Fraction(r) / outer.beta)
-    return counted(composed(example, j)["N"]) | {"rho": rho, "r": r}
+    found, start = counted(rn.composition_network(*task(example, j))), COMPOSED_SIZES[example][0]
+    first = found if j == start else composed_counts(example, start)
+    return found | {"rho": rho, "r": r, "first": first["s"], "start": start}
 
 
 section.claim(
@@ -135,12 +143,16 @@ section.claim(
 )
 section.claim(
     "lemma-3.9/size",
-    "L <= 24*(j + 4); c <= 12*(j + 4); 20 <= s/(r*2^(rho*j)*(j + 4)) <= 2000",
-    says="Its sparsity is of order `2^(rho*j)*j`. For a mean of `r` terms, `rho` is 1/2 whatever `r` is.",
-    over=sweep("example", **COMPOSED_LONGER),
+    f"{ORDER} => L <= 10*(j + 4); c <= 6*(j + 4); 1/4 <= growth <= 2",
+    says="Over these sweeps its sparsity stays within a small factor of the order `2^(rho*j)*j`. For a mean of `r` "
+    "terms, `rho` is 1/2 whatever `r` is.",
+    over=sweep("example", **COMPOSED_SIZES),
     compute=composed_counts,
-    control=("r*2^(rho*j)", "2^(r*rho*j)"),
-    show=lambda: growth(COMPOSED_LONGER, composed_counts),
+    control=Control(
+        compute=lambda example, j: (found := composed_counts(example, j)) | {"rho": found["r"] * found["rho"]},
+        says="an exponent that grows with the dimension",
+    ),
+    show=lambda: growth(COMPOSED_SIZES, composed_counts),
     mark="recalled",
 )
 section.claim(

@@ -10,12 +10,14 @@ import relunet as rn
 from relucheck import Control, Evidence, Plot, Section, Series
 from relucheck.classification import Hypercube
 from relucheck.experiments import Measured
+from relucheck.papers.classification import bounds
 
 section = Section("Section 4: the lower bounds", mark="derived")
 
 MARGIN = "0 < k <= 1; b > 0; h >= 0; 0 <= x <= 1; g in {0, h}; distance := ind(x <= h)*abs(x - g) + ind(x > h)*(x - h)"
 SMOOTH = [Hypercube(1, 1, 1), Hypercube(2, 1, 1), Hypercube(2, 2, 1), Hypercube(3, 1.5, 1)]
 COMPOSED = [Hypercube(2, 2, 1, alpha=1 / 2), Hypercube(1, 3, 1, alpha=3 / 4)]
+QUADRATURE = "mpmath's quadrature is accurate"
 cube = cache(replace)
 
 
@@ -42,6 +44,8 @@ def distances(kappa: int, beta: Any, K: int, t: int, alpha: Any, naive: bool = F
     return {"H2": rn.exact(family.hellinger), "limit": rn.exact(family.limit), "bound": rn.exact(family.lower_bound())}
 
 
+for bound in (bounds.THM_4_1, bounds.THM_4_1_SECOND, bounds.THM_4_2, bounds.THM_4_2_SECOND):
+    section.bound(bound)
 section.assume(
     "thm-4.1/assouad",
     "Assouad's lemma: if neighbours in the hypercube are at squared Hellinger distance `H2`, and all the bumps have "
@@ -61,7 +65,7 @@ for id, cubes, rho, cases in [
     section.experiment(
         id,
         partial(lower_rate, cubes, naive=False),
-        says=f"With `rho == {rho}`, no estimator's `d_Delta` falls faster than `n^(-1/D)`: the bound of "
+        says=f"With `rho == {rho}`, no estimator's `d_Delta` falls faster than `n^(-1/D)`. The bound of "
         "Assouad's lemma "
         "has that slope. In the control, a bump also changes `f` above itself, and the bound collapses.",
         control=partial(lower_rate, [first for first in cubes if first.kappa == 2], naive=True),
@@ -71,8 +75,8 @@ for id, cubes, rho, cases in [
     section.claim(
         f"{id}/hellinger",
         "n := K^(alpha*beta*(2*kappa - 1) + t) => abs(n*H2/limit - 1) <= 1/1000",
-        says="By quadrature, `n*H2` lies close to its limit at this sample size, whatever the number `K^t` "
-        "of bumps is.",
+        says="At this sample size, `n*H2` lies close to its limit, for few bumps and for many.",
+        assumes=[QUADRATURE],
         over=cases,
         compute=distances,
         control=Control(compute=partial(distances, naive=True), says="a bump that also changes f above itself"),
@@ -84,6 +88,7 @@ for id, cubes, rho, cases in [
         over=cases,
         compute=distances,
         control=("n^(-1/D)", "n^(-1/(2*D))"),
+        assumes=[QUADRATURE],
         uses=["thm-4.1/assouad"],
     )
 

@@ -1,0 +1,221 @@
+"""The rule `blocks`: it proves what is true of deep networks, and nothing that regions or a witness contradict."""
+
+import math
+import random
+from contextlib import suppress
+from fractions import Fraction as Q
+
+import numpy as np
+import pytest
+import sympy
+from flint import fmpq
+
+import relunet as rn
+from classification import sawtooth
+from oracles import dense, forward, nudged
+from relucheck import Certificate, Formula, InputError, budget, enclose, prove, replay
+from relucheck.kernel import Refusal, check
+from relucheck.kernel.blocks.series import expansion
+from relucheck.kernel.intervals import Interval, Unbounded
+from relucheck.language import parse
+from relucheck.language.expr import var
+
+PRODUCT = "x in [0, 1]^2 => abs(N(x) - x[0]*x[1]) <= E"
+TINY = Q(1, 10**40)
+
+
+def by_blocks(statement, given):
+    with suppress(Refusal), budget.limit(work=300_000):
+        return check(parse(statement, given), {"rule": "blocks"}).verdict == "proved"
+    return False
+
+
+@pytest.mark.parametrize("m", [1, 2, 3, 4, 10, 60])
+def test_the_bound_for_mult_is_sharp(m):
+    error = Q(1, 4 ** (m + 2))
+    assert by_blocks(PRODUCT, {"N": rn.mult(m), "E": error})
+    assert not by_blocks(PRODUCT, {"N": rn.mult(m), "E": error * (1 - TINY)})
+    assert not by_blocks(PRODUCT.replace("<=", "<"), {"N": rn.mult(m), "E": error})
+
+
+def mutant(network, draw):
+    k = draw.randrange(network.depth)
+    rows, _ = dense(network)[k]
+    i = draw.randrange(len(rows))
+    j = draw.choice([None, *rows[i], draw.randrange(network.layers[k].shape[1])])
+    return nudged(network, k, i, j, draw.choice([-1, 1]) * Q(1, draw.choice([2, 7, 64, 1000, 10**9])))
+
+
+@pytest.mark.parametrize(
+    ("network", "target", "domain", "trials"),
+    [
+        (rn.mult(1), "x[0]*x[1]", "[0, 1]^2", 30),
+        (rn.mult(2), "x[0]*x[1]", "[1/5, 9/8]^2", 12),
+        (rn.parabola(4), "x*(1 - x)", "[0, 1]", 60),
+        (sawtooth.square(4), "x^2", "[-1/8, 1]", 40),
+        (sawtooth.product(2, 1), "x[0]*x[1]", "[-1, 1]^2", 15),
+        (rn.monomials(1, 3, 2) @ rn.affine([[1]]), "x^2", "[0, 1]", 60),
+        (rn.taylor_network(lambda x: x * x / 8, 1, 2, 1, M=1, m=2), "x^2/8", "[0, 1]", 40),
+    ],
+    ids=["mult 1", "mult 2", "parabola", "square", "signed product", "monomials", "taylor"],
+)
+def test_no_bound_beyond_the_exact_extremes_is_proved_of_a_mutant(network, target, domain, trials):
+    draw, gap, loose = random.Random(0), f"(N(x)[{network.outputs - 1}] - ({target}))", 0
+    for _ in range(trials):
+        N = mutant(network, draw)
+        for side in (gap, f"-{gap}"):
+            top = enclose(f"sup({side} for x in {domain})", {"N": N})
+            assert not by_blocks(f"x in {domain} => {side} <= E", {"N": N, "E": top.low - TINY})
+            loose += by_blocks(f"x in {domain} => {side} <= E", {"N": N, "E": top.high + Q(1, 4)})
+    assert loose > trials  # So it is not refusing everything.
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_bound_below_a_sampled_error_is_proved_of_a_deep_mutant(seed):
+    draw = random.Random(seed)
+    N = mutant(rn.mult_tree(3, 12), draw)
+    points = [[Q(draw.randint(0, 997), 997) for _ in range(3)] for _ in range(10)]
+    seen = max(abs(forward(N, x)[0] - x[0] * x[1] * x[2]) for x in points)
+    assert not by_blocks("x in [0, 1]^3 => abs(N(x) - prod(x)) <= E", {"N": N, "E": seen - TINY})
+
+
+def test_it_reads_another_construction_from_its_weights():
+    given = {"N": sawtooth.chain(20, 1, [0, 1, 1], 2), "E": Q(1, 2**36)}
+    statement = "x in [-1/2, 1/2]^2 => abs(N(x) - x[0]*x[1]^2) <= E"
+    assert prove(statement, given, work=2e7).certificate.proof["rule"] == "blocks"
+    assert by_blocks(statement, given) and not by_blocks(statement, given | {"E": Q(1, 2**44)})
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "x in [0, 2]^2 => abs(N(x) - x[0]*x[1]) <= 1/100",
+        "x in R^2 => abs(N(x) - x[0]*x[1]) <= 1/100",
+        "x in [0, 1]^2 => N(x) == x[0]*x[1]",
+        "x in [0, 1]^2 => N(x) <= 1; x[0] <= 1/2",
+        "x in [0, 1]^2 => N(x) <= 1; 2 < 1",
+        "x in [0, 1]^2 => N(x) + 0*ln(x[0]) <= 1",
+        "x in [0, 1]^2 => N(x[0]/x[0], x[1]) <= 1",
+        "x in [0, 1]^2 => N(x)/N(x) <= 2",
+        "x in [0, 1]^2 => N(x) < 1/3 or N(x) > 1/2",
+        "x in [0, 1]^2 => not N(x) <= 1",
+    ],
+)
+def test_false_and_undefined_statements_are_refused(statement):
+    assert not by_blocks(statement, {"N": rn.mult(8)})
+
+
+@pytest.mark.parametrize(
+    ("g", "text", "r", "beta", "K", "epsilon"),
+    [
+        (lambda x: sympy.log(1 + x), "ln(1 + x)", 1, 3, 5, "1/1000"),
+        (sympy.cos, "cos(x)", 1, 7, 9, "1e-8"),
+        (lambda x: abs(x - Q(1, 3)), "abs(x - 1/3)", 1, 1, 2, "1/8"),
+        (lambda x, y: sympy.sin(x + 2 * y) / 8, "sin(x[0] + 2*x[1])/8", 2, 2, 2, "1/4"),
+    ],
+)
+def test_a_users_taylor_network_is_certified(g, text, r, beta, K, epsilon):
+    given = {"N": rn.holder_network(g, r, beta, K, epsilon), "g": Formula(text), "E": epsilon}
+    statement = f"x in [0, 1]^{r} => abs(N(x) - g(x)) <= E"
+    assert prove(statement, given, timeout=None, work=1e8).verdict == "proved"
+    assert prove(f"{statement}/10^4", given, timeout=None, work=1e8).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("text", "r"),
+    [
+        ("exp(-x[0]^2)*sin(3*x[0]) + pi/e", 1),
+        ("tanh(2*x[0]) - lg(1 + x[0]) + x[0]^x[0]", 1),
+        ("sqrt(x[0] + x[1]^3)/(1 + x[0]*x[1])^2 + x[1]^-2", 2),
+        ("cos(x[0] - 2*x[1])*ln(2 + x[2])^(3/2)", 3),
+        ("exp(x[0]*x[1] - x[2]*x[3]^2)", 4),
+    ],
+)
+def test_a_taylor_expansion_encloses_its_function(text, r):
+    g, draw, x = Formula(text), random.Random(0), [var(f"x[{i}]") for i in range(r)]
+    centre, step, tolerance = [fmpq(i + 2, 7) for i in range(r)], fmpq(1, 50), fmpq(1, 10 ** (12 // r))
+    p, error = expansion(g.expression(r), x, centre, [Interval(-step, step / 2)] * r, tolerance)
+    assert error.absolute().high <= 2 * tolerance
+    for _ in range(20):
+        h = [step * fmpq(draw.choice([-10, 5, draw.randint(-10, 5)]), 10) for _ in range(r)]
+        value = sum(c * math.prod(h[-1 - symbol] for symbol in monomial) for monomial, c in p.items())
+        gap = enclose("g(y) - v", {"g": g, "y": [c + t for c, t in zip(centre, h, strict=True)], "v": value})
+        assert Q(str(error.low)) <= gap.low <= gap.high <= Q(str(error.high))
+
+
+@pytest.mark.parametrize("text", ["abs(x)", "sqrt(x^2)", "x/x", "0*ln(x)", "(x^2)^(3/2)", "x^-1", "floor(x)"])
+def test_what_is_not_smooth_has_no_expansion(text):
+    with pytest.raises(Unbounded):
+        expansion(Formula(text).expression(1), [var("x[0]")], [fmpq(0)], [Interval(fmpq(-1), fmpq(1))], fmpq(1))
+
+
+def test_no_bound_below_the_true_error_from_a_smooth_function_is_proved():
+    given = {"N": rn.taylor_network(lambda x: sympy.exp(x) / 14, 1, 4, 1, M=2, m=10), "g": Formula("exp(x)/14")}
+    seen = abs(given["N"].evaluate(x := np.linspace(0, 1, 2001)[:, None]) - np.exp(x) / 14).max()
+    statement = "x in [0, 1] => abs(N(x) - g(x)) <= E"
+    assert by_blocks(statement, given | {"E": Q(1.2 * seen)})
+    assert not by_blocks(statement, given | {"E": Q(0.9999 * seen)})
+
+
+COMPOSED = "x in [0, 1]^2 => abs(N(x) - (x[0]*x[1])^2) <= 1/1000"
+INNER, OUTER = rn.mult(6), rn.mult(6) @ rn.copies(2, 1)
+PARTS = {"N": rn.compose(OUTER, INNER), "F": OUTER, "G": INNER}
+FACTS = ["N(x) == F(G(x))", "abs(G(x) - x[0]*x[1]) <= 4^-8", "0 <= G(x) <= 1", "abs(F(G(x)) - G(x)^2) <= 4^-8"]
+
+
+@pytest.fixture(scope="module")
+def proof():
+    return prove(COMPOSED, PARTS, hints=FACTS, timeout=None, work=5e7).certificate.proof
+
+
+def replayed(proof, statement=COMPOSED, **changes):
+    document = Certificate(parse(statement, PARTS | changes), prove("1 < 2").verdict, proof).to_json()
+    return replay(Certificate.from_json(document))
+
+
+def test_a_proof_from_named_blocks_replays(proof):
+    assert [fact["text"] for fact in proof["facts"]] == FACTS
+    assert replayed(proof).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"N": nudged(PARTS["N"], 3, 2, None, Q(1, 50))},
+        {"N": nudged(PARTS["N"], 15, 3, 3, TINY)},
+        {"G": rn.mult(2), "N": rn.compose(OUTER, rn.mult(2))},
+        {"F": rn.parabola(6), "N": rn.compose(rn.parabola(6), INNER)},
+        {"statement": COMPOSED.replace("1000", "10^6")},
+        {"statement": COMPOSED.replace("(x[0]*x[1])^2", "x[0]*x[1]^2")},
+    ],
+)
+def test_it_is_refused_for_other_weights_or_a_stronger_statement(proof, changes):
+    with pytest.raises(InputError, match="refused"):
+        replayed(proof, **changes)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda facts: facts[1:],
+        lambda facts: facts[:2] + facts[3:],
+        lambda facts: facts[::-1],
+        lambda facts: [facts[0] | {"text": "1 < 0"}],
+        lambda facts: [facts[1] | {"text": "abs(N(x) - (x[0]*x[1])^2) <= 0"}],
+        lambda facts: [facts[0] | {"text": "z == z + 1"}],
+        lambda facts: [facts[0] | {"text": 7}, *facts[1:]],
+        lambda facts: [facts[0] | {"proof": {"rule": "witness", "point": {"x": ["0", "0"]}}}, *facts[1:]],
+        lambda facts: [facts[0] | {"forget": "outputs"}, *facts[1:]],
+        lambda facts: [{"text": fact["text"]} for fact in facts],
+        lambda facts: "facts",
+    ],
+)
+def test_forged_facts_are_refused(proof, edit):
+    with pytest.raises(InputError, match="refused"):
+        replayed(proof | {"facts": edit(proof["facts"])})
+
+
+@pytest.mark.parametrize("part", [{"rule": "blocks"}, {"rule": "evaluate"}, {"rule": "vacuous", "proof": {}}, None])
+def test_forged_proofs_of_what_is_left_are_refused(part):
+    with pytest.raises(InputError, match="refused"):
+        replayed({"rule": "blocks", "proofs": dict.fromkeys("123", part)}, "x in [0, 1]^2 => G(x) <= x[0]/2")
