@@ -79,6 +79,12 @@ def test_a_holder_network_has_the_accuracy_asked_for(epsilon):
     assert sampled_error(N, lambda x: np.sin(2 * x) / 8, 501) <= Q(epsilon)
 
 
+def test_a_large_radius_costs_layers_and_not_width():
+    N = rn.holder_network(lambda x: 1 / (1 + x * x), 1, 8, 10**6, 1e-3)
+    assert dyadic.counts(N).s < 10**5
+    assert all(abs(forward(N, [x])[0] - 1 / (1 + x * x)) <= Q(1, 1000) for x in (Q(1, 7), Q(5, 9)))
+
+
 def test_a_composition_has_the_accuracy_asked_for():
     inner = [rn.Component(lambda x: x**2 / 5, [2], 2), rn.Component(lambda x: 1 / (2 + x), [0], 2)]
     N = rn.composition_network([inner, [rn.Component(lambda u, v: u / 2 - v / 4, [0, 1], 2)]], 3, 1, "1/100")
@@ -148,7 +154,7 @@ def taylor(g=lambda x: x / 2, r=1, beta=2, K=1, M=2, m=4):
         (lambda: rn.monomial_powers(1, 10**9), "more than"),
         (lambda: taylor(M=3), "power of two"),
         (lambda: taylor(K=0), "K must be positive"),
-        (lambda: taylor(K=10**30), "more than"),
+        (lambda: taylor(K=10**9999), "at most"),
         (lambda: taylor(g=math.exp), "sympy"),
         (lambda: taylor(g=np.exp), "sympy"),
         (lambda: taylor(g="x/2"), "sympy"),

@@ -21,7 +21,7 @@ from relunet.constructions.schmidt_hieber.products import (
     mult,
     positive,
 )
-from relunet.dyadic import parallelize, select, stack
+from relunet.dyadic import doubling, parallelize, select, stack
 from relunet.errors import NetworkError
 from relunet.layer import Layer
 from relunet.network import Network
@@ -102,7 +102,7 @@ def taylor_network(g: Smooth, r: int, beta: Real, K: Real, *, M: int, m: int) ->
     if size("M", M) & (M - 1):
         raise NetworkError(f"M must be a power of two, so that the nodes lie on a dyadic grid; got {M}")
     powers, A = monomial_powers(r, beta), amplitude(r, K)
-    check_size(A // 4 + (r + len(powers) // 16) * (M + 1) ** min(r, 64), m)
+    check_size((r + len(powers) // 16) * (M + 1) ** min(r, 64), m)
     nodes, bits = (M + 1) ** r, m + ceil_log2(len(powers))
     derivatives = _derivatives(g, powers, M, bits + 64)
     if (norm := _least_norm(derivatives, powers, positive("the smoothness", beta), M)) > positive("K", K) * SLACK:
@@ -116,9 +116,12 @@ def taylor_network(g: Smooth, r: int, beta: Real, K: Real, *, M: int, m: int) ->
     factors = parallelize(polynomials @ monomials(r, beta, m), hats(r, M, m))
     pairs = select(2 * nodes, [z + side for z in range(nodes) for side in (0, nodes)])
     centred = affine([[1] * nodes, [-1] * nodes], [fmpq(-1, 2 * M**r), fmpq(1, 2 * M**r)])
+    # Where the theorem's hypothesis on the number of nodes holds, A <= 4 * nodes. Any further factor comes by doubling.
+    width = min(A, 2 ** ceil_log2(4 * nodes))
+    halves = [copies(width, 1), *([doubling(ceil_log2(A // width))] if A > width else []), summation(1, M**r)]
     return stack(
-        affine([[1] * A + [-1] * A]),
-        *(parallel(half, half) for half in (copies(A, 1), summation(1, M**r), copies(M**r, 1))),
+        affine([[1] * width + [-1] * width]),
+        *(parallel(half, half) for half in (*halves, copies(M**r, 1))),
         centred,
         parallel(*[mult(m)] * nodes) @ pairs,
         factors,
