@@ -1,7 +1,7 @@
 """The certified maximum, minimum and Lipschitz constant of an expression in networks."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
@@ -36,7 +36,7 @@ class Extremum:
     high: Fraction | None
     reached: bool
     """Whether the enclosure is as narrow as was asked for."""
-    point: dict[str, Any] | None = None
+    point: Mapping[str, Any] | None = None
     """Where the inner end is attained: `low` for a maximum or a Lipschitz constant, and `high` for a minimum."""
     rests_on: tuple[str, ...] = ()
     detail: str = ""

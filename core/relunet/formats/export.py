@@ -57,7 +57,7 @@ def to_torch(network: Network, dtype: Any = "float32") -> Any:
     layers, clip = _rounded(network, dtype)
     modules: list[Any] = []
     for weight, bias in layers:
-        linear = torch.nn.Linear(*weight.shape[::-1], device="meta")
+        linear = torch.nn.Linear(weight.shape[1], weight.shape[0], device="meta")
         linear.weight, linear.bias = (torch.nn.Parameter(torch.from_numpy(array)) for array in (weight, bias))
         modules += [linear, torch.nn.ReLU()]
     low, high = (
@@ -85,8 +85,8 @@ def to_onnx(network: Network, dtype: Any = "float32") -> Any:
         tensors += [numpy_helper.from_array(np.asarray(a), name) for name, a in constants.items() if a is not None]
     kind = tensors[0].data_type
     ends = [
-        helper.make_tensor_value_info(*end)
-        for end in (("X", kind, ["batch", network.inputs]), ("Y", kind, ["batch", network.outputs]))
+        helper.make_tensor_value_info(name, kind, ["batch", size])
+        for name, size in (("X", network.inputs), ("Y", network.outputs))
     ]
     graph = helper.make_graph(nodes, "network", ends[:1], ends[1:], tensors)
     return helper.make_model(

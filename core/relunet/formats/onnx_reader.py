@@ -64,7 +64,7 @@ class _Reader:
         outputs, clip = [output.name for output in source.output], None
         for k, node in enumerate(source.node):
             try:
-                inputs = [self._value(name) if name else None for name in node.input]
+                inputs: list[Any] = [self._value(name) if name else None for name in node.input]
                 attributes = {attribute.name: self._attribute(attribute) for attribute in node.attribute}
                 last = k == len(source.node) - 1 and list(node.output) == outputs and node.domain in _STANDARD
                 clip = final_clip(*inputs, **attributes) if last and node.op_type == "Clip" else None

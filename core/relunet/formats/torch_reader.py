@@ -218,7 +218,7 @@ class _StandIn:
     __matmul__, __rmatmul__ = _operator("matmul"), _operator("matmul", True)
     __neg__, __abs__, __getitem__ = _operator("neg"), _operator("abs"), _operator("__getitem__")
     __pow__, __setitem__, __bool__, __float__ = map(_operator, ("pow", "setitem", "bool", "item"))
-    __lt__ = __le__ = __gt__ = __ge__ = __eq__ = __ne__ = _operator("a comparison")  # type: ignore[assignment]
+    __lt__ = __le__ = __gt__ = __ge__ = __eq__ = __ne__ = _operator("a comparison")
 
 
 def from_torch(module: torch.nn.Module, shape: Sequence[int] | None = None) -> Network:

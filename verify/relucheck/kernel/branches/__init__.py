@@ -74,7 +74,7 @@ class _Tree:
                 self.exact.setdefault(node, []).append((range(len(circuit.cases)).index(case), *cut))
         except (ValueError, OverflowError) as error:
             raise Refusal(f"the tree is malformed: {error!s:.80}") from None
-        cut_before = np.cumsum(self.splits >= 0) - (self.splits >= 0)
+        cut_before: Indices = np.cumsum(self.splits >= 0) - (self.splits >= 0)
         self.children = len(self.roots.low) + 2 * cut_before
         whole = len(self.splits) == len(self.roots.low) + 2 * (self.splits >= 0).sum()
         if not whole or self.splits.max() >= len(circuit.atoms) or not np.isfinite(sums).all():

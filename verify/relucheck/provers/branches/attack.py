@@ -29,7 +29,8 @@ class Trial(NamedTuple):
 
 def forward(circuit: Circuit, x: Floats) -> tuple[Floats, dict[int, Any]]:
     """The rows at the points, and the slopes of each level's atoms."""
-    values, slopes = [x[:, :1], x[:, 1:]], {}
+    values = [x[:, :1], x[:, 1:]]
+    slopes: dict[int, Any] = {}
     for k, level in enumerate(circuit.levels[2:], start=2):
         z = apply(level, values)
         budget.spend(10 + z.size / 200 + len(x) * sum(block.size for block in level.blocks.values()) / 20_000)

@@ -36,7 +36,7 @@ def balanced(slopes: Floats, offsets: Floats, low: Floats, high: Floats) -> Floa
         weights, tilt = weights + t * (eye[row] - weights), tilt + t * towards[each, row]
         level = level + t[:, 0] * (middle[each, row] - level)
         budget.spend(60 + tops.size * reach.shape[2] / 300)
-    return weights.clip(0, 1)
+    return np.asarray(weights.clip(0, 1))
 
 
 def blame(

@@ -81,7 +81,7 @@ class Climb:
         except (Undefined, Refusal):
             return False
         if better := known is not None and (self.low is None or known[0] > self.low):
-            self.point, (self.low, self.rests_on) = point, known  # type: ignore[misc]
+            self.point, (self.low, self.rests_on) = point, known
         return better
 
     def _start(self) -> None:

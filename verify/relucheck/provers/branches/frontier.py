@@ -62,7 +62,8 @@ class Frontier:
     def proof(self) -> Proof:
         """The tree, numbered level by level."""
         numbers: dict[int, int] = {}
-        splits, waiting = [], deque(range(self.roots))
+        splits: list[int] = []
+        waiting = deque(range(self.roots))
         while waiting:
             node = waiting.popleft()
             column, first = self._splits.get(node, (-1, 0))

@@ -149,7 +149,7 @@ def _softness(row: Row) -> float:
 def _solver() -> Any:
     import highspy
 
-    solver = highspy.Highs()
+    solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
     for option, value in {"output_flag": False, "presolve": "off", "threads": 1, "simplex_scale_strategy": 0}.items():
         solver.setOptionValue(option, value)
     return solver

@@ -23,7 +23,9 @@ MAX_FALSE_ALARMS = 300
 def explorer(statement: Statement, offer: Callable[[Point], bool]) -> Turns | Steepest | None:
     """What searches the statement's circuit, or None if there is nothing to search."""
     circuit, bound = circuit_of(statement), Lipschitz.of(statement)
-    return circuit and (Steepest(statement, bound, circuit, offer) if bound else Turns(statement, circuit, offer))
+    if circuit is None:
+        return None
+    return Steepest(statement, bound, circuit, offer) if bound else Turns(statement, circuit, offer)
 
 
 class Decision:

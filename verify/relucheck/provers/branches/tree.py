@@ -117,7 +117,7 @@ class Tree:
         least = np.fmin(np.where(aimed, singles, np.inf).min(axis=1), tops / (weights * aimed).sum(axis=1))
         ceilings = np.full(len(openings.bounds.low), -np.inf)
         np.maximum.at(ceilings, openings.nodes[which], np.nan_to_num(least / abs(low[:, 0]), nan=np.inf, posinf=np.inf))
-        return self.level + ceilings[left]
+        return np.asarray(self.level + ceilings[left])
 
     def _axes(self, bounds: Relaxation, places: Indices, weights: Floats, nodes: Nodes) -> Indices:
         """The variable to cut in each node, or -1 if all are too narrow."""
