@@ -21,7 +21,7 @@ def run():
     part.claim("long", "x real => " + " + ".join(f"abs(x - {k})" for k in range(40)) + " >= 0")
     part.experiment("sampled", lambda: Evidence("consistent", HTML, 10, seed=4711))
     part.assume("cited", HTML, why=HTML)
-    part.note("remark", HTML)
+    part.note("remark", f"{HTML} `({' + '.join(f'x^{k}' for k in range(40))})/2`")
     return paper.check()
 
 

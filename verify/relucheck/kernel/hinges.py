@@ -128,4 +128,5 @@ def check(statement: Statement, proof: Proof) -> Judgement:
     if not (forms.shows(statement.conclusion) and forms.shows(defined(statement.conclusion))):
         raise Refusal("the two sides have different normal forms")
     how = "unfolding into maxima and minima" if forms.unfolded or forms.merge else "the hinge normal form"
-    return Judgement(Verdict.PROVED, f"by {how}, with {sum(atom.op == 'relu' for atom in forms.atoms):,} hinges")
+    count = sum(atom.op == "relu" for atom in forms.atoms)
+    return Judgement(Verdict.PROVED, f"by {how}, with {count:,} hinge{'s' * (count != 1)}")

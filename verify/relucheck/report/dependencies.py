@@ -36,11 +36,14 @@ Arrows = dict[tuple[str, str], bool]
 """From one claim to another, and whether that is its repair."""
 
 
-def drawings(outcomes: Mapping[str, Outcome]) -> list[Drawing]:
-    """The largest group first."""
+def drawings(outcomes: Mapping[str, Outcome]) -> dict[str, list[Drawing]]:
+    """By paper, the largest group first."""
     arrows = {(other, id): False for id, outcome in outcomes.items() for other in outcome.uses if other in outcomes}
     arrows |= {(id, outcome.repair): True for id, outcome in outcomes.items() if outcome.repair in outcomes}  # type: ignore[misc]
-    return sorted(map(_drawn, _groups(arrows)), key=lambda drawing: -len(drawing.nodes))
+    papers: dict[str, list[Drawing]] = {}
+    for drawing in sorted(map(_drawn, _groups(arrows)), key=lambda drawing: -len(drawing.nodes)):
+        papers.setdefault(drawing.nodes[0].id.partition("/")[0], []).append(drawing)
+    return papers
 
 
 def _groups(arrows: Arrows) -> Iterator[Arrows]:
