@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -152,7 +152,7 @@ class _Search:
     def run(self) -> None:
         """Witnesses are cheap and proofs near the best value are not. So first close in on the last value that a
         witness rules out, and then move away from it until a proof is found."""
-        for self.work in WORK:  # noqa: B020
+        for self.work in WORK:
             if not (start := self._start()):
                 if all(map(self.decided.__contains__, self._probes())):
                     break
@@ -162,7 +162,7 @@ class _Search:
                 middle = self._between(fails, hope)
                 fails, hope = (middle, hope) if self._fails(middle) else (fails, middle)
             if not self._closed_form(fails, hope):
-                for k in range(0, self.digits + 2):
+                for k in range(self.digits + 2):
                     value = self._rounded(hope + (hope - fails) * (10**k - 1), abs(hope - fails) * 10**k)
                     holds = self.ends()[0]
                     if (holds and abs(holds.number - fails) <= abs(value - fails)) or self._try(value):

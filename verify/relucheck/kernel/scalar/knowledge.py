@@ -100,8 +100,14 @@ class Knowledge:
                 c, factors = factored(p)
                 parts = (_raised(self._of_factor(factor), k) for factor, k in factors)
                 signs &= reduce(product_signs, parts, sign_of(c)) if c else ZERO
-            self._signs[p] = signs
+            self._signs[p] = signs if signs in STRICT else signs & self._by_exponents(p)
         return self._signs[p]
+
+    def _by_exponents(self, p: Poly) -> int:
+        """exp(a) - exp(b) has the sign of a - b."""
+        if len(p) != 2 or sum(p.terms.values()) or any([atom.op != "exp" for atom in p.atoms]):
+            return ANY
+        return self.sign(Poly.sum([atom.args[0] * (as_fmpq(k) * c) for m, c in p for atom, k in m]))
 
     def _of_factor(self, factor: Poly) -> int:
         atom = factor.atom

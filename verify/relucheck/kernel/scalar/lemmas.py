@@ -46,6 +46,7 @@ LEMMAS = {
     "wendel": "x > 0; 0 <= s <= 1 => ln(x) + (s - 1)*ln(x + s) <= ln(gamma(x + s)) - ln(gamma(x)) <= s*ln(x)",
     "binomial_term": "n int >= 0; k int in 0..n; x > 0 => ln(binomial(n, k)) + k*ln(x) <= n*ln(1 + x)",
     "binomial_theorem": "n int >= 0; x > 0 => sum(binomial(n, i)*x^i for i in 0..n) == (1 + x)^n",
+    "binomial_mean": "n int >= 0; x > 0 => sum(i*binomial(n, i)*x^i for i in 0..n) == n*x*(1 + x)^(n - 1)",
     "binomial_part": "n int >= 0; k int in 0..n; 0 < x <= 1 => sum(binomial(n, i) for i in 0..k) <= (1 + x)^n/x^k",
     "exp_series": "n int >= 0; x > 0 => sum(x^i/i! for i in 0..n) < exp(x)",
 }

@@ -50,6 +50,8 @@ class Obligation:
         ]
         if scale := [(atom, k) for atom, k in scale if k > 0]:  # These powers are positive.
             return self._signed(Poly.sum([Poly.product([*m, *scale], c) for m, c in p]), signs)
+        if signs in (POSITIVE, NEGATIVE) and self.context.integer(p):
+            p, signs = p - (1 if signs == POSITIVE else -1), signs | ZERO
         for m, _ in p:
             for atom, k in m:
                 self.atoms[atom] = math.lcm(self.atoms.get(atom, 1), k.denominator)

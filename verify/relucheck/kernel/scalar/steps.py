@@ -9,7 +9,7 @@ from relucheck.kernel.scalar.lemmas import lemma
 from relucheck.kernel.scalar.smt import Obligation
 from relucheck.kernel.scalar.subdivision import Subdivision
 from relucheck.kernel.verdicts import Refusal
-from relucheck.language.expr import TRUE, Expr, conjuncts, make, num, substitute, var, variables
+from relucheck.language.expr import TRUE, Expr, conjuncts, make, node, num, substitute, var, variables
 
 Premises = list[Sequent]
 _ZERO = num(0)
@@ -185,6 +185,16 @@ def telescope(s: Sequent, series: Expr, name: str, bound: Expr) -> Premises:
     return [Sequent(inner, plain(make("le", now - before, body))), *_using(s, needed, make("le", end - start, series))]
 
 
+def split(s: Sequent, series: Expr, cut: Expr) -> Premises:
+    """A sum is that of its terms up to an integer in its range, plus that of the others."""
+    _need(series.op == "sum", "this is not a sum")
+    body, span = series.args
+    first, last = (end.expr for end in s.context.limits(series))
+    parts = (node("sum", (body, node("range", (span.args[0], *ends)))) for ends in ((first, cut), (cut + 1, last)))
+    needed = [whole(cut), make("le", first - 1, cut), make("le", cut, last)]
+    return _using(s, needed, make("eq", series, make("add", *parts)))
+
+
 def z3(s: Sequent, facts: Sequence[Expr], method: str, rlimit: int) -> Premises:
     """Z3 finds that the facts, read as polynomials in the atoms, leave no room for the goal to fail."""
     formulas = [*map(plain, facts), plain(s.goal, False)]
@@ -210,6 +220,7 @@ STEPS: dict[str, tuple[Callable[..., Premises], tuple[str, ...]]] = {
     "concave": (concave, ("name", "term", "term")),
     "induction": (induction, ("name", "term", "flag", "formulas")),
     "telescope": (telescope, ("term", "name", "term")),
+    "split": (split, ("term", "term")),
     "z3": (z3, ("formulas", "name", "count")),
     "subdivide": (subdivide, ("count",)),
 }

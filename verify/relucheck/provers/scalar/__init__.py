@@ -25,6 +25,7 @@ from relucheck.provers.scalar.witnesses import Guess, confirmed, solved
 
 MAX_VARIABLES = 40
 CONFIRMATION = 8_000_000
+_UNLIMITED = 1e15
 FIRST_TURN = 40_000
 LAST_HUNT = 12_000_000
 """The work that the hunt gets once the search for a proof has nothing left to try."""
@@ -46,10 +47,14 @@ def _in_turns(statement: Statement, hints: Sequence[hinting.Hint]) -> Found | No
     sequent, names = root(statement), list(statement.variables)
     tree = Tree(sequent, TACTICS, [(2 * FORCED, hinting.planned(sequent, hints))])
     guesses = _guesses(statement, tree.root.goal, names)
+    credit = 1.0  # The hunt gets a quarter of the work. It cannot always pause in time, and then sits out some turns.
     for turn in count():
         work = FIRST_TURN * 2 ** min(turn, 6)
-        if not tree.root.plan and (found := _hunted(statement, guesses, work / 3 if turn else 1)):
-            return found
+        credit += work / 3 if turn else 0
+        with budget.limit(work=_UNLIMITED) as meter:
+            if credit > 0 and not tree.root.plan and (found := _hunted(statement, guesses, credit)):
+                return found
+        credit -= _UNLIMITED - meter.work
         if plan := tree.grow(work):
             return attempt(statement, written(plan))
         if tree.exhausted:
@@ -70,9 +75,9 @@ def _guesses(statement: Statement, goal: Goal, names: list[str]) -> Iterator[Gue
 
 
 def _hunted(statement: Statement, guesses: Iterator[Guess | None], work: float) -> Found | None:
-    with budget.limit(work=1e15) as meter:
+    with budget.limit(work=_UNLIMITED) as meter:
         for guess in guesses:
-            if guess is None and 1e15 - meter.work >= work:
+            if guess is None and _UNLIMITED - meter.work >= work:
                 break
             if guess is not None and (found := within(CONFIRMATION, partial(confirmed, statement, guess))):
                 return found

@@ -170,9 +170,9 @@ class Hunt:
             margins, points = evaluated(run)
             for j in range(len(run) if len(run) > 2 else 0):
                 near = [i for i in (j - 1, j + 1) if 0 <= i < len(run)]
-                if margins[j].is_finite() and len(near) == 2 and not any(margins[i] < margins[j] for i in near):
-                    if all(margins[i] > margins[j] or not margins[i].is_finite() for i in near):
-                        dips.append((margins[j].mid(), run[j - 1], run[j + 1]))
+                lowest = all(margins[i] > margins[j] or not margins[i].is_finite() for i in near)
+                if margins[j].is_finite() and len(near) == 2 and lowest:
+                    dips.append((margins[j].mid(), run[j - 1], run[j + 1]))
             for part in self.jumps + self.zeros if deep else ():
                 marks = self._marks(points, part)
                 found = [

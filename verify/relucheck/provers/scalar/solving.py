@@ -1,9 +1,12 @@
 """Solving for one variable. The answers are suggestions: whatever a proof needs of them becomes a goal."""
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
+
+from flint import fmpq
 
 from relucheck.kernel.scalar.context import Context
 from relucheck.kernel.scalar.polynomials import Atom, Monomial, Poly, as_fmpq, cleared, factored
@@ -35,6 +38,15 @@ def deep_atoms(*polys: Poly) -> list[Atom]:
     return list(found)
 
 
+def common_scale(logs: dict[Monomial, Poly]) -> Poly | None:
+    """A term of which the coefficients of some logarithms are all small whole multiples."""
+    if not logs or any(len(m) > 1 or m[0][1] != 1 or m[0][0].op != "ln" or len(c) > 1 for m, c in logs.items()):
+        return None
+    monomials, numbers = {m for c in logs.values() for m in c.terms}, [c for p in logs.values() for _, c in p]
+    unit = fmpq(math.gcd(*[int(c.p) for c in numbers]), math.lcm(*[int(c.q) for c in numbers]))
+    return term(*monomials) * unit if len(monomials) == 1 and max(abs(c / unit) for c in numbers) <= 16 else None
+
+
 def solve(context: Context, p: Poly, x: str, depth: int = 0) -> tuple[Poly, int] | None:
     """A value of x at which `p` is 0, and 1 if `p` is positive above it, -1 if below, or 0 if that is not known."""
     if depth > 5 or len(p) > 40:
@@ -44,12 +56,17 @@ def solve(context: Context, p: Poly, x: str, depth: int = 0) -> tuple[Poly, int]
         powers, rest = cleared(p)
         if rest != p and all(context.positive(term(((atom, 1),))) for atom, _ in powers):
             return solve(context, rest, x, depth + 1)
-    if len(groups) == 2 and () not in groups:
+    if len(groups) == 2 and () not in groups and not common_scale(groups):
         inverse = context.power(other := term(list(groups)[1]), -1)
         return solve(context, p * inverse, x, depth + 1) if inverse and context.positive(other) else None
     rest = groups.pop((), Poly({}))
     if len(groups) != 1:
-        return None
+        scale = common_scale(groups)
+        if scale is None or not context.positive(scale):
+            return None
+        scaled = p * context.defined_power(scale, -1)
+        upper = Poly({m: c for m, c in scaled if c > 0})
+        return solve(context, context.exp(upper) - context.exp(upper - scaled), x, depth + 1)
     ((m, a),) = groups.items()
     if (inverse := context.power(a, -1)) is None:
         return None

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import cycle
 
 from relucheck import budget
 from relucheck.kernel import Refusal
@@ -23,7 +24,8 @@ FORCED = -100.0
 """The handicap of a move that loses nothing. No other tactic is then tried on that goal, unless the move fails."""
 QUANTUM = 12_000
 DOUBT = 150_000
-PATIENCE = 0.6
+PATIENCE = (0.6, 0.6, 0.6, 1.3, 0.6, 1.3)
+"""The bits of promise that a move loses as its work doubles. A low one goes deep, and they take turns."""
 MAX_DEPTH = 90
 _EVIDENT = Plan("evident", (), [])
 
@@ -35,9 +37,9 @@ class _Branch:
     nodes: list["_Node"]
     spent: float = 0
 
-    def score(self) -> float:
+    def score(self, patience: float) -> float:
         open_ = sum([2 ** min(node.size, 200) for node in self.nodes if not node.plan])
-        return self.handicap + math.log2(open_ or 1e-9) + PATIENCE * math.log2(1 + self.spent / QUANTUM)
+        return self.handicap + math.log2(open_ or 1e-9) + patience * math.log2(1 + self.spent / QUANTUM)
 
 
 class _Node:
@@ -52,7 +54,7 @@ class _Node:
 class Tree:
     def __init__(self, root: Sequent, tactics: Sequence[tuple[float, Tactic]], first: Iterable[Move] = ()) -> None:
         """`tactics` are in the order of their handicaps. `first` are further moves for the root."""
-        self.tactics = tactics
+        self.tactics, self.turns, self.patience = tactics, cycle(PATIENCE), PATIENCE[0]
         self.nodes: dict[Sequent, _Node] = {}
         self.sampled: dict[tuple[Context, frozenset[str]], Columns] = {}
         self.root = self._node(root)
@@ -66,6 +68,7 @@ class Tree:
 
     def grow(self, work: float) -> Plan | None:
         """Search for about this much more work. `exhausted` tells whether more could help."""
+        self.patience = next(self.turns)
         while work > 0 and not self.exhausted:
             work -= self._advance(self.root, set())
         return self.root.plan
@@ -78,16 +81,16 @@ class Tree:
         """Apply one tactic at or below a node, and return the work that it took."""
         path.add(node)
         node.branches = [b for b in node.branches if not any([n.dead or n in path for n in b.nodes if not n.plan])]
-        best = min(node.branches, key=_Branch.score, default=None)
+        best = min(node.branches, key=lambda branch: branch.score(self.patience), default=None)
         more = node.tried < len(self.tactics) and len(path) < MAX_DEPTH
         work = 10.0 + 3 * len(node.branches)
         budget.spend(work)
         own = (
-            node.size + self.tactics[node.tried][0] + PATIENCE * math.log2(1 + node.spent / QUANTUM)
+            node.size + self.tactics[node.tried][0] + self.patience * math.log2(1 + node.spent / QUANTUM)
             if more
             else math.inf
         )
-        if best and best.score() <= own:
+        if best and best.score(self.patience) <= own:
             if waiting := [n for n in best.nodes if not n.plan]:
                 work += self._advance(max(waiting, key=lambda n: n.size), path)
             before, best.spent = best.spent, best.spent + work

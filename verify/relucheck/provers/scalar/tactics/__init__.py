@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from relucheck.provers.scalar.goals import Goal, Move
-from relucheck.provers.scalar.tactics import algebra, calculus, facts, integers, logic, variables
+from relucheck.provers.scalar.tactics import algebra, calculus, facts, integers, logic, series, variables
 from relucheck.provers.scalar.tree import Tactic
 
 
@@ -37,11 +37,13 @@ TACTICS: list[tuple[float, Tactic]] = [
     (-5, _inequality(algebra.factors)),
     (-5, _inequality(algebra.integrality)),
     (-4, logic.equation),
-    (-4, _inequality(integers.sums)),
+    (-4, _inequality(series.sums)),
     (-3, _inequality(calculus.subdivide, True)),
     (-3, _inequality(calculus.monotone, True)),
     (-3, _inequality(partial(calculus.monotone, plain=False), True)),
     (-3, _inequality(facts.subtract)),
+    (-2.5, _inequality(series.tails)),
+    (-2.5, _inequality(facts.linearise)),
     (-2, _inequality(variables.invert)),
     (-2, _inequality(algebra.logarithms)),
     (-2, _inequality(algebra.exponentials)),
@@ -66,4 +68,4 @@ TACTICS: list[tuple[float, Tactic]] = [
     (6, partial(facts.abstracted, rlimit=1_000_000)),
     (7, _inequality(partial(calculus.subdivide, boxes=60_000))),
 ]
-"""With handicaps: a tactic runs once the moves at hand have had that many bits more work than the goal's size suggests."""
+"""With handicaps: a tactic runs once the moves at hand have had that many bits more work than the goal merits."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import product
 
-from flint import arb, fmpq
+from flint import arb
 
 from relucheck.kernel.scalar.context import Sequent
 from relucheck.kernel.scalar.knowledge import defining
@@ -13,7 +13,7 @@ from relucheck.kernel.scalar.polynomials import Atom, Poly, factored
 from relucheck.language.expr import make, num, substitute
 from relucheck.provers.scalar.goals import NOTHING, UNIT, Goal, Move, Plan, by_lemma, nonnegative, size, step
 from relucheck.provers.scalar.sampling import between
-from relucheck.provers.scalar.solving import grouped, term
+from relucheck.provers.scalar.solving import common_scale, grouped, term
 from relucheck.provers.scalar.tactics.logic import split
 from relucheck.provers.scalar.tree import FORCED
 
@@ -92,14 +92,7 @@ def exponentials(goal: Goal) -> Iterator[Move]:
     """Compare the exponentials of the two sides, if the logarithms in them have proportional coefficients."""
     logs = grouped(goal.gap, lambda a: a.op == "ln" and bool(a.variables))
     logs.pop((), None)
-    if not logs or any(len(m) > 1 or m[0][1] != 1 or len(c) > 1 for m, c in logs.items()):
-        return
-    if len({m for c in logs.values() for m in c.terms}) > 1:
-        return
-    numbers = [c for p in logs.values() for _, c in p]
-    unit = fmpq(math.gcd(*[int(c.p) for c in numbers]), math.lcm(*[int(c.q) for c in numbers]))
-    scale = term(next(iter(logs.values())).ordered[0][0]) * unit
-    if goal.context.positive(scale) and max(abs(c / unit) for c in numbers) <= 16:
+    if (scale := common_scale(logs)) and goal.context.positive(scale):
         scaled = goal.gap * goal.context.defined_power(scale, -1)
         upper, name = Poly({m: c for m, c in scaled if c > 0}), "exp_order" + "_strict" * goal.strict
         yield 0, goal.divided(scale, scaled, partial(by_lemma, name=name, values=[upper - scaled, upper]))
@@ -115,10 +108,14 @@ def integrality(goal: Goal) -> Iterator[Move]:
             whole = goal.gap * context.defined_power(scale, -1)
             if context.integer(whole):
                 yield -2.5, goal.divided(scale, whole, partial(_unrounded, whole=whole, slack=defining(atom)[1][0]))
+    rounded = [(m[0][0], c) for m, c in goal.gap if len(m) == 1 and m[0][1] == 1 and m[0][0].op in ("floor", "ceil")]
+    slack = Poly.sum([defining(a)[0][0] * abs(c) for a, c in rounded if (c > 0) == (a.op == "ceil")])
+    if slack and not goal.strict and context.integer(goal.gap) and goal.seems(goal.gap + 1 - slack, True):
+        yield -2.5, _unrounded(goal.sequent, goal.gap, slack, "strict_first")
 
 
-def _unrounded(sequent: Sequent, whole: Poly, slack: Poly) -> Plan | None:
-    finish = partial(by_lemma, name="strict_second", values=[whole + 1 - slack, slack, UNIT])
+def _unrounded(sequent: Sequent, whole: Poly, slack: Poly, lemma: str = "strict_second") -> Plan | None:
+    finish = partial(by_lemma, name=lemma, values=[whole + 1 - slack, slack, UNIT])
     plan = by_lemma(sequent, "integer", [whole])
     return plan and plan.then(make("lt", num(-1), whole.expr), finish)
 
@@ -159,6 +156,11 @@ def bound(goal: Goal) -> Iterator[Move]:
     for atom in [a for a in reversed(goal.atoms) if a.variables and defining(a)][:4] if len(gap) <= 40 else ():
         own, facts = term(((atom, 1),)), [p for p, _ in defining(atom)]
         rests = [_replaced(goal, atom, own - p * p.terms[(atom, 1),]) for p in facts[:4]]
+        if atom.op == "abs" and 1 < len(atom.args[0]) <= 4:
+            sizes = Poly.sum([goal.context.absolute(Poly({m: c})) for m, c in atom.args[0]])
+            rest = _replaced(goal, atom, sizes)
+            if goal.seems(rest, goal.strict) and goal.seems(gap - rest):
+                yield -2, goal.combination(rest, UNIT, gap - rest)
         usable = [rest for rest in rests if goal.seems(rest, goal.strict) and all(a.op != "opaque" for a in rest.atoms)]
         lesser = [rest for rest in usable if goal.seems(gap - rest)]
         for rest in lesser if len(gap.atoms) > 1 else ():

@@ -209,6 +209,6 @@ def subdivide(goal: Goal, boxes: int = 150) -> Iterator[Move]:
     spans = [context.estimate(context.poly(var(x)))[0] for x in goal.names]
     bounded = all(end.is_finite() for span in spans for end in span)
     whole = context.integers.issuperset(goal.names)
-    if (bounded and whole) or all(sign(y) != 0 for y in goal.points.poly(goal.gap)):
-        if bounded or boxes <= 150:
-            yield 0, goal.step("subdivide", boxes if bounded else 24)
+    room = (bounded and whole) or all(sign(y) != 0 for y in goal.points.poly(goal.gap))
+    if room and (bounded or boxes <= 150):
+        yield 0, goal.step("subdivide", boxes if bounded else 24)

@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import permutations, product
+from itertools import islice, permutations, product
 from typing import NamedTuple
+
+from flint import fmpq
 
 from relucheck.kernel.scalar.context import Sequent, plain
 from relucheck.kernel.scalar.knowledge import defining
@@ -14,13 +16,15 @@ from relucheck.kernel.scalar.polynomials import Atom, Monomial, Poly
 from relucheck.kernel.scalar.ranges import AT_LEAST, POSITIVE, ZERO
 from relucheck.kernel.scalar.smt import MAX_RLIMIT
 from relucheck.language import Expr
-from relucheck.language.expr import conjuncts, num, substitute, var
+from relucheck.language.expr import conjuncts, make, num, substitute, var
+from relucheck.provers.scalar.columns import rational
 from relucheck.provers.scalar.goals import UNIT, Goal, Move, Plan, by_lemma, nonnegative, size
 from relucheck.provers.scalar.sampling import between
-from relucheck.provers.scalar.solving import deep_atoms, term
+from relucheck.provers.scalar.solving import deep_atoms, grouped, term
 
 REPLAY_MARGIN = 200
 """A certificate allows Z3 this many times the resources that sufficed, for slower machines and other releases."""
+_STEPPED = ("floor", "ceil", "ln", "sum")
 
 
 class Fact(NamedTuple):
@@ -66,7 +70,8 @@ def _stated(goal: Goal) -> Iterator[Fact]:
                 scale = Poly({tuple(pair for pair in m if pair[0] not in logs_in): abs(c)})
                 if len(logs_in) == 1 and context.positive(scale):
                     inverse = context.defined_power(scale, -1)
-                    yield Fact(context.exp(upper * inverse) - context.exp((upper - p) * inverse), strict)
+                    raised = context.exp(upper * inverse) - context.exp((upper - p) * inverse)
+                    yield Fact(raised - 1) if strict and context.integer(raised) else Fact(raised, strict)
                     break
 
 
@@ -81,6 +86,12 @@ def _ranges(goal: Goal, atoms: list[Atom]) -> Iterator[Fact]:
                 yield from [Fact((x - value) * side)] if value else []
 
 
+def leading(goal: Goal, u: Poly) -> list[Poly]:
+    """The positive terms of a short sum, other than 1: places for a tangent to its logarithm."""
+    terms = [Poly({m: c}) for m, c in u.ordered if 1 < len(u) <= 3]
+    return [t for t in terms if t != UNIT and goal.context.positive(t)]
+
+
 def _curves(goal: Goal, atoms: list[Atom], polys: list[Poly]) -> Iterator[Fact]:
     """Tangents and monotonicity for ln and exp, Stirling's formula, and the first terms of sin and cos."""
     context = goal.context
@@ -89,6 +100,8 @@ def _curves(goal: Goal, atoms: list[Atom], polys: list[Poly]) -> Iterator[Fact]:
         yield from (*instances(goal, "ln_tangent", u, UNIT), *instances(goal, "ln_tangent", UNIT, u))
         yield from instances(goal, "ln_tangent", u, context.exp(UNIT))
         yield from instances(goal, "ln_tangent", context.defined_power(u, Fraction(1, 2)), UNIT)
+        for part in leading(goal, u):
+            yield from (*instances(goal, "ln_tangent", u, part), *instances(goal, "ln_tangent", part, u))
     for u, v in permutations(logs[:5], 2):
         if goal.seems(v - u):
             yield Fact(context.ln(v) - context.ln(u))
@@ -106,6 +119,10 @@ def _curves(goal: Goal, atoms: list[Atom], polys: list[Poly]) -> Iterator[Fact]:
     gammas = [a.args[0] for a in atoms if a.op == "gamma" and a.variables]
     for u in gammas:
         yield from (*instances(goal, "stirling_plain", u - 1), *instances(goal, "stirling", u - 1))
+    for u in gammas if len(gammas) == 1 else ():
+        yield from instances(goal, "stirling", u)
+        for one in (num(1), num(2)):
+            yield from (*instances(goal, "gamma_ratio", one, u), *instances(goal, "gamma_ratio", u, one))
     for n, k in ((u - 1, v - 1) for u, v in permutations(gammas[:4], 2) if u - v + 1 in gammas):
         for x in (num(1), k.expr / n.expr, k.expr / (n - k).expr):
             yield from instances(goal, "binomial_term", n, k, x)
@@ -138,7 +155,7 @@ def _quotient(m: Monomial, divisor: Monomial) -> Poly | None:
 
 def subtractions(goal: Goal, facts: list[Fact], most: int = 6) -> Iterator[Move]:
     """Take a multiple of a fact off the gap, so that some of its terms cancel."""
-    gap, found = goal.gap, dict[Poly, tuple[Fact, Poly]]()
+    gap, found, short = goal.gap, dict[Poly, tuple[Fact, Poly]](), list[Poly]()
     for fact in facts:
         for u, d in fact.poly:
             if not any(atom.variables for atom, _ in u):
@@ -148,9 +165,12 @@ def subtractions(goal: Goal, facts: list[Fact], most: int = 6) -> Iterator[Move]
                 continue
             useful = [q for q in shares if goal.sign(q) > 0]
             for q in dict.fromkeys([Poly.sum(shares), Poly.sum(useful), *useful[:3]]):
-                if q and goal.seems(q) and (rest := gap - q * fact.poly) not in found and goal.seems(rest):
-                    found[rest] = fact, q
-                    break
+                if q and goal.seems(q) and (rest := gap - q * fact.poly) not in found:
+                    if goal.seems(rest):
+                        found[rest] = fact, q
+                        break
+                    short += [rest] * any(atom.op in _STEPPED and atom not in rest.atoms for atom, _ in u)
+    yield from islice(_thresholds(goal, short), 1)
     for rest in sorted(found, key=size)[:most]:
         fact, q = found[rest]
         strict = goal.strict and fact.strict and goal.seems(q, True)
@@ -159,6 +179,52 @@ def subtractions(goal: Goal, facts: list[Fact], most: int = 6) -> Iterator[Move]
             yield 0.5, fact.justify(plan, strict)
         else:
             yield 0.5, plan
+
+
+def _thresholds(goal: Goal, rests: list[Poly]) -> Iterator[Move]:
+    """An estimate that fails only at small values of an integer: treat those apart."""
+    for rest, x in product(rests[:6], [var(x) for x in goal.names if x in goal.context.integers]):
+        xs = goal.points.of(x)
+        top = max([k.mid() for k, y in zip(xs, goal.points.poly(rest), strict=True) if y < 0])
+        alone, cut = len(goal.points.given) == 1, rational(top)
+        if cut is not None and abs(top) <= (500 if alone else 4) and sum([k > top for k in xs]) >= 12:
+            yield -2 if alone else 0.5, goal.step("cases", make("le", x, num(cut)))
+
+
+def tangents(goal: Goal, p: Poly) -> list[tuple[Fact, Poly]]:
+    """Facts with multipliers that take all the logarithms out of p. Those with proportional coefficients are joined
+    first, so that a*ln(x) - a*ln(y) gets the tangent at x == y."""
+    context, found = goal.context, list[tuple[Fact, Poly]]()
+    logs = grouped(p, lambda a: a.op == "ln" and bool(a.variables))
+    logs.pop((), None)
+    joined: dict[Poly, list[tuple[Poly, fmpq]]] = {}
+    for m, coefficient in logs.items():
+        if len(m) > 1 or m[0][1] != 1 or not (sign := goal.sign(coefficient)):
+            return []
+        scale = abs(coefficient.ordered[0][1]) * sign
+        joined.setdefault(coefficient * (1 / scale), []).append((term(m), scale))
+    for positive, parts in joined.items():
+        unit = min(abs(scale) for _, scale in parts)
+        inverse = context.exp(Poly.sum([log * (-scale / unit) for log, scale in parts]))
+        found += [(fact, positive * unit) for fact in instances(goal, "ln_tangent", inverse, UNIT)]
+    return found
+
+
+def linearise(goal: Goal) -> Iterator[Move]:
+    """Replace every logarithm by a tangent at once."""
+    facts = tangents(goal, goal.gap) if len(goal.gap) <= 60 else []
+    if facts and goal.seems(goal.gap - Poly.sum([fact.poly * q for fact, q in facts]), goal.strict):
+        yield -2, _in_turn(goal, facts)
+
+
+def _in_turn(goal: Goal, facts: list[tuple[Fact, Poly]]) -> Plan | None:
+    if not facts:
+        return None
+    (fact, q), others = facts[0], facts[1:]
+    rest = goal.gap - q * fact.poly
+    plan = goal.combination(rest, fact.poly, q)
+    plan = plan and fact.justify(plan, False)
+    return plan and plan.then(nonnegative(rest, goal.strict), lambda s: _in_turn(Goal(s, goal.sampled), others))
 
 
 def subtract(goal: Goal) -> Iterator[Move]:
@@ -172,6 +238,10 @@ def subtract(goal: Goal) -> Iterator[Move]:
         assert isinstance(above, Sequent)
         for handicap, rest in subtractions(Goal(above, goal.sampled), strict, 2):
             yield handicap - 1, rest and Plan(plan.name, plan.args, [*whole, rest])
+    powers = {atom.op for atom in goal.gap.atoms} - {"var"} == {"exp"}
+    rounded = any(signs == POSITIVE and not goal.context.integer(p) for p, signs in goal.context.facts.values())
+    if powers and rounded and not goal.strict and goal.context.integer(goal.gap):
+        yield -1.5, goal.lemma("integer", goal.gap)
 
 
 def compare(goal: Goal) -> Iterator[Move]:
@@ -260,7 +330,7 @@ def abstracted(goal: Goal, rlimit: int = 40_000) -> Iterator[Move]:
     curves = [
         f
         for f in _curves(goal, list(deep_atoms(*polys)), polys)
-        if f.lemma and f.lemma[0].endswith("_sum") or known >= set(f.poly.atoms)
+        if (f.lemma and f.lemma[0].endswith("_sum")) or known >= set(f.poly.atoms)
     ]
     for facts in dict.fromkeys(map(tuple, (stated, stated + curves[:16]))):
         yield from _ask(goal, list(facts), rlimit) if facts else ()

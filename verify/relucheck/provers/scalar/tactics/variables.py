@@ -104,7 +104,8 @@ def invert(goal: Goal) -> Iterator[Move]:
     for x in goal.names if len(goal.names) <= 3 else ():
         own = context.poly(var(x))
         curved = any(a.op in ("ln", "base", "exp") and x in a.variables for a in goal.atoms)
-        if curved and context.positive(own) and all(b.lower for b in bounds(context, x)):
+        rounded = any(a.op in ("floor", "ceil", "sum") and x in a.variables for a in goal.atoms)
+        if curved and not rounded and context.positive(own) and all(b.lower for b in bounds(context, x)):
             far = Columns({**goal.points.given, var(x): [arb(2) ** 40] * goal.points.size}, goal.points.size).rows([0])
             largest = max(abs(far.monomial(m)[0]).mid() for m in goal.gap.terms)
             if abs(far.poly(goal.gap)[0]) < largest / 10**9:
