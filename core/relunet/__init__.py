@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from relunet.constructions.schmidt_hieber import composition_network as composition_network
     from relunet.constructions.schmidt_hieber import hats as hats
     from relunet.constructions.schmidt_hieber import holder_network as holder_network
+    from relunet.constructions.schmidt_hieber import holder_radius as holder_radius
     from relunet.constructions.schmidt_hieber import holder_sizes as holder_sizes
     from relunet.constructions.schmidt_hieber import monomial_powers as monomial_powers
     from relunet.constructions.schmidt_hieber import monomials as monomials
@@ -98,7 +99,7 @@ _NAMES = {
     "formats.onnx_reader": "from_onnx",
     "formats.torch_reader": "from_torch",
     "formats.nnet": "from_nnet",
-    "constructions.schmidt_hieber": "Component composition_network hats holder_network holder_sizes "
+    "constructions.schmidt_hieber": "Component composition_network hats holder_network holder_radius holder_sizes "
     "monomial_powers monomials mult mult_tree parabola stage_networks taylor_network",
     "constructions.classifiers": "Fragment classifier polyline_classifier ramp_classifier shrunken",
 }

@@ -79,6 +79,14 @@ def test_a_holder_network_has_the_accuracy_asked_for(epsilon):
     assert sampled_error(N, lambda x: np.sin(2 * x) / 8, 501) <= Q(epsilon)
 
 
+@pytest.mark.parametrize(
+    ("g", "r", "beta", "norm"),
+    [(lambda x: 1 / (2 + x), 1, 2, 1), (sympy.sqrt, 1, 0.5, 2), (lambda x, y: 1 / (2 + x + y), 2, 2, 2)],
+)
+def test_the_suggested_radius_lies_a_little_above_the_norm(g, r, beta, norm):
+    assert norm <= rn.holder_radius(g, r, beta) <= 1.25 * norm
+
+
 def test_a_large_radius_costs_layers_and_not_width():
     N = rn.holder_network(lambda x: 1 / (1 + x * x), 1, 8, 10**6, 1e-3)
     assert dyadic.counts(N).s < 10**5

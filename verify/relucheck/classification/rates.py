@@ -75,7 +75,9 @@ class RateStudy:
         found, predicted = self.measured, self.exponents
         others = {"frozen": "K frozen (the control)", "best": "the best K for each n"}
         beside = [found[name].series(label) for name, label in others.items() if name in found]
-        risk = found["d_f"].falls_like(-predicted["d_f"], tolerance=TOLERANCE, beside=beside)
+        risk = replace(found["d_f"], quantity="excess risk").falls_like(
+            -predicted["d_f"], tolerance=TOLERANCE, beside=beside
+        )
         area = found["d_delta"].falls_like(-predicted["d_delta"], tolerance=TOLERANCE)
         rows = [
             [

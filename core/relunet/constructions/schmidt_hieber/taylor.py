@@ -82,6 +82,14 @@ def _least_norm(derivatives: dict[Index, list[fmpq]], powers: list[Index], beta:
     return sum(sizes, fmpq(0)) + sum(changes, fmpq(0)) * fmpq(*(M ** float(beta - degree)).as_integer_ratio())
 
 
+def holder_radius(g: Smooth, r: int, beta: Real) -> float:
+    """An estimate of K: a quarter more than a grid of about 300 nodes shows of g's Hölder norm. It proves nothing."""
+    powers, M = monomial_powers(r, beta), 2 ** (8 // size("r", r))
+    check_size((M + 1) ** min(r, 64), 1)
+    norm = _least_norm(_derivatives(g, powers, M, 64), powers, positive("the smoothness", beta), M)
+    return float(f"{1.25 * float(norm):.3g}") or 1.0
+
+
 def _expanded(derivatives: list[fmpq], powers: list[Index], z: list[fmpq]) -> list[fmpq]:
     """The coefficients of the Taylor polynomial at z."""
     ring = fmpq_mpoly_ctx.get(("x", len(z)), "lex")
@@ -107,7 +115,10 @@ def taylor_network(g: Smooth, r: int, beta: Real, K: Real, *, M: int, m: int) ->
     derivatives = _derivatives(g, powers, M, bits + 64)
     if (norm := _least_norm(derivatives, powers, positive("the smoothness", beta), M)) > positive("K", K) * SLACK:
         shown = mpmath.nstr(mpmath.mpf(int(norm.p)) / int(norm.q), 4)
-        raise NetworkError(f"g lies outside the Hölder ball of radius K = {K}: its norm is about {shown} or more")
+        raise NetworkError(
+            f"g lies outside the Hölder ball of radius K = {K}: its norm is about {shown} or more, and "
+            "holder_radius(g, r, beta) suggests a radius"
+        )
     # The coefficients of one polynomial add up to at most e^r times the norm, which is within A / 2.
     expansions = (_expanded(row, powers, [fmpq(i, M) for i in node]) for node, row in derivatives.items())
     rows = [[fmpq(int(p * 2**bits / A), 2**bits) for p in coefficients] for coefficients in expansions]

@@ -1,13 +1,15 @@
 """Theorem B.3: the network whose set is close to the Bayes set."""
 
+from collections.abc import Iterator
 from fractions import Fraction as Q
 from functools import cache, partial
 from typing import Any
 
+import numpy as np
 import sympy
 
 import relunet as rn
-from relucheck import Control, Formula, Plot, Section
+from relucheck import Control, Formula, Plot, Section, Series
 from relucheck.classification import Distribution, distances, set_plot
 from relucheck.papers.classification.bounds import THM_B_3
 from relucheck.papers.classification.examples import ON_GRID, is_one_where
@@ -70,12 +72,24 @@ def curved() -> dict[str, Any]:
     }
 
 
-def pictures() -> list[Plot]:
-    return [
-        set_plot(built("slope", 3)["N"], Distribution(1, Formula("1/4 + x/2")), title="Two boxes, for h = 1/8"),
-        set_plot(built("slope", 3, True)["N"], title="The control: with ramps of width h, the gap joins the set"),
-        set_plot(built("turned", 4)["N"], title="Fragments along two axes, for h = 1/16"),
-    ]
+def outline(fragment: rn.Fragment, k: int, label: str) -> Series:
+    """The part of a fragment that the theorem states, drawn from its formula."""
+    box = [(float(a), float(b)) for a, b in rn.shrunken(fragment.box, k)]
+    along, (low, high) = np.linspace(*box[1 - fragment.axis], 100), box[fragment.axis]
+    graph = np.clip(fragment.sign * fragment.boundary.evaluate(along[:, None])[:, 0], low, high)
+    face = low if fragment.sign == 1 else high
+    path = [[*along, along[-1], along[0], along[0]], [*graph, face, face, graph[0]]]
+    return Series(label, path[1 - fragment.axis], path[fragment.axis], "dashed")
+
+
+def pictures() -> Iterator[Plot]:
+    for example, k, wide, title in [
+        ("slope", 3, False, "The set where the network is 1, for two boxes and h = 1/8"),
+        ("slope", 3, True, "The control: with ramps of width h, the gap joins the set"),
+        ("turned", 4, False, "Fragments along two axes, for h = 1/16"),
+    ]:
+        stated = (outline(part, k, f"stated set {i}") for i, part in enumerate(fragments(example), start=1))
+        yield set_plot(built(example, k, wide)["N"], None, *stated, title=title)
 
 
 section.bound(THM_B_3)
@@ -105,12 +119,12 @@ for id, says, control in [
     )
 section.claim(
     "thm-b.3/set",
-    f"x in [0, 1]^d; {FRAGMENTS} => {is_one_where('(inside(0, G(rest(0))) or inside(1, H(rest(1))))')}",
+    f"x in [0, 1]^d; {FRAGMENTS}; stated := inside(0, G(rest(0))) or inside(1, H(rest(1))) => {is_one_where('stated')}",
     says="The network is 1 exactly on the shrunken boxes, where they lie on the right side of the boundary networks.",
     over=EXAMPLES,
     given=built,
     control=Control(given=partial(built, wide=True), says="ramps of width h, which add up to 1 across a gap"),
-    show=pictures,
+    show=lambda: list(pictures()),
 )
 section.claim(
     "thm-b.3/forms",

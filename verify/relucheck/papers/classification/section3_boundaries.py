@@ -27,6 +27,7 @@ CERTIFIED = {
 CERTIFIED |= {"1/(2+x+y)": range(2, 3)}
 LONGER = {"1/(2+x)": range(3, 16), "x^(3/4)/2": range(2, 6), "x^(3/2)/4": range(4, 12), "exp(x)/14": range(5, 24, 2)}
 LONGER |= {"1/(2+x+y)": range(2, 7)}
+SIZES = {target: js[:-2] if len(js) > 5 else js[:4] for target, js in LONGER.items()}
 ORDER = "order(j) := 2^(rho*j)*(j + 4); growth := s/first/(order(j)/order(start))"
 """The sparsity s over its predicted order, relative to the `first` one of the sweep, which has j = `start`."""
 
@@ -66,10 +67,11 @@ section.claim(
     f"{ORDER} => L <= 9*(j + 4); c <= 6*(j + 4); 1/4 <= growth <= 2",
     says="Over these sweeps its depth and precision are of order `j`, and its sparsity stays within a small factor of "
     "the order `2^(rho*j)*j`, with `rho == r/beta`.",
-    over=sweep("target", **LONGER),
+    over=sweep("target", **SIZES),
+    full=sweep("target", **LONGER),
     compute=holder_counts,
     control=("rho*j", "rho*j*3/4"),
-    show=lambda: growth(LONGER, holder_counts),
+    show=lambda profile: growth(LONGER if profile == "full" else SIZES, holder_counts),
     mark="recalled",
 )
 section.note(

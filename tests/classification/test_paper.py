@@ -1,0 +1,60 @@
+"""What the paper covers, and that its chief controls fail where they should."""
+
+import pytest
+
+from relucheck.claims.checking import check_claim
+from relucheck.claims.model import Claim
+from relucheck.papers import classification
+
+CLAIMS = {
+    id.removeprefix("classification/"): entry
+    for id, entry in classification.paper.contents().items()
+    if isinstance(entry, Claim)
+}
+NUMBERED = (
+    "eq-1.1 prop-2.1 prop-2.2 def-3.1 def-3.2 lemma-3.3 def-3.4 thm-3.5 lemma-3.6 cor-3.7 def-3.8 lemma-3.9 cor-3.10 "
+    "thm-4.1 thm-4.2 lemma-b.1 lemma-b.2 thm-b.3 thm-b.4"
+)
+
+
+def test_each_numbered_item_has_a_claim():
+    assert set(NUMBERED.split()) <= CLAIMS.keys()
+
+
+def test_each_claim_is_marked_and_none_is_an_erratum():
+    assert {claim.mark for claim in CLAIMS.values()} == {"recovered", "derived", "recalled"}
+    assert [id for id, claim in CLAIMS.items() if claim.expected or claim.repair] == []
+
+
+def test_no_limit_is_more_than_consistent():
+    limits = ["prop-2.1/limit", "prop-2.2/limit", "thm-3.5", "cor-3.7", "cor-3.10", "thm-4.1", "thm-4.2"]
+    assert all(CLAIMS[id].why_assumed or CLAIMS[id].experiment for id in limits)
+
+
+@pytest.mark.parametrize(
+    ("id", "where"),
+    [
+        ("eq-1.1/strip", "u = "),
+        ("eq-1.1/reverse", "v = "),
+        ("def-3.4", "t = "),
+        ("lemma-b.2", "x = -"),
+        ("lemma-b.1/parallel", "x = (-"),
+        ("lemma-3.9/budget", "beta = "),
+        ("lemma-3.9/sharpness", "j = 3"),
+        ("thm-b.3", "kappa = 2"),
+        ("thm-b.3/item-3", "kappa = 2"),
+        ("thm-b.3/set", "k = 3"),
+        ("thm-3.5/entropy", "j = 2"),
+        ("thm-4.2/hellinger", "kappa = 2"),
+    ],
+)
+def test_a_control_is_refuted_at_a_witness(id, where):
+    outcome = check_claim(CLAIMS[id])
+    assert outcome.as_declared and outcome.control["verdict"] == "refuted"
+    assert where in outcome.control["at"]
+
+
+@pytest.mark.parametrize("id", ["prop-2.1/rate/kappa2-beta2", "thm-4.1"])
+def test_a_statistical_control_misses_its_slope(id):
+    outcome = check_claim(CLAIMS[id])
+    assert (outcome.verdict, outcome.control["verdict"]) == ("consistent", "unknown")
