@@ -13,9 +13,12 @@ def draws():
     """`draws(n)` gives n random generators, each with its own seed."""
 
     def generators(n):
-        end = time.monotonic() + float(os.environ.get("RELUCHECK_FUZZ", 0))
+        end, seconds = time.monotonic() + float(os.environ.get("RELUCHECK_FUZZ", 0)), {}
         for k in takewhile(lambda k: k < n or time.monotonic() < end, count()):
-            yield random.Random(f"{os.environ.get('RELUCHECK_SEED', 0)}/{k}")
-        print(f"{k + 1:,} inputs")
+            seed, start = f"{os.environ.get('RELUCHECK_SEED', 0)}/{k}", time.process_time()
+            yield random.Random(seed)
+            seconds[seed] = time.process_time() - start
+        slowest = max(seconds, key=seconds.get)
+        print(f"{len(seconds):,} inputs; the slowest, with seed {slowest}, took {seconds[slowest]:.1f} s")
 
     return generators

@@ -65,7 +65,7 @@ class Certificate:
             judgement = check(self.statement, self.proof)
         except Refusal as refusal:
             raise InputError(f"the certificate is refused: {refusal}") from None
-        except (LookupError, TypeError, AttributeError) as error:
+        except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError) as error:
             raise InputError(f"the certificate is refused: its proof is malformed ({error!r:.80})") from None
         if judgement.verdict is not self.verdict:
             raise InputError(f"the certificate is refused: it says {self.verdict}, and shows {judgement.verdict}")
