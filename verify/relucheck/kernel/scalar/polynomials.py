@@ -19,6 +19,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import count
 from typing import Any, Union
 from weakref import WeakValueDictionary
 
@@ -46,13 +47,16 @@ class Atom:
         self.op, self.args, self.signs = op, args, signs
         self.expr: Expr = expr or (args[0].expr if op in ("base", "divisor") else make(op, *(a.expr for a in args)))
         self.key: int = hash((zlib.crc32((op + (show(expr, 200) if expr else "")).encode()), *(a.key for a in args)))
-        """Orders the atoms, in the same way on every machine."""
+        """A hash that is the same on every machine."""
+        self.order = self.key, next(_SERIALS)
+        """No two atoms tie in this, even if their keys agree. So equal monomials are equal tuples."""
         self.variables: frozenset[str] = frozenset(variables(expr) if expr else ()).union(*(a.variables for a in args))
 
     def __repr__(self) -> str:
         return repr(self.expr)
 
 
+_SERIALS = count()
 _ATOMS: WeakValueDictionary[Any, Atom] = WeakValueDictionary()
 
 
@@ -81,7 +85,7 @@ class Poly:
         for atom, k in powers:
             total[atom] = total.get(atom, 0) + k
         kept, expanded = [], []
-        for atom, k in sorted(total.items(), key=lambda pair: pair[0].key):
+        for atom, k in sorted(total.items(), key=lambda pair: pair[0].order):
             if atom.op in ("base", "divisor", "abs"):
                 whole = k // 2 * 2 if atom.op == "abs" else k // 1
                 if whole > 0 or (whole and atom.args[0].constant is not None):
@@ -243,7 +247,7 @@ def factored(p: Poly) -> tuple[fmpq, list[tuple[Poly, Exponent]]]:
 
 @lru_cache(maxsize=4096)
 def _irreducible(p: Poly) -> tuple[fmpq, list[tuple[list[tuple[Any, fmpq]], int]]]:
-    atoms = sorted(p.atoms, key=lambda atom: atom.key)
+    atoms = sorted(p.atoms, key=lambda atom: atom.order)
     monomials: list[Mapping[Atom, Exponent]] = [dict(m) for m, _ in p]
     roots = [math.lcm(*[m.get(atom, 0).denominator for m in monomials]) for atom in atoms]
     rows = [tuple([int(m.get(atom, 0) * q) for atom, q in zip(atoms, roots, strict=True)]) for m in monomials]

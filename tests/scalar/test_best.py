@@ -1,0 +1,88 @@
+"""Best constants, against values that are known in closed form."""
+
+import json
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+from typer.testing import CliRunner
+
+import relucheck
+from relucheck import InputError, replay
+from relucheck.cli import app
+from scalar_oracle import mp
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "extreme", "exact", "holds"),
+    [
+        ("C", "x > 0 => ln(x) <= C*sqrt(x)", "least", 2 / mp.e, "2/e"),
+        ("c", "0 <= x <= 1 => exp(x) <= 1 + x + c*x^2", "least", mp.e - 2, None),
+        ("C", "C > 0; x real => x*(1 - x) <= 1/C", "greatest", 4, "4"),
+        ("C", "x real => x^2 + x >= C", "greatest", -0.25, None),
+        ("C", "x real => x*(1 - 3*x) < C", "least", mp.mpf(1) / 12, None),
+        ("a", "x > a => ln(x) <= x - 1", "least", 0, "0"),
+        ("t", "0 <= x <= t => exp(x) <= 1 + 2*x", "greatest", mp.findroot(lambda t: mp.exp(t) - 1 - 2 * t, 1.2), None),
+    ],
+)
+def test_the_bracket_holds_the_best_value(name, text, extreme, exact, holds):
+    found = relucheck.best(name, text, timeout=None)
+    low, high = (mp.mpf(x.numerator) / x.denominator for x in found.bracket)
+    assert (found.verdict, found.extreme) == ("proved", extreme)
+    assert low <= exact <= high <= low + max(abs(exact), 1e-6) * 1.01e-6
+    assert holds in (None, found.holds.value)
+    assert replay(found.holds.result.certificate, given={name: found.holds.value}).verdict == "proved"
+    assert replay(found.fails.result.certificate, given={name: found.fails.value}).verdict in ("refuted", "error")
+
+
+def test_an_integer_threshold():
+    assert relucheck.best("N", "N int >= 1; n int >= N => n^3 <= 2^n").bracket == (9, 10)
+
+
+def test_more_digits():
+    low, high = relucheck.best("C", "x real => x*(1 - 7*x) <= C", digits=20).bracket
+    assert low < Fraction(1, 28) <= high < low + Fraction(1, 10**21)
+
+
+def test_a_statement_that_also_holds_further_out_is_not_called_best():
+    found = relucheck.best("C", "C^2 >= 1/2")
+    assert found.narrow and not found.unique and found.verdict == "unknown"
+    assert "monotone" in str(found)
+
+
+@pytest.mark.parametrize("text", ["x > 0 => x <= C", "x real => x^2 + C^2 >= 0"])
+def test_no_best_value(text):
+    found = relucheck.best("C", text)
+    assert (found.verdict, found.bracket) == ("unknown", None)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("x > 0 => x > 0", {}, "does not depend"),
+        ("x >= 0 => 1/x >= C", {}, "undefined"),
+        ("x > 0 => x > C", {"digits": 0}, "digits"),
+        ("x > 0 => x > C", {"timeout": -1}, "timeout"),
+        ("x > 0 => x > C", {"given": {"C": 1}}, "given"),
+        ("x > 0 => y > C", {}, "y"),
+    ],
+)
+def test_bad_input(text, options, message):
+    with pytest.raises(InputError, match=message):
+        relucheck.best("C", text, **options)
+
+
+def test_the_command(tmp_path):
+    file = tmp_path / "best.json"
+    result = CliRunner().invoke(app, ["best", "C", "x real => x*(1 - x) <= C", "--json", "--certificate", str(file)])
+    document = json.loads(result.stdout)
+    assert (result.exit_code, document["extreme"], Fraction(document["bracket"][1])) == (0, "least", Fraction(1, 4))
+    assert document["fails"]["witness"] and replay(file)
+    assert CliRunner().invoke(app, ["best", "C", "x > 0 => x <= C"]).exit_code == 3
+    assert CliRunner().invoke(app, ["best", "D", "x > 0 => x <= C"]).exit_code == 2
+
+
+def test_the_command_line_loads_nothing_heavy():
+    code = "import sys, relucheck.cli; sys.exit(bool({'torch', 'sympy', 'z3'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
