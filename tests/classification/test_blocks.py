@@ -14,6 +14,7 @@ import relunet as rn
 from classification import sawtooth
 from oracles import dense, forward, nudged
 from relucheck import Certificate, Formula, InputError, budget, enclose, prove, replay
+from relucheck.classification import prove_composition
 from relucheck.kernel import Refusal, check
 from relucheck.kernel.blocks.series import expansion
 from relucheck.kernel.intervals import Interval, Unbounded
@@ -155,6 +156,16 @@ def test_no_bound_below_the_true_error_from_a_smooth_function_is_proved():
     statement = "x in [0, 1] => abs(N(x) - g(x)) <= E"
     assert by_blocks(statement, given | {"E": Q(1.2 * seen)})
     assert not by_blocks(statement, given | {"E": Q(0.9999 * seen)})
+
+
+def test_a_composition_of_three_stages_is_certified():
+    stages = [[rn.Component(g, [0], 2)] for g in (lambda x: 1 / (2 + x), lambda u: 0.5 - 0.3 * u, lambda u: u * u / 5)]
+    assert replay(prove_composition(stages, 1, 1, "1/4", timeout=None, work=1e8).certificate).verdict == "proved"
+
+
+def test_a_composition_whose_stage_leaves_the_unit_interval_is_refuted():
+    stages = [[rn.Component(g, [0], 2)] for g in (lambda x: 2 * x, lambda u: u / 2)]
+    assert prove_composition(stages, 1, 4, "1/8", timeout=None, work=1e7).verdict == "refuted"
 
 
 COMPOSED = "x in [0, 1]^2 => abs(N(x) - (x[0]*x[1])^2) <= 1/1000"

@@ -100,6 +100,13 @@ def test_a_composition_has_the_accuracy_asked_for():
     assert dyadic.counts(N).L == N.hidden
 
 
+@pytest.mark.parametrize("g", [lambda x, y: x / 3 - y / 7, lambda x, y: sympy.pi * x - 0.1 * y - 5, lambda x, y: 1])
+def test_an_affine_component_is_only_rounded(g):
+    N = rn.composition_network([[rn.Component(g, [0, 1], 2)]], 2, 9, 1e-9)
+    assert dyadic.counts(N).s < 60
+    assert all(abs(forward(N, x)[0] - g(*x)) <= 1e-9 for x in product([0, Q(1, 3), 1], repeat=2))
+
+
 def test_the_classifier_is_one_on_the_stated_set():
     N, ramps, wide = rn.classifier(CUT, 3), rn.ramp_classifier(CUT, 3), rn.ramp_classifier(CUT, 3, "1/8")
     grid = list(product([Q(i, 32) for i in range(33)], repeat=2))

@@ -38,7 +38,7 @@ def test_no_limit_is_more_than_consistent():
         ("eq-1.1/reverse", "v = "),
         ("def-3.4", "t = "),
         ("lemma-b.2", "x = -"),
-        ("lemma-b.1/parallel", "x = (-"),
+        ("lemma-b.1/parallel", "-1"),
         ("lemma-3.9/budget", "beta = "),
         ("lemma-3.9/sharpness", "j = 3"),
         ("thm-b.3", "kappa = 2"),

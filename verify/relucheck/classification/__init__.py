@@ -4,6 +4,7 @@ docs/classification.md describes these names. numba and torch are loaded only wh
 """
 
 from relucheck.classification.assouad import Hypercube
+from relucheck.classification.compositions import prove_composition
 from relucheck.classification.distributions import Distribution, boundary_of_smoothness
 from relucheck.classification.enumeration import class_sets
 from relucheck.classification.erm import Minimiser, Polylines, errors_of
@@ -24,6 +25,7 @@ __all__ = [
     "errors_of",
     "level_set",
     "minimiser_law",
+    "prove_composition",
     "set_plot",
     "surrogate_classifier",
     "surrogate_plots",

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
+import sympy
 from flint import fmpq
 
-from relunet.calculus import affine
-from relunet.constructions.schmidt_hieber.products import Real, positive
-from relunet.constructions.schmidt_hieber.taylor import Smooth, expression_of, holder_network
-from relunet.dyadic import clipped, concatenate, counts, parallelize, select
+from relunet.calculus import affine, copies
+from relunet.constructions.schmidt_hieber.products import Real, check_size, positive
+from relunet.constructions.schmidt_hieber.taylor import SLACK, Smooth, expression_of, holder_network
+from relunet.dyadic import clipped, concatenate, parallelize, select, stack
 from relunet.errors import NetworkError
+from relunet.layer import Layer
 from relunet.network import Network
 from relunet.numbers import ceil_log2
 
@@ -24,17 +26,22 @@ class Component(NamedTuple):
 
 
 def _approximant(component: Component, K: Real, epsilon: fmpq) -> Network:
-    """A linear map with weights on a grid is a network already."""
+    """An affine map needs only its coefficients rounded, so a sum of any number of terms stays small."""
     value, x = expression_of(component.g, r := len(component.coordinates))
-    slopes = [value.coeff(t) for t in x]
-    if all(w.is_Rational for w in slopes) and value == sum(w * t for w, t in zip(slopes, x, strict=True)):
-        try:
-            counts(linear := affine([slopes]))
-        except NetworkError:
-            pass
-        else:
-            return linear
-    return holder_network(component.g, r, component.beta, K, epsilon)
+    coefficients = [*map(value.diff, x), value.subs(dict.fromkeys(x, 0))]
+    if not (value.is_polynomial(*x) and all(w.is_number and w.is_real for w in coefficients)):
+        return holder_network(component.g, r, component.beta, K, epsilon)
+    if sum(map(abs, coefficients[:-1])) > float(positive("K", K) * SLACK):
+        raise NetworkError(f"{value!s:.60} lies outside the Hölder ball of radius K = {K}")
+    # A coefficient above 1 is shared among n units, and the constant is the weight of a unit that is always 1.
+    n = 2 ** ceil_log2(max(int(sympy.ceiling(max(map(abs, coefficients)))), 1))
+    check_size(n, 1)
+    steps = 2 ** max(ceil_log2(n * (r + 1) / epsilon), 0)
+    weights = [fmpq(int(w * steps / n), steps) for w in coefficients]
+    if n == 1 and not weights[-1]:
+        return affine([weights[:-1]])
+    with_one = Network([Layer.sparse((r + 1, r), {(i, i): 1 for i in range(r)}, [0] * r + [1])])
+    return stack(affine([weights * n]), copies(n, r + 1) @ with_one)
 
 
 def stage_networks(
