@@ -8,13 +8,15 @@ from relucheck.kernel import Refusal, Verdict
 from relucheck.kernel.domains import defined
 from relucheck.kernel.rules import impossible
 from relucheck.language import Link, Statement
-from relucheck.language.expr import TRUE
+from relucheck.language.expr import FORMULAS, TRUE, walk
 from relucheck.provers import blocks, families, networks, scalar
 from relucheck.provers.attempts import Found, attempt, try_points, within
 from relucheck.provers.hunt import Domain
 from relucheck.provers.simplest import simplified
 
 SIDE_QUESTION_WORK = 2_000_000
+REGIONS_WORK = 20_000_000
+_STRAIGHT = {"num", "var", "add", "neg", "abs", "max", "min", *FORMULAS}
 
 
 def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
@@ -37,7 +39,18 @@ def _without_networks(statement: Statement, hints: Sequence[str]) -> Found | Non
     if not quick and statement.conclusion.op in ("eq", "and"):  # A false identity fails almost everywhere.
         quick = attempt(statement, {"rule": "algebra"})
         quick = quick or within(SIDE_QUESTION_WORK, lambda: try_points(statement, Domain(statement).simple()))
+    if not quick and len(statement.variables) <= networks.LOW_DIMENSION and _is_piecewise_linear(statement):
+        quick = within(REGIONS_WORK, lambda: networks.by_regions(statement, None))
     return quick or scalar.search(statement, hints)
+
+
+def _is_piecewise_linear(statement: Statement) -> bool:
+    return all(
+        part.op in _STRAIGHT
+        or (part.op == "mul" and sum(arg.op != "num" for arg in part.args) <= 1)
+        or (part.op == "div" and part.args[1].op == "num")
+        for part in walk(*statement.hypotheses, statement.conclusion)
+    )
 
 
 def polished(statement: Statement, found: Found) -> Found:
