@@ -120,3 +120,8 @@ def test_from_init_to_a_regression(python, tmp_path):
     assert done.returncode == 1 and "narrower coverage" in done.stdout and "n in {7, 8}" in done.stdout
     assert python("-m", "relucheck", "init").returncode == 2
     assert file.read_text() == edited
+
+
+def test_a_refutation_reads_well(cli):
+    lines = cli("prove", "x in [0, 1] => abs(x - 3/10^40) > 0").stdout.splitlines()
+    assert lines[1:] == ["  at x = 3/10^40", "  where it would need 0 < 0"]

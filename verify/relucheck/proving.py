@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -34,7 +35,7 @@ class Result:
     link: str | None = None
     """The part of the conclusion that fails."""
     sides: tuple[str, ...] = ()
-    """The values of its two sides at the witness, the one that should be smaller first."""
+    """What it says at the witness, such as ("1/2", "<=", "9/20")."""
     enclosure: "Extremum | None" = None
     """After a time-out on a bound for a network: what is known of its extreme value."""
     translated: bool = field(default=False, repr=False)
@@ -59,7 +60,7 @@ class Result:
         lines = [f"read as: {self.statement}"] * self.translated
         lines += [f"{self.verdict}{' (vacuous)' * self.vacuous}: {self.detail}"]
         lines += [f"  at {witness_text(self.witness)}"] if self.witness else []
-        lines += ["  where its sides are {} and {}".format(*self.sides)] if self.sides else []
+        lines += [f"  where it would need {' '.join(self.sides)}"] if self.sides else []
         lines += [f"  {self.enclosure.of} lies in {self.enclosure.interval}"] if self.enclosure else []
         lines += [f"  rests on {', '.join(self.rests_on)}"] if self.rests_on else []
         return "\n".join(lines)
@@ -76,7 +77,14 @@ def witness_text(witness: Mapping[str, Any]) -> str:
                 return "".join(odd) + f"{name}[i] = {usual} for {'the other' if odd else 'all'} i"
         return f"{name} = ({', '.join(map(str, value))})" if isinstance(value, list) else f"{name} = {value}"
 
-    return ", ".join(text(name, value) for name, value in witness.items())
+    line = ", ".join(text(name, value) for name, value in witness.items())
+    return re.sub(r"(?<![\w.])\d{16,}(?![\w.])", lambda found: _with_power(found[0]), line)
+
+
+def _with_power(digits: str) -> str:
+    head = digits.rstrip("0")
+    zeros = len(digits) - len(head)
+    return digits if zeros < 15 else f"10^{zeros}" if head == "1" else f"({head}*10^{zeros})"
 
 
 def prove(

@@ -81,7 +81,7 @@ class Outcome:
         expected = f", expected {self.expected}" if self.verdict is not self.expected else ""
         lines = [f"{self.id}: {self.reading}{expected}: {self.detail}"]
         lines += [f"  at {self.where}"] if self.where else []
-        lines += ["  where its sides are {} and {}".format(*self.sides)] if self.sides else []
+        lines += [f"  where it would need {' '.join(self.sides)}"] if self.sides else []
         if self.control and not self.control["caught"]:
             lines.append(f"  its control was not caught: {self.control['detail']}")
         return "\n".join(lines)

@@ -55,7 +55,10 @@ def judge(statement: Statement, point: Point, evaluator: Evaluator | None = None
 def _sides(formula: Expr, evaluator: Evaluator) -> tuple[str, ...]:
     while formula.op == "and":
         formula = next(part for part in formula.args if not evaluator.truth(part))
-    return tuple(decimal(evaluator.value(side)) for side in formula.args) if formula.op in RELATIONS else ()
+    if formula.op not in RELATIONS:
+        return ()
+    left, right = (decimal(evaluator.value(side)) for side in formula.args)
+    return left, {"lt": "<", "le": "<=", "eq": "==", "ne": "!="}[formula.op], right
 
 
 def written(statement: Statement, point: Point) -> dict[str, Any]:

@@ -36,4 +36,4 @@ class Judgement:
     link: str | None = None
     """The part of the conclusion that fails."""
     sides: tuple[str, ...] = field(default=())
-    """The values of the two sides of the comparison that fails, the side that should be smaller first."""
+    """The comparison that fails, in numbers: a value, a sign and a value."""
