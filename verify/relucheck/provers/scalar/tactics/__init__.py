@@ -38,6 +38,7 @@ TACTICS: list[tuple[float, Tactic]] = [
     (-5, _inequality(algebra.integrality)),
     (-4, logic.equation),
     (-4, _inequality(series.sums)),
+    (-3.5, _inequality(calculus.evidently_monotone)),
     (-3, _inequality(calculus.subdivide, True)),
     (-3, _inequality(calculus.monotone, True)),
     (-3, _inequality(partial(calculus.monotone, plain=False), True)),

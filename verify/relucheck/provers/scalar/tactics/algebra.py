@@ -95,7 +95,8 @@ def exponentials(goal: Goal) -> Iterator[Move]:
     if (scale := common_scale(logs)) and goal.context.positive(scale):
         scaled = goal.gap * goal.context.defined_power(scale, -1)
         upper, name = Poly({m: c for m, c in scaled if c > 0}), "exp_order" + "_strict" * goal.strict
-        yield 0, goal.divided(scale, scaled, partial(by_lemma, name=name, values=[upper - scaled, upper]))
+        crowded = len(goal.names) > 2 and any(a.op != "ln" and a.variables for a in scaled.atoms)
+        yield 1.5 * crowded, goal.divided(scale, scaled, partial(by_lemma, name=name, values=[upper - scaled, upper]))
 
 
 def integrality(goal: Goal) -> Iterator[Move]:

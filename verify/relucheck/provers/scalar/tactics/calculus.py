@@ -11,7 +11,7 @@ from relucheck.kernel.scalar.context import Sequent
 from relucheck.kernel.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
-from relucheck.language.expr import make, num, substitute, var
+from relucheck.language.expr import make, num, substitute, var, variables
 from relucheck.provers.scalar.columns import ONE, ZERO, Column, rational, sign
 from relucheck.provers.scalar.goals import UNIT, Goal, Move, Plan, never_negative, nonnegative, step
 from relucheck.provers.scalar.sampling import between
@@ -167,6 +167,22 @@ def monotone(goal: Goal, plain: bool = True) -> Iterator[Move]:
                 yield from _minima(form)
                 if len(goal.points.given) == 1:
                     yield from _ends(form)
+
+
+def evidently_monotone(goal: Goal) -> Iterator[Move]:
+    """Among many variables, one whose slope has an evident sign is best put at its bound at once."""
+    found = []
+    for x in goal.names[:10] if len(goal.names) >= 3 and len(goal.gap) <= 60 else ():
+        for form in forms(goal, x, True):
+            upwards = never_negative(form.slopes)
+            if upwards or not any(s > ZERO for s in form.slopes):
+                slope = goal.context.poly(form.slope) * (1 if upwards else -1)
+                for start in _starts(goal, x, upwards)[:2] if goal.context.at_least_zero(slope) else ():
+                    if form.at(start):
+                        found.append((len(variables(start)), len(found), form, start, upwards))
+                        break
+    for _, _, form, start, upwards in sorted(found)[:1]:
+        yield -3, form.plan(partial(form.monotone, start=start, upwards=upwards))
 
 
 def concave(goal: Goal) -> Iterator[Move]:
