@@ -23,7 +23,7 @@ def test_a_harmless_change_keeps_the_limits():
     network = nudged(rn.maximum(512), 7, 5, 10, TINY)
     tracemalloc.start()
     try:
-        result = prove("x in R^512 => N(x) == max(x)", {"N": network}, timeout=None, work=1e6)
+        result = prove("x in R^512 => N(x) == max(x)", {"N": network}, timeout=None, work=5e5)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()

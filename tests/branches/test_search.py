@@ -3,6 +3,7 @@
 import random
 from fractions import Fraction
 
+import numpy as np
 import pytest
 import z3
 from hypothesis import given, settings
@@ -12,6 +13,8 @@ import relunet as rn
 from oracles import forward, in_z3, nudged, point, z3_proves
 from relucheck import budget, prove
 from relucheck.kernel import Refusal, check
+from relucheck.kernel.branches import circuit_of
+from relucheck.kernel.branches.relaxation import Relaxation
 from relucheck.language import parse
 from relucheck.provers import driver
 from relucheck.provers.branches import Decision
@@ -85,6 +88,32 @@ def test_equivalence(data, network, domain):
     other = nudged(other, data.draw(st.integers(0, 2)), 0, 0, TINY)
     expected = z3_proves(DOMAINS[domain], in_z3(network, X)[0] == in_z3(other, X)[0])
     assert holds(f"{domain} => N(x) == M(x)", N=network, M=other) == expected
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_tuned_bounds_hold_in_a_deep_network(seed, monkeypatch):
+    network, draw = dense(3, *[8] * 6, 1, seed=seed), random.Random(seed)
+    circuit = circuit_of(parse("x in [-1,1]^3 => N(x) <= 0", {"N": network}))
+    nodes = circuit.roots()
+    for axis in (1, 2, 3):
+        nodes = circuit.halves(nodes, np.full(len(nodes.low), axis))
+    with np.errstate(all="ignore"):
+        bounds = Relaxation(circuit, nodes)
+        monkeypatch.setattr(Relaxation, "_is_tunable", lambda _: False)
+        plain = Relaxation(circuit, nodes)
+        bounds.interval(last := len(circuit.levels) - 1)
+        planes = bounds.of_atoms(last, np.arange(8), np.zeros(8, dtype=int), 1.0)
+    assert (bounds.high - bounds.low).sum() < (plain.high - plain.low).sum()
+    for k in list(range(8)) * 20:
+        sides = zip(nodes.low[k, :4], nodes.high[k, :4], strict=True)
+        x = [Fraction(draw.choice([a, b, draw.uniform(a, b)])) for a, b in sides]
+        values = dict(zip(circuit.atoms, x, strict=False))
+        for column, atom in list(enumerate(circuit.atoms))[4:]:
+            z = sum(Fraction(str(c)) * values[older] for older, c in circuit.argument(atom).items())
+            assert float(bounds.low[k, column]) <= z <= float(bounds.high[k, column])
+            values[atom] = max(z, 0)
+        plane = sum(Fraction(s) * t for s, t in zip(planes.slopes[k], x, strict=True)) + Fraction(planes.offset[k])
+        assert forward(network, x[1:])[0] <= plane
 
 
 def test_distance_to_a_target():

@@ -62,7 +62,7 @@ def search(statement: Statement, scalar: Search | None) -> Found | None:
         if found := branches().advance(FIRST_ROUND + 100 * size):
             return found
         shares = {lambda: _structurally(statement, size, networks): 1, **shares}
-        lead: float = 1 if "eq" in operations else 4 if few else 16
+        lead: float = 1 if "eq" in operations else 4 if few else 100 if dense else 16
     else:
         found = _structurally(statement, size, networks)
         if found := found or (few and within(2 * size * min(size, 100), hunting)) or None:

@@ -54,6 +54,13 @@ class Level(NamedTuple):
     def width(self) -> int:
         return int(self.columns.stop - self.columns.start)
 
+    def arguments(self, values: list[Floats]) -> Floats:
+        """From the values of the earlier levels, with no care for rounding."""
+        z = np.zeros((len(values[0]), self.width))
+        for source, block in self.blocks.items():
+            z += values[source] * block.T if source == 0 and isinstance(block, np.ndarray) else values[source] @ block.T
+        return z
+
 
 class Circuit:
     """Column 0 is the constant, or t. The variables follow, up to `inputs`, and then the other atoms."""

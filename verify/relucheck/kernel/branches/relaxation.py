@@ -7,6 +7,7 @@ moved apart by that much, so the computed plane is a true bound. TINY covers und
 enclosure, is `wild`, as is all that depends on it: its arrays hold zeros, and nothing is concluded about it.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,10 @@ from relucheck.kernel.branches.curves import band
 from relucheck.language.arithmetic import ZERO
 
 TINY, HUGE = 2.0**-500, 2.0**200
-_NUMBERS_AT_ONCE = 2**14
+_NUMBERS_AT_ONCE = 2**15
+_SUM_STEPS, _ATOM_STEPS = (1.0, 0.5, 0.3, 0.15), (1.0,)
+_FIRST_TUNED, _MAX_TUNED = 5, 2**12
+"""Tuning pays for sums of rows, and for atoms above three levels of hinges, in circuits of up to this many atoms."""
 
 
 class Planes(NamedTuple):
@@ -38,6 +42,8 @@ class Relaxation:
         self.box = self.low[:, : circuit.inputs], self.high[:, : circuit.inputs]
         self.lines: dict[int, Floats] = {}
         """For each level: the mean of the two slopes, half their difference, and the same for the two offsets."""
+        self.leeway: dict[int, Floats] = {}
+        """Positive for the hinges whose lower slope may be tuned: the less, the wider their arguments range."""
         self.error: dict[int, Floats] = {}
         self.wild: dict[int, Flags] = {}
         self._values: dict[int, tuple[Floats, Floats, Floats]] = {}
@@ -95,11 +101,17 @@ class Relaxation:
 
     def _relax(self, k: int, low: Floats, high: Floats) -> None:
         lower, upper, below, above, least, most = self._between(self.circuit.levels[k], low, high)
-        slack = (abs(lower) + abs(upper)) * self.error[k] + self.rounding * (abs(below) + abs(above)) + TINY
+        undecided = (low < 0) & (high > 0)
+        slack = (abs(lower) + abs(upper) + undecided) * self.error[k] + self.rounding * (abs(below) + abs(above)) + TINY
         lines = np.stack([upper + lower, upper - lower, above + below, above - below + 2 * slack]) / 2
         self.wild[k] |= ~(abs(lines).sum(axis=0) < HUGE)
         self._keep(k, least, most)
         self.lines[k] = np.where(self.wild[k], 0.0, lines) if self.wild[k].any() else lines
+        if self._is_tunable():
+            self.leeway[k] = 32 * (undecided & ~self.wild[k]) / (high - low + TINY)
+
+    def _is_tunable(self) -> bool:
+        return not self.circuit.curved and len(self.circuit.atoms) <= _MAX_TUNED
 
     def _between(self, level: Level, low: Floats, high: Floats) -> Any:
         """The lower and the upper slope, their offsets, and the least and the greatest value."""
@@ -124,38 +136,72 @@ class Relaxation:
 
     def of_atoms(self, k: int, nodes: Indices, atoms: Indices, sign: float) -> Planes:
         """Planes above `sign` times the arguments of these atoms of level k, each in its node."""
-        level, parts = self.circuit.levels[k], []
-        step = max(256, _NUMBERS_AT_ONCE // max(earlier.width for earlier in self.circuit.levels[:k]))
+
+        def terms(some: slice, block: Any) -> Any:
+            rows = block[atoms[some]] * sign
+            return rows if isinstance(rows, np.ndarray) else rows.toarray()
+
         offset = np.where(self.wild[k][nodes, atoms], np.inf, self.error[k][nodes, atoms])
-        for start in range(0, max(len(nodes), 1), step):
-            some = slice(start, start + step)
-            rows = {source: block[atoms[some]] * sign for source, block in level.blocks.items()}
-            dense = {source: row if isinstance(row, np.ndarray) else row.toarray() for source, row in rows.items()}
-            parts.append(self._pulled_back(dense, nodes[some], offset[some]))
-        return Planes(*map(np.concatenate, zip(*parts, strict=True)))
+        return self._planes(k, terms, nodes, offset, _ATOM_STEPS * (_FIRST_TUNED <= k < len(self.circuit.levels) - 1))
 
     def of_rows(self, nodes: Indices, weights: Floats) -> Planes:
         """Planes above weighted sums of the circuit's rows. `weights` has a line for each node in `nodes`."""
         k = len(self.circuit.levels) - 1
         offset = np.einsum("ij,ij->i", abs(weights), self.error[k][nodes])
         offset[((weights != 0) & self.wild[k][nodes]).any(axis=1)] = np.inf
-        return self._pulled_back(
-            {s: weights @ block for s, block in self.circuit.levels[k].blocks.items()}, nodes, offset
-        )
+        return self._planes(k, lambda some, block: weights[some] @ block, nodes, offset, _SUM_STEPS)
 
-    def _pulled_back(self, terms: dict[int, Floats], nodes: Indices, offset: Floats) -> Planes:
-        levels = self.circuit.levels
+    def _planes(
+        self, k: int, terms: Callable[[slice, Any], Floats], nodes: Indices, offset: Floats, steps: tuple[float, ...]
+    ) -> Planes:
+        levels, parts = self.circuit.levels, []
+        count = max(128, _NUMBERS_AT_ONCE // max(earlier.width for earlier in levels[:k]))
+        for start in range(0, max(len(nodes), 1), count):
+            some = slice(start, start + count)
+            sums = {source: terms(some, block) for source, block in levels[k].blocks.items()}
+            parts.append(self._tuned(sums, nodes[some], offset[some], steps if self.leeway else ()))
+        return Planes(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _tuned(self, terms: dict[int, Floats], nodes: Indices, offset: Floats, steps: tuple[float, ...]) -> Planes:
+        """The lowest of several planes. Any slope from 0 to 1 gives a line under a hinge, so each step turns those
+        lines towards the side that the hinge takes in the corner where the last plane was highest.
+        """
+        if not steps:
+            return self._pulled_back(terms, lambda k: self.lines[k].take(nodes, axis=1), offset)
+        lines = {k: self.lines[k].take(nodes, axis=1) for k in range(2, max(terms, default=0) + 1)}
+        best = planes = self._pulled_back(terms, lines.__getitem__, offset)
+        top, low, high = self.top(best, nodes), self.box[0][nodes], self.box[1][nodes]
+        for step in steps:  # All choices are continuous, so that rounding cannot sway them.
+            rise = planes.slopes * (high - low)
+            scale = abs(rise).sum(axis=1, keepdims=True) + abs(planes.offset)[:, None] + TINY
+            corner = low + (high - low) * (0.5 + 1e6 * rise / scale).clip(0, 1)
+            values = [corner[:, :1], corner[:, 1:]]
+            for k, (slope, tilt, _, _) in lines.items():
+                z, leeway = self.circuit.levels[k].arguments(values), self.leeway[k].take(nodes, axis=0)
+                values.append(np.maximum(z, 0))
+                turn = ((0.5 + z * leeway).clip(0, 1) - slope + tilt) * (leeway > 0) * (step / 2)
+                slope += turn
+                tilt -= turn
+                budget.spend(20 + z.size / 150)
+            planes = self._pulled_back(terms, lines.__getitem__, offset)
+            lower = (new := self.top(planes, nodes)) < top
+            best = Planes(
+                np.where(lower[:, None], planes.slopes, best.slopes), np.where(lower, planes.offset, best.offset)
+            )
+            top = np.minimum(new, top)
+        return best
+
+    def _pulled_back(self, terms: dict[int, Floats], lines: Callable[[int], Floats], offset: Floats) -> Planes:
+        levels, terms = self.circuit.levels, dict(terms)
         while (k := max(terms, default=0)) > 1:
-            c, (slope, tilt, shift, gap) = terms.pop(k), self.lines[k].take(nodes, axis=1)
+            c, (slope, tilt, shift, gap) = terms.pop(k), lines(k)
             size = abs(c)  # A positive coefficient takes the upper line, and a negative one the lower.
             offset = offset + np.vecdot(c, shift) + np.vecdot(size, gap)
-            c = np.add(np.multiply(c, slope, out=slope), np.multiply(size, tilt, out=tilt), out=size)
+            c = np.add(np.multiply(size, tilt, out=size), c * slope, out=size)
             for source, block in levels[k].blocks.items():
                 terms[source] = terms[source] + c @ block if source in terms else c @ block
-            budget.spend(
-                20 + len(nodes) * (levels[k].width + sum(b.size for b in levels[k].blocks.values()) / 150) / 200
-            )
-        slopes = np.zeros((len(nodes), self.circuit.inputs))
+            budget.spend(20 + len(c) * (levels[k].width + sum(b.size for b in levels[k].blocks.values()) / 150) / 200)
+        slopes = np.zeros((len(offset), self.circuit.inputs))
         for k, c in terms.items():
             slopes[:, levels[k].columns] = c
         return Planes(slopes, offset)

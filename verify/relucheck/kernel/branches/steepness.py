@@ -103,6 +103,9 @@ class Derivative(Relaxation):
     def _unsettled(self, level: Level, low: Floats, high: Floats) -> Flags:
         return ~(self.on | self.off)[:, level.columns]
 
+    def _is_tunable(self) -> bool:
+        return False
+
     def _between(self, level: Level, low: Floats, high: Floats) -> Any:
         """An undecided gate gives z or 0, which is within |z|/2 of z/2."""
         on, off, size = self.on[:, level.columns], self.off[:, level.columns], np.maximum(abs(low), abs(high))

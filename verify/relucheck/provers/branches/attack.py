@@ -32,7 +32,7 @@ def forward(circuit: Circuit, x: Floats) -> tuple[Floats, dict[int, Any]]:
     values = [x[:, :1], x[:, 1:]]
     slopes: dict[int, Any] = {}
     for k, level in enumerate(circuit.levels[2:], start=2):
-        z = apply(level, values)
+        z = level.arguments(values)
         budget.spend(10 + z.size / 200 + len(x) * sum(block.size for block in level.blocks.values()) / 20_000)
         if level.op == "relu":
             slopes[k], z = z > 0, np.maximum(z, 0)
@@ -46,14 +46,6 @@ def forward(circuit: Circuit, x: Floats) -> tuple[Floats, dict[int, Any]]:
             z = _curves(circuit, level, z)
         values.append(z)
     return values[-1], slopes
-
-
-def apply(level: Level, values: list[Floats]) -> Floats:
-    """The arguments of a level, from the values of the earlier ones."""
-    z = np.zeros((len(values[0]), level.width))
-    for source, block in level.blocks.items():
-        z += values[source] @ block.T
-    return z
 
 
 def _curves(circuit: Circuit, level: Level, z: Floats) -> Floats:

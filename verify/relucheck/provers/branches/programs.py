@@ -14,7 +14,6 @@ from relucheck.kernel.branches.cuts import ends
 from relucheck.kernel.forms import Form, combine
 from relucheck.language.arithmetic import ONE, ZERO
 from relucheck.provers.branches import simplex
-from relucheck.provers.branches.attack import apply
 
 PENALTY = 1e4
 """The price of breaking a cut or a hypothesis, which keeps each program feasible."""
@@ -47,9 +46,9 @@ class Program:
         units[np.arange(len(self.columns)), self.columns] = 1
         values, arguments = [units[:, level.columns] for level in circuit.levels[:2]], [units[:, :inputs]]
         for level in circuit.levels[2:-1]:
-            arguments.append(apply(level, values))
+            arguments.append(level.arguments(values))
             values.append(arguments[-1] * (node.low[level.columns] >= 0) + units[:, level.columns])
-        self.rows, z = apply(circuit.levels[-1], values).T, np.hstack(arguments).T
+        self.rows, z = circuit.levels[-1].arguments(values).T, np.hstack(arguments).T
         low, high, h = node.low[self.free], node.high[self.free], units.T[self.free]
         self.chords = high / (high - low)
         self.matrix = np.vstack(

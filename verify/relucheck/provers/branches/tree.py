@@ -98,6 +98,7 @@ class Tree:
             weights = (weights / weights.max(axis=1, keepdims=True)).round(4)
         chosen = np.arange(len(which)), weights.argmax(axis=1)
         planes, mixed = Planes(slopes[chosen], offsets[chosen]), (weights > 0).sum(axis=1) > 1
+        mixed |= bool(openings.bounds.leeway)  # Only a sum is tuned, even if it has one row.
         if mixed.any():
             planes.slopes[mixed], planes.offset[mixed] = openings.cut(which[mixed], weights[mixed])
         changed = ((openings.box[0][which] != low) | (openings.box[1][which] != high)).any(axis=1)
