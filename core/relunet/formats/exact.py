@@ -53,7 +53,7 @@ def _text(weight: Any) -> str:
 def from_json(document: Any) -> Network:
     """The network that a JSON value describes."""
     if isinstance(document, dict) and document.get("format", FORMAT) != FORMAT:
-        raise FormatError(f"this release reads format {FORMAT}, and the file has format {document['format']!r:.20}")
+        raise FormatError(f"this release needs the number {FORMAT} as the format, got {document['format']!r:.20}")
     _expect_keys(document, "a network", {"format", "layers"}, {"clip", "symbols"})
     symbols, layers, clip = document.get("symbols", []), document["layers"], document.get("clip")
     if not isinstance(symbols, list) or not all(isinstance(name, str) for name in symbols):
@@ -76,7 +76,7 @@ def _layer(layer: Any, read: Any) -> Layer:
     _expect_keys(layer, "a layer", {"shape", "weights", "bias"}, set())
     shape, weights, bias = layer["shape"], layer["weights"], layer["bias"]
     if not (isinstance(shape, list) and len(shape) == 2 and all(type(n) is int and n <= MAX_WIDTH for n in shape)):
-        raise FormatError(f'"shape" must be [outputs, inputs], each at most {MAX_WIDTH:,}, got {shape!r:.60}')
+        raise FormatError(f'"shape" must be [outputs, inputs], integers of at most {MAX_WIDTH:,}, got {shape!r:.60}')
     if not (isinstance(weights, list) and isinstance(bias, list)):
         raise FormatError('"weights" and "bias" must be lists')
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from relucheck.cli.common import STATUS, Bare, Json, Networks, emit, networks
-from relucheck.cli.prove import CertificateFile, Timeout, keep_others
+from relucheck.cli.prove import CertificateFile, Timeout, keep_others, one_thread
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -33,6 +33,7 @@ def _command(name: str) -> "Callable[..., int]":
         certificate: CertificateFile = None,
         as_json: Json = False,
     ) -> int:
+        one_thread()
         from relucheck import extrema
 
         keep_others(certificate)
@@ -61,6 +62,7 @@ def lipschitz(
     as_json: Json = False,
 ) -> int:
     """Enclose the Lipschitz constant of a piecewise linear expression, with a certificate."""
+    one_thread()
     from relucheck import extrema
 
     keep_others(certificate)

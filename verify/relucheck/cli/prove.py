@@ -1,5 +1,6 @@
 """`relucheck prove` and `relucheck replay`."""
 
+import os
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -28,6 +29,7 @@ def prove(
     as_json: Json = False,
 ) -> int:
     """Decide one statement, or one VNN-LIB property."""
+    one_thread()
     from relucheck import proving
     from relunet.files import write_atomically
 
@@ -54,6 +56,11 @@ def prove(
     else:
         emit(as_json, found.to_json(), found)
     return STATUS.get(found.verdict, 0)
+
+
+def one_thread() -> None:
+    """Before numpy is loaded. The matrices are small, and on a busy machine its threads wait for each other."""
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 def _property(path: Path, given: dict[str, Any]) -> "Property":
@@ -94,6 +101,7 @@ def replay(
     as_json: Json = False,
 ) -> int:
     """Check a certificate again, with the kernel alone. With --net, refuse one about another network."""
+    one_thread()
     from relucheck import proving
     from relucheck.language.given import summary
 
