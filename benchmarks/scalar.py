@@ -4,7 +4,7 @@ Each tool gets the same parsed statement, in a process of its own, and the same 
 direct encoding: their own exp, sin, cos and powers, a logarithm as the inverse of exp, and recursive definitions for
 sums, products and factorials. Their answers are taken at their word.
 
-    python benchmarks/scalar.py [tuning | held-out] [SECONDS] [relucheck] [z3] [cvc5]
+    python benchmarks/scalar.py [tuning | held-out | further] [SECONDS] [relucheck] [z3] [cvc5]
 """
 
 import hashlib
@@ -28,14 +28,17 @@ VERDICTS = ["unknown", "proved", "refuted", "error"]
 
 def inequalities(half: str) -> list[tuple[str, str, str]]:
     """The name, the text and the label of each statement. Twins are in the same half."""
-    lines = Path(__file__).with_name("scalar_inequalities.txt").read_text().splitlines()
+    file = "scalar_further.txt" if half == "further" else "scalar_inequalities.txt"
+    lines = Path(__file__).with_name(file).read_text().splitlines()
     rows = [line.split(" | ") for line in lines if line and not line.startswith("#")]
     rows.sort(key=lambda row: hashlib.sha256(row[0].encode()).digest())
     found = []
-    for name, text, old, new in rows[: len(rows) // 2] if half == "tuning" else rows[len(rows) // 2 :]:
-        before, piece, after = text.rpartition(old)
-        assert piece, name
-        found += [(name, text, "proved"), (f"{name}-false", before + new + after, "refuted")]
+    middle = len(rows) // 2
+    for name, text, *edit in {"tuning": rows[:middle], "held-out": rows[middle:], "further": rows}[half]:
+        found.append((name, text, "proved"))
+        if edit:
+            before, after = text.rsplit(edit[0], 1)
+            found.append((f"{name}-false", before + edit[1] + after, "refuted"))
     return found
 
 
@@ -142,7 +145,7 @@ def measured(tool: str, text: str, seconds: float) -> tuple[str, float]:
     )
 
 
-def main(half: str = "held-out", seconds: str = "6", *tools: str) -> None:
+def main(half: str = "held-out", seconds: str = "4", *tools: str) -> None:
     prove("x > 0 => ln(x) < x")  # The imports are not timed, for any of the three.
     solver.stop()
     cases, tools = inequalities(half), tools or ("relucheck", "z3", "cvc5")

@@ -267,8 +267,10 @@ class _Search:
         if not (holds and fails):
             return False
         point: dict[Expr, Expr] = {}
-        for x, value in (fails.result.witness or {}).items():
-            entries = {f"{x}[{i}]": text for i, text in enumerate(value)} if isinstance(value, list) else {x: value}
+        for name, value in (fails.result.witness or {}).items():
+            entries = (
+                {f"{name}[{i}]": text for i, text in enumerate(value)} if isinstance(value, list) else {name: value}
+            )
             point |= {var(key): scalar(general.read(text)) for key, text in entries.items()}
         x, edge = var(self.symbol), num(fmpq(fails.number.numerator, fails.number.denominator))
         beyond = make("le", x, edge) if fails.number < holds.number else make("le", edge, x)

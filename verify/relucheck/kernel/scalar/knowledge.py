@@ -105,7 +105,7 @@ class Knowledge:
 
     def _by_exponents(self, p: Poly) -> int:
         """exp(a) - exp(b) has the sign of a - b."""
-        if len(p) != 2 or sum(p.terms.values()) or any([atom.op != "exp" for atom in p.atoms]):
+        if len(p) != 2 or sum(p.terms.values(), fmpq(0)) or any([atom.op != "exp" for atom in p.atoms]):
             return ANY
         return self.sign(Poly.sum([atom.args[0] * (as_fmpq(k) * c) for m, c in p for atom, k in m]))
 

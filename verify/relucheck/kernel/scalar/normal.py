@@ -77,7 +77,7 @@ class Laws(Knowledge):
         return None
 
     def power(self, base: Poly, k: Exponent) -> Poly | None:
-        if len(base) > 1 and abs(k) > MAX_POWER:
+        if len(base) > 1 and not -MAX_POWER <= k <= MAX_POWER:
             return None
         if k.denominator == 1 and k >= 0:
             return base ** int(k) if base or not k else NOTHING
@@ -176,7 +176,7 @@ class Laws(Knowledge):
         low, high = self.estimate(rest)[0]
         if high - low <= 1.5 and abs(low) < 2**60:
             middle = (low + high) / 2
-            k = fmpq((middle.mid().floor() if op == "floor" else middle.mid().ceil()).unique_fmpz())
+            k = (middle.mid().floor() if op == "floor" else middle.mid().ceil()).fmpq()
             gap = (rest - k) * (1 if op == "floor" else -1)
             if self.at_least_zero(gap) and self.positive(-gap + 1):
                 return whole + k

@@ -149,7 +149,7 @@ def _gamma(x: Range) -> Range:
 
 def _power(base: Range, exponent: Range) -> Range:
     if exponent.low == exponent.high and abs(exponent.low) < 2**60 and exponent.low.is_integer():
-        return base.power(fmpq(exponent.low.unique_fmpz()))
+        return base.power(exponent.low.fmpq())
     if base.low < _ZERO:
         size = _power(base.absolute(), exponent).high
         return between(-size, size)

@@ -114,10 +114,10 @@ class Columns:
             if firsts[k].is_exact() and lasts[k].is_exact() and abs(firsts[k]) < 2**60:
                 same = runs and all([column[k] == column[runs[-1][0]] for column in (firsts, *used.values())])
                 runs[-1:] = [[*runs[-1], k]] if same else [*runs[-1:], [k]]
-        counts, rows, indices = {}, list[int](), list[arb]()
+        counts, rows, indices = dict[int, int](), list[int](), list[arb]()
         for run in runs:
             lengths = {k: (lasts[k] - firsts[k] + 1).max(ZERO) for k in run}
-            counts |= {k: int(n.unique_fmpz()) for k, n in lengths.items() if n <= self.longest * (1 + len(run) // 4)}
+            counts |= {k: int(n.fmpz()) for k, n in lengths.items() if n <= self.longest * (1 + len(run) // 4)}
             most = max([counts.get(k, 0) for k in run])
             budget.spend(6 * len(run) + most)
             rows += [run[0]] * most

@@ -236,7 +236,7 @@ class Hunt:
             )
             point[axis.x] = num(value.floor() if axis.whole else value)
             for end, there in ((axis.low, low), (axis.high, high)):
-                if how == "edge" and end and x.overlaps(there) and a != b:
+                if how == "edge" and end and there is not None and x.overlaps(there) and a != b:
                     with suppress(TooLarge):
                         point[axis.x] = substitute(end, point)
         return {x.value: value for x, value in point.items()}

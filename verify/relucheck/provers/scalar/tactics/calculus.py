@@ -171,7 +171,7 @@ def monotone(goal: Goal, plain: bool = True) -> Iterator[Move]:
 
 def evidently_monotone(goal: Goal) -> Iterator[Move]:
     """Among many variables, one whose slope has an evident sign is best put at its bound at once."""
-    found = []
+    found: list[tuple[int, int, Form, Expr, bool]] = []
     for x in goal.names[:10] if len(goal.names) >= 3 and len(goal.gap) <= 60 else ():
         for form in forms(goal, x, True):
             upwards = never_negative(form.slopes)
@@ -205,10 +205,8 @@ def turning(goal: Goal) -> Iterator[Move]:
         ]
         found += [(-1, context.poly(x) - point) for k in touching[:2] if (point := rational(xs[k])) is not None]
     for atom in (a for a in goal.gap.atoms if a.op == "ln" and a.variables):
-        found += [
-            (1, atom.args[0] - 1),
-            (0.5, grouped(goal.gap, lambda a, atom=atom: a is atom).get(((atom, 1),), UNIT)),
-        ]  # type: ignore[misc]
+        coefficient = grouped(goal.gap, {atom}.__contains__).get(((atom, 1),), UNIT)
+        found += [(1, atom.args[0] - 1), (0.5, coefficient)]
     found += [(1, context.poly(var(x))) for x in goal.names] + [(2, context.poly(var(x)) - 1) for x in goal.names]
     found += [
         (1.5, context.poly(var(x) - var(y))) for x in goal.names for y in goal.names if x < y and len(goal.names) <= 3

@@ -145,7 +145,7 @@ def _curves(goal: Goal, atoms: list[Atom], polys: list[Poly]) -> Iterator[Fact]:
 def _quotient(m: Monomial, divisor: Monomial) -> Poly | None:
     have = dict(m)
     if all(
-        (j := have.get(atom, 0)) and j * k > 0 and (abs(j) >= abs(k) or atom.op != "var")
+        (j := have.get(atom, 0)) and j * k > 0 and (j * j >= k * k or atom.op != "var")
         for atom, k in divisor
         if atom.variables
     ):
@@ -267,7 +267,7 @@ def _degree(polys: list[Poly]) -> int:
     roots: dict[Atom, int] = {}
     for atom, k in (pair for p in polys for m, _ in p for pair in m):
         roots[atom] = math.lcm(roots.get(atom, 1), k.denominator)
-    return max([int(sum(abs(k) * roots[atom] for atom, k in m)) for p in polys for m, _ in p], default=0)
+    return max([int(sum(max(k, -k) * roots[atom] for atom, k in m)) for p in polys for m, _ in p], default=0)
 
 
 def _polynomials(goal: Goal, facts: list[Fact]) -> list[Poly]:

@@ -24,10 +24,9 @@ def connectives(goal: Goal) -> Iterator[Move]:
         options = [option for option in options if goal.context.truth(option) is not False]
         for option in options:
             yield FORCED if len(options) == 1 else -1, goal.step("have", [option])
-        for part in (c for option in options for c in comparisons(option)):
-            if goal.context.truth(part) is None:
+        for option in options[:3]:
+            for part in [c for c in comparisons(option) if goal.context.truth(c) is None][:1]:
                 yield 0, goal.step("cases", part)
-                break
 
 
 def equation(goal: Goal) -> Iterator[Move]:

@@ -85,7 +85,7 @@ def change(goal: Goal) -> Iterator[Move]:
             for y in names
             if x != y and context.positive(context.poly(var(y)))
         ]
-    found, before = [], size(goal.gap)
+    found, before = list[tuple[float, int, str, Expr, Poly]](), size(goal.gap)
     for value in [v for v in dict.fromkeys(values) if v.variables and not (v.atom and v.atom.op == "var")][:14]:
         for x in [x for x in names if x in value.variables][:3]:
             if solved := changed(goal.sequent, value, x, z):
