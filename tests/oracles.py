@@ -1,5 +1,7 @@
 """What a network computes, worked out without the code under test."""
 
+import hashlib
+import json
 from fractions import Fraction
 
 import z3
@@ -59,3 +61,12 @@ def nudged(network, k, i, j, by):
         entries[i, j] = entries.get((i, j), 0) + by
     layer = rn.Layer.sparse(network.layers[k].shape, entries, biases)
     return rn.Network([*network.layers[:k], layer, *network.layers[k + 1 :]], network.clip)
+
+
+def signed(document):
+    """A certificate with a digest that fits, as a forger would make it."""
+    rest = {key: value for key, value in document.items() if key != "sha256"}
+    return {
+        **rest,
+        "sha256": hashlib.sha256(json.dumps(rest, sort_keys=True, separators=(",", ":")).encode()).hexdigest(),
+    }

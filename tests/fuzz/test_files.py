@@ -1,6 +1,5 @@
 """Damaged files are read or refused with a message, and no damaged certificate proves a false statement."""
 
-import hashlib
 import json
 import random
 import re
@@ -12,6 +11,7 @@ import pytest
 
 import relunet as rn
 from fuzz.damage import edited, spliced
+from oracles import signed
 from relucheck import Certificate, InputError, prove, replay, vnnlib
 
 NNET = """// two inputs
@@ -87,12 +87,6 @@ PAIRS = [
     ("x in [0, 3] => sin(x) + exp(-x) <= 1.24", ("1.24", "1.23"), None),
     ("d int >= 2 => hidden(max_net(d)) == ceil(lg(d))", ("ceil", "floor"), None),
 ]
-
-
-def signed(document):
-    rest = {key: value for key, value in document.items() if key != "sha256"}
-    text = json.dumps(rest, sort_keys=True, separators=(",", ":"))
-    return {**rest, "sha256": hashlib.sha256(text.encode()).hexdigest()}
 
 
 @pytest.fixture(scope="module")

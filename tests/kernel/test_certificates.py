@@ -1,22 +1,12 @@
-import hashlib
 import json
-from pathlib import Path
 
 import pytest
 
 import relunet as rn
+from oracles import signed
 from relucheck import Certificate, InputError, prove, replay
 
 STATEMENT = "x in R^3 => N(x) == max(x)"
-
-
-def signed(document):
-    """With a digest that fits, as a forger would make it."""
-    rest = {key: value for key, value in document.items() if key != "sha256"}
-    return {
-        **rest,
-        "sha256": hashlib.sha256(json.dumps(rest, sort_keys=True, separators=(",", ":")).encode()).hexdigest(),
-    }
 
 
 @pytest.fixture
@@ -62,8 +52,3 @@ def test_a_forgery_with_a_fitting_digest_is_refused(document, edit):
 def test_it_is_refused_for_another_statement_or_network(document, other):
     with pytest.raises(InputError, match="refused"):
         replay(Certificate.from_json(document), **other)
-
-
-@pytest.mark.parametrize("path", sorted((Path(__file__).parent / "stored").glob("*.json")), ids=lambda path: path.stem)
-def test_certificates_of_earlier_releases_still_replay(path):
-    assert replay(path).verdict == json.loads(path.read_text())["verdict"]

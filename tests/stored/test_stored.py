@@ -1,0 +1,42 @@
+"""Files as a release wrote them. They are never edited: every later release must open them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import relunet as rn
+from relucheck import replay, train
+from relucheck.cli import app
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture(params=sorted(HERE.glob("format-*")), ids=lambda folder: folder.name)
+def copy(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(request.param, tmp_path / "copy"))
+
+
+@pytest.mark.parametrize("path", sorted(HERE.glob("*/certificates/*.json")), ids=lambda path: path.stem)
+def test_a_certificate_replays(path):
+    assert replay(path).verdict == json.loads(path.read_text())["verdict"]
+
+
+def test_a_network_loads(copy):
+    assert rn.load("network.json") == rn.maximum(2).clipped(0, "1/3")
+
+
+def test_a_baseline_still_guards_its_paper_and_a_report_is_recognised(copy):
+    command = ["run", "paper.py", "--baseline", "baseline.json", "--out", "report"]
+    assert CliRunner().invoke(app, command).exit_code == 0
+    Path("changed.py").write_text(Path("paper.py").read_text().replace('"1/2"', '"1/3"'))
+    changed = CliRunner().invoke(app, [part.replace("paper.py", "changed.py") for part in command])
+    assert changed.exit_code == 1 and "1/3" in changed.stdout
+
+
+def test_an_experiment_resumes_from_its_folder(copy, monkeypatch):
+    monkeypatch.delattr("relunet.training.workers.train_block")
+    saved = rn.load("training/networks/run-0.json")
+    assert list(train("experiment.toml", out="training", device="cpu").networks) == [saved]
