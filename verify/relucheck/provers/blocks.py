@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,7 @@ from relucheck.kernel.forms import box_of
 from relucheck.kernel.points import read
 from relucheck.kernel.regions import Open
 from relucheck.language import Statement
-from relucheck.language.expr import conjuncts, walk
+from relucheck.language.expr import Expr, conjuncts, substitute, walk
 from relucheck.provers.attempts import Found, attempt, try_points, within
 from relucheck.provers.hunt import Domain
 
@@ -92,7 +93,10 @@ def _by_facts(statement: Statement, facts: list[str], hints: list[str], general:
         if not (step := _fact(goal, general)):
             return None
         steps.append({"text": text, **step})
-    last = _proved(general(blocks.generalised(known, "outputs"), hints), "outputs")
+    # The other hints may use the statement's definitions, which must now speak of the new variables.
+    goal, new = blocks.generalised(known, "outputs"), blocks.renaming(known, "outputs")
+    scope = {name: substitute(value, new) if isinstance(value, Expr) else value for name, value in goal.scope.items()}
+    last = _proved(general(replace(goal, scope=scope), hints), "outputs")
     return attempt(statement, {"rule": "blocks", "facts": steps, **last}) if last else None
 
 

@@ -54,10 +54,10 @@ def with_fact(statement: Statement, text: str) -> tuple[Statement, Statement]:
     return replace(statement, links=(Link(text, fact),)), replace(statement, hypotheses=known)
 
 
-def generalised(statement: Statement, forget: str) -> Statement:
-    """A stronger statement, with a new variable for each network's output, or for each input that holds a network.
+def renaming(statement: Statement, forget: str) -> dict[Expr, Expr]:
+    """A new variable for each network's output, or for each input that holds a network.
 
-    `forget` is "outputs", "inputs" or "nothing". Hypotheses in which a network remains are left out.
+    `forget` is "outputs", "inputs" or "nothing".
     """
     terms = []
     if forget == "outputs":
@@ -67,7 +67,12 @@ def generalised(statement: Statement, forget: str) -> Statement:
     if any(defined(term) is not TRUE or free_indices(term) for term in terms):
         raise Refusal("a network's input may be undefined, or lies under a sum or a supremum")
     names = (name for k in count(1) if (name := f"y_{k}") not in statement.scope and name not in statement.variables)
-    new: dict[Expr, Expr] = {term: var(next(names)) for term in dict.fromkeys(terms)}
+    return {term: var(next(names)) for term in dict.fromkeys(terms)}
+
+
+def generalised(statement: Statement, forget: str) -> Statement:
+    """A stronger statement, by that `renaming`. Hypotheses in which a network remains are left out."""
+    new = renaming(statement, forget)
     hypotheses = (substitute(hypothesis, new) for hypothesis in statement.hypotheses)
     return replace(
         statement,
