@@ -16,7 +16,10 @@ _CURVES: dict[str, Callable[[Floats, float], Any]] = {
     "e": lambda z, _: np.e + 0 * z,
     "pi": lambda z, _: np.pi + 0 * z,
 }
-STEPS = 40
+STEPS, SAMPLES = 40, 4
+PARENTS, CHILDREN, GENERATIONS = 5, 24, 30
+MAX_BRED = 32
+"""With more variables than this, random moves rarely help."""
 
 
 class Trial(NamedTuple):
@@ -88,6 +91,8 @@ class Attack:
         self.scale *= [1e-2 if row.given else 1 for row in circuit.rows]
         self.leads: list[tuple[Trial, Floats]] = []
         """Points that the tree has found promising, each with the size of its box."""
+        self.record: list[tuple[Trial, Floats]] = []
+        """The best point so far, which each round tries to improve."""
 
     def _sample(self, count: int) -> tuple[Floats, Indices]:
         """Points in the roots, with any share of their entries at an end."""
@@ -104,38 +109,66 @@ class Attack:
         return margins.max(axis=1), margins.argmax(axis=1)
 
     def round(self) -> Trial:
-        x, roots = self._sample(self.count)
-        margins, cases = self.margins(x, self.alive[roots])
+        x, roots = self._sample(self.count * SAMPLES)
+        parts = [self.margins(x[k::SAMPLES], self.alive[roots[k::SAMPLES]]) for k in range(SAMPLES)]
+        margins, cases = (np.stack(column, axis=1).ravel() for column in zip(*parts, strict=True))
         keep = max(4, self.count // 24)
         chosen = np.concatenate([np.argsort(-margins)[:keep], np.arange(keep // 2)])
         x, roots, cases = x[chosen], roots[chosen], cases[chosen]
         cases[keep:] = (self.alive[roots[keep:]] * self.random.random((keep // 2, self.alive.shape[1]))).argmax(axis=1)
-        low, high = self.low[roots], self.high[roots]
-        reach = (high - low) * 2.0 ** -self.random.integers(2, 6, size=(len(x), 1))
-        for trial, size in sorted(self.leads, key=lambda lead: -lead[0].margin)[:keep]:
-            root = (
-                self.alive[:, trial.case] & ((self.low <= trial.point) & (trial.point <= self.high)).all(1)
-            ).argmax()
+        reach = (self.high - self.low)[roots] * 2.0 ** -self.random.integers(2, 6, size=(len(x), 1))
+        for trial, size in [*sorted(self.leads, key=lambda lead: -lead[0].margin)[:keep], *self.record]:
+            inside = ((self.low <= trial.point) & (trial.point <= self.high)).all(axis=1)
+            roots = np.append(roots, (self.alive[:, trial.case] & inside).argmax())
             x, cases, reach = np.vstack([x, trial.point]), np.append(cases, trial.case), np.vstack([reach, size])
-            low, high = np.vstack([low, self.low[root]]), np.vstack([high, self.high[root]])
         self.leads.clear()
-        return self._ascend(x, cases, low, high, reach)
+        x, margins = self._ascend(x, cases, roots, reach)
+        if not margins.max() > 0 and self.circuit.inputs <= MAX_BRED:
+            distinct = np.unique(-margins.astype(np.float32), return_index=True)[1][: max(2, keep // PARENTS)]
+            cases = cases[distinct]
+            x, margins = self._breed(x[distinct], margins[distinct], cases, roots[distinct])
+        best = int(margins.argmax())
+        trial = Trial(float(margins[best]), x[best], int(cases[best]))
+        self.record = [(trial, (self.high - self.low).max(axis=0) / 256)]
+        return trial
 
-    def _ascend(self, x: Floats, cases: Indices, low: Floats, high: Floats, reach: Floats) -> Trial:
-        """Steps along the gradient of the least row, with momentum, each entry scaled by its own past gradients."""
+    def _rows(self, x: Floats, cases: Indices) -> tuple[Floats, dict[int, Any]]:
+        """The scaled rows of each point's own case, and the slopes there."""
+        rows, slopes = forward(self.circuit, x)
+        own = np.take_along_axis(rows / self.scale, self.circuit.members[cases], axis=1)
+        return np.nan_to_num(own, nan=-np.inf), slopes
+
+    def _ascend(self, x: Floats, cases: Indices, roots: Indices, reach: Floats) -> tuple[Floats, Floats]:
+        """Steps along the gradient of the least row, with momentum, each entry scaled by its own past gradients.
+
+        It returns the best point of each path, and its margin.
+        """
         circuit, each, members = self.circuit, np.arange(len(x)), self.circuit.members[cases]
-        best, momentum, energy = Trial(-np.inf, x[0], int(cases[0])), np.zeros_like(x), np.zeros_like(x)
+        best, margins, momentum, energy = x, np.full(len(x), -np.inf), np.zeros_like(x), np.zeros_like(x)
         for step in range(STEPS):
-            rows, slopes = forward(circuit, x)
-            scaled = np.nan_to_num((rows / self.scale)[each[:, None], members], nan=-np.inf)
-            margins, weights = scaled.min(axis=1), np.zeros_like(rows)
-            if margins[top := margins.argmax()] > best.margin:
-                best = Trial(float(margins[top]), x[top], int(cases[top]))
-            least = members[each, scaled.argmin(axis=1)]
-            weights[each, least] = 1
+            rows, slopes = self._rows(x, cases)
+            best = np.where((rows.min(axis=1) > margins)[:, None], x, best)
+            margins, weights = np.maximum(margins, rows.min(axis=1)), np.zeros((len(x), len(circuit.rows)))
+            weights[each, members[each, rows.argmin(axis=1)]] = 1
             gradient = np.nan_to_num(np.hstack(backward(circuit, weights, slopes)[:2]))
             gradient /= abs(gradient * reach).sum(axis=1, keepdims=True) + 1e-300
             momentum, energy = 0.6 * momentum + 0.4 * gradient, 0.8 * energy + 0.2 * gradient**2
-            x = np.clip(x + np.nan_to_num(momentum / np.sqrt(energy)) * reach * 0.87**step, low, high)
+            x = x + np.nan_to_num(momentum / np.sqrt(energy)) * reach * 0.87**step
+            x = x.clip(self.low[roots], self.high[roots])
             budget.spend(100)
-        return best
+        return best, margins
+
+    def _breed(self, x: Floats, margins: Floats, cases: Indices, roots: Indices) -> tuple[Floats, Floats]:
+        """Random moves at all scales, and along the way so far. They follow ridges, on which gradients zigzag."""
+        each, start, shape = np.arange(len(x)), x, (len(x), CHILDREN, x.shape[1])
+        low, high = self.low[roots, None], self.high[roots, None]
+        for _ in range(GENERATIONS):
+            scales = 2.0 ** -(self.random.uniform(0, 10, (*shape[:2], 1)) + self.random.exponential(3, shape))
+            onward = (x - start)[:, None] * self.random.normal(size=(*shape[:2], 1)).clip(0)
+            children = (x[:, None] + onward + self.random.normal(size=shape) * scales * (high - low)).clip(low, high)
+            found = self._rows(children.reshape(-1, shape[2]), cases.repeat(CHILDREN))[0].min(axis=1).reshape(shape[:2])
+            best, start = found.argmax(axis=1), 0.7 * start + 0.3 * x
+            x = np.where((found[each, best] >= margins)[:, None], children[each, best], x)
+            margins = np.maximum(margins, found[each, best])
+            budget.spend(100 + children.size / 20)
+        return x, margins

@@ -20,7 +20,7 @@ ATTACK_SHARE = 0.15
 HEAD_START = 20_000
 """The work, times its share, that a lesser tree waits for."""
 FAVOUR = 4
-"""How many times its share the tree with the lower bound gets."""
+"""How many times its share the tree with the lower bound gets. The attack keeps pace with it."""
 _PLENTY = 2.0**50
 
 
@@ -47,7 +47,7 @@ class Turns:
     def step(self) -> None:
         ended = [*(not frontier.size for frontier in self.frontiers), False]
         tops = [frontier.top for frontier in self.frontiers]
-        leading = [*(top < max(tops) < np.inf for top in tops), False]
+        leading = [*(top < max(tops) < np.inf for top in tops), min(tops) < max(tops) < np.inf]
         k = int(np.where(ended, np.inf, self.used / self.shares / np.where(leading, FAVOUR, 1)).argmin())
         with budget.limit(work=_PLENTY) as meter:
             try:
