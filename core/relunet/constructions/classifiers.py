@@ -125,7 +125,7 @@ def polyline_classifier(heights: Sequence[Number]) -> Network:
     """
     g = [rational(height) for height in heights]
     K = size("the number of segments", len(g) - 1)
-    scale, steps = fmpq(1, 2 ** ceil_log2(K)), [0, *(b - a for a, b in pairwise(g))]
+    scale, steps = fmpq(1, 2 ** ceil_log2(K)), [fmpq(0), *(b - a for a, b in pairwise(g))]
     knots = Layer.sparse(
         (K + 1, 2), {(K, 1): 1} | {(i, 0): K * scale for i in range(K)}, [*(-i * scale for i in range(K)), 0]
     )

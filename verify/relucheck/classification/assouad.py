@@ -107,7 +107,7 @@ class Hypercube:
                 total += fp.quad(lambda s: _hellinger(-k * s**b, -k * (h + s) ** b) / scale, above, maxdegree=3)
             return float(total)
 
-        return scale * self._over_a_cell(column) / self.K**self.t
+        return float(scale * self._over_a_cell(column) / self.K**self.t)
 
     @property
     def limit(self) -> float:

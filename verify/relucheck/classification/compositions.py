@@ -25,7 +25,7 @@ def prove_composition(
     """
     given: dict[str, Any] = {"N": rn.composition_network(stages, inputs, K, epsilon)}
     given["epsilon"] = positive("epsilon", epsilon)
-    definitions, facts, lemmas = [f"x in [0, 1]^{inputs}"], [], []
+    definitions, facts, lemmas = [f"x in [0, 1]^{inputs}"], list[str](), list[str]()
     exact = fed = [f"x[{j}]" for j in range(inputs)]
     networks, before = rn.stage_networks(stages, inputs, K, epsilon), None
     for i, (stage, (network, error)) in enumerate(zip(stages, networks, strict=True), start=1):

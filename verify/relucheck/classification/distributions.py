@@ -1,9 +1,10 @@
 """A family of distributions on the unit square with a known noise exponent and a known Bayes boundary."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsFloat
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -76,14 +77,14 @@ class Distribution:
         """2 P(Y = 1 | X) - 1 at each row of `points`."""
         x = np.asarray(points, dtype=float)
         t, a = self._boundary(x[:, 0]) - x[:, 1], float(rational(self.a))
-        return np.where(t >= 0, a, -a) * np.minimum(1, abs(t) / WIDTH) ** float(rational(self.kappa) - 1)
+        return np.asarray(np.where(t >= 0, a, -a) * np.minimum(1, abs(t) / WIDTH) ** float(rational(self.kappa) - 1))
 
     def sample(self, n: int, seed: int) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """n points and their labels. A longer sample from one seed begins with the shorter one."""
         uniform = (np.random.PCG64(seed).random_raw((size("n", n), 3)) >> (64 - BITS)) / 2**BITS
         return uniform[:, :2], 2 * uniform[:, 2] - 1 < self.margin(uniform[:, :2])
 
-    def polyline_distances(self, heights: ArrayLike) -> Distances:
+    def polyline_distances(self, heights: Sequence[SupportsFloat]) -> Distances:
         """For the set below the polyline with these heights at even steps, by the midpoint rule in floating point."""
         g = np.asarray(heights, dtype=float)
         gaps = abs(np.interp(NODES, np.linspace(0, 1, len(g)), g) - self.curve)

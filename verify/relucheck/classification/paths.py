@@ -8,7 +8,7 @@ from numba import njit
 from relucheck.classification.distributions import BITS
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
+@njit(cache=True)
 def cheapest_path(starts: Any, across: Any, up: Any, costs: Any, levels: int, reach: int) -> tuple[int, Any]:
     """The least total cost of the points that a polyline covers, and its level at each knot.
 

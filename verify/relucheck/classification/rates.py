@@ -12,6 +12,7 @@ from relucheck.classification.erm import Polylines
 from relucheck.exhibits import Table
 from relucheck.experiments import Measured, measure
 from relucheck.experiments.statistics import weakest
+from relucheck.kernel import Verdict
 from relunet.numbers import Number, rational
 
 TOLERANCE = 0.07
@@ -91,7 +92,7 @@ class RateStudy:
         first, last = (self.polylines(self.sizes[end]).K for end in (0, -1))
         return replace(
             risk,
-            verdict=weakest([risk.verdict, area.verdict]),
+            verdict=weakest(Verdict(each.verdict) for each in (risk, area)),
             detail=f"with K from {first} to {last}, for d_f {risk.detail}. For d_delta {area.detail}",
             exhibits=[*risk.exhibits, Table("Slopes against n", ["quantity", "fitted", "predicted"], rows)],
         )

@@ -77,6 +77,7 @@ def _pieces(p: Polynomial, models: Models, tolerance: fmpq) -> Iterator[tuple[li
             corners = [ray[1:] for ray in cell.rays if ray[0]]
             centre = [sum(axis, ZERO) / len(corners) for axis in zip(*corners, strict=True)]
             exprs = models.known | {-1 - i: variable - c for i, (variable, c) in enumerate(zip(x, centre, strict=True))}
+            local: dict[int, Polynomial]
             local = {s: _centred(row_of(straight[s], rows), centre) if s in straight else {(s,): ONE} for s in symbols}
             alive = [(c, [local[s] for s in monomial]) for monomial, c in p.items()]
             piece = total((c, reduce(times, factors, {(): ONE})) for c, factors in alive if all(factors))

@@ -12,7 +12,7 @@ section = Section("Theorem B.4: Schmidt-Hieber's networks", mark="recalled")
 
 LARGE, HUGE = {"m": [*range(4, 17), 32, 53]}, {"m": [100, 300]}
 TREES = {"r": [*range(2, 9), 13], "m": [4, 16]}
-TAYLOR = [
+TAYLOR: list[dict[str, Any]] = [
     *({"target": "1/(2+x)", "M": M, "m": 16} for M in (8, 16)),
     *({"target": target, "M": 8, "m": 20} for target in ("x^(3/4)/2", "x^(3/2)/4", "exp(x)/14")),
     {"target": "1/(2+x+y)", "M": 4, "m": 20},

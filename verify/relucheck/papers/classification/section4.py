@@ -17,6 +17,8 @@ section = Section("Section 4: the lower bounds", mark="derived")
 MARGIN = "0 < k <= 1; b > 0; h >= 0; 0 <= x <= 1; g in {0, h}; distance := ind(x <= h)*abs(x - g) + ind(x > h)*(x - h)"
 SMOOTH = [Hypercube(1, 1, 1), Hypercube(2, 1, 1), Hypercube(2, 2, 1), Hypercube(3, 1.5, 1)]
 COMPOSED = [Hypercube(2, 2, 1, alpha=1 / 2), Hypercube(1, 3, 1, alpha=3 / 4)]
+SMOOTH_CASES: dict[str, Any] = {"kappa": [1, 2, 3], "beta": [1, 2], "K": [4, 32], "t": [1, 2], "alpha": [1]}
+COMPOSED_CASES: dict[str, Any] = {"kappa": [1, 2], "beta": [2], "K": [32, 128], "t": [1], "alpha": [Fraction(1, 2)]}
 QUADRATURE = "mpmath's quadrature is accurate"
 cube = cache(replace)
 
@@ -54,13 +56,8 @@ section.assume(
     mark="recalled",
 )
 for id, cubes, rho, cases in [
-    ("thm-4.1", SMOOTH, "(d - 1)/beta", {"kappa": [1, 2, 3], "beta": [1, 2], "K": [4, 32], "t": [1, 2], "alpha": [1]}),
-    (
-        "thm-4.2",
-        COMPOSED,
-        "t/(alpha*beta)",
-        {"kappa": [1, 2], "beta": [2], "K": [32, 128], "t": [1], "alpha": [Fraction(1, 2)]},
-    ),
+    ("thm-4.1", SMOOTH, "(d - 1)/beta", SMOOTH_CASES),
+    ("thm-4.2", COMPOSED, "t/(alpha*beta)", COMPOSED_CASES),
 ]:
     section.experiment(
         id,
