@@ -61,10 +61,10 @@ def search(statement: Statement, scalar: Search | None) -> Found | None:
     if dense or linear:
         if found := branches().advance(FIRST_ROUND + 100 * size):
             return found
-        shares = {lambda: _structurally(statement, size, networks): 1, **shares}
+        shares = {lambda: _structurally(statement, size, networks, hunting): 1, **shares}
         lead: float = 1 if "eq" in operations else 4 if few else 100 if dense else 16
     else:
-        found = _structurally(statement, size, networks)
+        found = _structurally(statement, size, networks, hunting)
         if found := found or (few and within(2 * size * min(size, 100), hunting)) or None:
             return found
         lead = 0.1 if "eq" in operations else 0.5
@@ -82,18 +82,23 @@ def search(statement: Statement, scalar: Search | None) -> Found | None:
     return None
 
 
-def _structurally(statement: Statement, size: int, networks: list[Any]) -> Found | None:
+def _structurally(statement: Statement, size: int, networks: list[Any], hunting: Method) -> Found | None:
     """The methods that are quick if they work at all."""
+    many = len(statement.variables) > LOW_DIMENSION
+    first = within(100 * size, lambda: [attempt(statement, {"rule": "hinges"})])
     found = (
-        within(3000 * size, lambda: attempt(statement, {"rule": "hinges"}))
+        (first and first[0])
         or try_points(statement, Domain(statement).simple())
         or within(200 * size, lambda: attempt(statement, {"rule": "hinges", "box": True}))
         or within(200 * size, lambda: attempt(statement, {"rule": "hinges", "merge": True}))
-        or (try_points(statement, suspects.points(statement)) if len(statement.variables) > LOW_DIMENSION else None)
+        or (many and try_points(statement, suspects.points(statement)))
+        or None
     )
+    if not found and not first:  # Unfolding takes long when the two sides differ, so the hunt has a turn first.
+        found = within(200 * size, hunting) or within(3000 * size, lambda: attempt(statement, {"rule": "hinges"}))
     if not found and len(statement.variables) == 1 and any(network.depth > 5 for network in networks):
         return attempt(statement, {"rule": "knots"})
-    if not found and len(statement.variables) > LOW_DIMENSION and statement.conclusion.op == "and":
+    if not found and many and statement.conclusion.op == "and":
         return within(2000 * size, lambda: attempt(statement, {"rule": "regions", "apart": True}))
     return found
 
