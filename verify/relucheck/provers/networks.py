@@ -25,6 +25,7 @@ LOW_DIMENSION = 2
 """Up to here the linear regions are few enough to be listed before anything else is tried at length."""
 DENSE = 6
 """With more weights than this to a neuron, in several layers, a network is unlikely to have a structure to exploit."""
+LARGE = 2000
 FIRST_ROUND = 300_000
 
 
@@ -35,7 +36,7 @@ def search(statement: Statement, scalar: Search | None) -> Found | None:
     size = 100 + len(parts) + sum(network.nonzeros for network in networks)
     operations = {part.op for part in walk(statement.conclusion)}
     dense = any(N.depth > 2 and N.nonzeros > DENSE * sum(N.architecture) for N in networks)
-    linear = size > 2000 and operations <= {
+    linear = size > LARGE and operations <= {
         *["le", "lt", "and", "or", "not", "add", "neg", "mul", "num", "var", "apply", "output"]
     }
     few = len(statement.variables) <= LOW_DIMENSION
@@ -57,7 +58,9 @@ def search(statement: Statement, scalar: Search | None) -> Found | None:
 
     # Each method has a share of each round's work. Branch and bound goes on where it stopped; the others start again.
     shares: dict[Method, float] = {hunting: 0.1 if few else 1, lambda: by_regions(statement, scalar): 1}
-    shares |= {lambda: _written_out(statement, scalar): 0.1 if few else 1} if scalar else {}
+    late: dict[Method, float] = {lambda: _written_out(statement, scalar): 0.1 if few else 1} if scalar else {}
+    if not (dense and size > LARGE):  # Writing such a network out takes seconds, so it waits for branch and bound.
+        shares, late = shares | late, {}
     if dense or linear:
         if found := branches().advance(FIRST_ROUND + 100 * size):
             return found
@@ -77,6 +80,8 @@ def search(statement: Statement, scalar: Search | None) -> Found | None:
                 del shares[method]
         if not branches().over and (found := branches().advance(work * (lead if len(shares) > 1 else 16))):
             return found
+        if branches().over:
+            shares, late = shares | late, {}
         if branches().over and len(shares) == 1 and work > 1000 * size * min(size, 10_000 / 100**few):
             break
     return None
@@ -94,8 +99,9 @@ def _structurally(statement: Statement, size: int, networks: list[Any], hunting:
         or (many and try_points(statement, suspects.points(statement)))
         or None
     )
-    if not found and not first:  # Unfolding takes long when the two sides differ, so the hunt has a turn first.
-        found = within(200 * size, hunting) or within(3000 * size, lambda: attempt(statement, {"rule": "hinges"}))
+    # Unfolding takes long when the two sides differ, so the hunt has its turn first.
+    for work in () if first else (200 * size, 3000 * size):
+        found = found or within(work, hunting) or within(work, lambda: attempt(statement, {"rule": "hinges"}))
     if not found and len(statement.variables) == 1 and any(network.depth > 5 for network in networks):
         return attempt(statement, {"rule": "knots"})
     if not found and many and statement.conclusion.op == "and":
