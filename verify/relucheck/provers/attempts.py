@@ -31,6 +31,7 @@ def attempt(statement: Statement, proof: Proof) -> Found | None:
 
 def fails_at(statement: Statement, point: Point) -> Judgement | None:
     """How the statement certainly fails at the point, if it does."""
+    budget.spend(1 + len(statement.hypotheses))
     try:
         return refined(lambda: judge(statement, point), SEARCH_PRECISION)
     except Refusal:
