@@ -61,6 +61,7 @@ class Change(NamedTuple):
 class Comparison:
     changes: list[Change]
     compared: int
+    accepted: bool = False
 
     @property
     def regressions(self) -> list[Change]:
@@ -76,7 +77,8 @@ class Comparison:
         lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
         lines += [f"... and {len(changes) - MAX_ROWS} more"] * (len(changes) > MAX_ROWS)
         count = len(self.regressions)
-        return "\n".join([f"Baseline: {count or 'no'} regression{'s' * (count != 1)}{' (!)' * bool(count)}", *lines])
+        found = f"{count or 'no'} regression{'s' * (count != 1)}{' (!)' * bool(count)}"
+        return "\n".join([f"Baseline: {'updated with these changes' if self.accepted else found}", *lines])
 
 
 class Baseline:
@@ -105,7 +107,7 @@ class Baseline:
         if self.update:
             self._record(run, {id: entry for id, entry in self.document.claims.items() if id not in old} | new)
             changes = [change._replace(regression=False) for change in changes]
-        return Comparison(changes, len(old))
+        return Comparison(changes, len(old), self.update)
 
     def _origin(self, origin: str) -> str:
         return origin if origin in BUILT_IN else Path(os.path.relpath(origin, self.path.parent)).as_posix()

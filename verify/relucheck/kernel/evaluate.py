@@ -145,7 +145,8 @@ def inexactly(op: str, args: list[Any]) -> Real:
     if op in ("e", "pi"):
         return arb.const_e() if op == "e" else arb.pi()
     if op in ("max", "min"):
-        return reduce(_greater if op == "max" else lambda a, b: -_greater(-a, -b), args)
+        values: list[Real] = args
+        return reduce(_greater, values) if op == "max" else -reduce(_greater, [-value for value in values])
     if op == "mul" and any(isinstance(arg, fmpq) and not arg for arg in args):
         return ZERO
     x, *rest = map(arb, args)
