@@ -1,5 +1,6 @@
 """The circuit at points, in floating point, and a gradient search for a point at which a case holds."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -13,8 +14,8 @@ _CURVES: dict[str, Callable[[Floats, float], Any]] = {
     "sqrt": lambda z, _: np.sqrt(z.clip(0)),
     "ln": lambda z, _: np.log(z),
     "lg": lambda z, _: np.log2(z),
-    "e": lambda z, _: np.e + 0 * z,
-    "pi": lambda z, _: np.pi + 0 * z,
+    "e": lambda z, _: math.e + 0 * z,
+    "pi": lambda z, _: math.pi + 0 * z,
 }
 STEPS, SAMPLES = 40, 4
 PARENTS, CHILDREN, GENERATIONS = 5, 24, 30
