@@ -29,10 +29,10 @@ def test_a_network_loads(copy):
 
 
 def test_a_baseline_still_guards_its_paper_and_a_report_is_recognised(copy):
-    command = ["run", "paper.py", "--baseline", "baseline.json", "--out", "report"]
+    command = ["run", "lemma.py", "--baseline", "baseline.json", "--out", "report"]
     assert CliRunner().invoke(app, command).exit_code == 0
-    Path("changed.py").write_text(Path("paper.py").read_text().replace('"1/2"', '"1/3"'))
-    changed = CliRunner().invoke(app, [part.replace("paper.py", "changed.py") for part in command])
+    Path("changed.py").write_text(Path("lemma.py").read_text().replace('"1/2"', '"1/3"'))
+    changed = CliRunner().invoke(app, [part.replace("lemma.py", "changed.py") for part in command])
     assert changed.exit_code == 1 and "1/3" in changed.stdout
 
 
