@@ -50,7 +50,19 @@ def test_what_is_ambiguous_is_refused(latex):
 
 
 @pytest.mark.parametrize(
-    "latex", [r"\foo x", r"\bar x", r"\frac{1}{x", r"\frac{}{2}", "(x", "x^-1", r"\sqrt", "{" * 3000 + "}" * 3000]
+    "latex",
+    [
+        r"\foo x",
+        r"\bar x",
+        r"\frac{1}{x",
+        r"\frac{}{2}",
+        "(x",
+        "x^-1",
+        r"\sqrt",
+        "() + 1",
+        r"}{\binom{n\left{k}}",
+        "{" * 3000 + "}" * 3000,
+    ],
 )
 def test_what_is_malformed_is_refused(latex):
     with pytest.raises(InputError):

@@ -79,3 +79,9 @@ def test_the_worker_ends_with_its_parent(how):
         time.sleep(0.2)
         parent.send_signal(how)
     assert eventually(lambda: not running(worker))
+
+
+def test_terms_that_share_their_parts_are_not_unfolded():
+    definitions = "; ".join(f"t{k + 1} := abs(t{k} - 1/3) + max(t{k}, y)/7" for k in range(30))
+    assert prove(f"t0 real; y real; {definitions} => t30 <= t29^2 + sin(y)", timeout=None, work=1e6).verdict != "proved"
+    assert prove(f"t0 real; y > 0; {definitions} => 0 < t30 + sin(y)^2", timeout=None, work=1e7)

@@ -104,6 +104,8 @@ def _parts(element: Element) -> list[_Part]:
     tag, children = element.tag, list(element)
     if tag in ("math", "mrow", "mstyle", "mspace"):
         return [part for child in children for part in _parts(child)]
+    if tag in ("mfrac", "mroot") and len(children) != 2:
+        raise StatementError("a fraction, a binomial or a root lacks one of its two parts")
     if tag == "mfrac":
         top, bottom = _row(children[0]), _row(children[1])
         if element.get("linethickness") == "0":  # latex2mathml adds the brackets of \binom.
@@ -251,6 +253,8 @@ class _Reader:
 
     def _bracketed(self, part: _Part) -> str:
         inner, (opening, closing) = self.text(part.inside), tuple(part.text)
+        if not inner:
+            raise StatementError(f"there is nothing between {opening} and {closing}")
         if opening == "‖":
             norm = {"1": "norm1", "2": "norm2", "inf": "norminf"}.get(self.text(part.below or ()))
             if not norm:

@@ -50,6 +50,7 @@ class Knowledge:
         self._monomials: dict[Monomial, Estimate] = {}
         self._estimates: dict[Poly, Estimate] = {}
         self._signs: dict[Poly, int] = {}
+        self._wholes: dict[Atom, bool] = {}
 
     def learn(self, p: Poly, signs: int) -> None:
         """Add the fact that the sign of `p` is in `signs`."""
@@ -203,7 +204,10 @@ class Knowledge:
 
     def _whole(self, atom: Atom) -> bool:
         if atom.op in ("abs", "max", "min", "gamma"):
-            return all(map(self.integer, atom.args))
+            if atom not in self._wholes:  # Nested maxima share their parts.
+                budget.spend(5 * len(atom.args))
+                self._wholes[atom] = all(map(self.integer, atom.args))
+            return self._wholes[atom]
         return atom.op in ("floor", "ceil", "ind") or (atom.op == "var" and atom.expr.value in self.integers)
 
     def positive(self, p: Poly) -> bool:

@@ -31,10 +31,14 @@ def term(m: Monomial) -> Poly:
 def deep_atoms(*polys: Poly) -> list[Atom]:
     """The atoms at every depth, each after those in its arguments."""
     found: dict[Atom, None] = {}
-    for p in polys:
-        for atom in p.atoms:
+
+    def visit(parts: tuple[Poly, ...]) -> None:
+        for atom in [atom for p in parts for atom in p.atoms]:
             if atom not in found:
-                found |= dict.fromkeys([*deep_atoms(*atom.args), atom])
+                visit(atom.args)
+                found[atom] = None
+
+    visit(polys)
     return list(found)
 
 
