@@ -99,3 +99,20 @@ def test_what_sympy_typesets_has_sympys_value(expression):
     assume(value.is_Rational)
     text = from_latex(rf"x > 0; y > 0 => {sympy.latex(expression)}").partition("=> ")[2]
     assert enclose(text, {"x": "13/11", "y": "17/19"}).low == Fraction(str(value))
+
+
+@pytest.mark.parametrize(
+    ("latex", "plain"),
+    [
+        (r"\forall x \in \R \colon \nicefrac{x}{2} \le 1", "x in R => x/2 <= 1"),
+        (r"\forall\, x > 0, \forall y > x : y < 2 \Rightarrow x < 2", "x > 0, y > x; y < 2 => x < 2"),
+    ],
+)
+def test_an_opening_quantifier_gives_hypotheses(latex, plain):
+    assert prove(latex).statement == prove(rf"{plain} \,").statement
+    assert prove(latex).verdict == prove(plain).verdict
+
+
+def test_a_later_quantifier_is_refused():
+    with pytest.raises(InputError, match="∀"):
+        prove(r"x > 0 \implies \forall y > 0 : y > x")

@@ -53,7 +53,9 @@ def from_latex(text: str) -> str:
 
     if len(text) > MAX_LENGTH:
         raise StatementError(f"a statement in LaTeX has at most {MAX_LENGTH:,} characters, got {len(text):,}")
-    plain = _LAYOUT.sub(" ", text).strip().rstrip(".,")
+    plain = _LAYOUT.sub(" ", text).strip().rstrip(".,;\\ \t\r\n")
+    plain = re.sub(r"\\([RNZ])(?![A-Za-z])", r"\\mathbb{\1}", re.sub(r"\\(nice|s)frac(?![A-Za-z])", r"\\frac", plain))
+    plain = _unquantified(plain)
     plain = re.sub(r"(?<=[0-9])(?=\s*[a-z]{2})", "{}", plain)  # latex2mathml reads 2em as a length.
     plain = _WORDS.sub(lambda m: rf"\text{{{m[1]}}}" if m[1] in _KEYWORDS | _FUNCTIONS else m[0], plain)
     if plain.replace(r"\{", "").count("{") != plain.replace(r"\}", "").count("}"):
@@ -69,6 +71,14 @@ def from_latex(text: str) -> str:
         return _Reader(set(_alone(parts))).text(parts)
     except RecursionError:
         raise StatementError("this LaTeX is nested too deeply") from None
+
+
+def _unquantified(text: str) -> str:
+    """What stands between an opening quantifier and its colon is a hypothesis."""
+    if not (found := re.fullmatch(r"\\forall(?![A-Za-z])(.*?)(?:\\colon(?![A-Za-z])|:)(?!\s*=)(.*)", text, re.DOTALL)):
+        return text
+    implies = re.search(r"\\(implies|Rightarrow|Longrightarrow)|=>|[⇒⟹]", found[2])
+    return re.sub(r"\\forall(?![A-Za-z])", " ", found[1]) + (" ; " if implies else r" \implies ") + found[2]
 
 
 def _ambiguous(what: str, advice: str) -> StatementError:
