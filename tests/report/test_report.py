@@ -19,7 +19,9 @@ def run():
     part.claim("slip", "x in [0, 5] => abs(x - 3) > 0", expected="refuted", repair="base")
     part.claim("empty", "x > 1; x < 0 => x == 7")
     part.claim("long", "x real => " + " + ".join(f"abs(x - {k})" for k in range(40)) + " >= 0")
-    part.experiment("sampled", lambda: Evidence("consistent", HTML, 10, seed=4711))
+    part.experiment(
+        "sampled", lambda: Evidence("consistent", HTML, 10, seed=4711), control=lambda: Evidence("unknown", HTML, 10)
+    )
     part.assume("cited", HTML, why=HTML)
     part.note("remark", f"{HTML} `({' + '.join(f'x^{k}' for k in range(40))})/2`")
     return paper.check()
@@ -85,6 +87,7 @@ def test_a_claim_shows_its_evidence(page):
     assert "x = 3" in page.locator("[id='p/slip']").inner_text()
     assert "n in {1, 2}" in page.locator("[id='p/sizes']").inner_text()
     assert "seed 4711" in page.locator("[id='p/sampled']").inner_text()
+    assert "was not rejected" in page.locator("[id='p/sampled']").inner_text()
     assert page.locator("[id='p/slip'] .statement math").first.bounding_box()["width"] > 0
 
 
