@@ -20,7 +20,7 @@ from relucheck.language import Expr, Link, Statement, parse
 from relucheck.language.expr import make, num, substitute, var, variables
 from relucheck.language.given import Given, from_json
 from relucheck.language.values import scalar
-from relucheck.proving import DEFAULT_TIMEOUT, Result, decide, prove, statement_text, witness_text
+from relucheck.proving import DEFAULT_TIMEOUT, Result, check_timeout, decide, prove, statement_text, witness_text
 
 MAX_DIGITS = 30
 WORK = (400_000, 2_000_000, 10_000_000, 50_000_000)
@@ -122,8 +122,7 @@ def best(
     """
     if not (isinstance(digits, int) and 1 <= digits <= MAX_DIGITS):
         raise InputError(f"the digits must be a whole number from 1 to {MAX_DIGITS}, got {digits}")
-    if timeout is not None and not 0 < timeout <= math.inf:
-        raise InputError(f"the timeout must be a positive number of seconds, got {timeout}")
+    check_timeout(timeout)
     if name in (given or {}):
         raise InputError(f"{name} is the constant to find, so it cannot be given as well")
     text, search, unique = statement_text(statement), None, False

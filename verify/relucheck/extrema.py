@@ -21,7 +21,7 @@ from relucheck.language.given import Given
 from relucheck.language.values import Misuse, scalar
 from relucheck.provers import driver
 from relucheck.provers.branches.climb import Climb
-from relucheck.proving import DEFAULT_TIMEOUT, witness_text
+from relucheck.proving import DEFAULT_TIMEOUT, check_timeout, witness_text
 
 DEFAULT_GAP = "1e-6"
 NORMS = {"1": "norm1", "2": "norm2", "inf": "norminf"}
@@ -216,8 +216,7 @@ def _extremum(
 def _enclosed(
     title: str, sign: int, climb: Climb, timeout: float | None, work: float | None, strict: bool = False
 ) -> Extremum:
-    if timeout is not None and not timeout > 0:
-        raise InputError(f"the timeout must be a positive number of seconds, got {timeout}")
+    check_timeout(timeout)
     with budget.limit(seconds=min(timeout or math.inf, budget.seconds_left() * 0.98)):
         climb.run(work)
     obstacle, found, statement = climb.obstacle, climb.found, climb.statement

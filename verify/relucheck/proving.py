@@ -1,6 +1,5 @@
 """`prove` and `replay`: one statement in, one result out."""
 
-import math
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -100,13 +99,17 @@ def prove(
     `given` holds the networks and values that it names. `timeout` is in seconds; `work` is a limit that is the same
     on every machine, in units of about a microsecond. A malformed statement raises `InputError`.
     """
-    if timeout is not None and not 0 < timeout <= math.inf:
-        raise InputError(f"the timeout must be a positive number of seconds, got {timeout}")
+    check_timeout(timeout)
     text = statement_text(statement)
     result = Result(text, Verdict.UNKNOWN, "the limit ran out before the search began; a larger --timeout may help")
     with budget.limit(seconds=timeout, work=work):
         result = decide(parse(text, given), [hints] if isinstance(hints, str) else hints)
     return replace(result, translated=True) if text is not statement else result
+
+
+def check_timeout(timeout: float | None) -> None:
+    if timeout is not None and not timeout > 0:
+        raise InputError(f"the timeout must be a positive number of seconds, got {timeout}")
 
 
 def statement_text(statement: Any) -> str:

@@ -99,10 +99,10 @@ class Setting:
 class Survey:
     """The linear regions of one statement, in the variables that its conclusion depends on."""
 
-    def __init__(self, statement: Statement, merge: bool = False, setting: Setting | None = None) -> None:
+    def __init__(self, statement: Statement, setting: Setting | None = None) -> None:
         self.statement, self.count = statement, 0
         self.rests_on: set[str] = set()
-        setting = setting or Setting(statement, merge)
+        setting = setting or Setting(statement, merge=False)
         forms, goal = setting.forms, statement.conclusion
         self.forms, self.box = forms, setting.box
         failure = Junction(False, [condition(forms, formula, False) for formula in (defined(goal), goal)])
@@ -214,7 +214,7 @@ def check(statement: Statement, proof: Proof, subproof: Callable[[Statement, Pro
         parts = [replace(statement, links=(Link("", part),)) for part in conjuncts(statement.conclusion)]
     count, rests_on = 0, set[str]()
     for part in parts:
-        survey = Survey(part, setting=setting)
+        survey = Survey(part, setting)
         for gap in survey.gaps():
             if (further := next(proofs, None)) is None:
                 raise Open(gap)

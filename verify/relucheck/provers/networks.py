@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from relucheck.kernel import Proof, Refusal, Verdict, check
 from relucheck.kernel.evaluate import Point
-from relucheck.kernel.regions import Gap, Open, Survey
+from relucheck.kernel.regions import Gap, Open, Setting, Survey
 from relucheck.kernel.rules import unrolled
 from relucheck.language import Statement
 from relucheck.language.expr import walk
@@ -120,7 +120,7 @@ def by_regions(statement: Statement, scalar: Search | None) -> Found | None:
     except Refusal:
         return None
     proofs: list[Proof] | None = [] if scalar else None
-    for gap in Survey(statement, proof["merge"]).gaps():
+    for gap in Survey(statement, Setting(statement, proof["merge"])).gaps():
         if found := try_points(statement, _points(statement, gap)):
             return found
         part = scalar(gap.statement()) if scalar and proofs is not None else None
