@@ -19,7 +19,7 @@ import cvc5
 import z3
 
 from relucheck import prove
-from relucheck.kernel.scalar import solver
+from relucheck.kernel.rules.scalar import solver
 from relucheck.language import Expr, parse
 from relucheck.language.expr import free_indices, walk
 

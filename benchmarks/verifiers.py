@@ -20,7 +20,8 @@ import numpy as np
 from pebble import ProcessPool
 
 import relunet as rn
-from relucheck import maximum, minimum, prove, replay, vnnlib
+from relucheck import maximum, minimum, prove, replay
+from relucheck.language import vnnlib
 from relunet.formats.files import read_bytes
 
 LIMIT = 30

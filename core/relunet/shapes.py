@@ -53,7 +53,7 @@ NUMBERS = Arithmetic()
 
 
 @dataclass(frozen=True)
-class Run:
+class Stretch:
     """Hidden layers of the widths width(first), ..., width(last). There are none if last is first - 1."""
 
     first: Size
@@ -65,10 +65,10 @@ class Run:
 
 @dataclass(frozen=True)
 class Shape:
-    """An architecture. Each entry of `layers` is the width of one hidden layer, or a `Run` of them."""
+    """An architecture. Each entry of `layers` is the width of one hidden layer, or a `Stretch` of them."""
 
     inputs: Size
-    layers: Sequence[Size | Run]
+    layers: Sequence[Size | Stretch]
     outputs: Size
 
     @classmethod
@@ -78,34 +78,34 @@ class Shape:
     @property
     def architecture(self) -> tuple[int, ...]:
         """The widths from the input to the output, if the sizes are numbers."""
-        parts = (map(p.width, range(p.first, p.last + 1)) if isinstance(p, Run) else [p] for p in self.layers)
+        parts = (map(p.width, range(p.first, p.last + 1)) if isinstance(p, Stretch) else [p] for p in self.layers)
         return (self.inputs, *(width for part in parts for width in part), self.outputs)
 
     @property
     def hidden(self) -> Size:
         """The number of hidden layers."""
-        return sum(part.last + (1 - part.first) if isinstance(part, Run) else 1 for part in self.layers)
+        return sum(part.last + (1 - part.first) if isinstance(part, Stretch) else 1 for part in self.layers)
 
     def width(self, m: Arithmetic, i: Size) -> Size:
         """l_i for a whole i >= 0, which is 0 past the last layer."""
         end = -1
         for part in (self.inputs, *self.layers, self.outputs):
-            start, end = end + 1, end + (part.last + (1 - part.first) if isinstance(part, Run) else 1)
+            start, end = end + 1, end + (part.last + (1 - part.first) if isinstance(part, Stretch) else 1)
             if m.at_most(i, end):
-                return part.width(i + (part.first - start)) if isinstance(part, Run) else part
+                return part.width(i + (part.first - start)) if isinstance(part, Stretch) else part
         return 0
 
     def parameter_count(self, m: Arithmetic) -> Size:
         total, before = 0, self.inputs
         for part in (*self.layers, self.outputs):
-            if not isinstance(part, Run):
+            if not isinstance(part, Stretch):
                 total, before = total + part * (before + 1), part
             elif m.at_most(part.first, part.last):
                 total, before = total + part.width(part.first) * (before + 1) + _within(m, part), part.width(part.last)
         return total
 
 
-def _within(m: Arithmetic, run: Run) -> Size:
+def _within(m: Arithmetic, run: Stretch) -> Size:
     if run.parameters:
         return run.parameters()
     return m.sum(lambda i: run.width(i) * (run.width(i - 1) + 1), run.first + 1, run.last)
@@ -120,7 +120,7 @@ def composed(m: Arithmetic, outer: Shape, inner: Shape) -> Shape:
 def side_by_side(m: Arithmetic, groups: Sequence[tuple[Size, Shape]]) -> Shape:
     """So many copies of each shape, all of one fixed depth: their widths add (Proposition 2.17)."""
     rows = [(shape.inputs, *shape.layers, shape.outputs) for _, shape in groups]
-    if len(set(map(len, rows))) != 1 or any(isinstance(width, Run) for row in rows for width in row):
+    if len(set(map(len, rows))) != 1 or any(isinstance(width, Stretch) for row in rows for width in row):
         raise ShapeError("networks in parallel need one fixed depth")
     counts = [count for count, _ in groups]
     for count in counts:

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import relunet as rn
 from relucheck import InputError, kernel, prove, replay
-from relucheck.kernel.evaluate import Evaluator
-from relucheck.kernel.families.obligations import obligations
-from relucheck.kernel.families.paths import paths, term
+from relucheck.kernel.arithmetic.evaluate import Evaluator
+from relucheck.kernel.rules.families.obligations import obligations
+from relucheck.kernel.rules.families.paths import paths, term
 from relucheck.language import families, parse
 from relucheck.language.expr import var
 from relunet import recipes

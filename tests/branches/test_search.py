@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 import relunet as rn
 from oracles import forward, in_z3, nudged, point, z3_proves
-from relucheck import budget, prove
+from relucheck import prove
+from relucheck.base import budget
 from relucheck.kernel import Refusal, check
-from relucheck.kernel.branches import circuit_of
-from relucheck.kernel.branches.relaxation import Relaxation
+from relucheck.kernel.rules.branches import circuit_of
+from relucheck.kernel.rules.branches.relaxation import Relaxation
 from relucheck.language import parse
 from relucheck.provers import driver
 from relucheck.provers.branches import Decision

@@ -11,8 +11,9 @@ from typer.testing import CliRunner
 
 import relunet as rn
 from oracles import in_z3, z3_proves
-from relucheck import InputError, prove, replay, vnnlib
+from relucheck import InputError, prove, replay
 from relucheck.cli import app
+from relucheck.language import vnnlib
 
 PUBLIC = Path(__file__).parents[2].parent / "shared/networks"
 NETWORK = rn.fan(rn.maximum(2), rn.norm1(2))

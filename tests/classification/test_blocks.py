@@ -13,11 +13,12 @@ from flint import fmpq
 import relunet as rn
 from classification import sawtooth
 from oracles import dense, forward, nudged
-from relucheck import Certificate, Formula, InputError, budget, enclose, prove, replay
+from relucheck import Certificate, Formula, InputError, enclose, prove, replay
+from relucheck.base import budget
 from relucheck.classification import prove_composition
 from relucheck.kernel import Refusal, check
-from relucheck.kernel.blocks.series import expansion
-from relucheck.kernel.intervals import Interval, Unbounded
+from relucheck.kernel.arithmetic.intervals import Interval, Unbounded
+from relucheck.kernel.rules.blocks.series import expansion
 from relucheck.language import parse
 from relucheck.language.expr import var
 

@@ -12,7 +12,7 @@ from relucheck import Formula
 from relucheck.experiments.affine import Affine, of_expression
 from relucheck.experiments.certification import Errors
 from relucheck.experiments.enclosures import Residual, empirical_risk
-from relucheck.experiments.spans import Span
+from relucheck.experiments.reported_intervals import Span
 from relucheck.experiments.statistics import band, fit_rate, mean_interval
 
 UNIT = (Fraction(0), Fraction(1))

@@ -6,7 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from relucheck import InputError, enclose, prove
-from relucheck.language.latex import from_latex
+from relucheck.latex.formulas import from_latex
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ import random
 import pytest
 
 from relucheck import Certificate, InputError, Verdict, prove, replay
-from relucheck.kernel.scalar import root
+from relucheck.kernel.rules.scalar import root
 from relucheck.language import parse
-from relucheck.provers.scalar.goals import Plan, step, written
+from relucheck.provers.scalar.goals import Sketch, step, written
 from relucheck.provers.scalar.tactics import TACTICS
-from relucheck.provers.scalar.tree import Tree
+from relucheck.provers.scalar.tree import ProofSearch
 
 
 def accepted(text, proof):
@@ -29,7 +29,7 @@ def follows(text, name, *args):
         return list(map(read, arg)) if isinstance(arg, list) else statement.read(arg[1:]) if str(arg)[0] == "$" else arg
 
     def closed(sequent):
-        return Tree(sequent, TACTICS).grow(100_000)
+        return ProofSearch(sequent, TACTICS).grow(100_000)
 
     whole = step(root(statement), "parts")
     first = step(whole.premises[-1], name, *map(read, args))
@@ -38,7 +38,7 @@ def follows(text, name, *args):
     plans = [list(map(closed, premises)) for premises in (whole.premises[:-1], first.premises)]
     if None in plans[0] + plans[1]:
         return False
-    return accepted(text, written(Plan("parts", (), [*plans[0], Plan(name, first.args, plans[1])])))
+    return accepted(text, written(Sketch("parts", (), [*plans[0], Sketch(name, first.args, plans[1])])))
 
 
 @pytest.mark.parametrize(

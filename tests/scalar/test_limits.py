@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from relucheck import budget, prove
-from relucheck.kernel.scalar import solver
+from relucheck import prove
+from relucheck.base import budget
+from relucheck.kernel.rules.scalar import solver
 
 ENDLESS = "(declare-const x Int)(declare-const y Int)(declare-const z Int)" + (
     "(assert (= (+ (* x x x) (* y y y) (* z z z)) 114))(check-sat)"
@@ -70,7 +71,7 @@ def test_z3_is_stopped_after_its_own_seconds():
 def test_the_worker_ends_with_its_parent(how):
     code = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "from relucheck.kernel.scalar import solver\n"
+        "from relucheck.kernel.rules.scalar import solver\n"
         f"solver.ask('(check-sat)', 60); print(flush=True); solver.ask({ENDLESS!r}, 60)"
     )
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as parent:

@@ -16,7 +16,7 @@ from relunet.errors import NetworkError, ShapeError
 from relunet.network import Network
 from relunet.numbers import Number, Weight, common_domain, floor_root, rational, size
 from relunet.recipes import Block, Family, Recipe, build
-from relunet.shapes import NUMBERS, Arithmetic, Run, Shape, Size
+from relunet.shapes import NUMBERS, Arithmetic, Shape, Size, Stretch
 
 Target = Callable[[Any], Weight]
 
@@ -48,7 +48,7 @@ def _interpolant(m: Arithmetic, A: Size, f: Target = abs, a: Any = 0, b: Any = 1
 def _halving(m: Arithmetic, d: Size, A: Size) -> Recipe:
     shape = Shape(d, (), 1)
     if not m.at_most(A, d):
-        halves = Run(2, 1 + m.ceil_log2(A, 2 * d), lambda i: 3 * m.ceil(A, m.power(2, i) * d))
+        halves = Stretch(2, 1 + m.ceil_log2(A, 2 * d), lambda i: 3 * m.ceil(A, m.power(2, i) * d))
         m.require(1, "<=", halves.last, "a number of layers is not negative")
         shape = Shape(d, [m.ceil(A), halves], 1)
     return Block(shape, lambda _: constant(0, shape.architecture))

@@ -13,7 +13,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from relucheck.errors import InputError
+from relucheck.base.errors import InputError
 
 FACTS = "d int >= 1; D int >= 1; W int > d; k int in 1..W"
 LAYER_FACTS = (

@@ -6,10 +6,10 @@ from typing import Any
 
 from flint import arb
 
+from relucheck.base.errors import InputError
 from relucheck.bounds.model import Bound
 from relucheck.bounds.numbers import MAX_DIGITS, Known, digits_of
-from relucheck.bounds.parameters import Setting
-from relucheck.errors import InputError
+from relucheck.bounds.parameters import Assignment
 from relucheck.kernel import Refusal
 from relucheck.language import Expr
 from relucheck.language.arithmetic import Undefined
@@ -47,14 +47,14 @@ class Evaluation:
         return "\n".join(lines)
 
 
-def total_of(setting: Setting) -> Expr:
+def total_of(setting: Assignment) -> Expr:
     return make("add", *setting.definition.terms.values())
 
 
 def evaluated(bound: Bound, values: Mapping[str, Any], digits: int) -> Evaluation:
     if type(digits) is not int or not 1 <= digits <= MAX_DIGITS:
         raise InputError(f"the number of digits must be from 1 to {MAX_DIGITS:,}, got {digits!r:.40}")
-    setting = Setting(bound, values)
+    setting = Assignment(bound, values)
     setting.check()
     known: Known = {}
 

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from relucheck.base.errors import InputError
 from relucheck.bounds.model import Bound
-from relucheck.errors import InputError
 
 if TYPE_CHECKING:
     from relucheck.bounds.evaluation import Evaluation

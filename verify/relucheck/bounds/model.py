@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from relucheck.base.errors import InputError
 from relucheck.bounds import architectures
-from relucheck.errors import InputError
 from relucheck.language.syntax import spelled, syntax
 
 if TYPE_CHECKING:

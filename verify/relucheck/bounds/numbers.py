@@ -7,8 +7,8 @@ from typing import Any
 import mpmath
 from flint import arb, ctx, fmpq, fmpz
 
-from relucheck.errors import InputError
-from relucheck.kernel.evaluate import MAX_PRECISION, Evaluator, Real, Undecided, refined
+from relucheck.base.errors import InputError
+from relucheck.kernel.arithmetic.evaluate import MAX_PRECISION, Evaluator, Real, Undecided, refined
 from relucheck.language.arithmetic import bits
 from relucheck.language.elaborate import Elaborator
 from relucheck.language.expr import Expr, node, num, substitute

@@ -7,12 +7,12 @@ from typing import Any
 
 from flint import fmpq
 
+from relucheck.base.errors import InputError
 from relucheck.bounds import architectures
 from relucheck.bounds.model import Bound
 from relucheck.bounds.numbers import Encloser, is_whole, read
-from relucheck.errors import InputError
 from relucheck.kernel import Refusal
-from relucheck.kernel.evaluate import refined
+from relucheck.kernel.arithmetic.evaluate import refined
 from relucheck.language import Expr, Statement, parse
 from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import MEASURES, substitute, var, variables, walk
@@ -62,7 +62,7 @@ def plainly_named(values: Mapping[str, Any]) -> dict[str, Any]:
     return named
 
 
-class Setting:
+class Assignment:
     """A bound with a value for each parameter."""
 
     def __init__(self, bound: Bound, values: Mapping[str, Any]) -> None:

@@ -9,13 +9,13 @@ from typing import Any
 import mpmath
 from flint import arb, ctx, fmpz
 
+from relucheck.base.errors import InputError
 from relucheck.bounds import architectures
 from relucheck.bounds.evaluation import Evaluation, total_of
 from relucheck.bounds.model import Bound
 from relucheck.bounds.numbers import Encloser, read
-from relucheck.bounds.parameters import Setting, plainly_named
+from relucheck.bounds.parameters import Assignment, plainly_named
 from relucheck.bounds.search import Curve, Score, cheapest, divided
-from relucheck.errors import InputError
 from relucheck.kernel import Refusal
 from relucheck.language import Expr
 from relucheck.language.arithmetic import Undefined
@@ -106,8 +106,8 @@ class _Planner:
 
         return call_with(self.bound.designs, {"n": n, "d": self.inputs}) if self.bound.designs else {}
 
-    def setting(self, n: int, resources: Mapping[str, Any]) -> Setting:
-        return Setting(self.bound, {**self.values, **(self.design(n) if self.searches else {}), **resources})
+    def setting(self, n: int, resources: Mapping[str, Any]) -> Assignment:
+        return Assignment(self.bound, {**self.values, **(self.design(n) if self.searches else {}), **resources})
 
     def point(self, n: int) -> dict[str, Any]:
         design = dict(self.design(n)) if self.searches else {}

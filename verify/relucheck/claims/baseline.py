@@ -11,11 +11,11 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
+from relucheck.base.errors import InputError
 from relucheck.claims.cases import block_text, blocks, cases_in
-from relucheck.claims.outcome import STRENGTH, Outcome
-from relucheck.claims.run import Run, matches
+from relucheck.claims.outcome import STRENGTH, ClaimResult
+from relucheck.claims.run import Findings, matches
 from relucheck.claims.sources import BUILT_IN
-from relucheck.errors import InputError
 from relucheck.kernel import Verdict
 from relunet.files import read_json, write_atomically
 
@@ -35,7 +35,7 @@ class Entry(BaseModel, extra="forbid", frozen=True):
     control: bool = False
 
     @classmethod
-    def of(cls, outcome: Outcome) -> "Entry":
+    def of(cls, outcome: ClaimResult) -> "Entry":
         facts = {name: getattr(outcome, name) for name in cls.model_fields}
         facts["control"] = outcome.control and outcome.control["caught"]
         return cls(**{name: value for name, value in facts.items() if value})
@@ -94,7 +94,7 @@ class Baseline:
         if self.document.profile != profile:
             raise InputError(f"{path} records the {self.document.profile} profile: keep one baseline for each profile")
 
-    def settle(self, run: Run) -> Comparison:
+    def settle(self, run: Findings) -> Comparison:
         """Compare a run with the baseline, and with `update` record it. Claims outside the run stay as they are."""
         old = {id: entry for id, entry in self.document.claims.items() if self._concerns(id, run)}
         new = {outcome.id: Entry.of(outcome) for outcome in run}
@@ -112,7 +112,7 @@ class Baseline:
     def _origin(self, origin: str) -> str:
         return origin if origin in BUILT_IN else Path(os.path.relpath(origin, self.path.parent)).as_posix()
 
-    def _concerns(self, id: str, run: Run) -> bool:
+    def _concerns(self, id: str, run: Findings) -> bool:
         """A claim that is not in the run has vanished, unless it was not selected or its paper's file was not run."""
         if id in run.outcomes or any(id in paper.ids and id not in paper.notes for paper in run.papers):
             return id in run.outcomes
@@ -121,7 +121,7 @@ class Baseline:
         ran = any(other.id == paper or self._origin(other.origin) == origin for other in run.papers)
         return matches(id, run.only) and (ran or not (origin in BUILT_IN or (self.path.parent / origin).is_file()))
 
-    def _record(self, run: Run, claims: dict[str, Entry]) -> None:
+    def _record(self, run: Findings, claims: dict[str, Entry]) -> None:
         if broken := [outcome.id for outcome in run if outcome.verdict is Verdict.ERROR]:
             raise InputError(f"{self.path} was not updated, because the check of {broken[0]} broke")
         origins = self.document.papers | {paper.id: self._origin(paper.origin) for paper in run.papers}

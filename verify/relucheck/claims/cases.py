@@ -8,8 +8,8 @@ from itertools import groupby, islice, product
 from math import prod
 from typing import Any, TypeVar
 
+from relucheck.base.errors import InputError
 from relucheck.claims.model import Case, Cases
-from relucheck.errors import InputError
 
 T = TypeVar("T")
 

@@ -9,30 +9,31 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from relucheck.api.proving import Result, prove
+from relucheck.base.errors import InputError
+from relucheck.base.exhibits import Exhibit, Plot, Table
 from relucheck.claims.cases import blocks, call_with, label, listed, text_of
 from relucheck.claims.model import Case, Claim, Control, Evidence, Source
-from relucheck.claims.outcome import STRENGTH, Outcome, natural_verdict
-from relucheck.errors import InputError
-from relucheck.exhibits import Exhibit, Plot, Table
-from relucheck.kernel import Verdict, rules
-from relucheck.kernel.evaluate import Evaluator, decimal, refined
+from relucheck.claims.outcome import STRENGTH, ClaimResult, natural_verdict
+from relucheck.kernel import Verdict
+from relucheck.kernel import entry as rules
+from relucheck.kernel.arithmetic.evaluate import Evaluator, decimal, refined
 from relucheck.language import Statement
 from relucheck.language.expr import Expr, Named
 from relucheck.language.given import summary
 from relucheck.language.syntax import spelled, syntax
 from relucheck.language.values import Function
-from relucheck.proving import Result, prove
 
 MAX_CERTIFICATE_WEIGHTS = 20_000
 """A claim keeps the certificate of its last case whose networks have at most this many non-zero weights."""
 
 
-def check_claim(claim: Claim, profile: str = "quick") -> Outcome:
+def check_claim(claim: Claim, profile: str = "quick") -> ClaimResult:
     """The claim's own outcome, before the claims that it uses are taken into account. It never raises."""
     start = time.perf_counter()
     try:
         if claim.why_assumed is not None:
-            outcome = Outcome.of(claim, Verdict.ASSUMED, claim.why_assumed)
+            outcome = ClaimResult.of(claim, Verdict.ASSUMED, claim.why_assumed)
         else:
             outcome = _experiment(claim, profile) if claim.experiment else _statement(claim, profile)
         if claim.control and outcome.verdict in STRENGTH[1:]:
@@ -45,7 +46,7 @@ def check_claim(claim: Claim, profile: str = "quick") -> Outcome:
         if claim.show and outcome.verdict is not Verdict.ERROR:
             outcome = replace(outcome, exhibits=_exhibits(call_with(claim.show, {"profile": profile})))
     except (Exception, SystemExit) as error:
-        outcome = Outcome.of(claim, Verdict.ERROR, explained(error))
+        outcome = ClaimResult.of(claim, Verdict.ERROR, explained(error))
     return replace(outcome, seconds=round(time.perf_counter() - start, 3))
 
 
@@ -103,7 +104,7 @@ def _results(claim: Claim, cases: Sequence[Case]) -> Iterator[tuple[Case, Result
         yield case, result, given
 
 
-def _statement(claim: Claim, profile: str) -> Outcome:
+def _statement(claim: Claim, profile: str) -> ClaimResult:
     cases = claim.cases[profile] if claim.cases else [{}]
     rests_on = {"python"} if claim.compute is not None else set()
     proved, undecided, ratios, empty, kept = [], [], [], 0, None
@@ -121,7 +122,7 @@ def _statement(claim: Claim, profile: str) -> Outcome:
                 "sides": result.sides,
             }
             findings |= {"rests_on": sorted(rests_on), "certificate": _plain(result.certificate.to_json())}
-            return Outcome.of(claim, result.verdict, result.detail, **findings)
+            return ClaimResult.of(claim, result.verdict, result.detail, **findings)
         proved.append((case, result.detail, result.judgement))
         empty += result.vacuous or bool(
             claim.trivial_if and prove(claim.trivial_if, given, timeout=None, work=claim.work)
@@ -136,7 +137,7 @@ def _statement(claim: Claim, profile: str) -> Outcome:
     if undecided:
         case, result = undecided[0]
         detail = result.detail.replace("a larger --timeout", "a larger work=")
-        return Outcome.of(claim, Verdict.UNKNOWN, detail, undecided=_texts(case), **findings)
+        return ClaimResult.of(claim, Verdict.UNKNOWN, detail, undecided=_texts(case), **findings)
     verdict = natural_verdict(claim)
     if verdict is Verdict.CHECKED:
         verdict = rules.over_cases([judgement for _, _, judgement in proved])
@@ -145,7 +146,7 @@ def _statement(claim: Claim, profile: str) -> Outcome:
         detail = f"at each of {len(cases):,} cases; at the last, {detail}"
         detail += f"; {empty} of the cases {'is' if empty == 1 else 'are'} vacuous" if 0 < empty < len(cases) else ""
     findings |= {"vacuous": empty == len(cases), "ratios": ratios, "certificate": kept and _plain(kept.to_json())}
-    return Outcome.of(claim, verdict, detail, **findings)
+    return ClaimResult.of(claim, verdict, detail, **findings)
 
 
 def _constants(claim: Claim, case: Case, statement: Statement, ratio: Mapping[str, str]) -> Iterator[tuple[str, str]]:
@@ -198,9 +199,9 @@ def _evidence(run: Any, profile: str) -> Evidence:
     return evidence
 
 
-def _experiment(claim: Claim, profile: str) -> Outcome:
+def _experiment(claim: Claim, profile: str) -> ClaimResult:
     found = _evidence(claim.experiment, profile)
-    return Outcome.of(
+    return ClaimResult.of(
         claim,
         Verdict(found.verdict),
         found.detail,

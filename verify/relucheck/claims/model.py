@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from relucheck.exhibits import Exhibit
+from relucheck.base.exhibits import Exhibit
 from relucheck.kernel import Verdict
 from relucheck.language.given import Given
 

@@ -4,18 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from relucheck.api.proving import witness_text
+from relucheck.base.exhibits import Exhibit
 from relucheck.claims.cases import Block
 from relucheck.claims.model import Claim
-from relucheck.exhibits import Exhibit
 from relucheck.kernel import Verdict
-from relucheck.proving import witness_text
 
 STRENGTH = (Verdict.UNKNOWN, Verdict.CONSISTENT, Verdict.CHECKED, Verdict.PROVED)
 """The verdicts that do not contradict a claim, from the weakest."""
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ClaimResult:
     """A claim's entry in results.json. docs/reports.md describes the fields."""
 
     id: str
@@ -48,7 +48,7 @@ class Outcome:
     exhibits: Sequence[Exhibit] = field(default=(), repr=False)
 
     @classmethod
-    def of(cls, claim: Claim, verdict: Verdict, detail: str, **findings: Any) -> "Outcome":
+    def of(cls, claim: Claim, verdict: Verdict, detail: str, **findings: Any) -> "ClaimResult":
         shared = {name: getattr(claim, name) for name in _DECLARED}
         shared["hints"] = () if callable(claim.hints) else claim.hints
         return cls(claim.id, verdict, claim.expected or natural_verdict(claim), detail, **shared, **findings)

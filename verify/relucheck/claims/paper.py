@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from relucheck.api.proving import statement_text
+from relucheck.base.errors import InputError
 from relucheck.claims.cases import listed
 from relucheck.claims.model import Cases, Claim, Control, Evidence, Hints, Note, Show, Source
-from relucheck.errors import InputError
 from relucheck.kernel import Verdict
-from relucheck.proving import statement_text
 
 if TYPE_CHECKING:
     from relucheck.bounds import Bound
-    from relucheck.claims.run import Run
+    from relucheck.claims.run import Findings
 
 DEFAULT_WORK = 60_000_000
 _ID = re.compile(r"[\w][\w.'+()-]*(/[\w][\w.'+()-]*)*")
@@ -175,7 +175,7 @@ class Paper(Section):
             contents[id] = replace(entry, id=id)
         return contents
 
-    def check(self, only: str | Sequence[str] = (), *, profile: str = "quick") -> "Run":
+    def check(self, only: str | Sequence[str] = (), *, profile: str = "quick") -> "Findings":
         """Check the claims in this process. `only` selects by id, with * as a wildcard."""
         from relucheck.claims.run import check_here
 

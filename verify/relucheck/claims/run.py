@@ -12,11 +12,11 @@ from pathlib import Path
 from platform import python_version
 from typing import Any
 
+from relucheck.base.errors import InputError
 from relucheck.claims.checking import check_claim
 from relucheck.claims.model import PROFILES, Claim, Note
-from relucheck.claims.outcome import STRENGTH, Outcome
+from relucheck.claims.outcome import STRENGTH, ClaimResult
 from relucheck.claims.paper import Paper
-from relucheck.errors import InputError
 from relucheck.kernel import Verdict
 
 FORMAT = 1
@@ -24,7 +24,7 @@ LIBRARIES = ("relucheck", "sympy", "mpmath", "python-flint", "z3-solver", "numpy
 
 
 @dataclass(frozen=True)
-class Plan:
+class Selection:
     """What a run will check."""
 
     papers: Sequence[Paper]
@@ -58,7 +58,7 @@ def matches(id: str, patterns: Sequence[str]) -> bool:
     return not patterns or any(fnmatchcase(name, p + tail) for p in patterns for name in names for tail in ("", "/*"))
 
 
-def plan(papers: Sequence[Paper], only: Sequence[str] = (), profile: str = "quick") -> Plan:
+def plan(papers: Sequence[Paper], only: Sequence[str] = (), profile: str = "quick") -> Selection:
     """The claims that the patterns select, with all that they use."""
     if profile not in PROFILES:
         raise InputError(f"the profile is {' or '.join(PROFILES)}, got {profile!r:.60}")
@@ -73,7 +73,7 @@ def plan(papers: Sequence[Paper], only: Sequence[str] = (), profile: str = "quic
     needed = {id for id in claims if matches(id, only)}
     for id in reversed(in_order(claims)):
         needed.update(claims[id].uses if id in needed else ())
-    return Plan(papers, {id: claim for id, claim in claims.items() if id in needed}, profile, only)
+    return Selection(papers, {id: claim for id, claim in claims.items() if id in needed}, profile, only)
 
 
 def in_order(claims: Mapping[str, Claim]) -> list[str]:
@@ -84,7 +84,7 @@ def in_order(claims: Mapping[str, Claim]) -> list[str]:
         raise InputError(f"these claims use each other in a circle: {' -> '.join(error.args[1])}") from None
 
 
-def weakened(claim: Claim, outcome: Outcome, used: Sequence[Outcome]) -> Outcome:
+def weakened(claim: Claim, outcome: ClaimResult, used: Sequence[ClaimResult]) -> ClaimResult:
     """The outcome, made no stronger than those that it rests on. What they assume, it assumes."""
 
     def strength(verdict: Verdict) -> int:
@@ -105,16 +105,18 @@ def weakened(claim: Claim, outcome: Outcome, used: Sequence[Outcome]) -> Outcome
 
 
 @dataclass(frozen=True, repr=False)
-class Run:
+class Findings:
     """The outcomes of a run. `run[id]` is one of them."""
 
     papers: Sequence[Outline]
-    outcomes: Mapping[str, Outcome]
+    outcomes: Mapping[str, ClaimResult]
     profile: str = "quick"
     only: Sequence[str] = ()
 
     @classmethod
-    def of(cls, plan: Plan, own_outcomes: Iterable[Outcome], origins: Mapping[Paper, str] | None = None) -> "Run":
+    def of(
+        cls, plan: Selection, own_outcomes: Iterable[ClaimResult], origins: Mapping[Paper, str] | None = None
+    ) -> "Findings":
         outcomes = {outcome.id: outcome for outcome in own_outcomes}
         for id in in_order(plan.claims):
             outcomes[id] = weakened(plan.claims[id], outcomes[id], [outcomes[other] for other in plan.claims[id].uses])
@@ -130,10 +132,10 @@ class Run:
         """How many claims of these papers were not selected."""
         return sum(len(paper.ids) - len(paper.notes) for paper in self.papers) - len(self.outcomes)
 
-    def __getitem__(self, id: str) -> Outcome:
+    def __getitem__(self, id: str) -> ClaimResult:
         return self.outcomes[id if id in self.outcomes else f"{self.papers[0].id}/{id}"]
 
-    def __iter__(self) -> Iterator[Outcome]:
+    def __iter__(self) -> Iterator[ClaimResult]:
         return iter(self.outcomes.values())
 
     def __bool__(self) -> bool:
@@ -141,7 +143,7 @@ class Run:
         return not self.surprises
 
     @property
-    def surprises(self) -> list[Outcome]:
+    def surprises(self) -> list[ClaimResult]:
         """The claims that did not end as they declare."""
         return [outcome for outcome in self if not outcome.as_declared]
 
@@ -193,6 +195,6 @@ class Run:
         report.write(self, Path(folder))
 
 
-def check_here(papers: Sequence[Paper], only: Sequence[str], profile: str) -> Run:
+def check_here(papers: Sequence[Paper], only: Sequence[str], profile: str) -> Findings:
     chosen = plan(papers, only, profile)
-    return Run.of(chosen, [check_claim(claim, profile) for claim in chosen.claims.values()])
+    return Findings.of(chosen, [check_claim(claim, profile) for claim in chosen.claims.values()])

@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
+from relucheck.base.errors import InputError
 from relucheck.claims.checking import explained
 from relucheck.claims.paper import Paper
-from relucheck.errors import InputError
 
 PAPERS = ("overall-error", "classification")
 """What `relucheck run` checks by default."""

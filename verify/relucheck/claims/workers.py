@@ -12,8 +12,8 @@ from pebble import ProcessExpired, ProcessPool
 
 from relucheck.claims.checking import check_claim, explained
 from relucheck.claims.model import Claim, Note
-from relucheck.claims.outcome import Outcome
-from relucheck.claims.run import Plan
+from relucheck.claims.outcome import ClaimResult
+from relucheck.claims.run import Selection
 from relucheck.claims.sources import papers_at
 from relucheck.kernel import Verdict
 
@@ -24,7 +24,7 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def check_in_workers(sources: Sequence[str], plan: Plan, jobs: int, timeout: float) -> Iterator[Outcome]:
+def check_in_workers(sources: Sequence[str], plan: Selection, jobs: int, timeout: float) -> Iterator[ClaimResult]:
     """Each claim's own outcome, as it arrives. Workers load the papers again from `sources`."""
     # Experiments are the longest tasks, so they start first.
     claims = sorted(plan.claims.values(), key=lambda claim: claim.experiment is None)
@@ -36,7 +36,7 @@ def check_in_workers(sources: Sequence[str], plan: Plan, jobs: int, timeout: flo
             pool.schedule(int)  # The first task starts them.
         finally:
             signal.signal(signal.SIGINT, handler)
-        tasks: dict[Future[Outcome], Claim] = {
+        tasks: dict[Future[ClaimResult], Claim] = {
             pool.schedule(_check, [tuple(sources), claim.id, plan.profile], timeout=timeout): claim for claim in claims
         }
         for task in as_completed(tasks):
@@ -44,11 +44,11 @@ def check_in_workers(sources: Sequence[str], plan: Plan, jobs: int, timeout: flo
                 yield task.result()
             except TimeoutError:
                 detail = f"it was stopped after {timeout:g} s; a larger --timeout may help"
-                yield Outcome.of(tasks[task], Verdict.UNKNOWN, detail)
+                yield ClaimResult.of(tasks[task], Verdict.UNKNOWN, detail)
             except ProcessExpired as error:
-                yield Outcome.of(tasks[task], Verdict.ERROR, f"its process ended with status {error.exitcode}")
+                yield ClaimResult.of(tasks[task], Verdict.ERROR, f"its process ended with status {error.exitcode}")
             except Exception as error:
-                yield Outcome.of(tasks[task], Verdict.ERROR, explained(error))
+                yield ClaimResult.of(tasks[task], Verdict.ERROR, explained(error))
     finally:
         pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
@@ -72,7 +72,7 @@ def _contents(sources: tuple[str, ...]) -> dict[str, Claim | Note]:
     return {id: entry for source in sources for paper in papers_at(source) for id, entry in paper.contents().items()}
 
 
-def _check(sources: tuple[str, ...], id: str, profile: str) -> Outcome:
+def _check(sources: tuple[str, ...], id: str, profile: str) -> ClaimResult:
     claim = _contents(sources)[id]
     assert isinstance(claim, Claim)
     return check_claim(claim, profile)

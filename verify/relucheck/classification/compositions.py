@@ -7,8 +7,8 @@ import sympy
 from flint import fmpq
 
 import relunet as rn
+from relucheck.api.proving import Result, prove
 from relucheck.language.sympy_text import expression_text
-from relucheck.proving import Result, prove
 from relunet.constructions.schmidt_hieber.products import Real, positive
 from relunet.constructions.schmidt_hieber.taylor import expression_of
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, SupportsFloat
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from relucheck.errors import InputError
-from relucheck.formula import Formula
+from relucheck.api.formula import Formula
+from relucheck.base.errors import InputError
 from relunet.numbers import Number, rational, size
 
 BITS = 32

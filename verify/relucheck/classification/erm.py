@@ -10,8 +10,8 @@ from itertools import pairwise, product
 import numpy as np
 from numpy.typing import ArrayLike
 
+from relucheck.base.errors import InputError
 from relucheck.classification.distributions import BITS
-from relucheck.errors import InputError
 from relunet.constructions.classifiers import polyline_classifier
 from relunet.dyadic import NetworkClass
 from relunet.network import Network

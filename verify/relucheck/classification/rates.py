@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from relucheck.base.exhibits import Table
 from relucheck.claims import Evidence
 from relucheck.classification.distributions import Distribution, boundary_of_smoothness
 from relucheck.classification.erm import Polylines
-from relucheck.exhibits import Table
 from relucheck.experiments import Measured, measure
 from relucheck.experiments.statistics import weakest
 from relucheck.kernel import Verdict

@@ -8,16 +8,16 @@ from itertools import accumulate, pairwise
 
 from flint import fmpq
 
+from relucheck.api.formula import Enclosure, enclose
+from relucheck.api.proving import prove
+from relucheck.base.errors import InputError
+from relucheck.base.exhibits import Plot, Polygon, Series
 from relucheck.classification.distributions import NODES, Distances, Distribution
-from relucheck.errors import InputError
-from relucheck.exhibits import Plot, Polygon, Series
-from relucheck.formula import Enclosure, enclose
-from relucheck.kernel.cells import boxes, linear_cells, row_of, unit
-from relucheck.kernel.forms import Forms
+from relucheck.kernel.arithmetic.cells import boxes, linear_cells, row_of, unit
+from relucheck.kernel.arithmetic.hinge_forms import Forms
 from relucheck.language import parse
 from relucheck.language.expr import var
 from relucheck.language.values import scalar
-from relucheck.proving import prove
 from relunet.network import Network
 
 Corners = tuple[tuple[fmpq, fmpq], ...]

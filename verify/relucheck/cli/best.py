@@ -20,7 +20,7 @@ def best(
     as_json: Json = False,
 ) -> int:
     """Bracket the best value of a constant, between a proof and a witness."""
-    from relucheck import best_constant
+    from relucheck.api import best_constant
 
     keep_others(certificate)
     found = best_constant.best(name, statement, networks(net, bare), digits=digits, hints=hint or (), timeout=timeout)

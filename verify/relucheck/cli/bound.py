@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from relucheck.base.errors import InputError
 from relucheck.cli.common import Json, emit
-from relucheck.errors import InputError
 
 if TYPE_CHECKING:
     from relucheck.bounds import Bound

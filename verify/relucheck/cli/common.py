@@ -11,8 +11,8 @@ from typing import Annotated, Any
 
 import typer
 
-from relucheck.errors import InputError
-from relucheck.text import printable as printable
+from relucheck.base.errors import InputError
+from relucheck.base.text import printable as printable
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Networks = Annotated[

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from relucheck.base.errors import InputError
 from relucheck.cli.common import Bare, Json, emit, printable
-from relucheck.errors import InputError
 
 
 def convert(

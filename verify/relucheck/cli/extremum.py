@@ -11,7 +11,7 @@ from relucheck.cli.prove import CertificateFile, Timeout, keep_others, one_threa
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from relucheck.extrema import Extremum
+    from relucheck.api.extrema import Extremum
 
 Expression = Annotated[str, typer.Argument(help="Such as 'N(x)[0]' or 'abs(N(x) - x[0]*x[1])'.")]
 Domain = Annotated[str, typer.Argument(help="Hypotheses, such as 'x in [0,1]^3; sum(x) <= 1'.")]
@@ -34,7 +34,7 @@ def _command(name: str) -> "Callable[..., int]":
         as_json: Json = False,
     ) -> int:
         one_thread()
-        from relucheck import extrema
+        from relucheck.api import extrema
 
         keep_others(certificate)
         found = getattr(extrema, name)(
@@ -63,7 +63,7 @@ def lipschitz(
 ) -> int:
     """Enclose the Lipschitz constant of a piecewise linear expression, with a certificate."""
     one_thread()
-    from relucheck import extrema
+    from relucheck.api import extrema
 
     keep_others(certificate)
     given = networks(net, bare)

@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 import typer
 
+from relucheck.base.errors import InputError
 from relucheck.cli.common import Json, emit
-from relucheck.errors import InputError
 from relunet.files import write_together
 
 PAPER, WORKFLOW = Path("my_paper.py"), Path(".github/workflows/relucheck.yml")

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from relucheck.base.errors import InputError
 from relucheck.cli.common import STATUS, Bare, Json, Networks, emit, networks
-from relucheck.errors import InputError
 
 if TYPE_CHECKING:
-    from relucheck.vnnlib import Property
+    from relucheck.language.vnnlib import Property
 
 Timeout = Annotated[float, typer.Option(metavar="S", help="Seconds until the verdict is unknown.")]
 CertificateFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the proof or witness.")]
@@ -30,7 +30,7 @@ def prove(
 ) -> int:
     """Decide one statement, or one VNN-LIB property."""
     one_thread()
-    from relucheck import proving
+    from relucheck.api import proving
     from relunet.files import write_atomically
 
     if (statement is None) == (vnnlib is None) or (result and not vnnlib):
@@ -64,7 +64,7 @@ def one_thread() -> None:
 
 
 def _property(path: Path, given: dict[str, Any]) -> "Property":
-    from relucheck import vnnlib
+    from relucheck.language import vnnlib
 
     if len(given) != 1:
         raise InputError(f"--vnnlib needs one network, as --net FILE, got {len(given)}")
@@ -102,7 +102,7 @@ def replay(
 ) -> int:
     """Check a certificate again, with the kernel alone. With --net, refuse one about another network."""
     one_thread()
-    from relucheck import proving
+    from relucheck.api import proving
     from relucheck.language.given import summary
 
     expected = networks(net, bare)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from relucheck.base.errors import InputError
 from relucheck.cli.common import STATUS, Json, emit, progress
-from relucheck.errors import InputError
 
 Sources = Annotated[
     list[str] | None,
@@ -29,7 +29,7 @@ def run(
     """Check papers, and write index.html and results.json."""
     from relucheck import report
     from relucheck.claims.baseline import Baseline
-    from relucheck.claims.run import Run, plan
+    from relucheck.claims.run import Findings, plan
     from relucheck.claims.sources import PAPERS, papers_at
     from relucheck.claims.workers import check_in_workers, cores
 
@@ -46,7 +46,7 @@ def run(
         for outcome in check_in_workers(sources, chosen, jobs or cores(), timeout):
             outcomes.append(outcome)
             advance(outcome.id)
-    result = Run.of(chosen, outcomes, origins)
+    result = Findings.of(chosen, outcomes, origins)
     document, lines, status = report.write(result, out), [str(result)], result.status
     if recorded:
         comparison = recorded.settle(result)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from relucheck.base.errors import InputError
 from relucheck.cli.common import Bare, Json, emit
-from relucheck.errors import InputError
 
 if TYPE_CHECKING:
     from relunet import Network
@@ -42,7 +42,7 @@ def show(
         "symbols": [symbol.name for symbol in network.symbols] or None,
     }
     if picture:
-        from relucheck import pictures
+        from relucheck.api import pictures
         from relucheck.report.figures import drawn
         from relunet.files import write_atomically
 

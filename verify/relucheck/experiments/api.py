@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from relucheck.errors import InputError
+from relucheck.base.errors import InputError
 from relucheck.experiments.hypotheses import check_target
 from relucheck.experiments.journal import REPORT, RESULTS, open_journal
 from relucheck.experiments.settings import Experiment

@@ -8,13 +8,13 @@ from typing import Literal
 
 import numpy as np
 
-from relucheck import budget
+from relucheck.api.extrema import maximum
+from relucheck.api.formula import Formula, enclose
+from relucheck.base import budget
 from relucheck.experiments.enclosures import Residual, mean_power
-from relucheck.experiments.spans import Span
+from relucheck.experiments.reported_intervals import Span
 from relucheck.experiments.statistics import mean_interval
-from relucheck.extrema import maximum
-from relucheck.formula import Formula, enclose
-from relucheck.kernel.forms import Forms
+from relucheck.kernel.arithmetic.hinge_forms import Forms
 from relunet import Network
 
 Method = Literal["exact", "enclosure", "sampled"]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from relucheck.errors import InputError
+from relucheck.base.errors import InputError
 from relunet.training import Workers, choose_device
 
 CONNECT_SECONDS = 10

@@ -5,9 +5,9 @@ from contextlib import suppress
 import numpy as np
 
 import relunet
+from relucheck.api.formula import Formula
 from relucheck.experiments.affine import Floats
 from relucheck.experiments.settings import Experiment
-from relucheck.formula import Formula
 from relunet import Network
 
 _POINTS, _MOST_NEURONS = 2048, 48

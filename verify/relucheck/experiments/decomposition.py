@@ -15,12 +15,12 @@ import numpy as np
 from pydantic import BaseModel, computed_field
 
 import relunet
+from relucheck.api.formula import Formula
 from relucheck.experiments.certification import Errors
 from relucheck.experiments.comparison import comparison_network
 from relucheck.experiments.enclosures import empirical_risk, rounding_error
+from relucheck.experiments.reported_intervals import Span, SpanField
 from relucheck.experiments.settings import Experiment
-from relucheck.experiments.spans import Span, SpanField
-from relucheck.formula import Formula
 from relunet import Network
 from relunet.training import Sample
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from relucheck.exhibits import Exhibit, Plot, Series, Table
+from relucheck.api.formula import Formula
+from relucheck.base.exhibits import Exhibit, Plot, Series, Table
 from relucheck.experiments.results import AXES, Point, Summary, SweepResult
 from relucheck.experiments.runs import RunResult
 from relucheck.experiments.settings import Experiment
 from relucheck.experiments.theory import BoundResult
-from relucheck.formula import Formula
 from relunet import Network
 
 MOST_ROWS = 50

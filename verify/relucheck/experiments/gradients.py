@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from relucheck.kernel.intervals import Interval, Unbounded, enclose, slopes
+from relucheck.kernel.arithmetic.intervals import Interval, Unbounded, enclose, slopes
 from relucheck.language import Expr
 from relucheck.language.expr import walk
 

@@ -5,14 +5,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from relucheck import budget
-from relucheck.errors import InputError
+from relucheck.api.formula import Formula, enclose
+from relucheck.api.proving import prove
+from relucheck.base import budget
+from relucheck.base.errors import InputError
 from relucheck.experiments.affine import Floats
 from relucheck.experiments.gradients import extent
 from relucheck.experiments.settings import Experiment
-from relucheck.formula import Formula, enclose
 from relucheck.kernel import Verdict
-from relucheck.proving import prove
 
 _WORK = 10**6
 _HUNT_NUMBERS = 2**17

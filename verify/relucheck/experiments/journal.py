@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from relucheck.errors import InputError
+from relucheck.base.errors import InputError
 
 FORMAT = 1
 JOURNAL, RESULTS, REPORT, NETWORKS = "progress.sqlite", "results.json", "index.html", "networks"

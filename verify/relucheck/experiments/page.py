@@ -1,6 +1,6 @@
 """An experiment's report, as a page and as text for the terminal."""
 
-from relucheck.exhibits import Table
+from relucheck.base.exhibits import Table
 from relucheck.experiments import exhibits
 from relucheck.experiments.results import Results
 from relucheck.kernel import Verdict

@@ -8,9 +8,9 @@ from typing import SupportsFloat
 import numpy as np
 from numpy.typing import ArrayLike
 
+from relucheck.base.errors import InputError
+from relucheck.base.exhibits import Plot, Series
 from relucheck.claims import Evidence
-from relucheck.errors import InputError
-from relucheck.exhibits import Plot, Series
 from relucheck.experiments.statistics import CLAIM_ALARM, Fit, band, fit_rate, judge_mean, weakest
 from relucheck.kernel import Verdict
 

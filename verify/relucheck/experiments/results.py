@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple, Self
 from pydantic import BaseModel, Field, InstanceOf, computed_field
 
 from relucheck.experiments.rates import Measured
+from relucheck.experiments.reported_intervals import SpanField, mean
 from relucheck.experiments.runs import RunResult
 from relucheck.experiments.settings import Experiment, Sweep
-from relucheck.experiments.spans import SpanField, mean
 from relucheck.experiments.statistics import Fit, log_slope, weakest
 from relucheck.experiments.theory import BoundResult, hold_against_bounds
 from relucheck.kernel import Verdict

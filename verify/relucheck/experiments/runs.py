@@ -9,13 +9,13 @@ from typing import Any
 from pydantic import BaseModel
 
 import relunet
-from relucheck.errors import InputError
+from relucheck.api.formula import Formula
+from relucheck.base.errors import InputError
 from relucheck.experiments.certification import Errors, Method
 from relucheck.experiments.decomposition import Comparison, Decomposition
 from relucheck.experiments.enclosures import empirical_risk
+from relucheck.experiments.reported_intervals import Span, SpanField
 from relucheck.experiments.settings import Experiment
-from relucheck.experiments.spans import Span, SpanField
-from relucheck.formula import Formula
 from relunet import Network
 from relunet.training import Algorithm, Iterate, Outcome, Problem, Run
 

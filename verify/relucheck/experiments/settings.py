@@ -21,7 +21,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from relucheck.errors import InputError
+from relucheck.base.errors import InputError
 from relunet import parameter_count
 from relunet.numbers import rational
 

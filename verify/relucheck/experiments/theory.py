@@ -8,10 +8,10 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from relucheck import bounds
-from relucheck.errors import InputError
+from relucheck.base.errors import InputError
+from relucheck.experiments.reported_intervals import Span, SpanField, mean
 from relucheck.experiments.runs import RunResult
 from relucheck.experiments.settings import Experiment
-from relucheck.experiments.spans import Span, SpanField, mean
 from relucheck.experiments.statistics import judge_mean
 from relucheck.kernel import Verdict
 

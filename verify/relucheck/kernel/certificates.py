@@ -6,8 +6,8 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-from relucheck.errors import InputError
-from relucheck.kernel.rules import check
+from relucheck.base.errors import InputError
+from relucheck.kernel.entry import check
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Statement, given, parse
 

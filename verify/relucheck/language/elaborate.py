@@ -8,8 +8,8 @@ from difflib import get_close_matches
 from flint import fmpq, fmpz
 from lark import Tree
 
-from relucheck import budget
-from relucheck.errors import StatementError
+from relucheck.base import budget
+from relucheck.base.errors import StatementError
 from relucheck.language import functions
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.expr import FALSE, MEASURES, PI, TRUE, E, Expr, Named, make, node, num, var

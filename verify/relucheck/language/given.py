@@ -10,7 +10,7 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from relucheck.errors import InputError
+from relucheck.base.errors import InputError
 from relucheck.language.elaborate import CONSTANTS, Elaborator
 from relucheck.language.expr import Expr, Named, num, var
 from relucheck.language.syntax import spelled, syntax

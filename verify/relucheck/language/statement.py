@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lark import Tree
 
-from relucheck.errors import StatementError
+from relucheck.base.errors import StatementError
 from relucheck.language import families
 from relucheck.language.elaborate import CONSTANTS, Elaborator, whole_numbers
 from relucheck.language.expr import TRUE, Expr, Named, conjuncts, make, num, var, walk

@@ -4,7 +4,7 @@ from typing import Any
 
 import sympy
 
-from relucheck.errors import InputError
+from relucheck.base.errors import InputError
 
 _INFIX = {
     **{"Add": " + ", "Mul": "*", "Pow": "^", "And": " and ", "Or": " or "},

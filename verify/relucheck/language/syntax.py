@@ -6,7 +6,7 @@ from typing import Any
 
 from lark import Lark, Tree, UnexpectedInput, UnexpectedToken
 
-from relucheck.errors import StatementError
+from relucheck.base.errors import StatementError
 
 MAX_LENGTH = 2_000_000
 MAX_NESTING = 120

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
-from relucheck import budget, kernel
+from relucheck import kernel
+from relucheck.base import budget
 from relucheck.kernel import Judgement, Proof, Refusal
-from relucheck.kernel.evaluate import Point, refined
-from relucheck.kernel.points import judge, written
+from relucheck.kernel.arithmetic.evaluate import Point, refined
+from relucheck.kernel.rules.points import judge, written
 from relucheck.language import Statement
 
 T = TypeVar("T")

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
-from relucheck.kernel import Proof, Refusal, Verdict, blocks, check
-from relucheck.kernel.blocks.models import Models, has_network
-from relucheck.kernel.blocks.obligations import obligations
-from relucheck.kernel.evaluate import Point
-from relucheck.kernel.forms import box_of
-from relucheck.kernel.points import read
-from relucheck.kernel.regions import Open
+from relucheck.kernel import Proof, Refusal, Verdict, check
+from relucheck.kernel.arithmetic.evaluate import Point
+from relucheck.kernel.arithmetic.hinge_forms import box_of
+from relucheck.kernel.rules import blocks
+from relucheck.kernel.rules.blocks.models import Models, has_network
+from relucheck.kernel.rules.blocks.obligations import obligations
+from relucheck.kernel.rules.points import read
+from relucheck.kernel.rules.regions import Open
 from relucheck.language import Statement
 from relucheck.language.expr import Expr, conjuncts, substitute, walk
 from relucheck.provers.attempts import Found, attempt, try_points, within

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from relucheck import budget
+from relucheck.base import budget
 from relucheck.kernel import Refusal, Verdict
-from relucheck.kernel.domains import defined
-from relucheck.kernel.rules import impossible
+from relucheck.kernel.arithmetic.domains import defined
+from relucheck.kernel.entry import impossible
 from relucheck.language import Link, Statement
 from relucheck.language.expr import FORMULAS, TRUE, walk
 from relucheck.provers import blocks, families, networks, scalar

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
-from relucheck import budget
-from relucheck.errors import InputError
+from relucheck.base import budget
+from relucheck.base.errors import InputError
 from relucheck.kernel import Proof, Refusal, Verdict
-from relucheck.kernel.evaluate import Evaluator, Point
-from relucheck.kernel.points import meets_hypotheses, written
+from relucheck.kernel.arithmetic.evaluate import Evaluator, Point
+from relucheck.kernel.rules.points import meets_hypotheses, written
 from relucheck.language import Statement, families, parse
 from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import variables, walk
@@ -22,7 +22,7 @@ from relucheck.provers.hunt import Domain
 from relucheck.provers.scalar.hints import read as read_hints
 
 if TYPE_CHECKING:
-    from relucheck.kernel.families.obligations import Obligation
+    from relucheck.kernel.rules.families.obligations import Obligation
 
 General = Callable[..., Found | None]
 
@@ -39,7 +39,7 @@ def applies(statement: Statement) -> bool:
 
 def search(statement: Statement, hints: Sequence[str], general: General) -> Found | None:
     """For a statement to which this search `applies`. `general(statement, hints)` decides the obligations."""
-    from relucheck.kernel.families.obligations import check_form, obligations
+    from relucheck.kernel.rules.families.obligations import check_form, obligations
 
     texts = {hint: match[1] for hint in hints if (match := _LEMMA.fullmatch(hint))}
     offered, others = {text: parse(text) for text in texts.values()}, [hint for hint in hints if hint not in texts]
@@ -150,7 +150,7 @@ def _refuted(statement: Statement, points: Iterable[Point]) -> Found | None:
 
 def _vectors(statement: Statement, point: Point) -> Iterator[dict[str, list[str]]]:
     """Values for the vectors of symbolic length."""
-    from relucheck.kernel.families.witnesses import vectors_of
+    from relucheck.kernel.rules.families.witnesses import vectors_of
 
     try:
         lengths = {name: Evaluator(point).value(length) for name, length in vectors_of(statement).items()}

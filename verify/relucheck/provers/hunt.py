@@ -10,11 +10,11 @@ from itertools import count, islice, zip_longest
 
 from flint import fmpq
 
-from relucheck import budget
-from relucheck.kernel.evaluate import ACTIVATIONS, Point
-from relucheck.kernel.forms import Form, box_of, combine, minus
-from relucheck.kernel.hinges import MAX, MIN, Unfolder
-from relucheck.kernel.regions import Condition, Positive, condition
+from relucheck.base import budget
+from relucheck.kernel.arithmetic.evaluate import ACTIVATIONS, Point
+from relucheck.kernel.arithmetic.hinge_forms import Form, box_of, combine, minus
+from relucheck.kernel.rules.hinges import MAX, MIN, Unfolder
+from relucheck.kernel.rules.regions import Condition, Positive, condition
 from relucheck.language import Expr, Statement
 from relucheck.language.arithmetic import ONE, RELATIONS, ZERO
 from relucheck.language.expr import var, walk

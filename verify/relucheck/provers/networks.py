@@ -6,12 +6,12 @@ from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from relucheck.kernel import Proof, Refusal, Verdict, check
-from relucheck.kernel.evaluate import Point
-from relucheck.kernel.regions import Gap, Open, Setting, Survey
-from relucheck.kernel.rules import unrolled
+from relucheck.kernel.arithmetic.evaluate import Point
+from relucheck.kernel.entry import unrolled
+from relucheck.kernel.rules.regions import Gap, Open, Premises, Survey
 from relucheck.language import Statement
 from relucheck.language.expr import walk
-from relucheck.provers import suspects
+from relucheck.provers import odd_weights
 from relucheck.provers.attempts import Found, attempt, try_points, within
 from relucheck.provers.hunt import Domain, Hunt
 
@@ -96,7 +96,7 @@ def _structurally(statement: Statement, size: int, networks: list[Any], hunting:
         or try_points(statement, Domain(statement).simple())
         or within(200 * size, lambda: attempt(statement, {"rule": "hinges", "box": True}))
         or within(200 * size, lambda: attempt(statement, {"rule": "hinges", "merge": True}))
-        or (many and try_points(statement, suspects.points(statement)))
+        or (many and try_points(statement, odd_weights.points(statement)))
         or None
     )
     # Unfolding takes long when the two sides differ, so the hunt has its turn first.
@@ -120,7 +120,7 @@ def by_regions(statement: Statement, scalar: Search | None) -> Found | None:
     except Refusal:
         return None
     proofs: list[Proof] | None = [] if scalar else None
-    for gap in Survey(statement, Setting(statement, proof["merge"])).gaps():
+    for gap in Survey(statement, Premises(statement, proof["merge"])).gaps():
         if found := try_points(statement, _points(statement, gap)):
             return found
         part = scalar(gap.statement()) if scalar and proofs is not None else None

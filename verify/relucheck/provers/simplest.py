@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from flint import fmpq, fmpz
 
-from relucheck import budget
+from relucheck.base import budget
 from relucheck.kernel import Verdict
-from relucheck.kernel.points import read, written
+from relucheck.kernel.rules.points import read, written
 from relucheck.language import Statement
 from relucheck.provers.attempts import Found, attempt, fails_at
 

@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 from statistics import fmean
 from typing import NamedTuple
 
-from relucheck.claims.outcome import Outcome
+from relucheck.claims.outcome import ClaimResult
 
 LETTER, ROW, GAP = 6.7, 25, 44
 """In pixels."""
@@ -36,7 +36,7 @@ Arrows = dict[tuple[str, str], bool]
 """From one claim to another, and whether that is its repair."""
 
 
-def drawings(outcomes: Mapping[str, Outcome]) -> dict[str, list[Drawing]]:
+def drawings(outcomes: Mapping[str, ClaimResult]) -> dict[str, list[Drawing]]:
     """By paper, the largest group first."""
     arrows = {(other, id): False for id, outcome in outcomes.items() for other in outcome.uses if other in outcomes}
     arrows |= {(id, outcome.repair): True for id, outcome in outcomes.items() if outcome.repair in outcomes}  # type: ignore[misc]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from textwrap import shorten
 
 from relucheck.claims.cases import block_text
-from relucheck.claims.run import Run
+from relucheck.claims.run import Findings
 from relucheck.kernel import Verdict
 
 SIGNATURE = "Verdicts from relucheck"
@@ -19,7 +19,7 @@ _LATEX = {
 }
 
 
-def _rows(run: Run) -> Iterator[tuple[str, str, str]]:
+def _rows(run: Findings) -> Iterator[tuple[str, str, str]]:
     for outcome in run:
         verdict = outcome.reading + f", expected {outcome.expected}" * (outcome.verdict is not outcome.expected)
         covered = outcome.where or " | ".join(map(block_text, outcome.covered))
@@ -30,13 +30,13 @@ def _rows(run: Run) -> Iterator[tuple[str, str, str]]:
         yield outcome.id, " ".join(verdict.split()), shorten(covered, 160, placeholder=" ...")
 
 
-def markdown(run: Run) -> str:
+def markdown(run: Findings) -> str:
     rows = ([re.sub(r"[\\`*_{}\[\]<>|&~$!#@]", r"\\\g<0>", cell) for cell in row] for row in _rows(run))
     lines = (f"| {' | '.join(row)} |" for row in [COLUMNS, ["---"] * len(COLUMNS), *rows])
     return "\n".join([f"<!-- {SIGNATURE} -->", "", *lines, ""])
 
 
-def latex(run: Run) -> str:
+def latex(run: Findings) -> str:
     head, *rows = (" & ".join("".join(map(_sign, cell)) for cell in row) + r" \\" for row in [COLUMNS, *_rows(run)])
     columns = "".join(rf"p{{{share}\linewidth}}" for share in (0.34, 0.22, 0.34))
     start = [rf"% {SIGNATURE}. It needs \usepackage{{longtable}}.", rf"\begin{{longtable}}{{{columns}}}"]

@@ -10,7 +10,7 @@ import matplotlib
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
-from relucheck.exhibits import Plot, Series
+from relucheck.base.exhibits import Plot, Series
 
 COLOURS = ("#0b62a4", "#c2500a", "#1d7d4f", "#8a4fb0", "#6b6b6b", "#b0306a")
 MARKERS = "os^Dv+"

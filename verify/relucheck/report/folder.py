@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from relucheck.claims.run import Run
-from relucheck.errors import InputError
+from relucheck.base.errors import InputError
+from relucheck.claims.run import Findings
 from relucheck.report import exports
 from relunet.files import write_together
 
@@ -28,7 +28,7 @@ def check_folder(folder: Path) -> None:
                     raise InputError(f"{path} is not part of an earlier report: choose another folder for this one")
 
 
-def write(run: Run, folder: Path) -> dict[str, Any]:
+def write(run: Findings, folder: Path) -> dict[str, Any]:
     """Write the report, and return what results.json holds."""
     from relucheck.report.page import page
 

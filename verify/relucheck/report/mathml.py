@@ -7,7 +7,7 @@ from typing import Any
 from lark import Tree
 from markupsafe import Markup, escape
 
-from relucheck.errors import StatementError
+from relucheck.base.errors import StatementError
 from relucheck.language.functions import NAMES, canonical
 from relucheck.language.syntax import SUPERSCRIPTS, Syntax, spelled, syntax
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from relucheck.claims.outcome import Outcome
-from relucheck.exhibits import Table
-from relucheck.proving import Result, witness_text
+from relucheck.api.proving import Result, witness_text
+from relucheck.base.exhibits import Table
+from relucheck.claims.outcome import ClaimResult
 from relucheck.report.page import templates
 
 
@@ -17,7 +17,7 @@ def result(found: Result) -> str:
     return _macro("notebook.html", "result", found, witness_text(found.witness or {}))
 
 
-def outcomes(found: Sequence[Outcome]) -> str:
+def outcomes(found: Sequence[ClaimResult]) -> str:
     return _macro("notebook.html", "outcomes", found)
 
 

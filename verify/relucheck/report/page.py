@@ -8,10 +8,10 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from relucheck.base.exhibits import Plot, Series
 from relucheck.claims.cases import block_text
-from relucheck.claims.outcome import Outcome
-from relucheck.claims.run import Run
-from relucheck.exhibits import Plot, Series
+from relucheck.claims.outcome import ClaimResult
+from relucheck.claims.run import Findings
 from relucheck.kernel import Verdict
 from relucheck.report import mathml
 from relucheck.report.dependencies import drawings
@@ -54,7 +54,7 @@ def _image(plot: Plot) -> str | None:
         return None
 
 
-def _ratio_plot(outcome: Outcome) -> Plot:
+def _ratio_plot(outcome: ClaimResult) -> Plot:
     numbers = range(1, len(outcome.ratios) + 1)
     found = Series("left side / right side", numbers, [float(r["approximately"]) for r in outcome.ratios], "points")
     return Plot(
@@ -64,7 +64,7 @@ def _ratio_plot(outcome: Outcome) -> Plot:
     )
 
 
-def page(run: Run, document: Mapping[str, Any]) -> str:
+def page(run: Findings, document: Mapping[str, Any]) -> str:
     origins, notes = {paper.id: paper.origin for paper in run.papers}, run.notes
 
     def command(id: str) -> str:

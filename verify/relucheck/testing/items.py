@@ -9,13 +9,13 @@ from typing import Any
 
 import pytest
 
+from relucheck.base.errors import InputError
+from relucheck.base.text import printable
 from relucheck.claims.checking import check_claim
-from relucheck.claims.outcome import Outcome
-from relucheck.claims.run import Outline, Plan, plan, weakened
+from relucheck.claims.outcome import ClaimResult
+from relucheck.claims.run import Outline, Selection, plan, weakened
 from relucheck.claims.sources import built_in_name
-from relucheck.errors import InputError
 from relucheck.kernel import Verdict
-from relucheck.text import printable
 
 _SEEN = pytest.StashKey[dict[str, tuple[Any, Path]]]()
 
@@ -36,10 +36,10 @@ class PaperCollector(pytest.Collector):
     def __init__(self, *, paper: Any, **options: Any) -> None:
         super().__init__(**options)
         self.paper = paper
-        self.outcomes: dict[str, Outcome] = {}
+        self.outcomes: dict[str, ClaimResult] = {}
 
     @cached_property
-    def plan(self) -> Plan:
+    def plan(self) -> Selection:
         return plan([self.paper], (), self.config.getoption("relucheck_profile"))
 
     def collect(self) -> Iterator["ClaimItem"]:
@@ -49,7 +49,7 @@ class PaperCollector(pytest.Collector):
             raise self.CollectError(printable(error)) from None
         return (ClaimItem.from_parent(self, name=id.partition("/")[2]) for id in ids)
 
-    def checked(self, id: str) -> dict[str, Outcome]:
+    def checked(self, id: str) -> dict[str, ClaimResult]:
         """The outcomes of a claim and of all that it uses. Each is worked out once in a process."""
         claim = self.plan.claims[id]
         used = {other: outcome for direct in claim.uses for other, outcome in self.checked(direct).items()}
@@ -71,7 +71,7 @@ class ClaimItem(pytest.Item):
         self.add_marker("relucheck")
         self.claim = f"{self.parent.paper.id}/{self.name}"
         self.extra_keyword_matches.add(self.claim)
-        self.outcomes: dict[str, Outcome] = {}
+        self.outcomes: dict[str, ClaimResult] = {}
 
     def runtest(self) -> None:
         self.outcomes = self.parent.checked(self.claim)

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from relucheck import report
+from relucheck.base.text import printable
 from relucheck.claims.baseline import Baseline
-from relucheck.claims.outcome import Outcome
-from relucheck.claims.run import Outline, Run
-from relucheck.text import printable
+from relucheck.claims.outcome import ClaimResult
+from relucheck.claims.run import Findings, Outline
 
 
 class Summary:
@@ -18,7 +18,7 @@ class Summary:
         folder, baseline = (config.getoption(f"relucheck_{name}") for name in ("report", "baseline"))
         self.folder = folder and Path(folder).absolute()
         self.papers: dict[str, Outline] = {}
-        self.outcomes: dict[str, Outcome] = {}
+        self.outcomes: dict[str, ClaimResult] = {}
         self.lines: list[str] = []
         try:
             self.baseline = baseline and Baseline(Path(baseline).absolute(), self.profile)
@@ -51,7 +51,7 @@ class Summary:
             return bool(self.baseline)
         papers = sorted(self.papers.values(), key=lambda paper: paper.id)
         outcomes = {id: self.outcomes[id] for paper in papers for id in paper.ids if id in self.outcomes}
-        run = Run(papers, outcomes, self.profile)
+        run = Findings(papers, outcomes, self.profile)
         if self.folder:
             report.write(run, self.folder)
             self.lines.append(f"Report: {self.folder / 'index.html'}")

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from relucheck import budget
-from relucheck.kernel.branches.circuit import Circuit, Flags, Floats, Indices, Level
+from relucheck.base import budget
+from relucheck.kernel.rules.branches.circuit import Circuit, Flags, Floats, Indices, Level
 
 _CURVES: dict[str, Callable[[Floats, float], Any]] = {
     "pow": lambda z, p: (z if p == int(p) else z.clip(0)) ** p,

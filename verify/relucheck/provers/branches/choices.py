@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from relucheck import budget
-from relucheck.kernel.branches.circuit import Floats, Indices
-from relucheck.kernel.branches.relaxation import Relaxation
+from relucheck.base import budget
+from relucheck.kernel.rules.branches.circuit import Floats, Indices
+from relucheck.kernel.rules.branches.relaxation import Relaxation
 from relucheck.provers.branches.attack import backward
 
 ROUNDS = 3

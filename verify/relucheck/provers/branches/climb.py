@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from flint import fmpq
 
-from relucheck import budget
+from relucheck.base import budget
 from relucheck.kernel import Refusal, Verdict
-from relucheck.kernel.branches.circuit import exact
-from relucheck.kernel.evaluate import Evaluator, Point, refined
-from relucheck.kernel.intervals import Interval
-from relucheck.kernel.points import meets_hypotheses, read
-from relucheck.kernel.rules import impossible
+from relucheck.kernel.arithmetic.evaluate import Evaluator, Point, refined
+from relucheck.kernel.arithmetic.intervals import Interval
+from relucheck.kernel.entry import impossible
+from relucheck.kernel.rules.branches.circuit import exact
+from relucheck.kernel.rules.points import meets_hypotheses, read
 from relucheck.language import Expr, Statement
 from relucheck.language.arithmetic import ZERO, Undefined
 from relucheck.provers.attempts import SEARCH_PRECISION, Found

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from relucheck.kernel import Proof
-from relucheck.kernel.branches.circuit import Circuit, Floats, Indices, Nodes
+from relucheck.kernel.rules.branches.circuit import Circuit, Floats, Indices, Nodes
 
 MAX_BYTES = 2**28
 """Past this size the newest nodes go first, which keeps the frontier from growing much further."""

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from relucheck import budget
-from relucheck.kernel.branches.cases import Row
-from relucheck.kernel.branches.circuit import Circuit, Floats, Nodes, exact
-from relucheck.kernel.branches.cuts import ends
-from relucheck.kernel.forms import Form, combine
+from relucheck.base import budget
+from relucheck.kernel.arithmetic.hinge_forms import Form, combine
+from relucheck.kernel.rules.branches.cases import Row
+from relucheck.kernel.rules.branches.circuit import Circuit, Floats, Nodes, exact
+from relucheck.kernel.rules.branches.cuts import ends
 from relucheck.language.arithmetic import ONE, ZERO
 from relucheck.provers.branches import simplex
 
@@ -22,7 +22,7 @@ MAX_EXACT_VARIABLES = 24
 """With more, a node is cut until no hinge is undecided before it is solved exactly."""
 
 
-class Outcome(NamedTuple):
+class Solution(NamedTuple):
     cut: tuple[list[str], dict[str, str]] | None = None
     """The weights and tilts that close the case."""
     point: Any = None
@@ -58,7 +58,7 @@ class Program:
         self.low, self.high = np.append(node.low[:inputs], 0 * low), node.high[self.columns]
         budget.spend(200 + units.size / 20)
 
-    def solve(self, case: int, interior: bool = False) -> Outcome:
+    def solve(self, case: int, interior: bool = False) -> Solution:
         """Look for a point at which the case holds; with `interior`, for one strictly inside the cuts instead."""
         count, rows = len(self.free), [] if interior else self.circuit.cases[case]
         matrix = np.vstack([self.matrix, self.rows[self.circuit.members[case, : len(rows)]]])
@@ -75,7 +75,7 @@ class Program:
         duals = (duals * unit / lengths).astype(np.float32).astype(float).clip(0)
         top = float(duals @ base + (duals @ scaled).clip(0).sum())
         if top < -1e-11 * (duals @ sizes):
-            return Outcome(self._cut({int(i): exact(float(duals[i])) for i in np.flatnonzero(duals)}, len(rows)))
+            return Solution(self._cut({int(i): exact(float(duals[i])) for i in np.flatnonzero(duals)}, len(rows)))
         point = self.low + y * (self.high - self.low)
         slacks = matrix @ point + shifts
         excess = np.minimum(slacks[:count], point[self.circuit.inputs :])  # How far h lies above relu(z).
@@ -85,7 +85,7 @@ class Program:
         if (close and len(self.columns) <= MAX_EXACT_VARIABLES) or (not count and (close or not interior)):
             order = np.argsort(slacks / lengths - (duals > 0), kind="stable").tolist()
             return self._exactly(case, rows, interior, order, y > 0.5)._replace(column=column, value=top)
-        return Outcome(None, point[: self.circuit.inputs], column, top)
+        return Solution(None, point[: self.circuit.inputs], column, top)
 
     def _cut(self, multipliers: dict[int, fmpq], rows: int) -> tuple[list[str], dict[str, str]]:
         count, first = len(self.free), len(self.matrix)
@@ -116,11 +116,11 @@ class Program:
             values.setdefault(atom, arguments[column] if node.low[column] >= 0 else {})
         return values, arguments
 
-    def _exactly(self, case: int, rows: Sequence[Row], interior: bool, order: list[int], start: Any) -> Outcome:
+    def _exactly(self, case: int, rows: Sequence[Row], interior: bool, order: list[int], start: Any) -> Solution:
         (values, arguments), n, node = self._substituted, len(self.columns), self.node
         box = ends(self.circuit, node, case) + [(ZERO, exact(float(node.high[j]))) for j in self.free]
         if any(low > high for low, high in box):
-            return Outcome(([], {}))
+            return Solution(([], {}))
         above, below = [], []
         for k, column in enumerate(self.free.tolist(), start=self.circuit.inputs):
             z, s, low, high = arguments[column], self._chord(column), exact(float(node.low[column])), box[k][1]
@@ -135,8 +135,8 @@ class Program:
         dense = [([conditions[i][0].get(k, ZERO) for k in range(n + 1)], conditions[i][1]) for i in order]
         point, multipliers = simplex.solve(dense, box, start.tolist())
         if point is None:
-            return Outcome(self._cut({order[i]: weight for i, weight in multipliers.items()}, len(rows)))
-        return Outcome(None, point[: self.circuit.inputs])
+            return Solution(self._cut({order[i]: weight for i, weight in multipliers.items()}, len(rows)))
+        return Solution(None, point[: self.circuit.inputs])
 
 
 def _softness(row: Row) -> float:

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from relucheck import budget
+from relucheck.base import budget
 from relucheck.kernel import Proof, Refusal, Verdict
-from relucheck.kernel.branches import circuit_of, definedness
-from relucheck.kernel.branches.steepness import Lipschitz
-from relucheck.kernel.evaluate import Point
+from relucheck.kernel.arithmetic.evaluate import Point
+from relucheck.kernel.rules.branches import circuit_of, definedness
+from relucheck.kernel.rules.branches.steepness import Lipschitz
 from relucheck.language import Statement
 from relucheck.provers.attempts import Found, attempt, try_points
+from relucheck.provers.branches.alternation import Turns
 from relucheck.provers.branches.steepest import Steepest
-from relucheck.provers.branches.turns import Turns
 
 Search = Callable[[Statement], Found | None]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
-from relucheck import budget
+from relucheck.base import budget
 from relucheck.language.arithmetic import ONE, ZERO
 
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from relucheck.kernel.branches.circuit import Circuit, Floats, Indices, exact, upward
-from relucheck.kernel.branches.relaxation import Relaxation
-from relucheck.kernel.branches.steepness import DUALS, Derivative, Lipschitz, is_thin
-from relucheck.kernel.evaluate import Point
-from relucheck.kernel.points import rational
+from relucheck.kernel.arithmetic.evaluate import Point
+from relucheck.kernel.rules.branches.circuit import Circuit, Floats, Indices, exact, upward
+from relucheck.kernel.rules.branches.relaxation import Relaxation
+from relucheck.kernel.rules.branches.steepness import DUALS, Derivative, Lipschitz, is_thin
+from relucheck.kernel.rules.points import rational
 from relucheck.language import Statement
 from relucheck.provers.branches.attack import backward, forward, spread
 from relucheck.provers.branches.choices import blame

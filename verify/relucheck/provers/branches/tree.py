@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from relucheck.kernel.branches.circuit import Floats, Indices, Nodes
-from relucheck.kernel.branches.cuts import Openings
-from relucheck.kernel.branches.relaxation import Planes, Relaxation
+from relucheck.kernel.rules.branches.circuit import Floats, Indices, Nodes
+from relucheck.kernel.rules.branches.cuts import Openings
+from relucheck.kernel.rules.branches.relaxation import Planes, Relaxation
 from relucheck.provers.branches.attack import Attack, Trial, spread
 from relucheck.provers.branches.choices import balanced, blame
 from relucheck.provers.branches.frontier import Frontier
@@ -20,7 +20,7 @@ FAR = 2.0**-10
 """A node whose t is less lies near infinity, where each bias vanishes and boxes no longer decide hinges."""
 
 
-class Tree:
+class BranchAndBound:
     """Cuts variables, or with `by_hinges` hinges. A node that cutting variables no longer helps goes over to hinges.
 
     `offer` gets each point at which a case seems to hold, and says whether it made use of it. It may then change

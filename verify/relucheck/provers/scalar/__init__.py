@@ -7,10 +7,10 @@ from itertools import count, islice
 
 from flint import ctx
 
-from relucheck import budget
+from relucheck.base import budget
 from relucheck.kernel import Refusal
-from relucheck.kernel.scalar import PRECISION, root
-from relucheck.kernel.scalar.context import plain
+from relucheck.kernel.rules.scalar import PRECISION, root
+from relucheck.kernel.rules.scalar.context import plain
 from relucheck.language import Statement
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.expr import MEASURES
@@ -20,7 +20,7 @@ from relucheck.provers.scalar import hints as hinting
 from relucheck.provers.scalar.goals import Goal, written
 from relucheck.provers.scalar.hunt import Hunt
 from relucheck.provers.scalar.tactics import TACTICS
-from relucheck.provers.scalar.tree import FORCED, Tree
+from relucheck.provers.scalar.tree import FORCED, ProofSearch
 from relucheck.provers.scalar.witnesses import Guess, confirmed, solved
 
 MAX_VARIABLES = 40
@@ -45,7 +45,7 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
 
 def _in_turns(statement: Statement, hints: Sequence[hinting.Hint]) -> Found | None:
     sequent, names = root(statement), list(statement.variables)
-    tree = Tree(sequent, TACTICS, [(2 * FORCED, hinting.planned(sequent, hints))])
+    tree = ProofSearch(sequent, TACTICS, [(2 * FORCED, hinting.planned(sequent, hints))])
     guesses = _guesses(statement, tree.root.goal, names)
     credit = 1.0  # The hunt gets a quarter of the work. It cannot always pause in time, and then sits out some turns.
     for turn in count():

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from relucheck import budget
+from relucheck.base import budget
 from relucheck.kernel import Proof, Refusal
-from relucheck.kernel.scalar.context import SIGNS, Context, Sequent
-from relucheck.kernel.scalar.polynomials import Atom, Poly, as_fmpq, factored
-from relucheck.kernel.scalar.ranges import ANY, NEGATIVE, NONZERO, POSITIVE
-from relucheck.kernel.scalar.steps import STEPS
+from relucheck.kernel.rules.scalar.context import SIGNS, Context, Sequent
+from relucheck.kernel.rules.scalar.polynomials import Atom, Poly, as_fmpq, factored
+from relucheck.kernel.rules.scalar.ranges import ANY, NEGATIVE, NONZERO, POSITIVE
+from relucheck.kernel.rules.scalar.steps import STEPS
 from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.expr import make, num, variables, walk
-from relucheck.provers.scalar.columns import ZERO, Column, Columns
+from relucheck.provers.scalar.sample_values import ZERO, Column, Columns
 from relucheck.provers.scalar.sampling import samples
 from relucheck.provers.scalar.solving import deep_atoms
 
@@ -27,18 +27,18 @@ _WEIGHTS = {
 
 
 @dataclass(eq=False)
-class Plan:
+class Sketch:
     """One step of the kernel, with a plan or an open goal for each of its premises."""
 
     name: str
     args: tuple[Any, ...]
-    premises: list["Plan | Sequent"]
+    premises: list["Sketch | Sequent"]
 
     def leaves(self) -> Iterator[Sequent]:
         for premise in self.premises:
-            yield from premise.leaves() if isinstance(premise, Plan) else [premise]
+            yield from premise.leaves() if isinstance(premise, Sketch) else [premise]
 
-    def then(self, which: int | Expr, how: Callable[[Sequent], "Plan | None"]) -> "Plan":
+    def then(self, which: int | Expr, how: Callable[[Sequent], "Sketch | None"]) -> "Sketch":
         """Go on with one premise, chosen by its place or by its goal. It stays open if `how` fails."""
         for k, premise in enumerate(self.premises):
             if isinstance(premise, Sequent) and (premise.goal is which or which in (k, k - len(self.premises))):
@@ -46,19 +46,19 @@ class Plan:
         return self
 
 
-Move = tuple[float, Plan | None]
+Move = tuple[float, Sketch | None]
 """A plan with a handicap in bits: one more bit halves its share of the work."""
 
 
-def step(sequent: Sequent, name: str, *args: Any) -> Plan | None:
+def step(sequent: Sequent, name: str, *args: Any) -> Sketch | None:
     """Let the kernel apply a step."""
     try:
-        return Plan(name, args, list(STEPS[name][0](sequent, *args)))
+        return Sketch(name, args, list(STEPS[name][0](sequent, *args)))
     except (Refusal, TooLarge):
         return None
 
 
-def written(plan: Plan, **more: Any) -> Proof:
+def written(plan: Sketch, **more: Any) -> Proof:
     """A plan without open goals as JSON data, with any further entries of the proof."""
     rows: dict[Expr, int] = {}
     terms: list[list[Any]] = []
@@ -72,10 +72,10 @@ def written(plan: Plan, **more: Any) -> Proof:
                 terms.append([part.op, str(part.value) if part.op == "num" else part.value, *map(rows.get, part.args)])
         return rows[arg]
 
-    steps, pending = [], list[Plan | Sequent]([plan])
+    steps, pending = [], list[Sketch | Sequent]([plan])
     while pending:
         top = pending.pop()
-        assert isinstance(top, Plan)
+        assert isinstance(top, Sketch)
         budget.spend(5)
         steps.append([top.name, *map(encoded, top.args)])
         pending += reversed(top.premises)
@@ -150,7 +150,7 @@ class Goal:
                 core *= Poly.product([(factor.atom, k)]) if factor.atom else own ** int(k)
         return (make("mul", *outside), core) if core.constant is None else (num(1), self.gap)
 
-    def divided(self, divisor: Poly | Expr, quotient: Poly, how: Callable[[Sequent], Plan | None]) -> Plan | None:
+    def divided(self, divisor: Poly | Expr, quotient: Poly, how: Callable[[Sequent], Sketch | None]) -> Sketch | None:
         """Divide the gap by something positive, and go on with the quotient."""
         if self.formula is nonnegative(quotient, self.strict):
             return how(self.sequent)
@@ -181,20 +181,20 @@ class Goal:
         column = self.points.poly(p)
         return 1 if never_negative(column) else -1 if not any(map(ZERO.__lt__, column)) else 0
 
-    def step(self, name: str, *args: Any) -> Plan | None:
+    def step(self, name: str, *args: Any) -> Sketch | None:
         return step(self.sequent, name, *args)
 
-    def lemma(self, name: str, *values: Poly | Expr) -> Plan | None:
+    def lemma(self, name: str, *values: Poly | Expr) -> Sketch | None:
         return by_lemma(self.sequent, name, values)
 
-    def combination(self, a: Poly, b: Poly | Expr, c: Poly | Expr, strict_product: bool = False) -> Plan | None:
+    def combination(self, a: Poly, b: Poly | Expr, c: Poly | Expr, strict_product: bool = False) -> Sketch | None:
         """The gap is a + b*c, and none of the three is negative."""
         return self.lemma(
             "combination" if not self.strict else "strict_second" if strict_product else "strict_first", a, b, c
         )
 
 
-def by_lemma(sequent: Sequent, name: str, values: Iterable[Poly | Expr]) -> Plan | None:
+def by_lemma(sequent: Sequent, name: str, values: Iterable[Poly | Expr]) -> Sketch | None:
     """A lemma whose conclusion is the goal."""
     plan = step(sequent, "lemma", name, [value.expr if isinstance(value, Poly) else value for value in values])
     last = plan.premises[-1] if plan and plan.premises else None

@@ -5,19 +5,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from relucheck.errors import InputError
-from relucheck.kernel.domains import defined
-from relucheck.kernel.scalar.context import Sequent, plain
-from relucheck.kernel.scalar.knowledge import defining
-from relucheck.kernel.scalar.ranges import POSITIVE
+from relucheck.base.errors import InputError
+from relucheck.kernel.arithmetic.domains import defined
+from relucheck.kernel.rules.scalar.context import Sequent, plain
+from relucheck.kernel.rules.scalar.knowledge import defining
+from relucheck.kernel.rules.scalar.ranges import POSITIVE
 from relucheck.language import Expr, Statement, parse
 from relucheck.language.expr import var, variables
 from relucheck.language.values import Misuse, condition, scalar
-from relucheck.provers.scalar.goals import Plan, nonnegative, step
+from relucheck.provers.scalar.goals import Sketch, nonnegative, step
 from relucheck.provers.scalar.tactics.integers import inductions
 from relucheck.provers.scalar.tactics.variables import changed, generalised
 
-Hint = Callable[[Sequent], tuple[Plan | None, Sequence[int]]]
+Hint = Callable[[Sequent], tuple[Sketch | None, Sequence[int]]]
 """It gives a plan, and the places of the premises to which the later hints apply."""
 
 FORMS = (
@@ -41,7 +41,7 @@ def read(statement: Statement, hints: Sequence[str]) -> list[Hint]:
     return found
 
 
-def planned(sequent: Sequent, hints: Sequence[Hint]) -> Plan | None:
+def planned(sequent: Sequent, hints: Sequence[Hint]) -> Sketch | None:
     """The hints one after another. One that does not apply is passed over."""
     if not hints:
         return None
@@ -84,7 +84,7 @@ def _substitute(statement: Statement, text: str) -> tuple[Hint, Statement]:
     if match[3] and match[3] not in variables(term):
         raise Misuse(f"the term does not depend on {match[3]}")
 
-    def hint(s: Sequent) -> tuple[Plan | None, Sequence[int]]:
+    def hint(s: Sequent) -> tuple[Sketch | None, Sequence[int]]:
         value = s.context.poly(term)
         for x in [match[3]] if match[3] else reversed(variables(term)):
             if solved := changed(s, value, x, z):

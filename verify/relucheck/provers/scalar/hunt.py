@@ -11,12 +11,12 @@ from itertools import count, pairwise
 
 from flint import arb, arb_mat, ctx
 
-from relucheck import budget
-from relucheck.kernel.scalar.context import Sequent
+from relucheck.base import budget
+from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language import Expr
 from relucheck.language.arithmetic import RELATIONS, TooLarge
 from relucheck.language.expr import free_indices, num, substitute, variables, walk
-from relucheck.provers.scalar.columns import NAN, ONE, ZERO, Column, Columns, rational, sign, simplest
+from relucheck.provers.scalar.sample_values import NAN, ONE, ZERO, Column, Columns, rational, sign, simplest
 from relucheck.provers.scalar.sampling import Choice, Layout, Place, line
 
 _FAR = arb(10) ** 9

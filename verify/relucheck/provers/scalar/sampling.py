@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from relucheck import budget
-from relucheck.kernel.scalar.context import Context
+from relucheck.base import budget
+from relucheck.kernel.rules.scalar.context import Context
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, var, variables
-from relucheck.provers.scalar.columns import ZERO, Columns, rational, simplest
+from relucheck.provers.scalar.sample_values import ZERO, Columns, rational, simplest
 from relucheck.provers.scalar.solving import bounds
 
 SAMPLES = 48

@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 
 from flint import fmpq
 
-from relucheck.kernel.scalar.context import Context
-from relucheck.kernel.scalar.polynomials import Atom, Monomial, Poly, as_fmpq, cleared, factored
-from relucheck.kernel.scalar.ranges import AT_LEAST, NONZERO, POSITIVE, ZERO
+from relucheck.kernel.rules.scalar.context import Context
+from relucheck.kernel.rules.scalar.polynomials import Atom, Monomial, Poly, as_fmpq, cleared, factored
+from relucheck.kernel.rules.scalar.ranges import AT_LEAST, NONZERO, POSITIVE, ZERO
 from relucheck.language import Expr
 from relucheck.language.expr import make, var
 

@@ -10,13 +10,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import cycle
 
-from relucheck import budget
+from relucheck.base import budget
 from relucheck.kernel import Refusal
-from relucheck.kernel.scalar.context import Context, Sequent
+from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.language.arithmetic import TooLarge
-from relucheck.provers.scalar.columns import Columns
-from relucheck.provers.scalar.goals import Goal, Move, Plan
+from relucheck.provers.scalar.goals import Goal, Move, Sketch
 from relucheck.provers.scalar.hunt import Hunt
+from relucheck.provers.scalar.sample_values import Columns
 
 Tactic = Callable[[Goal], Iterable[Move]]
 
@@ -27,13 +27,13 @@ DOUBT = 150_000
 PATIENCE = (0.6, 0.6, 0.6, 1.3, 0.6, 1.3)
 """The bits of promise that a move loses as its work doubles. A low one goes deep, and they take turns."""
 MAX_DEPTH = 90
-_EVIDENT = Plan("evident", (), [])
+_EVIDENT = Sketch("evident", (), [])
 
 
 @dataclass(eq=False)
 class _Branch:
     handicap: float
-    plan: Plan
+    plan: Sketch
     nodes: list["_Node"]
     spent: float = 0
 
@@ -51,7 +51,7 @@ class _Node:
         self.spent = 0.0
 
 
-class Tree:
+class ProofSearch:
     def __init__(self, root: Sequent, tactics: Sequence[tuple[float, Tactic]], first: Iterable[Move] = ()) -> None:
         """`tactics` are in the order of their handicaps. `first` are further moves for the root."""
         self.tactics, self.turns, self.patience = tactics, cycle(PATIENCE), PATIENCE[0]
@@ -66,7 +66,7 @@ class Tree:
             self.nodes[sequent] = _Node(Goal(sequent, self.sampled))
         return self.nodes[sequent]
 
-    def grow(self, work: float) -> Plan | None:
+    def grow(self, work: float) -> Sketch | None:
         """Search for about this much more work. `exhausted` tells whether more could help."""
         self.patience = next(self.turns)
         while work > 0 and not self.exhausted:
@@ -103,10 +103,10 @@ class Tree:
             node.dead = True
         return work
 
-    def _closed(self, plan: Plan) -> Plan:
+    def _closed(self, plan: Sketch) -> Sketch:
         """The plan with the proofs of its goals filled in."""
-        premises = [self._closed(p) if isinstance(p, Plan) else self.nodes[p].plan or p for p in plan.premises]
-        return Plan(plan.name, plan.args, premises)
+        premises = [self._closed(p) if isinstance(p, Sketch) else self.nodes[p].plan or p for p in plan.premises]
+        return Sketch(plan.name, plan.args, premises)
 
     def _doubt(self, branch: _Branch) -> float:
         """A goal that resists may be false where no sample lies."""
@@ -130,7 +130,7 @@ class Tree:
         node.spent += allowance - meter.work
         return allowance - meter.work
 
-    def _add(self, node: _Node, handicap: float, plan: Plan | None) -> None:
+    def _add(self, node: _Node, handicap: float, plan: Sketch | None) -> None:
         if plan is None:
             return
         nodes = []

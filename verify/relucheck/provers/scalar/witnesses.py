@@ -7,22 +7,22 @@ from contextlib import suppress
 from flint import fmpq, fmpz
 
 from relucheck.kernel import Refusal
-from relucheck.kernel.evaluate import Evaluator, Undecided, refined
-from relucheck.kernel.points import judge
-from relucheck.kernel.scalar import failure
-from relucheck.kernel.scalar.calculus import derivative
-from relucheck.kernel.scalar.context import Context, plain
-from relucheck.kernel.scalar.smt import Obligation
+from relucheck.kernel.arithmetic.evaluate import Evaluator, Undecided, refined
+from relucheck.kernel.rules.points import judge
+from relucheck.kernel.rules.scalar import failure
+from relucheck.kernel.rules.scalar.calculus import derivative
+from relucheck.kernel.rules.scalar.context import Context, plain
+from relucheck.kernel.rules.scalar.smt import Obligation
 from relucheck.language import Expr, Statement
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.expr import num, substitute, var
 from relucheck.provers.attempts import SEARCH_PRECISION, Found, attempt
-from relucheck.provers.scalar.columns import Columns, rational, simplest
 from relucheck.provers.scalar.goals import Goal, written
+from relucheck.provers.scalar.sample_values import Columns, rational, simplest
 from relucheck.provers.scalar.solving import roots
 from relucheck.provers.scalar.tactics import TACTICS
 from relucheck.provers.scalar.tactics.facts import tractable
-from relucheck.provers.scalar.tree import Tree
+from relucheck.provers.scalar.tree import ProofSearch
 
 Guess = Mapping[str, Expr]
 """A value for each variable. It need not be rational."""
@@ -40,7 +40,7 @@ def confirmed(statement: Statement, guess: Guess) -> Found | None:
         there = Columns({var(name): Columns({}, 1).of(guess[name]) for name in statement.variables}, 1)
         for k, link in enumerate(statement.links):
             for undefined in () if there.truth(link.formula) == [True] else (False, True):
-                tree = Tree(failure(statement, values, k, undefined), TACTICS)
+                tree = ProofSearch(failure(statement, values, k, undefined), TACTICS)
                 if not any(Columns({}, 1).fails(tree.root.goal.formula)) and (plan := tree.grow(40_000)):
                     return attempt(statement, written(plan, at=(values, k, undefined)))
     return None

@@ -7,11 +7,11 @@ from itertools import product
 
 from flint import arb
 
-from relucheck.kernel.scalar.context import Sequent
-from relucheck.kernel.scalar.knowledge import defining
-from relucheck.kernel.scalar.polynomials import Atom, Poly, factored
+from relucheck.kernel.rules.scalar.context import Sequent
+from relucheck.kernel.rules.scalar.knowledge import defining
+from relucheck.kernel.rules.scalar.polynomials import Atom, Poly, factored
 from relucheck.language.expr import make, num, substitute
-from relucheck.provers.scalar.goals import NOTHING, UNIT, Goal, Move, Plan, by_lemma, nonnegative, size, step
+from relucheck.provers.scalar.goals import NOTHING, UNIT, Goal, Move, Sketch, by_lemma, nonnegative, size, step
 from relucheck.provers.scalar.sampling import between
 from relucheck.provers.scalar.solving import common_scale, grouped, term
 from relucheck.provers.scalar.tactics.logic import split
@@ -115,7 +115,7 @@ def integrality(goal: Goal) -> Iterator[Move]:
         yield -2.5, _unrounded(goal.sequent, goal.gap, slack, "strict_first")
 
 
-def _unrounded(sequent: Sequent, whole: Poly, slack: Poly, lemma: str = "strict_second") -> Plan | None:
+def _unrounded(sequent: Sequent, whole: Poly, slack: Poly, lemma: str = "strict_second") -> Sketch | None:
     finish = partial(by_lemma, name=lemma, values=[whole + 1 - slack, slack, UNIT])
     plan = by_lemma(sequent, "integer", [whole])
     return plan and plan.then(make("lt", num(-1), whole.expr), finish)
@@ -171,7 +171,7 @@ def bound(goal: Goal) -> Iterator[Move]:
             yield -2, plan and plan.then(0, partial(_unconditionally, goal)).then(1, partial(_unconditionally, goal))
 
 
-def _unconditionally(goal: Goal, case: Sequent) -> Plan | None:
+def _unconditionally(goal: Goal, case: Sequent) -> Sketch | None:
     """Simplify the goal in one case, and then drop the case's condition."""
     own = Goal(case, goal.sampled)
     return own.divided(UNIT, own.gap, lambda s: step(s, "keep", goal.context.hypotheses))

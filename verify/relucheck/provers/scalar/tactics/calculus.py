@@ -6,14 +6,14 @@ from functools import partial
 from flint import fmpq
 
 from relucheck.kernel import Refusal
-from relucheck.kernel.scalar.calculus import derivative
-from relucheck.kernel.scalar.context import Sequent
-from relucheck.kernel.scalar.polynomials import Poly
+from relucheck.kernel.rules.scalar.calculus import derivative
+from relucheck.kernel.rules.scalar.context import Sequent
+from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.expr import make, num, substitute, var, variables
-from relucheck.provers.scalar.columns import ONE, ZERO, Column, rational, sign
-from relucheck.provers.scalar.goals import UNIT, Goal, Move, Plan, never_negative, nonnegative, step
+from relucheck.provers.scalar.goals import UNIT, Goal, Move, Sketch, never_negative, nonnegative, step
+from relucheck.provers.scalar.sample_values import ONE, ZERO, Column, rational, sign
 from relucheck.provers.scalar.sampling import between
 from relucheck.provers.scalar.solving import bounds, grouped, roots, term
 from relucheck.provers.scalar.tactics.logic import split
@@ -36,21 +36,21 @@ class Form:
         finite = sum([y.is_finite() for y in column])
         return column if never_negative(column) and 4 * finite >= 3 * len(column) else None
 
-    def plan(self, finish: "partial[Plan | None]") -> Plan | None:
+    def plan(self, finish: "partial[Sketch | None]") -> Sketch | None:
         return self.goal.divided(self.divisor, self.quotient, finish)
 
     def tight(self, value: Expr) -> bool:
         """Whether it seems to be 0 there."""
         return all(sign(y) != 1 for y in self.at(value) or [ONE])
 
-    def monotone(self, sequent: Sequent, start: Expr, upwards: bool) -> Plan | None:
+    def monotone(self, sequent: Sequent, start: Expr, upwards: bool) -> Sketch | None:
         limits = [b.formula(self.x) for b in bounds(sequent.context, self.x) if b.lower != upwards]
         steep = self.goal.strict and not all(y > ZERO for y in self.at(start) or [] if y.is_finite())
         return step(sequent, "monotone", self.x, start, upwards, limits, steep)
 
     def cut(
         self, sequent: Sequent, point: Expr, above: tuple[Expr, bool] | None, below: tuple[Expr, bool] | None
-    ) -> Plan | None:
+    ) -> Sketch | None:
         """Two cases. On each side that has a start and a direction, monotonicity."""
         plan = step(sequent, "cases", make("le", point, var(self.x)))
         for k, side in enumerate((above, below)):

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from relucheck.kernel.scalar.context import Sequent, plain
-from relucheck.kernel.scalar.knowledge import defining
-from relucheck.kernel.scalar.lemmas import lemma
-from relucheck.kernel.scalar.polynomials import Atom, Monomial, Poly
-from relucheck.kernel.scalar.ranges import AT_LEAST, POSITIVE, ZERO
-from relucheck.kernel.scalar.smt import MAX_RLIMIT
+from relucheck.kernel.rules.scalar.context import Sequent, plain
+from relucheck.kernel.rules.scalar.knowledge import defining
+from relucheck.kernel.rules.scalar.lemmas import lemma
+from relucheck.kernel.rules.scalar.polynomials import Atom, Monomial, Poly
+from relucheck.kernel.rules.scalar.ranges import AT_LEAST, POSITIVE, ZERO
+from relucheck.kernel.rules.scalar.smt import MAX_RLIMIT
 from relucheck.language import Expr
 from relucheck.language.expr import conjuncts, make, num, substitute, var
-from relucheck.provers.scalar.columns import rational
-from relucheck.provers.scalar.goals import UNIT, Goal, Move, Plan, by_lemma, nonnegative, size
+from relucheck.provers.scalar.goals import UNIT, Goal, Move, Sketch, by_lemma, nonnegative, size
+from relucheck.provers.scalar.sample_values import rational
 from relucheck.provers.scalar.sampling import between
 from relucheck.provers.scalar.solving import deep_atoms, grouped, term
 
@@ -34,7 +34,7 @@ class Fact(NamedTuple):
     strict: bool = False
     lemma: tuple[str, tuple[Expr, ...]] | None = None
 
-    def justify(self, plan: Plan, strict: bool) -> Plan:
+    def justify(self, plan: Sketch, strict: bool) -> Sketch:
         if self.lemma is None:
             return plan
         return plan.then(nonnegative(self.poly, strict), partial(by_lemma, name=self.lemma[0], values=self.lemma[1]))
@@ -217,7 +217,7 @@ def linearise(goal: Goal) -> Iterator[Move]:
         yield -2, _in_turn(goal, facts)
 
 
-def _in_turn(goal: Goal, facts: list[tuple[Fact, Poly]]) -> Plan | None:
+def _in_turn(goal: Goal, facts: list[tuple[Fact, Poly]]) -> Sketch | None:
     if not facts:
         return None
     (fact, q), others = facts[0], facts[1:]
@@ -237,7 +237,7 @@ def subtract(goal: Goal) -> Iterator[Move]:
         *whole, above = plan.premises  # An integer above -1 is at least 0.
         assert isinstance(above, Sequent)
         for handicap, rest in subtractions(Goal(above, goal.sampled), strict, 2):
-            yield handicap - 1, rest and Plan(plan.name, plan.args, [*whole, rest])
+            yield handicap - 1, rest and Sketch(plan.name, plan.args, [*whole, rest])
     powers = {atom.op for atom in goal.gap.atoms} - {"var"} == {"exp"}
     rounded = any(signs == POSITIVE and not goal.context.integer(p) for p, signs in goal.context.facts.values())
     if powers and rounded and not goal.strict and goal.context.integer(goal.gap):

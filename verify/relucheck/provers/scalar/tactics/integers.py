@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from relucheck.kernel.scalar.context import Sequent
-from relucheck.provers.scalar.goals import Goal, Move, Plan, step
+from relucheck.kernel.rules.scalar.context import Sequent
+from relucheck.provers.scalar.goals import Goal, Move, Sketch, step
 from relucheck.provers.scalar.solving import bounds
 from relucheck.provers.scalar.tactics.facts import Fact, subtractions
 
 
-def inductions(sequent: Sequent, x: str) -> Iterator[Plan | None]:
+def inductions(sequent: Sequent, x: str) -> Iterator[Sketch | None]:
     """Upwards from each lower bound of x, and downwards from each upper one."""
     known = bounds(sequent.context, x)
     for start in sorted(known, key=lambda b: not b.lower):
@@ -36,5 +36,5 @@ def induction(goal: Goal) -> Iterator[Move]:
                 if finish and not any(recursive & {*g.atoms} for g in left):
                     circular = any(a.op == "gamma" and x in a.variables for g in left for a in g.atoms)
                     handicap = -0.5 if circular else -2 if kinds & {"sum", "gamma", "opaque"} else 0
-                    yield handicap, Plan(plan.name, plan.args, [base, finish, *rest])
+                    yield handicap, Sketch(plan.name, plan.args, [base, finish, *rest])
             yield 4, plan

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from relucheck.kernel.domains import domain
-from relucheck.kernel.scalar.context import Context, plain
-from relucheck.kernel.scalar.polynomials import Atom
-from relucheck.kernel.scalar.ranges import ZERO
+from relucheck.kernel.arithmetic.domains import domain
+from relucheck.kernel.rules.scalar.context import Context, plain
+from relucheck.kernel.rules.scalar.polynomials import Atom
+from relucheck.kernel.rules.scalar.ranges import ZERO
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, var, variables, walk
-from relucheck.provers.scalar.columns import rational
 from relucheck.provers.scalar.goals import Goal, Move, comparisons, nonnegative, step
+from relucheck.provers.scalar.sample_values import rational
 from relucheck.provers.scalar.solving import bounds, deep_atoms, solve
 from relucheck.provers.scalar.tactics.variables import range_of
 from relucheck.provers.scalar.tree import FORCED

@@ -7,15 +7,15 @@ from itertools import product
 
 from flint import fmpq
 
-from relucheck.kernel.scalar.calculus import derivative
-from relucheck.kernel.scalar.context import Context, Sequent
-from relucheck.kernel.scalar.knowledge import defining
-from relucheck.kernel.scalar.polynomials import Atom, Poly, as_fmpq, cleared, factored
+from relucheck.kernel.rules.scalar.calculus import derivative
+from relucheck.kernel.rules.scalar.context import Context, Sequent
+from relucheck.kernel.rules.scalar.knowledge import defining
+from relucheck.kernel.rules.scalar.polynomials import Atom, Poly, as_fmpq, cleared, factored
 from relucheck.language import Expr
 from relucheck.language.arithmetic import ONE
 from relucheck.language.expr import make, node, num, substitute, var, variables, walk
-from relucheck.provers.scalar.columns import ZERO
-from relucheck.provers.scalar.goals import NOTHING, UNIT, Goal, Move, Plan, nonnegative, size, step
+from relucheck.provers.scalar.goals import NOTHING, UNIT, Goal, Move, Sketch, nonnegative, size, step
+from relucheck.provers.scalar.sample_values import ZERO
 from relucheck.provers.scalar.sampling import between
 from relucheck.provers.scalar.solving import grouped, term
 from relucheck.provers.scalar.tactics.facts import Fact, instances, leading, subtractions, tangents
@@ -47,7 +47,7 @@ class Series:
         span = self.expr.args[1]
         return node("sum", (self.at(body, span.args[0]), span))
 
-    def telescope(self, sequent: Sequent, bound: Expr, sign: int) -> Plan | None:
+    def telescope(self, sequent: Sequent, bound: Expr, sign: int) -> Sketch | None:
         return step(sequent, "telescope", self.over(self.body * sign), self.i.value, bound * sign)
 
     def bounded(self, bound: Expr, handicap: float, shift: int | None = None) -> Iterator[Move]:
@@ -62,13 +62,13 @@ class Series:
             for extra, plan in subtractions(goal, [fact], 1) if goal.seems(fact.poly) else ():
                 yield handicap + extra - 0.5, plan and plan.then(nonnegative(fact.poly), prove)
 
-    def _proved(self, sequent: Sequent, bound: Expr, sign: int, shift: int | None) -> Plan | None:
+    def _proved(self, sequent: Sequent, bound: Expr, sign: int, shift: int | None) -> Sketch | None:
         plan = self.telescope(sequent, bound, sign)
         return plan and (
             plan if shift is None else plan.then(0, partial(self._mean, bound=bound, sign=sign, shift=shift))
         )
 
-    def _mean(self, sequent: Sequent, bound: Expr, sign: int, shift: int) -> Plan | None:
+    def _mean(self, sequent: Sequent, bound: Expr, sign: int, shift: int) -> Sketch | None:
         """One term against its integral: the difference grows with the length z of the interval."""
         context, z = sequent.context, sequent.context.fresh(sequent.goal)
         i = next(var(x) for x in variables(context.hypotheses[-1]) if x not in variables(self.last.expr))
@@ -269,7 +269,7 @@ def tails(goal: Goal) -> Iterator[Move]:
                 break
 
 
-def _parted(sequent: Sequent, s: Series, cut: Expr) -> Plan | None:
+def _parted(sequent: Sequent, s: Series, cut: Expr) -> Sketch | None:
     """The sum as its terms up to `cut`, and those after it."""
     body, span = s.expr.args
     ends = [(s.first.expr, cut), (cut + 1, s.last.expr)]

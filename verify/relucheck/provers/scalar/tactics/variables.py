@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from flint import arb
 
-from relucheck.kernel.scalar.context import Context, Sequent
-from relucheck.kernel.scalar.knowledge import defining
-from relucheck.kernel.scalar.polynomials import Poly, factored
-from relucheck.kernel.scalar.ranges import AT_LEAST, AT_MOST, NEGATIVE, POSITIVE
+from relucheck.kernel.rules.scalar.context import Context, Sequent
+from relucheck.kernel.rules.scalar.knowledge import defining
+from relucheck.kernel.rules.scalar.polynomials import Poly, factored
+from relucheck.kernel.rules.scalar.ranges import AT_LEAST, AT_MOST, NEGATIVE, POSITIVE
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, substitute, var, variables
-from relucheck.provers.scalar.columns import Columns, rational
-from relucheck.provers.scalar.goals import Goal, Move, Plan, comparisons, nonnegative, size, step
+from relucheck.provers.scalar.goals import Goal, Move, Sketch, comparisons, nonnegative, size, step
+from relucheck.provers.scalar.sample_values import Columns, rational
 from relucheck.provers.scalar.solving import bounds, solve, term
 
 
@@ -38,7 +38,7 @@ def range_of(context: Context, value: Poly, z: Expr) -> list[Expr]:
 
 def generalised(
     sequent: Sequent, old: Expr, new: Expr, z: Expr, value: Poly, facts: Sequence[Expr] = ()
-) -> Plan | None:
+) -> Sketch | None:
     """Prove the goal with `new` for `old`, for every z that has the range of `value` and meets the facts."""
     context, put = sequent.context, {old: new}
     stated = [h if old.op == "var" else normalised(context, h) for h in [*context.facts, *context.choices]]

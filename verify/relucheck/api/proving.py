@@ -1,0 +1,185 @@
+"""`prove` and `replay`: one statement in, one result out."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from relucheck.base import budget
+from relucheck.base.errors import InputError
+from relucheck.kernel import Certificate, Judgement, Proof, Verdict
+from relucheck.language import Statement, parse
+from relucheck.language.given import Given, to_json
+from relucheck.latex import formulas as latex
+
+if TYPE_CHECKING:
+    from relucheck.api.extrema import Extremum
+
+DEFAULT_TIMEOUT = 60.0
+
+
+@dataclass(frozen=True)
+class Result:
+    """The verdict on one statement."""
+
+    statement: str
+    verdict: Verdict
+    detail: str
+    """How it was proved, which part fails, or what was tried."""
+    vacuous: bool = False
+    """Whether the hypotheses were shown to be impossible."""
+    rests_on: tuple[str, ...] = ()
+    witness: Mapping[str, Any] | None = None
+    link: str | None = None
+    """The part of the conclusion that fails."""
+    sides: tuple[str, ...] = ()
+    """What it says at the witness, such as ("1/2", "<=", "9/20")."""
+    enclosure: "Extremum | None" = None
+    """After a time-out on a bound for a network: what is known of its extreme value."""
+    translated: bool = field(default=False, repr=False)
+    """Whether `statement` was translated from LaTeX or sympy."""
+    certificate: Certificate | None = field(default=None, repr=False)
+    judgement: Judgement | None = field(default=None, repr=False)
+
+    def __bool__(self) -> bool:
+        """So that `assert prove(...)` passes only on a proof."""
+        return self.verdict is Verdict.PROVED
+
+    def to_json(self) -> dict[str, Any]:
+        keys = ("statement", "verdict", "vacuous", "rests_on", "witness", "link", "sides", "detail")
+        return {key: getattr(self, key) for key in keys} | {"enclosure": self.enclosure and self.enclosure.to_json()}
+
+    def _repr_html_(self) -> str:
+        from relucheck.report import notebook
+
+        return notebook.result(self)
+
+    def __str__(self) -> str:
+        lines = [f"read as: {self.statement}"] * self.translated
+        lines += [f"{self.verdict}{' (vacuous)' * self.vacuous}: {self.detail}"]
+        lines += [f"  at {witness_text(self.witness)}"] if self.witness else []
+        lines += [f"  where it would need {' '.join(self.sides)}"] if self.sides else []
+        lines += [f"  {self.enclosure.of} lies in {self.enclosure.interval}"] if self.enclosure else []
+        lines += [f"  rests on {', '.join(self.rests_on)}"] if self.rests_on else []
+        return "\n".join(lines)
+
+
+def witness_text(witness: Mapping[str, Any]) -> str:
+    """A witness on one line. A long vector is given by the entries that differ from its commonest one."""
+
+    def text(name: str, value: Any) -> str:
+        if isinstance(value, list) and len(value) > 8:
+            usual = max(dict.fromkeys(value), key=value.count)
+            if 2 * value.count(usual) > len(value):
+                odd = [f"{name}[{i}] = {x}, " for i, x in enumerate(value) if x != usual]
+                return "".join(odd) + f"{name}[i] = {usual} for {'the other' if odd else 'all'} i"
+        return f"{name} = ({', '.join(map(str, value))})" if isinstance(value, list) else f"{name} = {value}"
+
+    line = ", ".join(text(name, value) for name, value in witness.items())
+    return re.sub(r"(?<![\w.])\d{16,}(?![\w.])", lambda found: _with_power(found[0]), line)
+
+
+def _with_power(digits: str) -> str:
+    head = digits.rstrip("0")
+    zeros = len(digits) - len(head)
+    return digits if zeros < 15 else f"10^{zeros}" if head == "1" else f"({head}*10^{zeros})"
+
+
+def prove(
+    statement: Any,
+    given: Given | None = None,
+    *,
+    hints: Sequence[str] = (),
+    timeout: float | None = DEFAULT_TIMEOUT,
+    work: float | None = None,
+) -> Result:
+    """Decide a statement, written in the statement language, in LaTeX or as a sympy relation.
+
+    `given` holds the networks and values that it names. `timeout` is in seconds; `work` is a limit that is the same
+    on every machine, in units of about a microsecond. A malformed statement raises `InputError`.
+    """
+    check_timeout(timeout)
+    text = statement_text(statement)
+    result = Result(text, Verdict.UNKNOWN, "the limit ran out before the search began; a larger --timeout may help")
+    with budget.limit(seconds=timeout, work=work):
+        result = decide(parse(text, given), [hints] if isinstance(hints, str) else hints)
+    return replace(result, translated=True) if text is not statement else result
+
+
+def check_timeout(timeout: float | None) -> None:
+    if timeout is not None and not timeout > 0:
+        raise InputError(f"the timeout must be a positive number of seconds, got {timeout}")
+
+
+def statement_text(statement: Any) -> str:
+    """A statement in the statement language, from that, from LaTeX or from a sympy relation."""
+    if isinstance(statement, str):
+        return latex.from_latex(statement) if latex.is_latex(statement) else statement
+    from relucheck.language.sympy_text import as_text
+
+    return as_text(statement)
+
+
+def decide(statement: Statement, hints: Sequence[str] = ()) -> Result:
+    """Decide a parsed statement, within the enclosing `budget.limit`."""
+    from relucheck.provers import driver
+
+    found, enclosure, limited, on_networks = None, None, True, "apply" in statement.operations
+    with suppress(budget.Exhausted):  # What was found until then stands.
+        with budget.limit(seconds=budget.seconds_left() * (0.85 if on_networks else 0.95)):
+            found = driver.search(statement, hints)
+            limited = False
+        if limited and on_networks:
+            from relucheck.api.extrema import enclosure_of
+
+            enclosure = enclosure_of(statement)
+        elif found and found.judgement.verdict is not Verdict.PROVED:
+            found = driver.polished(statement, found)
+        else:
+            found = driver.contradiction(statement) or found
+    if found:
+        return _result(statement, found.judgement, found.proof)
+    tried = "the hinge normal form, linear regions, branch and bound" if on_networks else "the scalar prover"
+    advice = "a larger --timeout or a hint may help" if limited else "a hint or a narrower domain may help"
+    detail = f"{tried} and a hunt for a witness did not decide it; {advice}"
+    return Result(statement.text, Verdict.UNKNOWN, detail, enclosure=enclosure)
+
+
+def replay(
+    certificate: Certificate | str | os.PathLike[str],
+    *,
+    statement: str | None = None,
+    given: Given | None = None,
+    timeout: float | None = None,
+) -> Result:
+    """Check a certificate, or the file that holds one, with the kernel alone. Raises `InputError` if it is refused.
+
+    With `statement` or `given`, it is also refused unless it is about that statement and those networks.
+    """
+    with budget.limit(seconds=timeout):
+        loaded = certificate if isinstance(certificate, Certificate) else Certificate.load(certificate)
+        about = loaded.statement
+        if statement is not None and statement.split() != about.text.split():
+            raise InputError(f"the certificate is refused: it is about another statement, {about.text!r:.200}")
+        for name, value in parse("true", given).given.items():
+            if name not in about.given or to_json(value) != to_json(about.given[name]):
+                raise InputError(f"the certificate is refused: it is not about this {name}")
+        return replace(_result(about, loaded.replay(), loaded.proof), certificate=loaded)
+    return Result("", Verdict.UNKNOWN, "the kernel did not finish in time; a larger --timeout may help")
+
+
+def _result(statement: Statement, judgement: Judgement, proof: Proof) -> Result:
+    return Result(
+        statement.text,
+        judgement.verdict,
+        judgement.detail,
+        proof["rule"] == "vacuous",
+        tuple(sorted(judgement.rests_on)),
+        judgement.witness,
+        judgement.link,
+        judgement.sides,
+        certificate=Certificate(statement, judgement.verdict, proof),
+        judgement=judgement,
+    )

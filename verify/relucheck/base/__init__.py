@@ -1,0 +1,1 @@
+"""What every other package needs: errors, limits on time and work, and the data of plots and tables."""

@@ -1,0 +1,1 @@
+"""What the rules compute with: values, intervals, derivatives, normal forms and polyhedra."""

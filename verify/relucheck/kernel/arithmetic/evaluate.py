@@ -1,0 +1,222 @@
+"""The value of an expression at a point: an exact rational, or an Arb ball that holds the true value."""
+
+from collections.abc import Callable, Mapping
+from functools import reduce
+from typing import Any, TypeVar
+
+from flint import arb, ctx, fmpq
+
+from relucheck.base import budget
+from relucheck.kernel.verdicts import Refusal
+from relucheck.language.arithmetic import ONE, ZERO, TooLarge, Undefined, exactly
+from relucheck.language.expr import MEASURES, Expr, make, num, substitute, var, variables
+
+Real = fmpq | arb
+Point = Mapping[str, Any]
+"""A rational for each variable, and a name from ACTIVATIONS for each arbitrary function."""
+
+T = TypeVar("T")
+
+MAX_PRECISION = 2**16
+MAX_TERMS = 10**6
+
+ACTIVATIONS: dict[str, Callable[[Expr], Expr]] = {
+    "max(t, 0)": lambda t: make("max", t, num(0)),
+    "t^2 + 1": lambda t: t**2 + 1,
+    "t^3": lambda t: t**3,
+}
+"""The functions that a witness may put in for an arbitrary one."""
+
+
+class Undecided(Refusal):
+    """The balls are too wide to tell."""
+
+
+class Evaluator:
+    """Evaluates at one point, at Arb's current precision. Raises `Undefined` only if that is certain."""
+
+    def __init__(self, point: Point) -> None:
+        self.point = point
+        self.known: dict[Expr, Any] = {}
+        self.rests_on: set[str] = set()
+
+    def value(self, expr: Expr) -> Real:
+        if expr.op == "num":
+            return expr.value  # type: ignore[no-any-return]
+        if expr not in self.known:
+            self.known[expr] = self._compute(expr)
+        return self.known[expr]  # type: ignore[no-any-return]
+
+    def _compute(self, expr: Expr) -> Any:
+        op = expr.op
+        if op == "var":
+            return self.point[expr.value]
+        if op == "ind":
+            return ONE if self.truth(expr.args[0]) else ZERO
+        if op == "output":
+            return self.value(expr.args[0])[expr.value]  # type: ignore[index]
+        if op == "call":
+            return self.value(ACTIVATIONS[self.point[expr.value]](expr.args[0]))
+        if op in ("sum", "prod"):
+            return self._series(expr)
+        if op in MEASURES:
+            low, high = self.bounds(expr)
+            return low if low == high else self._ball(arb(low).union(arb(high)))
+        args: list[Any] = [self.value(arg) for arg in expr.args]
+        return self._network(expr.value.network, args) if op == "apply" else self.operation(op, args)
+
+    def operation(self, op: str, args: list[Any]) -> Real:
+        budget.spend(2 + len(args) / 4)
+        if args and not any([isinstance(arg, arb) for arg in args]):
+            try:
+                exact = exactly(op, args)
+            except TooLarge:
+                exact = None
+            if exact is not None:
+                if (size := exact.height_bits()) > 2000:
+                    budget.spend(size / 200)
+                return exact
+        return self._ball(inexactly(op, args))
+
+    def _ball(self, value: Real) -> Real:
+        self.rests_on.add("arb")
+        if isinstance(value, arb) and not value.is_finite():
+            raise Undecided("a value is too large, or too close to the edge of a function's domain")
+        return value
+
+    def _network(self, network: Any, x: list[Any]) -> list[Real]:
+        budget.spend(2 * sum(network.architecture) + network.nonzeros)
+        if not any([isinstance(entry, arb) for entry in x]):
+            return network.at(x)  # type: ignore[no-any-return]
+        for k, layer in enumerate(network.lowered().layers):
+            x = [self.operation("max", [z, ZERO]) for z in x] if k else x
+            x = [sum([w * x[j] for j, w in row], b) for row, b in layer.neurons()]
+        return x
+
+    def _series(self, expr: Expr) -> Real:
+        body, (index, low, high) = expr.args[0], expr.args[1].args
+        first, last = self.operation("ceil", [self.value(low)]), self.operation("floor", [self.value(high)])
+        if isinstance(first, arb) or isinstance(last, arb) or last - first > MAX_TERMS:
+            raise Undecided(f"a sum or product has more than {MAX_TERMS:,} terms, or its limits are unclear")
+        terms = []
+        for i in range(int(first.p), int(last.p) + 1):
+            inner = Evaluator(self.point)
+            inner.known = {part: value for part, value in self.known.items() if part.op == "index"} | {index: fmpq(i)}
+            terms.append(inner.value(body))
+            self.rests_on |= inner.rests_on
+        if len(terms) > 20 * ctx.prec:  # Exact sums of so many terms grow long, so balls are tried first.
+            terms = list(map(arb, terms))
+        return self.operation("add", [ZERO, *terms]) if expr.op == "sum" else self.operation("mul", [ONE, *terms])
+
+    def bounds(self, expr: Expr) -> tuple[Any, Any]:
+        """Two values that the value of `expr` lies between. Those of a supremum or an integral are exact."""
+        if expr.op not in MEASURES:
+            return self.value(expr), self.value(expr)
+        from relucheck.kernel.rules.measures import measure
+
+        fixed = {part: num(value) for part, value in self.known.items() if part.op == "index"}
+        fixed |= {var(name): num(self.point[name]) for name in variables(expr)}
+        bits = ctx.prec // (16 if expr.op == "integral" else 8)
+        enclosure, rests_on = measure(substitute(expr, fixed) if fixed else expr, bits)
+        self.rests_on |= rests_on
+        return enclosure.low, enclosure.high
+
+    def truth(self, formula: Expr) -> bool:
+        op, args = formula.op, formula.args
+        if op in ("true", "false"):
+            return op == "true"
+        if op == "not":
+            return not self.truth(args[0])
+        if op in ("and", "or"):
+            return (all if op == "and" else any)(map(self.truth, args))
+        (a, A), (b, B) = self.bounds(args[0]), self.bounds(args[1])
+        if args[0] is args[1] or (A <= b and B <= a):
+            return op in ("le", "eq")
+        # Each comparison of balls is true only if it is certain.
+        if A < b or (op == "le" and A <= b):
+            return op != "eq"
+        if B < a or (op == "lt" and B <= a):
+            return op == "ne"
+        raise Undecided("the two sides of a comparison are too close to tell apart")
+
+
+def inexactly(op: str, args: list[Any]) -> Real:
+    """An operation on balls. Outside its domain Arb gives a ball that is not finite, or this raises."""
+    if op in ("e", "pi"):
+        return arb.const_e() if op == "e" else arb.pi()
+    if op in ("max", "min"):
+        values: list[Real] = args
+        return reduce(_greater, values) if op == "max" else -reduce(_greater, [-value for value in values])
+    if op == "mul" and any(isinstance(arg, fmpq) and not arg for arg in args):
+        return ZERO
+    x, *rest = map(arb, args)
+    if op in ("add", "mul"):
+        return reduce(arb.__add__ if op == "add" else arb.__mul__, rest, x)
+    if op == "div":
+        _require(not rest[0].is_zero(), rest[0] != 0, "division by zero")
+        return ZERO if x.is_zero() else x / rest[0]
+    if op == "pow":
+        return _power(args[0], args[1])
+    if op in ("floor", "ceil"):
+        rounded = x.floor() if op == "floor" else x.ceil()
+        whole = rounded.unique_fmpz() if rounded.is_exact() and abs(rounded) < arb(2) ** MAX_PRECISION else None
+        return rounded if whole is None else fmpq(whole)
+    if op in ("ln", "lg", "gamma"):
+        _require(not x <= 0, x > 0, f"{op} of a number that is not positive")
+        return x.gamma() if op == "gamma" else x.log() / (arb.const_log2() if op == "lg" else 1)
+    if op == "sqrt":
+        _require(not x < 0, x >= 0, "the square root of a negative number")
+        return x.sqrt()
+    if op in ("factorial", "binomial"):
+        whole_numbers = all(isinstance(arg, fmpq) for arg in args)  # `exactly` has checked them, and found them large.
+        _require(all(arb(arg).contains_integer() for arg in args) and not x < 0, whole_numbers, f"{op} of a fraction")
+        parts = [args[1], args[0] - args[1]] if rest else []
+        return reduce(arb.__truediv__, (arb(k + 1).gamma() for k in parts), (x + 1).gamma())
+    unary: dict[str, Callable[[arb], arb]] = {"neg": arb.__neg__, "abs": abs, "exp": arb.exp, "sin": arb.sin}
+    return x.cos() if op == "cos" else unary[op](x)
+
+
+def _greater(a: Any, b: Any) -> Any:
+    return a if a >= b else b if b >= a else arb(a).max(arb(b))
+
+
+def _power(base: Any, exponent: Any) -> Real:
+    x, p = arb(base), arb(exponent)
+    if isinstance(exponent, fmpq) and exponent.q == 1:
+        _require(exponent >= 0 or not x.is_zero(), exponent >= 0 or x != 0, "a negative power of zero")
+        return x**exponent.p if exponent else ONE
+    if x.is_zero():
+        _require(not p < 0, p > 0, "a negative power of zero")
+        return ZERO
+    _require(not x < 0 or p.contains_integer(), x > 0, "a fractional power of a negative number")
+    return ONE if x == 1 else x**p
+
+
+def _require(possibly: bool, certainly: bool, otherwise: str) -> None:
+    if not possibly:
+        raise Undefined(otherwise)
+    if not certainly:
+        raise Undecided(f"cannot rule out {otherwise}")
+
+
+def refined(question: Callable[[], T], most: int = MAX_PRECISION) -> T:
+    """Ask with more and more precision, until the balls are narrow enough."""
+    precision = 96
+    while True:
+        try:
+            with ctx.workprec(precision):
+                return question()
+        except Undecided:
+            if precision >= most:
+                raise
+            precision *= 3
+            budget.spend(precision)
+
+
+def decimal(value: Real, digits: int = 15) -> str:
+    """A value for people to read: exact if it is short, and otherwise rounded, after a tilde."""
+    if isinstance(value, fmpq) and value.height_bits() < 700:
+        return str(value)
+    with ctx.workprec(4 * digits + 32):
+        ball = arb(value)
+        return "~" + ball.str(digits, radius=ball.rel_accuracy_bits() < 8)

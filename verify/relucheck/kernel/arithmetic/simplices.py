@@ -1,0 +1,229 @@
+"""Forms with curves, on a simplex inside one cell: exact where they are polynomials, and enclosed elsewhere."""
+
+from collections.abc import Iterator
+from functools import cached_property, reduce
+from itertools import combinations
+from math import factorial, prod
+from operator import mul
+from typing import Any, NamedTuple
+
+from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx, fmpq_poly
+
+from relucheck.base import budget
+from relucheck.kernel.arithmetic.cells import Ray, Rows, columns, row_of
+from relucheck.kernel.arithmetic.hinge_forms import Form, Forms, constant
+from relucheck.kernel.arithmetic.intervals import Interval, Unbounded, enclose, slopes
+from relucheck.language.arithmetic import ONE, ZERO
+
+MAX_DEGREE = 24
+_RATIONAL = frozenset({"relu", "mul", "div", "floor", "ceil"})
+
+
+class Jet(NamedTuple):
+    """Enclosures of a function's values and gradients on a simplex. Without a gradient it may not be Lipschitz."""
+
+    value: Interval
+    gradient: list[Interval] | None
+
+
+class Peak(NamedTuple):
+    """The greatest value on a simplex is at most `high`, where None is infinite. At `point` it is at least `low`."""
+
+    low: fmpq | None
+    high: fmpq | None
+    point: Ray
+
+
+class Piece:
+    """A simplex on which each straight atom is the affine function in `rows`. `rests_on` notes any use of Arb.
+
+    Polynomials are written in the barycentric coordinates of all vertices but the first.
+    """
+
+    def __init__(self, forms: Forms, rows: Rows, vertices: tuple[Ray, ...], rests_on: set[str]) -> None:
+        budget.spend(20)
+        self.forms, self.rows, self.vertices, self.rests_on = forms, rows, vertices, rests_on
+        self.matrix = columns(vertices)
+        self.ring = fmpq_mpoly_ctx.get(("t", max(len(vertices) - 1, 1)), "lex")
+        self._polynomials: dict[int, Any] = {}
+        self._jets: dict[int, Jet] = {}
+        self._crossings: list[Any] = []
+
+    def _on(self, *vertices: Ray) -> "Piece":
+        return Piece(self.forms, self.rows, vertices, self.rests_on)
+
+    def _point(self, weights: list[fmpq], vertices: tuple[Ray, ...] | None = None) -> Ray:
+        return tuple(sum(map(mul, weights, axis), ZERO) for axis in zip(*vertices or self.vertices, strict=True))
+
+    @cached_property
+    def centre(self) -> Ray:
+        return self._point([fmpq(1, len(self.vertices))] * len(self.vertices))
+
+    @property
+    def volume(self) -> fmpq:
+        return abs(self.matrix.det()) / factorial(len(self.vertices) - 1)
+
+    def halves(self) -> Iterator["Piece"]:
+        """Cut the longest edge: at a kink of a polynomial, if one is known to be rational, or else in the middle."""
+        v = self.vertices
+        i, j = max(
+            combinations(range(len(v)), 2),
+            key=lambda edge: sum(((a - b) ** 2 for a, b in zip(v[edge[0]], v[edge[1]], strict=True)), ZERO),
+        )
+        curves = [fmpq_poly([p[k,] for k in range(p.total_degree() + 1)]) for p in self._crossings if len(v) == 2]
+        t = next((root for curve in curves for root, _ in curve.roots() if 0 < root < 1), fmpq(1, 2))
+        middle = self._point([1 - t, t], (v[i], v[j]))
+        return (self._on(*v[:k], middle, *v[k + 1 :]) for k in (i, j))
+
+    def _parts(self, form: Form) -> tuple[Any, list[tuple[int, fmpq]]]:
+        """The affine part as a row, and the curved terms."""
+        curved = [(atom, c) for atom, c in form.items() if atom not in self.rows]
+        budget.spend(10 + len(form))
+        return row_of({atom: c for atom, c in form.items() if atom in self.rows}, self.rows), curved
+
+    def polynomial(self, form: Form) -> Any:
+        """The polynomial that the form is on this simplex, or None."""
+        row, curved = self._parts(form)
+        first, *others = (row * self.matrix).entries()
+        total = self.ring.constant(first)
+        for t, value in zip(self.ring.gens(), others, strict=False):
+            total += t * (value - first)
+        for atom, c in curved:
+            if atom not in self._polynomials:
+                self._polynomials[atom] = self._curve(atom)
+            if self._polynomials[atom] is None:
+                return None
+            total += self._polynomials[atom] * c
+        return total
+
+    def _curve(self, atom: int) -> Any:
+        op, forms = self.forms.atoms[atom][:2]
+        power = constant(forms[1]) if op == "pow" else None
+        if op not in ("relu", "mul") and not (power is not None and power.q == 1 and 0 <= power <= MAX_DEGREE):
+            return None
+        args = [self.polynomial(form) for form in forms[: 1 if op == "pow" else None]]
+        if any(arg is None for arg in args):
+            return None
+        if op != "relu":
+            factors = args if power is None else args * int(power.p)
+            if sum(factor.total_degree() for factor in factors) > MAX_DEGREE:
+                return None
+            budget.spend(prod(map(len, factors)) ** 0.5)
+            return reduce(mul, factors, self.ring.constant(1))
+        for sign in (1, -1):
+            if self._polynomial_peak(args[0] * sign).high <= ZERO:  # type: ignore[operator]
+                return args[0] * (sign == -1)
+        self._crossings.append(args[0])
+        return None
+
+    def _polynomial_peak(self, p: Any) -> Peak:
+        """Exact up to degree 2. Above, the greatest Bernstein coefficient bounds it."""
+        n, degree = len(self.vertices) - 1, max(int(p.total_degree()), 0)
+        corners = [[fmpq(i == j) for j in range(n + 1)] for i in range(n + 1)]
+        candidates = corners + (list(_stationary(p, n)) if degree == 2 else [])
+        budget.spend(len(candidates) * (3 + len(p)))
+        low, weights = max(((p(*(w[1:] or [ZERO])), w) for w in candidates), key=lambda pair: pair[0])
+        return Peak(low, low if degree <= 2 else _bernstein(p, n, degree), self._point(weights))
+
+    def jet(self, form: Form) -> Jet:
+        row, curved = self._parts(form)
+        values = (row * self.matrix).entries()
+        value, gradient = Interval(min(values), max(values)), [Interval.of(w) for w in row.entries()[1:]]
+        smooth = True
+        for atom, c in curved:
+            if atom not in self._jets:
+                self._jets[atom] = self._curve_jet(atom)
+            part = self._jets[atom]
+            value, smooth = value.plus(part.value.scaled(c)), smooth and part.gradient is not None
+            gradient = [g.plus(h.scaled(c)) for g, h in zip(gradient, part.gradient or gradient, strict=True)]
+        return Jet(value, gradient if smooth else None)
+
+    def _curve_jet(self, atom: int) -> Jet:
+        op, forms = self.forms.atoms[atom][:2]
+        budget.spend(60)
+        power = constant(forms[1]) if op == "pow" else None
+        if op not in _RATIONAL and not (power is not None and power.q == 1):
+            self.rests_on.add("arb")
+        args = [self.jet(form) for form in forms]
+        value = enclose(op, [arg.value for arg in args])
+        try:
+            partials = slopes(op, [arg.value for arg in args], value, power is not None)
+        except Unbounded:
+            return Jet(value, None)
+        gradient = [Interval.of(ZERO)] * (len(self.vertices[0]) - 1)
+        for partial, arg in zip(partials, args, strict=True):
+            if arg.gradient is None:
+                return Jet(value, None)
+            gradient = [g.plus(partial.times(h)) for g, h in zip(gradient, arg.gradient, strict=True)]
+        return Jet(value, gradient)
+
+    def at_centre(self, form: Form) -> Jet:
+        return self._on(self.centre).jet(form)
+
+    def positive_at_centre(self, form: Form) -> bool:
+        try:
+            return self.at_centre(form).value.low > ZERO
+        except Unbounded:
+            return False
+
+    def _expansion(self, form: Form) -> tuple[Interval, list[Interval]]:
+        """The value at the centre, and by the mean value theorem, bounds at each vertex whose hull holds the graph."""
+        (value, gradient), centre, middle = self.jet(form), self.centre, self.at_centre(form).value
+        if gradient is None:
+            return middle, [value] * len(self.vertices)
+        steps = ([a - c for a, c in zip(vertex[1:], centre[1:], strict=True)] for vertex in self.vertices)
+        return middle, [reduce(Interval.plus, map(Interval.scaled, gradient, step), middle) for step in steps]
+
+    def peak(self, form: Form) -> Peak:
+        newest = max((atom for atom in form if atom not in self.rows), default=0)
+        if self.forms.atoms[newest].op == "relu" and form[newest] > ZERO and len(form) < 200:
+            a, b = map(self.peak, self.forms.branches(form, newest))
+            best = b if a.low is None or (b.low is not None and b.low > a.low) else a
+            return best._replace(high=None if a.high is None or b.high is None else max(a.high, b.high))
+        if (p := self.polynomial(form)) is not None:
+            return self._polynomial_peak(p)
+        try:
+            middle, ends = self._expansion(form)
+            high = min(max(end.high for end in ends), self.jet(form).value.high)
+            vertex = max(zip(ends, self.vertices, strict=True), key=lambda pair: pair[0].high)[1]
+            there = self._on(vertex).jet(form).value.low
+        except Unbounded:
+            return Peak(None, None, self.centre)
+        return Peak(there, high, vertex) if there >= middle.low else Peak(middle.low, high, self.centre)
+
+    def mean(self, form: Form) -> Interval:
+        """The average over the simplex."""
+        n = len(self.vertices) - 1
+        if (p := self.polynomial(form)) is not None:
+            terms = (c * prod(map(factorial, powers)) / factorial(sum(powers) + n) for powers, c in p.terms())
+            return Interval.of(sum(terms, ZERO) * factorial(n))
+        return reduce(Interval.plus, self._expansion(form)[1]).scaled(fmpq(1, n + 1))
+
+
+def _stationary(p: Any, n: int) -> Iterator[list[fmpq]]:
+    """Barycentric coordinates of the isolated stationary points of a quadratic on the faces of a simplex."""
+    if n == 1:
+        t = -p[1,] / (2 * p[2,])
+        yield from [[1 - t, t]] if 0 < t < 1 else []
+        return
+    corners = [[fmpq(i == j) for j in range(1, n + 1)] for i in range(n + 1)]
+    ends = [p(*corner) for corner in corners]
+    middles = [[p(*((a + b) / 2 for a, b in zip(u, v, strict=True))) for v in corners] for u in corners]
+    # In barycentric coordinates w the quadratic is w^T Q w, and on a face it is stationary where Q w is constant.
+    Q = [[2 * middles[i][j] - (ends[i] + ends[j]) / 2 for j in range(n + 1)] for i in range(n + 1)]
+    for size in range(2, n + 2):
+        for face in combinations(range(n + 1), size):
+            budget.spend(15)
+            system = fmpq_mat([*([*(Q[i][j] for j in face), ONE] for i in face), [ONE] * size + [ZERO]])
+            if system.det():
+                weights = dict(zip(face, system.solve(fmpq_mat([[0]] * size + [[1]])).entries(), strict=False))
+                yield from [[weights.get(i, ZERO) for i in range(n + 1)]] if min(weights.values()) > 0 else []
+
+
+def _bernstein(p: Any, n: int, degree: int) -> fmpq:
+    ring = fmpq_mpoly_ctx.get(("w", n + 1), "lex")
+    total, homogeneous = sum(ring.gens(), ring.constant(0)), ring.constant(0)
+    for powers, c in p.terms():
+        homogeneous += ring.from_dict({(0, *powers): c}) * total ** (degree - sum(powers))
+    budget.spend(len(p) * len(homogeneous))
+    return max(homogeneous[powers] / count for powers, count in (total**degree).terms())

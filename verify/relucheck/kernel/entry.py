@@ -1,0 +1,101 @@
+"""The one door to the verdicts `proved`, `checked` and `refuted`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from importlib import import_module
+
+from relucheck.kernel.arithmetic.domains import defined
+from relucheck.kernel.rules import algebra, hinges, knots, points, regions
+from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
+from relucheck.language import Expr, Link, Statement, families
+from relucheck.language.arithmetic import TooLarge
+from relucheck.language.expr import FALSE, TRUE, rebuild, walk
+from relucheck.language.functions import realize, relu
+
+
+def check(statement: Statement, proof: Proof) -> Judgement:
+    """What `proof` establishes about `statement`. Raises `Refusal` if that is nothing."""
+    rule = proof.get("rule") if isinstance(proof, Mapping) else None
+    if not isinstance(rule, str) or rule not in RULES:
+        raise Refusal(f"unknown rule {rule!r:.60}")
+    if rule not in ("families", "links", "vacuous") and not families.OPERATIONS.isdisjoint(statement.operations):
+        raise Refusal("only the rule families speaks of networks of symbolic size")
+    try:
+        return RULES[rule](statement, proof)
+    except (TooLarge, RecursionError) as error:
+        raise Refusal(f"the statement is too large: {error}") from None
+
+
+def subproof(statement: Statement, proof: Proof) -> frozenset[str]:
+    """Check that `proof` proves `statement`, and return what it rests on."""
+    judgement = check(statement, proof)
+    if judgement.verdict is not Verdict.PROVED:
+        raise Refusal("a part of the proof refutes what it should prove")
+    return judgement.rests_on
+
+
+def impossible(statement: Statement) -> Statement:
+    """The statement that the hypotheses cannot be met."""
+    return replace(statement, links=(Link("false", FALSE),))
+
+
+def over_cases(judgements: Sequence[Judgement]) -> Verdict:
+    """`checked`, for a claim that was proved at each of its listed cases."""
+    if not judgements or any(judgement.verdict is not Verdict.PROVED for judgement in judgements):
+        raise Refusal("a case is not proved")
+    return Verdict.CHECKED
+
+
+def _by_links(statement: Statement, proof: Proof) -> Judgement:
+    """Rule `links`: `proofs` holds a proof for each link of the conclusion."""
+    if len(proof["proofs"]) != len(statement.links):
+        raise Refusal("there is not one proof for each link")
+    parts = zip(statement.links, proof["proofs"], strict=True)
+    rests_on = frozenset[str]().union(*(subproof(replace(statement, links=(link,)), part) for link, part in parts))
+    return Judgement(Verdict.PROVED, "link by link", rests_on)
+
+
+def _vacuously(statement: Statement, proof: Proof) -> Judgement:
+    """Rule `vacuous`: `proof` shows that the hypotheses cannot be met."""
+    return Judgement(Verdict.PROVED, "the hypotheses cannot be met", subproof(impossible(statement), proof["proof"]))
+
+
+def unrolled(statement: Statement) -> Statement:
+    """The statement with each network written out in sums and maxima."""
+    outputs: dict[Expr, tuple[Expr, ...]] = {}
+    done: dict[Expr, Expr] = {}
+    for part in walk(*statement.hypotheses, statement.conclusion):
+        if part.op == "apply":
+            if defined(part) is not TRUE:  # An input with zero weights would vanish, and its domain with it.
+                raise Refusal("a network's input may be undefined")
+            outputs[part] = realize(part.value, [done[arg] for arg in part.args], relu)
+        elif part.op == "output":
+            done[part] = outputs[part.args[0]][part.value]
+        else:
+            done[part] = rebuild(part, [done[arg] for arg in part.args]) if part.args else part
+    hypotheses = tuple(done[hypothesis] for hypothesis in statement.hypotheses)
+    return replace(statement, hypotheses=hypotheses, links=tuple(Link(t, done[f]) for t, f in statement.links))
+
+
+def _by_unrolling(statement: Statement, proof: Proof) -> Judgement:
+    """Rule `unrolled`: `proof` shows the statement with its networks written out."""
+    return Judgement(Verdict.PROVED, "with the networks written out", subproof(unrolled(statement), proof["proof"]))
+
+
+def _in_module(name: str) -> Callable[[Statement, Proof], Judgement]:
+    """A rule whose module is loaded when a proof first names it."""
+    return lambda statement, proof: import_module(f"relucheck.kernel.rules.{name}").check(statement, proof, subproof)
+
+
+RULES: dict[str, Callable[[Statement, Proof], Judgement]] = {
+    "witness": points.check_witness,
+    "evaluate": points.check_closed,
+    "algebra": algebra.check,
+    "hinges": hinges.check,
+    "regions": lambda statement, proof: regions.check(statement, proof, subproof),
+    "knots": knots.check,
+    "unrolled": _by_unrolling,
+    "links": _by_links,
+    "vacuous": _vacuously,
+    **{name: _in_module(name) for name in ("scalar", "families", "blocks", "branches")},
+}

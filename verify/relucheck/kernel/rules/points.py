@@ -1,0 +1,121 @@
+"""The rules that evaluate a statement at one point: a witness against it, or a proof if it has no variables."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from relucheck.kernel.arithmetic.evaluate import ACTIVATIONS, Evaluator, Point, Undecided, decimal, refined
+from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
+from relucheck.language import Expr, Statement
+from relucheck.language.arithmetic import RELATIONS, Undefined
+
+
+def meets_hypotheses(statement: Statement, evaluator: Evaluator) -> bool:
+    """Whether each hypothesis is defined and true at the evaluator's point."""
+    doubt = None
+    for hypothesis in statement.hypotheses:
+        try:
+            if not evaluator.truth(hypothesis):
+                return False
+        except Undefined:
+            return False
+        except Undecided as error:
+            doubt = error
+    if doubt:
+        raise doubt
+    return True
+
+
+def judge(statement: Statement, point: Point, evaluator: Evaluator | None = None) -> Judgement | None:
+    """How the statement fails at a point, or None if it holds there. Works at Arb's current precision."""
+    evaluator = evaluator or Evaluator(point)
+    if any(kind == "int" and point[name].q != 1 for name, kind in statement.variables.items()):
+        return None
+    if not meets_hypotheses(statement, evaluator):
+        return None
+    doubt, failure = None, None
+    for text, formula in statement.links:
+        try:
+            if not evaluator.truth(formula) and failure is None:
+                failure = Verdict.REFUTED, f"{text} fails", text, _sides(formula, evaluator)
+        except Undefined as error:
+            failure = Verdict.ERROR, f"{text} is undefined: {error}", text, ()
+            break
+        except Undecided as error:
+            doubt = error
+    if failure:
+        verdict, detail, text, sides = failure
+        return Judgement(verdict, detail, frozenset(evaluator.rests_on), written(statement, point), text, sides)
+    if doubt:
+        raise doubt
+    return None
+
+
+def _sides(formula: Expr, evaluator: Evaluator) -> tuple[str, ...]:
+    while formula.op == "and":
+        formula = next(part for part in formula.args if not evaluator.truth(part))
+    if formula.op not in RELATIONS:
+        return ()
+    left, right = (decimal(evaluator.value(side)) for side in formula.args)
+    return left, {"lt": "<", "le": "<=", "eq": "==", "ne": "!="}[formula.op], right
+
+
+def written(statement: Statement, point: Point) -> dict[str, Any]:
+    """A point as JSON: exact strings, with each vector as one list."""
+    witness: dict[str, Any] = {}
+    for name in statement.variables:
+        vector = name.partition("[")[0]
+        if vector in statement.vectors:
+            witness.setdefault(vector, []).append(str(point[name]))
+        else:
+            witness[name] = str(point[name])
+    return witness
+
+
+def read(statement: Statement, witness: Any) -> Point:
+    """The inverse of `written`."""
+    if not isinstance(witness, Mapping):
+        raise Refusal("a witness gives a value to each variable")
+    flat: dict[str, Any] = {}
+    for name, value in witness.items():
+        flat |= {f"{name}[{i}]": x for i, x in enumerate(value)} if isinstance(value, list) else {name: value}
+    if flat.keys() != statement.variables.keys() or not all(isinstance(value, str) for value in flat.values()):
+        raise Refusal("the witness does not give a value to each variable of the statement, and to nothing else")
+    if any(kind == "function" and flat[name] not in ACTIVATIONS for name, kind in statement.variables.items()):
+        raise Refusal(f"a witness for a function is one of {', '.join(ACTIVATIONS)}")
+    return {
+        name: flat[name] if kind == "function" else rational(flat[name]) for name, kind in statement.variables.items()
+    }
+
+
+def rational(text: Any) -> fmpq:
+    """The number in a proof's string, such as "-3/2"."""
+    top, _, bottom = str(text).partition("/")
+    if not (isinstance(text, str) and text.isascii() and top.removeprefix("-").isdigit() and (bottom or "1").isdigit()):
+        raise Refusal(f"{text!r:.60} is not a fraction")
+    if fmpz(bottom or 1) == 0:
+        raise Refusal(f"{text!r:.60} divides by zero")
+    return fmpq(fmpz(top), fmpz(bottom or 1))
+
+
+def check_witness(statement: Statement, proof: Proof) -> Judgement:
+    """Rule `witness`: the hypotheses hold at `point`, and the conclusion is false or undefined there."""
+    point = read(statement, proof["point"])
+    judgement = refined(lambda: judge(statement, point))
+    if judgement is None:
+        raise Refusal("the statement holds at the witness")
+    return judgement
+
+
+def check_closed(statement: Statement, proof: Proof) -> Judgement:
+    """Rule `evaluate`: a statement without variables is decided by computing it."""
+    if statement.variables:
+        raise Refusal("only a statement without variables can be evaluated")
+
+    def decide() -> Judgement:
+        evaluator = Evaluator({})
+        failure = judge(statement, {}, evaluator)
+        return failure or Judgement(Verdict.PROVED, "by evaluation", frozenset(evaluator.rests_on))
+
+    return refined(decide)

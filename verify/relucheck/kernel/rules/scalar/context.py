@@ -1,0 +1,205 @@
+"""Hypotheses, and what is evident under them.
+
+In this package every expression has a value everywhere: outside its domain an operation is some fixed function about
+which nothing is known. The rule `scalar` ties that to the language, by asking for a proof of definedness.
+"""
+
+from collections.abc import Iterable
+from itertools import count
+from typing import NamedTuple
+
+from relucheck.base import budget
+from relucheck.kernel.arithmetic.evaluate import Evaluator, Undecided, refined
+from relucheck.kernel.rules.scalar.normal import NOTHING, UNIT, Laws
+from relucheck.kernel.rules.scalar.polynomials import Poly, cleared
+from relucheck.kernel.rules.scalar.ranges import ANY, AT_LEAST, NONZERO, POSITIVE, ZERO, within
+from relucheck.kernel.verdicts import Refusal
+from relucheck.language.arithmetic import OPERATIONS, Undefined
+from relucheck.language.expr import TRUE, Expr, conjuncts, make, node, substitute, var, variables, walk
+
+SIGNS = {"lt": POSITIVE, "le": AT_LEAST, "eq": ZERO, "ne": NONZERO}
+"""The signs of the right side minus the left side."""
+_DUALS = {"lt": "le", "le": "lt", "eq": "ne", "ne": "eq", "and": "or", "or": "and", "true": "false", "false": "true"}
+_INDEX = node("index", (), 0)
+
+
+def plain(formula: Expr, truth: bool = True) -> Expr:
+    """The formula, or its negation, without `not`. An upper bound on a max or an abs is one on each part."""
+    budget.spend(2)
+    if formula.op == "not":
+        return plain(formula.args[0], not truth)
+    op = formula.op if truth else _DUALS[formula.op]
+    if op not in SIGNS:
+        parts = [plain(arg, truth) for arg in formula.args]
+        flat = [part for whole in parts for part in (whole.args if whole.op == op else [whole])]
+        return make(op, *dict.fromkeys(flat))
+    a, b = formula.args if truth or op in ("eq", "ne") else formula.args[::-1]
+    if op in ("lt", "le") and (a.op in ("max", "abs") or b.op == "min"):
+        lefts = a.args if a.op == "max" else (a.args[0], -a.args[0]) if a.op == "abs" else (a,)
+        return plain(make("and", *(make(op, x, y) for x in lefts for y in (b.args if b.op == "min" else (b,)))))
+    return make(op, a, b)
+
+
+class Context(Laws):
+    """Build one with `Context.of`, and others from it with `assuming` and `other`."""
+
+    def __init__(self, integers: frozenset[str], hypotheses: tuple[Expr, ...], family: dict[object, "Context"]) -> None:
+        super().__init__(integers)
+        self.hypotheses, self._family = hypotheses, family
+        self.facts: dict[Expr, tuple[Poly, int]] = {}
+        self.choices: list[Expr] = []
+        """The hypotheses that are comparisons, in normal form, and the disjunctions that are still open."""
+        simple = [h for h in hypotheses if h.height == 2 and {side.op for side in h.args} == {"num", "var"}]
+        rest = [h for h in hypotheses if h not in simple]
+        for turn in (simple, rest, rest if len(rest) > 1 else []):  # A later hypothesis may help with an earlier one.
+            self.choices = [] if turn else self.choices
+            for hypothesis in turn:
+                self._assume(hypothesis)
+
+    @classmethod
+    def of(cls, integers: Iterable[str], hypotheses: Iterable[Expr]) -> "Context":
+        return cls(frozenset(), (), {}).other(integers, hypotheses)
+
+    def other(self, integers: Iterable[str], hypotheses: Iterable[Expr]) -> "Context":
+        key = frozenset(integers), tuple(dict.fromkeys(h for h in conjuncts(*map(plain, hypotheses)) if h is not TRUE))
+        if key not in self._family:
+            self._family[key] = Context(*key, self._family)
+        return self._family[key]
+
+    def assuming(self, *formulas: Expr) -> "Context":
+        return self.other(self.integers, [*self.hypotheses, *formulas])
+
+    def forget_answers(self) -> None:
+        super().forget_answers()
+        self._polys: dict[Expr, Poly] = {}
+
+    def _assume(self, formula: Expr) -> None:
+        if formula.op in SIGNS:
+            self.facts[formula] = self.gap(formula), SIGNS[formula.op]
+            self.learn(*self.facts[formula])
+        elif formula.op in ("and", "true"):
+            for part in formula.args:
+                self._assume(part)
+        else:
+            possible = [(part, truth) for part in formula.args if (truth := self.truth(part)) is not False]
+            self.contradictory |= not possible
+            if len(possible) == 1:
+                self._assume(possible[0][0])
+            elif not any(truth for _, truth in possible):
+                self.choices.append(make("or", *(part for part, _ in possible)))
+
+    def gap(self, comparison: Expr) -> Poly:
+        """The right side minus the left side."""
+        return self.poly(comparison.args[1]) - self.poly(comparison.args[0])
+
+    def truth(self, formula: Expr) -> bool | None:
+        """Whether a plain formula is evidently true or evidently false."""
+        if formula in self.choices:
+            return True
+        if formula.op not in SIGNS:
+            decisive, outcome = formula.op in ("or", "false"), True
+            for part in formula.args:
+                if (truth := self.truth(part)) is decisive:
+                    return decisive
+                outcome = outcome and truth is not None
+            return (not decisive) if outcome else None
+        gap, wanted = self.gap(formula), SIGNS[formula.op]
+        signs = self.sign(gap)
+        if signs & wanted and signs & ~wanted and not gap.variables:
+            try:
+                return refined(lambda: Evaluator({}).truth(make(formula.op, NOTHING.expr, gap.expr)), 8000)
+            except (Undecided, Undefined):
+                return None
+        return True if within(signs, wanted) else None if signs & wanted else False
+
+    def evident(self, formula: Expr) -> bool:
+        return self.contradictory or formula in self.hypotheses or bool(self.truth(formula))
+
+    def follows(self, goal: Expr, known: Expr) -> bool:
+        """Whether one plain formula evidently follows from another."""
+        if goal is known or (known.op == "and" and any(self.follows(goal, part) for part in known.args)):
+            return True
+        if goal.op not in SIGNS or known.op not in SIGNS or not within(SIGNS[known.op], SIGNS[goal.op]):
+            return False
+        return not cleared(self.gap(goal) - self.gap(known))[1]
+
+    def poly(self, expr: Expr) -> Poly:
+        """The normal form."""
+        if expr not in self._polys:
+            budget.spend(6)
+            self._polys[expr] = self._normalised(expr)
+        return self._polys[expr]
+
+    def _normalised(self, expr: Expr) -> Poly:
+        op = expr.op
+        if op in ("num", "var"):
+            return Poly.number(expr.value) if op == "num" else Poly.of("var", expr=expr)
+        if op == "ind":
+            truth = self.truth(condition := plain(expr.args[0]))
+            return Poly.of("ind", expr=node("ind", (condition,))) if truth is None else UNIT if truth else NOTHING
+        if op in ("sum", "prod"):
+            return self._series(expr)
+        if op not in OPERATIONS and op not in ("e", "pi"):
+            raise Refusal(f"the scalar rules do not cover {op}")
+        args = [self.poly(arg) for arg in expr.args]
+        result = self.operation(op, args)
+        return self.opaque(expr, args) if result is None else result
+
+    def limits(self, series: Expr) -> tuple[Poly, Poly]:
+        """The first and the last index of a sum or a product."""
+        _, low, high = series.args[1].args
+        return self.rounded("ceil", self.poly(low)), self.rounded("floor", self.poly(high))
+
+    def inside(self, series: Expr, *others: Expr) -> tuple["Context", Expr, Expr]:
+        """A context with a new integer variable that runs over the range of a sum or product; it; and the body."""
+        first, last = self.limits(series)
+        i = self.fresh(series, *others)
+        kept = [h for h in self.hypotheses if not any(part.op == "range" for part in walk(h))]
+        inner = self.other({*self.integers, i.value}, [*kept, make("le", first.expr, i), make("le", i, last.expr)])
+        return inner, i, substitute(series.args[0], {series.args[1].args[0]: i})
+
+    def fresh(self, *others: Expr) -> Expr:
+        """A variable that occurs nowhere in the hypotheses or in `others`."""
+        taken = {*variables(*self.hypotheses, *others), *self.integers}
+        return var(next(name for k in count() if (name := f"#{k}") not in taken))
+
+    def _series(self, series: Expr) -> Poly:
+        """Sums are linear, a product of positive terms is exp of a sum, and the terms past a limit n are split off."""
+        op, (first, last) = series.op, self.limits(series)
+        join = "add" if op == "sum" else "mul"
+
+        def over(op: str, body: Expr, last: Poly) -> Expr:
+            return node(op, (substitute(body, {i: _INDEX}), node("range", (_INDEX, first.expr, last.expr))))
+
+        if self.positive(first - last):
+            return self.poly(make(join))
+        inner, i, body = self.inside(series)
+        length, shift = (last - first).constant, last.terms.get((), 0)
+        if (length < 30) if length is not None else (0 < shift <= 4 and self.at_least_zero(last - first)):
+            return self.poly(make(join, over(op, body, last - 1), substitute(body, {i: last.expr})))
+        term = inner.poly(body)
+        if op == "prod":
+            if inner.positive(term) and self.at_least_zero(last - first):
+                return self.exp(self.poly(over("sum", inner.ln(term).expr, last)))
+            return Poly.of(
+                "opaque", expr=over(op, term.expr, last), signs=AT_LEAST if inner.at_least_zero(term) else ANY
+            )
+        total = []
+        for m, c in term:
+            # The range may be empty, and then `inner` knows too much. So the fixed factors are normalised again.
+            fixed = self.poly(Poly({tuple(pair for pair in m if i.value not in pair[0].variables): c}).expr)
+            varying = Poly.product(pair for pair in m if i.value in pair[0].variables)
+            strict = inner.positive(varying) and self.at_least_zero(last - first)
+            signs = POSITIVE if strict else AT_LEAST if inner.at_least_zero(varying) else ANY
+            if varying == UNIT:
+                total.append(fixed * self.extreme("max", [last - first + 1, NOTHING]))
+            else:
+                total.append(fixed * Poly.of("sum", expr=over(op, varying.expr, last), signs=signs))
+        return Poly.sum(total)
+
+
+class Sequent(NamedTuple):
+    """The goal, a plain formula, holds wherever the hypotheses do."""
+
+    context: Context
+    goal: Expr

@@ -1,0 +1,227 @@
+"""The steps of a scalar proof. Each takes a sequent and returns premises from which it follows, or refuses."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from relucheck.kernel.arithmetic.domains import defined, whole
+from relucheck.kernel.rules.scalar.calculus import derivative, regular
+from relucheck.kernel.rules.scalar.context import Context, Sequent, plain
+from relucheck.kernel.rules.scalar.lemmas import lemma
+from relucheck.kernel.rules.scalar.smt import Obligation
+from relucheck.kernel.rules.scalar.subdivision import Subdivision
+from relucheck.kernel.verdicts import Refusal
+from relucheck.language.expr import TRUE, Expr, conjuncts, make, node, num, substitute, var, variables
+
+Premises = list[Sequent]
+_ZERO = num(0)
+
+
+def _each(context: Context, formulas: Iterable[Expr]) -> Premises:
+    return [Sequent(context, part) for part in dict.fromkeys(conjuncts(*map(plain, formulas))) if part is not TRUE]
+
+
+def _need(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise Refusal(otherwise)
+
+
+def evident(s: Sequent) -> Premises:
+    """The goal follows from normal forms, ranges and one hypothesis."""
+    _need(s.context.evident(s.goal), "a goal is not evident")
+    return []
+
+
+def parts(s: Sequent) -> Premises:
+    """A conjunction part by part, and an equation as two inequalities."""
+    if s.goal.op == "eq":
+        return [Sequent(s.context, plain(make("le", *sides))) for sides in (s.goal.args, s.goal.args[::-1])]
+    _need(s.goal.op == "and", "the goal has no parts")
+    return _each(s.context, s.goal.args)
+
+
+def have(s: Sequent, formulas: Sequence[Expr]) -> Premises:
+    """Prove some formulas, and then use them."""
+    return [*_each(s.context, formulas), Sequent(s.context.assuming(*formulas), s.goal)]
+
+
+def keep(s: Sequent, formulas: Sequence[Expr]) -> Premises:
+    """Prove some formulas, and then the goal from them alone."""
+    integers = s.context.integers.intersection(variables(s.goal, *formulas))
+    return [*_each(s.context, formulas), Sequent(s.context.other(integers, formulas), s.goal)]
+
+
+def cases(s: Sequent, formula: Expr) -> Premises:
+    return [Sequent(s.context.assuming(plain(formula, truth)), s.goal) for truth in (True, False)]
+
+
+def _using(s: Sequent, needed: Sequence[Expr], known: Expr) -> Premises:
+    """`known` holds once `needed` is proved. Unless it is the goal, the goal is then proved with it."""
+    premises = _each(s.context, needed)
+    if s.context.follows(s.goal, plain(known)):
+        return premises
+    return [*premises, Sequent(s.context.assuming(*needed, known), s.goal)]
+
+
+def by_lemma(s: Sequent, name: str, values: Sequence[Expr]) -> Premises:
+    """Use a lemma from the fixed list, with values for its variables in their order."""
+    known = lemma(name)
+    _need(len(values) == len(known.variables), f"the lemma {name} has {len(known.variables)} variables")
+    put = dict(zip(map(var, known.variables), values, strict=True))
+    needed = [whole(put[var(name)]) for name, kind in known.variables.items() if kind == "int"]
+    needed += [substitute(formula, put) for h in known.hypotheses for formula in (defined(h), h)]
+    return _using(s, needed, substitute(known.conclusion, put))
+
+
+def instance(
+    s: Sequent,
+    integers: Sequence[str],
+    hypotheses: Sequence[Expr],
+    goal: Expr,
+    names: Sequence[str],
+    values: Sequence[Expr],
+) -> Premises:
+    """Prove a statement of its own, and use it with values for some of its variables."""
+    _need(len(names) == len(values), "there is not one value for each name")
+    put: Mapping[Expr, Expr] = dict(zip(map(var, names), values, strict=True))
+    needed = [substitute(formula, put) for formula in (*(whole(var(name)) for name in integers), *hypotheses)]
+    return [Sequent(s.context.other(integers, hypotheses), plain(goal)), *_using(s, needed, substitute(goal, put))]
+
+
+def replace(s: Sequent, old: Expr, new: Expr) -> Premises:
+    """Replace a term by an equal one, everywhere."""
+    hypotheses = [substitute(h, {old: new}) for h in s.context.hypotheses]
+    rewritten = Sequent(s.context.other(s.context.integers, hypotheses), plain(substitute(s.goal, {old: new})))
+    return [Sequent(s.context, make("eq", old, new)), rewritten]
+
+
+class _Segment:
+    """The values of x from `start` to its present value. Of the hypotheses on x only `limits` carry over: each
+    bounds x from the side away from `start`, so that it holds on the whole segment."""
+
+    def __init__(self, s: Sequent, name: str, start: Expr, upwards: bool, limits: Sequence[Expr]) -> None:
+        self.x, self.start, self.upwards, self.limits = var(name), start, upwards, limits
+        for limit in limits:
+            _need(
+                limit.op in ("lt", "le") and limit.args[not upwards] is self.x, "a limit is not a bound on the variable"
+            )
+        _need(
+            name not in variables(start, *(limit.args[upwards] for limit in limits)), "a bound depends on the variable"
+        )
+        self.context = s.context
+        self.others = [h for h in s.context.hypotheses if name not in variables(h)]
+
+    def past(self, op: str) -> Expr:
+        return make(op, self.start, self.x) if self.upwards else make(op, self.x, self.start)
+
+    def where(self, *formulas: Expr, integer: bool = False) -> Context:
+        integers = self.context.integers if integer else self.context.integers - {self.x.value}
+        return self.context.other(integers, [*self.others, *formulas])
+
+    def at(self, value: Expr, *formulas: Expr) -> list[Expr]:
+        return [substitute(formula, {self.x: value}) for formula in formulas]
+
+
+def _gap(s: Sequent) -> Expr:
+    _need(s.goal.op in ("lt", "le"), "the goal is not an inequality")
+    return s.goal.args[1] - s.goal.args[0] if s.goal.args[0] is not _ZERO else s.goal.args[1]
+
+
+def monotone(s: Sequent, name: str, start: Expr, upwards: bool, limits: Sequence[Expr], steep: bool) -> Premises:
+    """The gap of the goal is at least 0 at `start`, and does not shrink from there; if `steep`, it grows."""
+    gap, segment = _gap(s), _Segment(s, name, start, upwards, limits)
+    continuous, smooth = (regular(gap, segment.x, differentiable=flag) for flag in (False, True))
+    slope = derivative(gap, segment.x) if upwards else -derivative(gap, segment.x)
+    interior = [segment.past("lt"), *(make("lt", *limit.args) for limit in limits)]
+    first, *there = segment.at(start, make("le" if steep else s.goal.op, _ZERO, gap), *limits, continuous)
+    return [
+        Sequent(segment.where(*interior, smooth), plain(make("lt" if steep else "le", _ZERO, slope))),
+        Sequent(segment.where(*there), plain(first)),
+        *_each(s.context, [segment.past("lt" if steep else "le"), *limits]),
+        *_each(segment.where(segment.past("le"), *limits), [continuous]),
+        *_each(segment.where(*interior), [smooth]),
+    ]
+
+
+def concave(s: Sequent, name: str, start: Expr, end: Expr) -> Premises:
+    """The gap of the goal is concave between two values of the variable, and the goal holds at both."""
+    x, gap = var(name), _gap(s)
+    segment = _Segment(s, name, start, True, [make("le", x, end)])
+    slope, closed = derivative(gap, x), [segment.past("le"), make("le", x, end)]
+    continuous = regular(gap, x, differentiable=False)
+    smooth = [regular(f, x, differentiable=True) for f in (gap, slope)]
+    interior = [segment.past("lt"), make("lt", x, end)]
+    ends = [
+        segment.at(value, s.goal, make("le", start, end) if value is start else closed[0], continuous)
+        for value in (start, end)
+    ]
+    return [
+        Sequent(segment.where(*interior, *smooth), plain(make("le", derivative(slope, x), _ZERO))),
+        *(Sequent(segment.where(*there), plain(goal)) for goal, *there in ends),
+        *_each(s.context, closed),
+        *_each(segment.where(*closed), [continuous]),
+        *_each(segment.where(*interior), smooth),
+    ]
+
+
+def induction(s: Sequent, name: str, start: Expr, upwards: bool, limits: Sequence[Expr]) -> Premises:
+    """The goal holds at `start`, and passes from each integer to the next."""
+    segment = _Segment(s, name, start, upwards, limits)
+    first, *there = segment.at(start, s.goal, *limits)
+    following, *onwards = segment.at(segment.x + (1 if upwards else -1), s.goal, *limits)
+    return [
+        Sequent(segment.where(*there), plain(first)),
+        Sequent(segment.where(segment.past("le"), *onwards, s.goal, integer=True), plain(following)),
+        *_each(s.context, [whole(segment.x), whole(start), segment.past("le"), *limits]),
+    ]
+
+
+def telescope(s: Sequent, series: Expr, name: str, bound: Expr) -> Premises:
+    """A sum is at least F(last) - F(first - 1) if its term at i is at least F(i) - F(i - 1). F is `bound`, in the
+    variable `name`. Unless F is 0, the number of terms must not be negative."""
+    _need(series.op == "sum", "this is not a sum")
+    inner, i, body = s.context.inside(series, bound)
+    first, last = (end.expr for end in s.context.limits(series))
+    now, before, end, start = (substitute(bound, {var(name): k}) for k in (i, i - 1, last, first - 1))
+    needed = [] if bound is _ZERO else [make("le", first - 1, last)]
+    return [Sequent(inner, plain(make("le", now - before, body))), *_using(s, needed, make("le", end - start, series))]
+
+
+def split(s: Sequent, series: Expr, cut: Expr) -> Premises:
+    """A sum is that of its terms up to an integer in its range, plus that of the others."""
+    _need(series.op == "sum", "this is not a sum")
+    body, span = series.args
+    first, last = (end.expr for end in s.context.limits(series))
+    parts = (node("sum", (body, node("range", (span.args[0], *ends)))) for ends in ((first, cut), (cut + 1, last)))
+    needed = [whole(cut), make("le", first - 1, cut), make("le", cut, last)]
+    return _using(s, needed, make("eq", series, make("add", *parts)))
+
+
+def z3(s: Sequent, facts: Sequence[Expr], method: str, rlimit: int) -> Premises:
+    """Z3 finds that the facts, read as polynomials in the atoms, leave no room for the goal to fail."""
+    formulas = [*map(plain, facts), plain(s.goal, False)]
+    _need(Obligation(s.context, formulas, method).ask(rlimit)[0] == "unsat", "Z3 does not confirm a step")
+    return _each(s.context, facts)
+
+
+def subdivide(s: Sequent, boxes: int) -> Premises:
+    Subdivision(s.context, s.goal).run(boxes)
+    return []
+
+
+STEPS: dict[str, tuple[Callable[..., Premises], tuple[str, ...]]] = {
+    "evident": (evident, ()),
+    "parts": (parts, ()),
+    "have": (have, ("formulas",)),
+    "keep": (keep, ("formulas",)),
+    "cases": (cases, ("formula",)),
+    "lemma": (by_lemma, ("name", "terms")),
+    "instance": (instance, ("names", "formulas", "formula", "names", "terms")),
+    "replace": (replace, ("term", "term")),
+    "monotone": (monotone, ("name", "term", "flag", "formulas", "flag")),
+    "concave": (concave, ("name", "term", "term")),
+    "induction": (induction, ("name", "term", "flag", "formulas")),
+    "telescope": (telescope, ("term", "name", "term")),
+    "split": (split, ("term", "term")),
+    "z3": (z3, ("formulas", "name", "count")),
+    "subdivide": (subdivide, ("count",)),
+}
+"""Each step, with the kinds of its arguments. A kind that ends in s is a list."""

@@ -1,0 +1,222 @@
+"""VNN-LIB properties, versions 1 and 2, as statements; and results in the format of the VNN-COMP competition.
+
+A property describes the bad inputs, so its statement says that there are none: `proved` is unsat, `refuted` is sat.
+The translation is trusted, like the parser. Decimals pass through as text, so they stay exact.
+"""
+
+import math
+import os
+import re
+from dataclasses import dataclass
+from decimal import Context, Decimal
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from flint import fmpq
+
+from relucheck.base.errors import InputError
+from relucheck.kernel import Verdict
+from relucheck.kernel.rules.points import rational
+
+if TYPE_CHECKING:
+    from relucheck.api.proving import Result
+    from relunet import Network
+
+MAX_NESTING = 40
+MAX_BYTES = 2**24
+
+_TOKEN = re.compile(r";[^\r\n]*|[()]|[^\s();\[]*\s*\[[^\]();]{0,200}\]|[^\s();]+")
+_NUMBER = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(e[+-]?\d+)?", re.ASCII)
+_NAME = re.compile(r"([xy])_(0|[1-9]\d{0,8})", re.ASCII)
+_RELATIONS = {"<=": "<=", ">=": ">=", "<": "<", ">": ">", "=": "==", "==": "==", "!=": "!="}
+_IGNORED = ("set-logic", "set-info", "set-option", "check-sat", "get-model", "exit", "vnnlib-version")
+
+
+class _Term(NamedTuple):
+    """A word, or a list of terms in brackets."""
+
+    line: int
+    word: str = ""
+    parts: Any = ()
+
+    @property
+    def head(self) -> str:
+        return self.parts[0].word.lower() if self.parts else ""
+
+    def fault(self, message: str) -> InputError:
+        return InputError(f"line {self.line}: {message}")
+
+
+class _Tensor(NamedTuple):
+    """An input or output that version 2 declares: its declaration, its vector, its first entry there and its shape."""
+
+    title: str
+    vector: str
+    start: int
+    shape: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Property:
+    """A property of one network. `prove(p.statement, p.given)` decides it."""
+
+    statement: str
+    network: "Network"
+    tensors: tuple[_Tensor, ...] = ()
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {"N": self.network}
+
+    def answer(self, result: "Result", timed_out: bool = False) -> str:
+        """The text of a result file: unsat, sat with the inputs and outputs, timeout, unknown or error."""
+        if result.verdict is not Verdict.REFUTED or result.witness is None:
+            others = {Verdict.PROVED: "unsat", Verdict.UNKNOWN: "timeout" if timed_out else "unknown"}
+            return others.get(result.verdict, "error") + "\n"
+        x = list(map(rational, result.witness["X"]))
+        values = {"X": list(map(_decimal, x)), "Y": list(map(_decimal, self.network.at(x)))}
+        if self.tensors:
+            blocks = ([t.title, *values[t.vector][t.start : t.start + math.prod(t.shape)]] for t in self.tensors)
+            return "\n".join(["sat", *(line for block in blocks for line in block), ""])
+        pairs = (f"({name}_{i} {value})" for name, vector in values.items() for i, value in enumerate(vector))
+        return "sat\n(" + "\n ".join(pairs) + ")\n"
+
+
+def _decimal(x: fmpq) -> str:
+    return f"{Context(prec=25).divide(Decimal(str(x.p)), Decimal(str(x.q))):f}"
+
+
+def load(path: str | os.PathLike[str], network: "Network") -> Property:
+    """Read a .vnnlib file, which may be gzipped."""
+    from relunet.formats.files import read_bytes
+
+    data = read_bytes(path)
+    try:
+        if len(data) > MAX_BYTES:
+            raise InputError(f"a property has at most {MAX_BYTES:,} bytes")
+        return read(data.decode("utf-8-sig", "replace"), network)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def read(text: str, network: "Network") -> Property:
+    """The property in a text, for this network."""
+    reader, assertions = _Reader(), []
+    for command in _terms(text):
+        if command.head == "assert" and len(command.parts) == 2:
+            assertions += reader.conjuncts(command.parts[1])
+        elif command.head not in _IGNORED:
+            reader.declare(command)
+    for vector, kind, size in (("X", "inputs", network.inputs), ("Y", "outputs", network.outputs)):
+        if reader.sizes[vector] != size:
+            raise InputError(f"the property declares {reader.sizes[vector]} {kind}, and the network has {size}")
+    if not assertions:
+        raise InputError("the property asserts nothing: the file may be truncated")
+    hypotheses = [f"X in R^{network.inputs}", *(part for part in assertions if "Y" not in part), "Y := N(X)"]
+    bad = " and ".join(part for part in assertions if "Y" in part)
+    return Property(
+        f"{'; '.join(hypotheses)} => {f'not ({bad})' if bad else 'false'}", network, tuple(reader.tensors.values())
+    )
+
+
+def _terms(text: str) -> list[_Term]:
+    stack, line, seen = [_Term(1, "", [])], 1, 0
+    for match in _TOKEN.finditer(text):
+        line, seen = line + text.count("\n", seen, match.start()), match.start()
+        if match[0] == "(":
+            stack[-1].parts.append(term := _Term(line, "", []))
+            stack.append(term)
+            if len(stack) > MAX_NESTING:
+                raise term.fault(f"this is nested more than {MAX_NESTING} levels deep")
+        elif match[0] == ")":
+            if stack.pop() and not stack:
+                raise InputError(f"line {line}: this bracket closes nothing")
+        elif match[0][0] != ";":
+            stack[-1].parts.append(_Term(line, match[0].strip()))
+    if len(stack) > 1:
+        raise stack[1].fault("this bracket is never closed: the file may be truncated")
+    return list(stack[0].parts)
+
+
+def _indexed(term: _Term, word: str) -> tuple[str, tuple[int, ...]]:
+    """X[0, 1] as a name and numbers."""
+    name, bracket, rest = word.partition("[")
+    fields = rest.removesuffix("]").split(",") if rest.strip("] ") else []
+    if (bracket and not rest.endswith("]")) or not all(re.fullmatch(r"\s*[0-9]{1,9}\s*", field) for field in fields):
+        raise term.fault(f"{word!r:.60} is not a name with whole numbers in square brackets")
+    return name.strip(), tuple(map(int, fields))
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.sizes = {"X": 0, "Y": 0}
+        self.names: dict[str, str] = {}
+        self.tensors: dict[str, _Tensor] = {}
+
+    def declare(self, command: _Term) -> None:
+        words = [part.word for part in command.parts[1:]]
+        if command.head == "declare-network" and not (self.names or self.tensors):
+            for part in command.parts[2:]:
+                self._tensor(part)
+        elif command.head in ("declare-const", "declare-fun") and not self.tensors:
+            match = _NAME.fullmatch(words[0].lower()) if len(words) == 2 + (command.head == "declare-fun") else None
+            if not match or words[-1].lower() != "real" or match[0] in self.names or command.parts[-2].parts:
+                raise command.fault("each variable is declared once, as in (declare-const X_0 Real), with X or Y")
+            self.names[match[0]] = f"{match[1].upper()}[{match[2]}]"
+            self.sizes[match[1].upper()] = max(self.sizes[match[1].upper()], int(match[2]) + 1)
+        elif command.head.startswith("declare-"):
+            raise command.fault("a property declares either the variables X_i and Y_i, or one network")
+        else:
+            raise command.fault(
+                f"expected (declare-const ...) or (assert CONDITION), got {command.head or command.word!r:.40}"
+            )
+
+    def _tensor(self, term: _Term) -> None:
+        vector = {"declare-input": "X", "declare-output": "Y"}.get(term.head)
+        if not vector or len(term.parts) < 3 or term.parts[1].word in self.tensors:
+            raise term.fault("a network declares only its inputs and outputs, as in (declare-input X float32 [5])")
+        name, (kind, shape) = term.parts[1].word, _indexed(term, term.parts[2].word)
+        if not re.fullmatch(r"real|b?float\d*|double", kind.lower()):
+            raise term.fault(f"the type {kind!r:.40} is not read: the variables are real numbers")
+        self.tensors[name] = _Tensor(f"{name} {kind} [{','.join(map(str, shape))}]", vector, self.sizes[vector], shape)
+        self.sizes[vector] += math.prod(shape)
+
+    def conjuncts(self, term: _Term) -> list[str]:
+        if term.head == "and" and len(term.parts) > 1:
+            return [text for part in term.parts[1:] for text in self.conjuncts(part)]
+        return [self._condition(term)]
+
+    def _condition(self, term: _Term) -> str:
+        head, args = term.head, term.parts[1:]
+        if term.word.lower() in ("true", "false"):
+            return term.word.lower()
+        if head in ("and", "or") and args:
+            return f"({f' {head} '.join(map(self._condition, args))})"
+        if head == "not" and len(args) == 1:
+            return f"(not {self._condition(args[0])})"
+        if head == "=>" and len(args) == 2:
+            return f"(not {self._condition(args[0])} or {self._condition(args[1])})"
+        if head in _RELATIONS and (len(args) == 2 or (len(args) > 2 and head != "!=")):
+            links = [f"{a} {_RELATIONS[head]} {b}" for a, b in pairwise(map(self._number, args))]
+            return links[0] if len(links) == 1 else f"({' and '.join(links)})"
+        raise term.fault(
+            f"expected a condition such as (<= X_0 1), got {head or term.word!r:.40} with {len(args)} arguments"
+        )
+
+    def _number(self, term: _Term) -> str:
+        head, args = term.head, term.parts[1:]
+        if head in ("+", "-", "*", "/") and len(args) > (head in "*/"):
+            texts = list(map(self._number, args))
+            return f"({head}{texts[0]})" if len(args) == 1 else f"({f' {head} '.join(texts)})"
+        if match := _NUMBER.fullmatch(term.word.lower()):
+            return f"{match[1].strip('+')}{match[2] or 0}{f'.{match[3]}' if match[3] else ''}{match[4] or ''}"
+        if term.word.lower() in self.names:
+            return self.names[term.word.lower()]
+        name, index = _indexed(term, term.word)
+        if not (tensor := self.tensors.get(name)):
+            raise term.fault(f"{head or term.word!r:.40} is not a number, a declared variable or one of + - * /")
+        if len(index) != len(tensor.shape) or any(i >= n for i, n in zip(index, tensor.shape, strict=True)):
+            raise term.fault(f"{term.word!r:.60} is not an entry of {tensor.title!s:.80}")
+        return (
+            f"{tensor.vector}[{tensor.start + sum(i * math.prod(tensor.shape[k + 1 :]) for k, i in enumerate(index))}]"
+        )

@@ -1,0 +1,1 @@
+"""From LaTeX to the statement language. Part of the trusted base."""
