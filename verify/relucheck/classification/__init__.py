@@ -3,15 +3,16 @@
 docs/classification.md describes these names. numba and torch are loaded only when they are used.
 """
 
-from relucheck.classification.assouad import Hypercube
-from relucheck.classification.compositions import prove_composition
-from relucheck.classification.distributions import Distribution, boundary_of_smoothness
-from relucheck.classification.enumeration import class_sets
-from relucheck.classification.erm import Minimiser, Polylines, errors_of
-from relucheck.classification.illustration import surrogate_classifier, surrogate_plots
-from relucheck.classification.laws import minimiser_law
-from relucheck.classification.rates import RateStudy
-from relucheck.classification.sets import distances, level_set, set_plot
+from relucheck.api.level_sets import level_set
+from relucheck.papers.classification.learning.assouad import Hypercube
+from relucheck.papers.classification.learning.compositions import prove_composition
+from relucheck.papers.classification.learning.distributions import Distribution, boundary_of_smoothness
+from relucheck.papers.classification.learning.enumeration import class_sets
+from relucheck.papers.classification.learning.erm import Minimiser, Polylines, errors_of
+from relucheck.papers.classification.learning.illustration import surrogate_classifier, surrogate_plots
+from relucheck.papers.classification.learning.laws import minimiser_law
+from relucheck.papers.classification.learning.rates import RateStudy
+from relucheck.papers.classification.learning.sets import distances, set_plot
 
 __all__ = [
     "Distribution",

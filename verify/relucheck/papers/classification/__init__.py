@@ -1,40 +1,5 @@
-"""Meyer, arXiv 2207.12180. Its formulas are reconstructed, and each claim's mark says from what."""
+"""Meyer, arXiv 2207.12180. The claims are loaded on first use of `paper`, so that `learning` does not wait for them."""
 
-from relucheck import Paper
-from relucheck.papers.classification import (
-    appendix_b1,
-    appendix_b3,
-    appendix_b4,
-    section1,
-    section2,
-    section2_rates,
-    section3_boundaries,
-    section3_networks,
-    section3_rates,
-    section4,
-)
+from relunet.lazy import on_first_use
 
-paper = Paper(
-    "classification",
-    "Optimal convergence rates of deep neural networks in a classification setting",
-    source="Meyer, arXiv 2207.12180. The statements are reconstructed from a copy that has no formulas.",
-    sections=[
-        section1.section,
-        section2.section,
-        section2_rates.section,
-        section3_networks.section,
-        section3_rates.section,
-        section3_boundaries.section,
-        section4.section,
-        appendix_b1.section,
-        appendix_b3.section,
-        appendix_b4.section,
-    ],
-)
-paper.note(
-    "marks",
-    "Each claim has a mark. Recovered: the formula was seen in a secondary source. Derived: it follows from the "
-    "paper's prose, and the paper's constants may differ. Recalled: it is from memory, and is not confirmed. A verdict "
-    "is about the statement as it stands here, so a failure would count against this reconstruction and not against "
-    "the paper. No program verifies a limit in `n`: such a statement is consistent at best.",
-)
+__getattr__, __dir__, __all__ = on_first_use(__name__, {"contents": "paper"})

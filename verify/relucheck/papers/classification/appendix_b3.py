@@ -10,9 +10,10 @@ import sympy
 
 import relunet as rn
 from relucheck import Control, Formula, Plot, Section, Series
-from relucheck.classification import Distribution, distances, set_plot
 from relucheck.papers.classification.bounds import THM_B_3
 from relucheck.papers.classification.examples import ON_GRID, is_one_where
+from relucheck.papers.classification.learning.distributions import Distribution
+from relucheck.papers.classification.learning.sets import distances, set_plot
 from relunet import dyadic
 
 section = Section("Theorem B.3: the classifier network", mark="derived")

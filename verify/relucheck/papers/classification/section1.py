@@ -6,8 +6,8 @@ from typing import Any
 
 import relunet as rn
 from relucheck import Control, Formula, Section
-from relucheck.classification import Distribution
 from relucheck.papers.classification.examples import PSI
+from relucheck.papers.classification.learning.distributions import Distribution
 
 section = Section("Section 1: the noise condition", mark="derived")
 

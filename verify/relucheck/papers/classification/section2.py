@@ -6,8 +6,9 @@ from functools import cache
 from typing import Any
 
 from relucheck import Control, Formula, Section
-from relucheck.classification import Distribution, minimiser_law
 from relucheck.papers.classification.bounds import PROP_2_1, PROP_2_2
+from relucheck.papers.classification.learning.distributions import Distribution
+from relucheck.papers.classification.learning.laws import minimiser_law
 
 section = Section("Section 2: empirical risk minimisation", mark="derived")
 

@@ -7,8 +7,11 @@ from typing import Any
 
 import relunet as rn
 from relucheck import Control, Evidence, Formula, Section
-from relucheck.classification import Distribution, Polylines, RateStudy, errors_of, surrogate_plots
 from relucheck.papers.classification.examples import ON_GRID, is_one_where
+from relucheck.papers.classification.learning.distributions import Distribution
+from relucheck.papers.classification.learning.erm import Polylines, errors_of
+from relucheck.papers.classification.learning.illustration import surrogate_plots
+from relucheck.papers.classification.learning.rates import RateStudy
 
 section = Section("Proposition 2.1: the exact minimiser and its rates", mark="derived")
 

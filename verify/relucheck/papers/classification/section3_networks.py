@@ -6,9 +6,9 @@ from functools import cache
 from typing import Any
 
 from relucheck import Control, Section
-from relucheck.classification import class_sets
 from relucheck.papers.classification.bounds import LEMMA_3_3
 from relucheck.papers.classification.examples import ON_GRID, random_network
+from relucheck.papers.classification.learning.enumeration import class_sets
 from relunet import dyadic
 
 section = Section("Section 3.1: sparse networks on a dyadic grid", mark="derived")

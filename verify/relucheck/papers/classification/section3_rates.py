@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from relucheck import Control, Section
-from relucheck.classification import boundary_of_smoothness
 from relucheck.papers.classification import bounds
+from relucheck.papers.classification.learning.distributions import boundary_of_smoothness
 
 section = Section("Sections 3.2 to 3.4: the upper rates", mark="derived")
 

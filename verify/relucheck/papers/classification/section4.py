@@ -8,9 +8,9 @@ from typing import Any
 
 import relunet as rn
 from relucheck import Control, Evidence, Plot, Section, Series
-from relucheck.classification import Hypercube
 from relucheck.experiments import Measured
 from relucheck.papers.classification import bounds
+from relucheck.papers.classification.learning.assouad import Hypercube
 
 section = Section("Section 4: the lower bounds", mark="derived")
 

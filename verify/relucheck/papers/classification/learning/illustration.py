@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from relucheck.base.exhibits import Plot, Series
-from relucheck.classification.distributions import NODES
-from relucheck.classification.rates import RateStudy
-from relucheck.classification.sets import set_plot
+from relucheck import Plot, Series
+from relucheck.papers.classification.learning.distributions import NODES
+from relucheck.papers.classification.learning.rates import RateStudy
+from relucheck.papers.classification.learning.sets import set_plot
 from relunet.network import Network
 from relunet.numbers import exact
 

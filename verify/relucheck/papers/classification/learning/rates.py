@@ -6,13 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from relucheck.base.exhibits import Table
-from relucheck.claims import Evidence
-from relucheck.classification.distributions import Distribution, boundary_of_smoothness
-from relucheck.classification.erm import Polylines
+from relucheck import Evidence, Table, Verdict
 from relucheck.experiments import Measured, measure
 from relucheck.experiments.statistics import weakest
-from relucheck.kernel import Verdict
+from relucheck.papers.classification.learning.distributions import Distribution, boundary_of_smoothness
+from relucheck.papers.classification.learning.erm import Polylines
 from relunet.numbers import Number, rational
 
 TOLERANCE = 0.07

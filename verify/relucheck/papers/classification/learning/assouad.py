@@ -9,7 +9,7 @@ import numpy as np
 from mpmath import fp, quad
 from numpy.typing import ArrayLike, NDArray
 
-from relucheck.base.errors import InputError
+from relucheck import InputError
 from relunet.numbers import size
 
 

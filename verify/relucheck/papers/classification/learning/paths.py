@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from relucheck.classification.distributions import BITS
+from relucheck.papers.classification.learning.distributions import BITS
 
 
 @njit(cache=True)

@@ -10,8 +10,8 @@ from itertools import pairwise, product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from relucheck.base.errors import InputError
-from relucheck.classification.distributions import BITS
+from relucheck import InputError
+from relucheck.papers.classification.learning.distributions import BITS
 from relunet.constructions.classifiers import polyline_classifier
 from relunet.dyadic import NetworkClass
 from relunet.network import Network
@@ -88,7 +88,7 @@ class Polylines:
         The points are rows in the unit square, and are first rounded to the grid 2^-32. All else is done in integers,
         in time of order S (n + K 2^l).
         """
-        from relucheck.classification.paths import cheapest_path
+        from relucheck.papers.classification.learning.paths import cheapest_path
 
         x, y = np.asarray(points, dtype=float), np.asarray(labels)
         if x.ndim != 2 or x.shape[1] != 2 or y.shape != (len(x),):

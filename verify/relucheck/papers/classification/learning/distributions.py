@@ -9,8 +9,7 @@ from typing import Any, NamedTuple, SupportsFloat
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from relucheck.api.formula import Formula
-from relucheck.base.errors import InputError
+from relucheck import Formula, InputError
 from relunet.numbers import Number, rational, size
 
 BITS = 32

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise, product
 
 from flint import fmpq
 
-from relucheck.base.errors import InputError
+from relucheck import InputError
 from relunet.dyadic import NetworkClass
 
 Graph = tuple[tuple[fmpq, fmpq], ...]

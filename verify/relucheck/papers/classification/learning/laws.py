@@ -7,8 +7,8 @@ from math import lcm, prod
 
 from flint import fmpz_mpoly_ctx
 
-from relucheck.base.errors import InputError
-from relucheck.classification.distributions import Distribution
+from relucheck import InputError
+from relucheck.papers.classification.learning.distributions import Distribution
 from relunet.numbers import Number, rational, size
 
 MAX_BITS = 10**8

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-import sympy
 from flint import fmpq
 
 import relunet as rn
-from relucheck.api.proving import Result, prove
-from relucheck.language.sympy_text import expression_text
+from relucheck import Result, prove
+from relucheck.api.from_sympy import term_text
 from relunet.constructions.schmidt_hieber.products import Real, positive
 from relunet.constructions.schmidt_hieber.taylor import expression_of
 
@@ -50,8 +49,7 @@ def prove_composition(
 def _function(component: rn.Component) -> str:
     """Its definition, without a name."""
     value, x = expression_of(component.g, len(component.coordinates))
-    body = expression_text(value.replace(lambda term: term.is_Float, lambda term: sympy.Rational(str(term))))
-    return f"({', '.join(map(str, x))}) := {body}"
+    return f"({', '.join(map(str, x))}) := {term_text(value)}"
 
 
 def _modulus(g: str, pairs: Sequence[tuple[str, str]], before: fmpq, after: fmpq) -> str:

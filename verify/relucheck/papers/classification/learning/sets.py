@@ -1,4 +1,4 @@
-"""The set {x : R(x) = 1} of a network on the unit square, exactly, and its distances from a Bayes set."""
+"""How far the set {x : R(x) = 1} of a network is from a Bayes set, and a picture of the two."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,40 +8,11 @@ from itertools import accumulate, pairwise
 
 from flint import fmpq
 
-from relucheck.api.formula import Enclosure, enclose
-from relucheck.api.proving import prove
-from relucheck.base.errors import InputError
-from relucheck.base.exhibits import Plot, Polygon, Series
-from relucheck.classification.distributions import NODES, Distances, Distribution
-from relucheck.kernel.arithmetic.cells import boxes, linear_cells, row_of, unit
-from relucheck.kernel.arithmetic.hinge_forms import Forms
-from relucheck.language import parse
-from relucheck.language.expr import var
-from relucheck.language.values import scalar
+from relucheck import InputError, Plot, Polygon, Series, enclose, prove
+from relucheck.api.formula import Enclosure
+from relucheck.api.level_sets import Corners, level_set
+from relucheck.papers.classification.learning.distributions import NODES, Distances, Distribution
 from relunet.network import Network
-
-Corners = tuple[tuple[fmpq, fmpq], ...]
-
-
-def level_set(network: Network) -> list[Corners]:
-    """Closed convex polygons, by their corners anticlockwise, whose union is the set. No two share an inner point.
-
-    A piece with fewer than three corners is a segment or a point.
-    """
-    if (network.inputs, network.outputs) != (2, 1):
-        raise InputError(f"this needs a network with two inputs and one output, got {network.architecture}")
-    side = (fmpq(0), fmpq(1))
-    forms = Forms({var(f"x[{i}]"): side for i in range(2)})
-    axes = [next(iter(forms.of(var(f"x[{i}]")))) for i in range(2)]
-    form = forms.folded(forms.of(scalar(parse("x in R^2 => true", {"N": network}).read("N(x)"))))
-    pieces = []
-    for cell, rows in linear_cells(forms, axes, [form], next(boxes([side, side]))):
-        gap = row_of(form, rows) - unit(2, 0)
-        if (above := cell.where(gap)) and (level := above.where(-gap)):
-            (x, y), *others = sorted((x, y) for _, x, y in level.rays)
-            others.sort(key=lambda p: (p[0] == x, (p[1] - y) / ((p[0] - x) or 1)))
-            pieces.append(((x, y), *others))
-    return list(dict.fromkeys(pieces))
 
 
 def _outline(pieces: Sequence[Corners]) -> Iterator[tuple[int, fmpq, fmpq, fmpq, fmpq]]:
