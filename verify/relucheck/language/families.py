@@ -11,7 +11,7 @@
 Only the kernel's rule `families` gives them a meaning.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -20,11 +20,9 @@ from flint import fmpq
 
 from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import Expr, node, num
-from relucheck.language.syntax import Syntax, spelled
 from relucheck.language.values import MAX_LENGTH, Member, Misuse, Unsized, Value, describe, scalar
 
 if TYPE_CHECKING:
-    from relucheck.language.elaborate import Elaborator
     from relunet import Network, recipes
     from relunet.shapes import Arithmetic, Shape
 
@@ -120,14 +118,3 @@ def reduced(name: str, vector: Unsized) -> Expr:
     if name not in FOLDS:
         raise Misuse(f"of {describe(vector)} a statement can ask len, {', '.join(FOLDS)}, and a family's output")
     return node("reduced", (vector.expr,), name)
-
-
-def declared(item: Syntax, elaborator: "Elaborator") -> Mapping[str, Unsized]:
-    """The vector that a hypothesis `x in R^d` declares, if d is symbolic."""
-    if item.data != "member" or [part.data for part in item.children] != ["name", "power"]:
-        return {}
-    name, (space, power) = spelled(item.children[0].children[0]), item.children[1].children
-    if name in elaborator.scope or name in ("e", "pi") or space.data != "name" or spelled(space.children[0]) != "R":
-        return {}
-    length = scalar(elaborator(power))
-    return {} if length.op == "num" else {name: Unsized(node("vector", (length,), name))}

@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 from lark import Tree
 
 from relucheck.base.errors import StatementError
-from relucheck.language import families
 from relucheck.language.elaborate import CONSTANTS, Elaborator, whole_numbers
-from relucheck.language.expr import TRUE, Expr, Named, conjuncts, make, num, var, walk
+from relucheck.language.expr import TRUE, Expr, Named, conjuncts, make, node, num, var, walk
 from relucheck.language.given import Given, scope_of
 from relucheck.language.syntax import Syntax, spelled, syntax
-from relucheck.language.values import Arbitrary, Function, Misuse, Value, condition
+from relucheck.language.values import Arbitrary, Function, Misuse, Unsized, Value, condition, scalar
 
 
 class Link(NamedTuple):
@@ -109,9 +108,8 @@ class _Reader:
             return []
         if item.data == "conjunction":
             return [formula for part in item.children for formula in self.hypothesis(part)]
-        for name, vector in families.declared(item, self.strict).items():  # x in R^d, for a symbolic d
-            self.scope[name] = vector
-            return [*whole_numbers(vector.expr.args), make("le", num(1), *vector.expr.args)]
+        if length := self._unsized(item):
+            return [*whole_numbers(length), make("le", num(1), length)]
         new: dict[str, str] = {}
         lenient = Elaborator(self.text, self.scope, self.strict.steps, new)
         if item.data == "typed":
@@ -134,6 +132,19 @@ class _Reader:
                 raise Misuse(f"{min(names)} is a constant: give the variable another name")
         self._enter(new)
         return formulas
+
+    def _unsized(self, item: Syntax) -> Expr | None:
+        """If the item is `x in R^d` for a symbolic d, declare x and return d."""
+        if item.data != "member" or [part.data for part in item.children] != ["name", "power"]:
+            return None
+        name, (space, power) = spelled(item.children[0].children[0]), item.children[1].children
+        if name in self.scope or name in CONSTANTS or space.data != "name" or spelled(space.children[0]) != "R":
+            return None
+        length = scalar(self.strict(power))
+        if length.op == "num":
+            return None
+        self.scope[name] = Unsized(node("vector", (length,), name))
+        return length
 
     def _enter(self, new: dict[str, str]) -> None:
         for name in new.keys() - self.scope.keys():
