@@ -7,11 +7,11 @@ from fractions import Fraction
 import pytest
 from flint import ctx
 
+from relucheck.kernel.arithmetic.derivatives import derivative, regular
 from relucheck.kernel.arithmetic.domains import defined
 from relucheck.kernel.rules.scalar import root
-from relucheck.kernel.rules.scalar.calculus import derivative, regular
 from relucheck.kernel.rules.scalar.lemmas import LEMMAS, lemma
-from relucheck.kernel.rules.scalar.ranges import NEGATIVE, POSITIVE, ZERO
+from relucheck.kernel.rules.scalar.signs import NEGATIVE, POSITIVE, ZERO
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language import parse
 from relucheck.language.arithmetic import TooLarge

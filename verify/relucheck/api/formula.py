@@ -18,8 +18,14 @@ from relucheck.language import Expr, parse
 from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import BINDERS, MEASURES, walk
 from relucheck.language.given import FunctionText, Given
+from relucheck.language.operations import OPERATIONS
 from relucheck.language.syntax import syntax
 from relucheck.language.values import Misuse, scalar
+
+_LOGIC = {
+    **{"lt": "less", "le": "less_equal", "eq": "equal", "ne": "not_equal", "ind": "float64"},
+    **{"and": "logical_and", "or": "logical_or", "not": "logical_not", "true": "True_", "false": "False_"},
+}
 
 
 class Enclosure(NamedTuple):
@@ -40,7 +46,7 @@ def enclose(expression: str, given: Given | None = None, *, bits: int = 12) -> E
 
     def ends() -> Interval:
         evaluator.known.clear()
-        return Interval.of(evaluator.value(expr))
+        return Interval.of(evaluator.value(expr)).rational()
 
     try:
         interval, rests_on = (
@@ -85,7 +91,7 @@ class Formula(FunctionText):
                 if part.op in ("var", "num"):
                     values[part] = x[..., int(part.value[2:-1])] if part.op == "var" else np.float64(_float(part.value))
                 else:
-                    values[part] = _in_floats(part.op)(*(values[arg] for arg in part.args))
+                    values[part] = in_floats(part.op)(*(values[arg] for arg in part.args))
         return np.broadcast_to(values[whole], x.shape[:-1]).copy()
 
 
@@ -108,19 +114,13 @@ def _float(x: fmpq) -> float:
     return float(x) if abs(x) < 2**1023 else math.inf if x > 0 else -math.inf
 
 
-def _in_floats(op: str) -> Callable[..., Any]:
+def in_floats(op: str) -> Callable[..., Any]:
+    """An operation, a comparison or a connective, on numpy's arrays."""
     import numpy as np
     import scipy.special
 
-    folds = {"add": np.add, "mul": np.multiply, "max": np.maximum, "min": np.minimum}
-    folds |= {"and": np.logical_and, "or": np.logical_or}
-    if op in folds:
-        return lambda *args: reduce(folds[op], args)
-    others: dict[str, Callable[..., Any]] = {
-        **{"e": lambda: np.e, "pi": lambda: np.pi, "true": lambda: True, "false": lambda: False},
-        **{"neg": np.negative, "div": np.divide, "pow": np.power, "ln": np.log, "lg": np.log2},
-        **{"lt": np.less, "le": np.less_equal, "eq": np.equal, "ne": np.not_equal, "not": np.logical_not},
-        **{"ind": np.float64, "gamma": scipy.special.gamma, "binomial": scipy.special.comb},
-        "factorial": lambda n: scipy.special.gamma(n + 1),
-    }
-    return others.get(op) or getattr(np, op)
+    name = OPERATIONS[op].numpy if op in OPERATIONS else _LOGIC[op]
+    found = getattr(np if hasattr(np, name) else scipy.special, name)
+    if not callable(found):
+        return lambda: found
+    return lambda *args: reduce(found, args) if len(args) > 1 else found(*args)

@@ -38,6 +38,8 @@ class Result:
     """What it says at the witness, such as ("1/2", "<=", "9/20")."""
     enclosure: "Extremum | None" = None
     """After a time-out on a bound for a network: what is known of its extreme value."""
+    assumes: tuple[str, ...] = ()
+    """The laws that the proof takes on trust."""
     translated: bool = field(default=False, repr=False)
     """Whether `statement` was translated from LaTeX or sympy."""
     certificate: Certificate | None = field(default=None, repr=False)
@@ -48,7 +50,7 @@ class Result:
         return self.verdict is Verdict.PROVED
 
     def to_json(self) -> dict[str, Any]:
-        keys = ("statement", "verdict", "vacuous", "rests_on", "witness", "link", "sides", "detail")
+        keys = ("statement", "verdict", "vacuous", "rests_on", "assumes", "witness", "link", "sides", "detail")
         return {key: getattr(self, key) for key in keys} | {"enclosure": self.enclosure and self.enclosure.to_json()}
 
     def _repr_html_(self) -> str:
@@ -63,6 +65,7 @@ class Result:
         lines += [f"  where it would need {' '.join(self.sides)}"] if self.sides else []
         lines += [f"  {self.enclosure.of} lies in {self.enclosure.interval}"] if self.enclosure else []
         lines += [f"  rests on {', '.join(self.rests_on)}"] if self.rests_on else []
+        lines += [f"  assumes that {law}" for law in self.assumes]
         return "\n".join(lines)
 
 
@@ -176,10 +179,11 @@ def _result(statement: Statement, judgement: Judgement, proof: Proof) -> Result:
         judgement.verdict,
         judgement.detail,
         proof["rule"] == "vacuous",
-        tuple(sorted(judgement.rests_on)),
+        judgement.tools,
         judgement.witness,
         judgement.link,
         judgement.sides,
+        assumes=judgement.assumes,
         certificate=Certificate(statement, judgement.verdict, proof),
         judgement=judgement,
     )

@@ -54,3 +54,9 @@ def spend(work: float = 0) -> None:
 def seconds_left() -> float:
     """The time until the nearest deadline, for solvers that keep their own clock. Infinite if there is none."""
     return min((budget.deadline for budget in _ACTIVE.get()), default=math.inf) - time.monotonic()
+
+
+def extend(seconds: float) -> None:
+    """Put off every open deadline."""
+    for budget in _ACTIVE.get():
+        budget.deadline += seconds

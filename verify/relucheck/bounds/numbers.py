@@ -2,17 +2,21 @@
 
 import math
 from collections.abc import Callable, Mapping
+from functools import reduce
 from typing import Any
 
 import mpmath
 from flint import arb, ctx, fmpq, fmpz
 
 from relucheck.base.errors import InputError
-from relucheck.kernel.arithmetic.evaluate import MAX_PRECISION, Evaluator, Real, Undecided, refined
+from relucheck.base.precision import precision
+from relucheck.kernel.arithmetic.evaluate import MAX_PRECISION, Evaluator, Real, refined
+from relucheck.kernel.verdicts import Undecided
 from relucheck.language.arithmetic import bits
 from relucheck.language.elaborate import Elaborator
 from relucheck.language.expr import Expr, node, num, substitute
 from relucheck.language.given import scope_of
+from relucheck.language.operations import MANY, OPERATIONS
 from relucheck.language.syntax import syntax
 from relucheck.language.values import Misuse, Value
 
@@ -39,7 +43,7 @@ class _Reader(Elaborator):
 
     def _raised(self, base: Value, exponent: Expr) -> Any:
         if exponent.op == "pow" or (exponent.op == "num" and abs(exponent.value) > fmpz(10) ** MAX_EXPONENT_DIGITS):
-            with ctx.workprec(64):
+            with precision(64):
                 if not abs(arb(Encloser({}).value(exponent))) < arb(10) ** (MAX_EXPONENT_DIGITS + 1):
                     raise Misuse(f"this number is too large: an exponent has at most {MAX_EXPONENT_DIGITS:,} digits")
         if isinstance(base, Expr) and base.op == exponent.op == "num" and _huge(base.value, exponent.value):
@@ -81,11 +85,8 @@ class Encloser(Evaluator):
         return super().operation(op, [arb(args[0]), args[1]] if op == "pow" and _huge(*args) else args)
 
 
-_MPMATH: dict[str, Callable[..., Any]] = {
-    **{"add": lambda *xs: mpmath.fsum(xs), "mul": lambda *xs: mpmath.fprod(xs), "neg": mpmath.fneg},
-    **{"div": mpmath.fdiv, "pow": mpmath.power, "abs": mpmath.fabs, "max": max, "min": min},
-    **{"lg": lambda x: mpmath.log(x, 2), "e": lambda: +mpmath.e, "pi": lambda: +mpmath.pi},
-}
+_MPMATH: dict[str, Callable[..., Any]] = {"max": max, "min": min, "log2": lambda x: mpmath.log(x, 2)}
+"""The names in the table of operations that mpmath lacks."""
 
 
 def _approximately(expr: Expr, encloser: Encloser, known: Known) -> Any:
@@ -101,7 +102,9 @@ def _approximately(expr: Expr, encloser: Encloser, known: Known) -> Any:
         first, last = (encloser.value(node(end, (limit,))) for end, limit in (("ceil", low), ("floor", high)))
         span = range(int(str(first)), int(str(last)) + 1)
         op, args = "add" if op == "sum" else "mul", tuple(substitute(args[0], {index: num(i)}) for i in span)
-    value = (_MPMATH.get(op) or getattr(mpmath, op))(*(_approximately(arg, encloser, known) for arg in args))
+    operation, values = OPERATIONS[op], [_approximately(arg, encloser, known) for arg in args]
+    function = _MPMATH.get(operation.mpmath) or getattr(mpmath, operation.mpmath)
+    value = reduce(function, values) if operation.arity == MANY else function(*values)
     known[expr] = mpmath.mp.prec, value
     return value
 

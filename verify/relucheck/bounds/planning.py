@@ -7,9 +7,10 @@ from functools import cache, partial
 from typing import Any
 
 import mpmath
-from flint import arb, ctx, fmpz
+from flint import arb, fmpz
 
 from relucheck.base.errors import InputError
+from relucheck.base.precision import precision
 from relucheck.bounds import architectures
 from relucheck.bounds.evaluation import Evaluation, total_of
 from relucheck.bounds.model import Bound
@@ -119,7 +120,7 @@ class _Planner:
 
     def solve(self, names: Sequence[str], even: bool, low: int, high: int) -> tuple[Score, list[arb]]:
         """The logarithms of these resources for the design `low`, were the terms without one as at `high`."""
-        with ctx.workprec(200 + 3 * high.bit_length()):
+        with precision(200 + 3 * high.bit_length()):
             here = Encloser(self.point(low))
             spent = [here.value(self.terms[name]) for name in self.bound.resources if name not in self.free]
             spent.append((here if high == low else Encloser(self.point(high))).value(self.terms[None]))
@@ -155,7 +156,7 @@ def _inputs(value: Any) -> int:
 
 def _rounded_up(logarithm: arb, least: int) -> str:
     """A whole number of few digits that is at least exp(logarithm)."""
-    with ctx.workprec(logarithm.bits() + 200):
+    with precision(logarithm.bits() + 200):
         if not logarithm > arb(least).log():
             return str(least)
         zeros = max(_integer((logarithm / arb(10).log()).floor()) + 1 - SIGNIFICANT, 0)

@@ -13,8 +13,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from relucheck.api.formula import in_floats
 from relucheck.language import Expr
 from relucheck.language.expr import walk
+from relucheck.language.operations import OPERATIONS
 from relunet import Network
 from relunet.floats import rounded_layers
 
@@ -148,6 +150,8 @@ def of_expression(expr: Expr, x: Affine) -> Affine:
             result = args[0].power(float(part.args[1].value))
         elif part.op in _OPERATIONS:
             result = _OPERATIONS[part.op](*args)
+        elif part.op in OPERATIONS and OPERATIONS[part.op].rising:
+            result = args[0].stepped(in_floats(part.op))
         else:
             result = zero.line(np.nan)
         known[part] = result
@@ -175,8 +179,6 @@ _OPERATIONS: dict[str, Any] = {
     "max": lambda *xs: reduce(_max, xs),
     "min": lambda *xs: -reduce(_max, (-x for x in xs)),
     "abs": lambda x: x.relu().line(2) - x,
-    "floor": lambda x: x.stepped(np.floor),
-    "ceil": lambda x: x.stepped(np.ceil),
     "ind": lambda truth: truth,
     "and": lambda *truths: reduce(mul, truths),
     "lt": lambda x, y: (y - x).stepped(lambda gap: gap > 0),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 
+from relucheck.base.precision import precision
 from relucheck.kernel.arithmetic.domains import defined
 from relucheck.kernel.rules import algebra, hinges, knots, points, regions
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
@@ -21,7 +22,8 @@ def check(statement: Statement, proof: Proof) -> Judgement:
     if rule not in ("families", "links", "vacuous") and not families.OPERATIONS.isdisjoint(statement.operations):
         raise Refusal("only the rule families speaks of networks of symbolic size")
     try:
-        return RULES[rule](statement, proof)
+        with precision():
+            return RULES[rule](statement, proof)
     except (TooLarge, RecursionError) as error:
         raise Refusal(f"the statement is too large: {error}") from None
 

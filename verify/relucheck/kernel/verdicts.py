@@ -24,6 +24,14 @@ class Refusal(Exception):
     """A proof does not establish its statement. That says nothing about the statement."""
 
 
+class Undecided(Refusal):
+    """The enclosures are too wide to tell."""
+
+
+class Law(str):
+    """A sentence that a rule takes on trust. It travels in `rests_on`, beside the names of the tools."""
+
+
 @dataclass(frozen=True)
 class Judgement:
     """What the kernel established. Only `kernel.check` makes one."""
@@ -37,3 +45,13 @@ class Judgement:
     """The part of the conclusion that fails."""
     sides: tuple[str, ...] = field(default=())
     """The comparison that fails, in numbers: a value, a sign and a value."""
+
+    @property
+    def tools(self) -> tuple[str, ...]:
+        """The outside programs that it rests on."""
+        return tuple(sorted(name for name in self.rests_on if not isinstance(name, Law)))
+
+    @property
+    def assumes(self) -> tuple[str, ...]:
+        """The laws that it takes on trust."""
+        return tuple(sorted(str(law) for law in self.rests_on if isinstance(law, Law)))

@@ -1,8 +1,8 @@
-"""What each operation means on rationals. This file is the definition of the language's functions and their domains."""
+"""Exact arithmetic on rationals, within a limit of size. A function returns None where its value is irrational."""
 
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import reduce
 
 from flint import fmpq, fmpz
@@ -32,29 +32,24 @@ def bits(x: fmpq) -> int:
     return int(x.p.bit_length() + x.q.bit_length())
 
 
-def exactly(op: str, args: Sequence[fmpq]) -> fmpq | None:
-    """The value of an operation, or None if it is irrational."""
-    return OPERATIONS[op](*args)
-
-
-def _add(*terms: fmpq) -> fmpq:
+def add(*terms: fmpq) -> fmpq:
     total = sum(terms, ZERO)
     _fits(bits(total))
     return total
 
 
-def _multiply(*factors: fmpq) -> fmpq:
+def multiply(*factors: fmpq) -> fmpq:
     _fits(sum(map(bits, factors)))
     return reduce(operator.mul, factors, ONE)
 
 
-def _divide(a: fmpq, b: fmpq) -> fmpq:
+def divide(a: fmpq, b: fmpq) -> fmpq:
     if not b:
         raise Undefined("division by zero")
-    return _multiply(a, 1 / b)
+    return multiply(a, 1 / b)
 
 
-def _power(base: fmpq, exponent: fmpq) -> fmpq | None:
+def power(base: fmpq, exponent: fmpq) -> fmpq | None:
     """0^0 is 1, and a negative base needs an integer exponent."""
     if not base:
         if exponent < 0:
@@ -75,32 +70,19 @@ def _power(base: fmpq, exponent: fmpq) -> fmpq | None:
     return base ** int(exponent.p)
 
 
-def _sqrt(x: fmpq) -> fmpq | None:
-    if x < 0:
-        raise Undefined("the square root of a negative number")
-    return _power(x, fmpq(1, 2))
-
-
-def _ln(x: fmpq) -> fmpq | None:
-    if x <= 0:
-        raise Undefined("the logarithm of a number that is not positive")
-    return ZERO if x == 1 else None
-
-
-def _lg(x: fmpq) -> fmpq | None:
-    _ln(x)
+def lg(x: fmpq) -> fmpq | None:
     n = x.p.bit_length() - x.q.bit_length()
     return fmpq(n) if fmpq(2) ** n == x else None
 
 
-def _factorial(n: fmpq) -> fmpq:
+def factorial(n: fmpq) -> fmpq:
     if n.q != 1 or n < 0:
         raise Undefined("the factorial of a number that is not a natural number")
     _fits(n.p * n.p.bit_length())
     return fmpq(fmpz.fac_ui(n.p))
 
 
-def _binomial(n: fmpq, k: fmpq) -> fmpq:
+def binomial(n: fmpq, k: fmpq) -> fmpq:
     """For integers with n >= 0. It is 0 unless 0 <= k <= n."""
     if n.q != 1 or k.q != 1 or n < 0:
         raise Undefined("a binomial coefficient without integers n >= 0 and k")
@@ -111,35 +93,6 @@ def _binomial(n: fmpq, k: fmpq) -> fmpq:
     return fmpq((n.p - least + 1).rising(int(least)) // fmpz.fac_ui(least))
 
 
-def _gamma(x: fmpq) -> fmpq | None:
-    if x <= 0:
-        raise Undefined("Gamma of a number that is not positive")
-    return _factorial(x - 1) if x.q == 1 else None
-
-
 def _fits(size: int | fmpz) -> None:
     if size > MAX_BITS:
         raise TooLarge(f"a number would have more than {round(MAX_BITS * math.log10(2), -6):,.0f} digits")
-
-
-OPERATIONS: dict[str, Callable[..., fmpq | None]] = {
-    "add": _add,
-    "neg": operator.neg,
-    "mul": _multiply,
-    "div": _divide,
-    "pow": _power,
-    "abs": abs,
-    "max": lambda *args: max(args),
-    "min": lambda *args: min(args),
-    "floor": lambda x: fmpq(x.floor()),
-    "ceil": lambda x: fmpq(x.ceil()),
-    "sqrt": _sqrt,
-    "ln": _ln,
-    "lg": _lg,
-    "exp": lambda x: None if x else ONE,
-    "sin": lambda x: None if x else ZERO,
-    "cos": lambda x: None if x else ONE,
-    "factorial": _factorial,
-    "binomial": _binomial,
-    "gamma": _gamma,
-}

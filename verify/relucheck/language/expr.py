@@ -6,8 +6,8 @@ Equal trees are the same object, so `is`, `==` and hashing cost nothing. The ope
 |---|---|---|
 | `num` | | the rational |
 | `var` | | its name; a vector's entries are the variables `x[0]`, `x[1]`, ... |
-| `e`, `pi`, `true`, `false` | | |
-| those in `arithmetic.OPERATIONS` | numbers; `add`, `mul`, `max` and `min` take two or more | |
+| `true`, `false` | | |
+| those in `operations.OPERATIONS` | numbers; `add`, `mul`, `max` and `min` take two or more | |
 | `lt`, `le`, `eq`, `ne` | two numbers | |
 | `and`, `or`, `not` | formulas, read from the left until one decides | |
 | `ind` | a formula; 1 where it holds and 0 elsewhere | |
@@ -27,7 +27,8 @@ from weakref import WeakValueDictionary
 
 from flint import fmpq, fmpz
 
-from relucheck.language.arithmetic import OPERATIONS, RELATIONS, Undefined, exactly
+from relucheck.language.arithmetic import RELATIONS, Undefined
+from relucheck.language.operations import OPERATIONS, exactly
 
 if TYPE_CHECKING:
     from relunet import Network

@@ -8,6 +8,7 @@ from flint import fmpq
 
 from relucheck.language import families
 from relucheck.language.expr import Expr, Named, make, node, num, var
+from relucheck.language.operations import FUNCTIONS
 from relucheck.language.values import (
     MAX_LENGTH,
     Member,
@@ -26,7 +27,15 @@ if TYPE_CHECKING:
     from relunet import Layer, Network
 
 ALIASES = {
-    **{"log": "ln", "log2": "lg", "ceiling": "ceil", "maximum": "max", "minimum": "min", "product": "prod"},
+    **{
+        "log": "ln",
+        "log2": "lg",
+        "ceiling": "ceil",
+        "atan": "arctan",
+        "maximum": "max",
+        "minimum": "min",
+        "product": "prod",
+    },
     **{"binom": "binomial", "choose": "binomial", "γ": "gamma", "indicator": "ind", "sgn": "sign", "clamp": "clip"},
 }
 
@@ -50,10 +59,8 @@ def _exp(x: Expr) -> Expr:
     return make("exp", x)
 
 
-_PLAIN = ("abs", "floor", "ceil", "sqrt", "lg", "exp", "sin", "cos", "factorial", "gamma")
-
 ENTRYWISE: dict[str, tuple[tuple[int, ...], Callable[..., Expr]]] = {
-    **{op: ((1,), partial(make, op)) for op in _PLAIN},
+    **{op: ((1,), partial(make, op)) for op in FUNCTIONS},
     "binomial": ((2,), partial(make, "binomial")),
     "pow": ((2,), partial(make, "pow")),
     "ln": ((1, 2), _log),

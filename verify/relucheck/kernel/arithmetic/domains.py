@@ -1,7 +1,8 @@
-"""The condition under which an expression is defined. It mirrors the domains in `language.arithmetic`."""
+"""The condition under which an expression is defined."""
 
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language.expr import BINDERS, MEASURES, TRUE, Expr, conjuncts, make, node, num, walk
+from relucheck.language.operations import OPERATIONS
 
 _ZERO = num(0)
 
@@ -36,12 +37,10 @@ def domain(expr: Expr) -> Expr:
     op, args = expr.op, expr.args
     if op == "div":
         return TRUE if args[1].op == "num" and args[1].value else make("ne", args[1], _ZERO)
-    if op in ("ln", "lg", "gamma"):
-        return make("lt", _ZERO, args[0])
-    if op == "sqrt":
-        return make("le", _ZERO, args[0])
     if op in ("factorial", "binomial"):
         return make("and", make("le", _ZERO, args[0]), *map(whole, args))
+    if op in OPERATIONS and (relation := OPERATIONS[op].domain):
+        return make(relation, _ZERO, args[0])
     if op != "pow":
         return TRUE
     base, exponent = args

@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 from flint import arb, ctx, fmpq
 
 from relucheck.base import budget
-from relucheck.kernel.verdicts import Refusal
-from relucheck.language.arithmetic import ONE, ZERO, TooLarge, Undefined, exactly
+from relucheck.base.precision import precision
+from relucheck.kernel.verdicts import Undecided
+from relucheck.language.arithmetic import ONE, RELATIONS, ZERO, TooLarge, Undefined
 from relucheck.language.expr import MEASURES, Expr, make, num, substitute, var, variables
+from relucheck.language.operations import MANY, OPERATIONS, exactly, outside
 
 Real = fmpq | arb
 Point = Mapping[str, Any]
@@ -26,10 +28,6 @@ ACTIVATIONS: dict[str, Callable[[Expr], Expr]] = {
     "t^3": lambda t: t**3,
 }
 """The functions that a witness may put in for an arbitrary one."""
-
-
-class Undecided(Refusal):
-    """The balls are too wide to tell."""
 
 
 class Evaluator:
@@ -142,38 +140,26 @@ class Evaluator:
 
 def inexactly(op: str, args: list[Any]) -> Real:
     """An operation on balls. Outside its domain Arb gives a ball that is not finite, or this raises."""
-    if op in ("e", "pi"):
-        return arb.const_e() if op == "e" else arb.pi()
     if op in ("max", "min"):
         values: list[Real] = args
         return reduce(_greater, values) if op == "max" else -reduce(_greater, [-value for value in values])
     if op == "mul" and any(isinstance(arg, fmpq) and not arg for arg in args):
         return ZERO
-    x, *rest = map(arb, args)
-    if op in ("add", "mul"):
-        return reduce(arb.__add__ if op == "add" else arb.__mul__, rest, x)
-    if op == "div":
-        _require(not rest[0].is_zero(), rest[0] != 0, "division by zero")
-        return ZERO if x.is_zero() else x / rest[0]
     if op == "pow":
         return _power(args[0], args[1])
-    if op in ("floor", "ceil"):
-        rounded = x.floor() if op == "floor" else x.ceil()
-        whole = rounded.unique_fmpz() if rounded.is_exact() and abs(rounded) < arb(2) ** MAX_PRECISION else None
-        return rounded if whole is None else fmpq(whole)
-    if op in ("ln", "lg", "gamma"):
-        _require(not x <= 0, x > 0, f"{op} of a number that is not positive")
-        return x.gamma() if op == "gamma" else x.log() / (arb.const_log2() if op == "lg" else 1)
-    if op == "sqrt":
-        _require(not x < 0, x >= 0, "the square root of a negative number")
-        return x.sqrt()
+    operation, balls = OPERATIONS[op], list(map(arb, args))
+    if operation.domain:
+        holds = RELATIONS[operation.domain]
+        _require(not (balls[0] <= 0 if operation.domain == "lt" else balls[0] < 0), holds(ZERO, args[0]), outside(op))
+    if op == "div":
+        _require(not balls[1].is_zero(), balls[1] != 0, "division by zero")
     if op in ("factorial", "binomial"):
         whole_numbers = all(isinstance(arg, fmpq) for arg in args)  # `exactly` has checked them, and found them large.
-        _require(all(arb(arg).contains_integer() for arg in args) and not x < 0, whole_numbers, f"{op} of a fraction")
-        parts = [args[1], args[0] - args[1]] if rest else []
-        return reduce(arb.__truediv__, (arb(k + 1).gamma() for k in parts), (x + 1).gamma())
-    unary: dict[str, Callable[[arb], arb]] = {"neg": arb.__neg__, "abs": abs, "exp": arb.exp, "sin": arb.sin}
-    return x.cos() if op == "cos" else unary[op](x)
+        _require(all(x.contains_integer() for x in balls) and not balls[0] < 0, whole_numbers, f"{op} of a fraction")
+    value: arb = reduce(operation.ball, balls) if operation.arity == MANY else operation.ball(*balls)
+    exact = op in ("floor", "ceil") or (op == "div" and value.is_zero())
+    whole = value.unique_fmpz() if exact and value.is_exact() and abs(value) < arb(2) ** MAX_PRECISION else None
+    return value if whole is None else fmpq(whole)
 
 
 def _greater(a: Any, b: Any) -> Any:
@@ -201,22 +187,22 @@ def _require(possibly: bool, certainly: bool, otherwise: str) -> None:
 
 def refined(question: Callable[[], T], most: int = MAX_PRECISION) -> T:
     """Ask with more and more precision, until the balls are narrow enough."""
-    precision = 96
+    bits = 96
     while True:
         try:
-            with ctx.workprec(precision):
+            with precision(bits):
                 return question()
         except Undecided:
-            if precision >= most:
+            if bits >= most:
                 raise
-            precision *= 3
-            budget.spend(precision)
+            bits *= 3
+            budget.spend(bits)
 
 
 def decimal(value: Real, digits: int = 15) -> str:
     """A value for people to read: exact if it is short, and otherwise rounded, after a tilde."""
     if isinstance(value, fmpq) and value.height_bits() < 700:
         return str(value)
-    with ctx.workprec(4 * digits + 32):
+    with precision(4 * digits + 32):
         ball = arb(value)
         return "~" + ball.str(digits, radius=ball.rel_accuracy_bits() < 8)

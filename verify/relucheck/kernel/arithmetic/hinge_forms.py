@@ -14,7 +14,8 @@ from flint import fmpq
 from relucheck.base import budget
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language import Expr
-from relucheck.language.arithmetic import MAX_BITS, ONE, OPERATIONS, ZERO, bits
+from relucheck.language.arithmetic import MAX_BITS, ONE, ZERO, bits, multiply
+from relucheck.language.operations import OPERATIONS
 
 Form = dict[int, fmpq]
 """The non-zero coefficients, by atom. Atom 0 is the constant 1. A form is never changed once it is made."""
@@ -87,7 +88,7 @@ class Forms:
             return {self._enter(expr, "var", (), expr, (self.box or {}).get(expr, (None, None))): ONE}
         if op == "output":
             return self.of(expr.args[0])[expr.value]
-        if op not in OPERATIONS and op not in ("apply", "e", "pi"):
+        if op not in OPERATIONS and op != "apply":
             return {self._enter(expr, "opaque", (), expr): ONE}
         args = [self.of(arg) for arg in expr.args]
         if op == "apply":
@@ -102,7 +103,7 @@ class Forms:
             return combine([(1 / divisor, args[0])])
         factor = ONE
         if op == "mul":
-            factor = OPERATIONS["mul"](*(c for c in map(constant, args) if c is not None)) or ZERO
+            factor = multiply(*(c for c in map(constant, args) if c is not None)) or ZERO
             args = [arg for arg in args if constant(arg) is None]
             if len(args) < 2:
                 return combine([(factor, args[0] if args else {0: ONE})])

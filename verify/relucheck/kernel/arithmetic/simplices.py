@@ -11,19 +11,13 @@ from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx, fmpq_poly
 
 from relucheck.base import budget
 from relucheck.kernel.arithmetic.cells import Ray, Rows, columns, row_of
+from relucheck.kernel.arithmetic.derivatives import Jet, chained
 from relucheck.kernel.arithmetic.hinge_forms import Form, Forms, constant
-from relucheck.kernel.arithmetic.intervals import Interval, Unbounded, enclose, slopes
+from relucheck.kernel.arithmetic.intervals import Interval, Unbounded
 from relucheck.language.arithmetic import ONE, ZERO
 
 MAX_DEGREE = 24
 _RATIONAL = frozenset({"relu", "mul", "div", "floor", "ceil"})
-
-
-class Jet(NamedTuple):
-    """Enclosures of a function's values and gradients on a simplex. Without a gradient it may not be Lipschitz."""
-
-    value: Interval
-    gradient: list[Interval] | None
 
 
 class Peak(NamedTuple):
@@ -126,17 +120,18 @@ class Piece:
         return Peak(low, low if degree <= 2 else _bernstein(p, n, degree), self._point(weights))
 
     def jet(self, form: Form) -> Jet:
+        """Its values are rational and bounded: otherwise this raises `Unbounded`."""
         row, curved = self._parts(form)
         values = (row * self.matrix).entries()
-        value, gradient = Interval(min(values), max(values)), [Interval.of(w) for w in row.entries()[1:]]
-        smooth = True
+        value = Interval(min(values), max(values))
+        gradient: dict[Any, Interval] = {i: Interval.of(w) for i, w in enumerate(row.entries()[1:]) if w}
         for atom, c in curved:
             if atom not in self._jets:
                 self._jets[atom] = self._curve_jet(atom)
-            part = self._jets[atom]
-            value, smooth = value.plus(part.value.scaled(c)), smooth and part.gradient is not None
-            gradient = [g.plus(h.scaled(c)) for g, h in zip(gradient, part.gradient or gradient, strict=True)]
-        return Jet(value, gradient if smooth else None)
+            value += self._jets[atom].value * c
+            for i, slope in self._jets[atom].gradient.items():
+                gradient[i] = slope * c + gradient.get(i, ZERO)
+        return Jet(value, gradient)
 
     def _curve_jet(self, atom: int) -> Jet:
         op, forms = self.forms.atoms[atom][:2]
@@ -144,18 +139,14 @@ class Piece:
         power = constant(forms[1]) if op == "pow" else None
         if op not in _RATIONAL and not (power is not None and power.q == 1):
             self.rests_on.add("arb")
-        args = [self.jet(form) for form in forms]
-        value = enclose(op, [arg.value for arg in args])
-        try:
-            partials = slopes(op, [arg.value for arg in args], value, power is not None)
-        except Unbounded:
-            return Jet(value, None)
-        gradient = [Interval.of(ZERO)] * (len(self.vertices[0]) - 1)
-        for partial, arg in zip(partials, args, strict=True):
-            if arg.gradient is None:
-                return Jet(value, None)
-            gradient = [g.plus(partial.times(h)) for g, h in zip(gradient, arg.gradient, strict=True)]
-        return Jet(value, gradient)
+        value, gradient = chained(op, [self.jet(form) for form in forms])
+        return Jet(value.rational(), gradient)
+
+    def slopes(self, form: Form) -> list[Interval] | None:
+        """The gradient of the jet by axis, if it is bounded."""
+        gradient = self.jet(form).gradient
+        slopes = [Interval.of(gradient.get(i, ZERO)) for i in range(len(self.vertices[0]) - 1)]
+        return [slope.rational() for slope in slopes] if all(slope.is_bounded for slope in slopes) else None
 
     def at_centre(self, form: Form) -> Jet:
         return self._on(self.centre).jet(form)
@@ -168,7 +159,12 @@ class Piece:
 
     def _expansion(self, form: Form) -> tuple[Interval, list[Interval]]:
         """The value at the centre, and by the mean value theorem, bounds at each vertex whose hull holds the graph."""
-        (value, gradient), centre, middle = self.jet(form), self.centre, self.at_centre(form).value
+        value, gradient, centre, middle = (
+            self.jet(form).value,
+            self.slopes(form),
+            self.centre,
+            self.at_centre(form).value,
+        )
         if gradient is None:
             return middle, [value] * len(self.vertices)
         steps = ([a - c for a, c in zip(vertex[1:], centre[1:], strict=True)] for vertex in self.vertices)

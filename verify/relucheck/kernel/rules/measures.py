@@ -13,12 +13,12 @@ from flint import fmpq
 
 from relucheck.kernel.arithmetic.cells import Cell, Rows, boxes, linear_cells, row_of
 from relucheck.kernel.arithmetic.domains import defined
-from relucheck.kernel.arithmetic.evaluate import Evaluator, Undecided, refined
+from relucheck.kernel.arithmetic.evaluate import Evaluator, refined
 from relucheck.kernel.arithmetic.hinge_forms import Form, Forms
 from relucheck.kernel.arithmetic.intervals import Interval, Unbounded
 from relucheck.kernel.arithmetic.simplices import Piece
 from relucheck.kernel.rules.regions import MAX_DIMENSION, Survey
-from relucheck.kernel.verdicts import Refusal
+from relucheck.kernel.verdicts import Refusal, Undecided
 from relucheck.language import Expr, Link, Statement
 from relucheck.language.arithmetic import ZERO, Undefined
 from relucheck.language.expr import TRUE, make
@@ -82,13 +82,12 @@ def regions(expr: Expr, forms: Forms, roots: list[Form], rests_on: set[str]) -> 
 def _steepness(piece: Piece, form: Form) -> _Estimate:
     """Bounds on the greatest partial derivative, which is the Lipschitz constant for the 1-norm."""
     try:
-        anywhere, centre = piece.jet(form).gradient, piece.at_centre(form).gradient
+        anywhere = piece.slopes(form)
     except Unbounded:
         return None, None
-    return (
-        max(g.absolute().low for g in centre) if centre else ZERO,
-        max(g.absolute().high for g in anywhere) if anywhere else None,
-    )
+    if anywhere is None:
+        return ZERO, None
+    return max(g.absolute().low for g in anywhere), max(g.absolute().high for g in anywhere)
 
 
 def _greatest(pieces: Iterator[Piece], estimate: Callable[[Piece], _Estimate], bits: int) -> Interval:
@@ -138,4 +137,4 @@ def _shares(pieces: Iterator[Piece], form: Form, level: int) -> Iterator[tuple[I
                 raise Undecided("no finite bound on the integrand was found") from None
             yield from _shares(piece.halves(), form, level + 1)
         else:
-            yield share if share.low == share.high else share.rounded(), piece
+            yield share if share.low == share.high else share.binary().rational(), piece

@@ -5,8 +5,8 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from relucheck.kernel.arithmetic.evaluate import ACTIVATIONS, Evaluator, Point, Undecided, decimal, refined
-from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
+from relucheck.kernel.arithmetic.evaluate import ACTIVATIONS, Evaluator, Point, decimal, refined
+from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Undecided, Verdict
 from relucheck.language import Expr, Statement
 from relucheck.language.arithmetic import RELATIONS, Undefined
 

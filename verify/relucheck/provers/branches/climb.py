@@ -74,7 +74,7 @@ class Climb:
             evaluator = Evaluator(point)
             if not meets_hypotheses(self.domain, evaluator):
                 return None
-            return Interval.of(evaluator.value(self.objective)).low, frozenset(evaluator.rests_on)
+            return Interval.of(evaluator.value(self.objective)).rational().low, frozenset(evaluator.rests_on)
 
         try:
             known = refined(value, SEARCH_PRECISION)

@@ -5,12 +5,11 @@ from contextlib import suppress
 from functools import partial
 from itertools import count, islice
 
-from flint import ctx
-
 from relucheck.base import budget
+from relucheck.base.precision import precision
 from relucheck.kernel import Refusal
+from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar import PRECISION, root
-from relucheck.kernel.rules.scalar.context import plain
 from relucheck.language import Statement
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.expr import MEASURES
@@ -37,7 +36,7 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     if statement.operations & {*MEASURES, "apply"} or len(statement.variables) > MAX_VARIABLES:
         return networks.search(statement, None)
     try:
-        with ctx.workprec(PRECISION):
+        with precision(PRECISION):
             return _in_turns(statement, read)
     except (Refusal, TooLarge, RecursionError):
         return networks.search(statement, None)

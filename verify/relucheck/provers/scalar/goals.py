@@ -10,7 +10,7 @@ from relucheck.base import budget
 from relucheck.kernel import Proof, Refusal
 from relucheck.kernel.rules.scalar.context import SIGNS, Context, Sequent
 from relucheck.kernel.rules.scalar.polynomials import Atom, Poly, as_fmpq, factored
-from relucheck.kernel.rules.scalar.ranges import ANY, NEGATIVE, NONZERO, POSITIVE
+from relucheck.kernel.rules.scalar.signs import ANY, NEGATIVE, NONZERO, POSITIVE
 from relucheck.kernel.rules.scalar.steps import STEPS
 from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
@@ -90,7 +90,7 @@ def size(*polys: Poly) -> float:
     """A guess at the logarithm of the work that it takes to settle their signs."""
     atoms = deep_atoms(*polys)
     roots = {atom for p in polys for m, _ in p for atom, k in m if k.denominator != 1 and atom.op != "exp"}
-    weights = sum([_WEIGHTS[atom.op] + 0.4 * (atom in roots) if atom.variables else 0.05 for atom in atoms])
+    weights = sum([_WEIGHTS.get(atom.op, 1) + 0.4 * (atom in roots) if atom.variables else 0.05 for atom in atoms])
     return len({x for p in polys for x in p.variables}) + weights + math.log2(1 + sum(map(len, polys)))
 
 

@@ -7,9 +7,10 @@ from functools import partial
 
 from relucheck.base.errors import InputError
 from relucheck.kernel.arithmetic.domains import defined
-from relucheck.kernel.rules.scalar.context import Sequent, plain
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.kernel.rules.scalar.knowledge import defining
-from relucheck.kernel.rules.scalar.ranges import POSITIVE
+from relucheck.kernel.rules.scalar.signs import POSITIVE
 from relucheck.language import Expr, Statement, parse
 from relucheck.language.expr import var, variables
 from relucheck.language.values import Misuse, condition, scalar

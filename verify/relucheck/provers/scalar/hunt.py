@@ -12,6 +12,7 @@ from itertools import count, pairwise
 from flint import arb, arb_mat, ctx
 
 from relucheck.base import budget
+from relucheck.base.precision import precision
 from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language import Expr
 from relucheck.language.arithmetic import RELATIONS, TooLarge
@@ -52,11 +53,11 @@ class Hunt:
         """An endless, repeatable stream of points at which the goal seems to fail. None marks a pause."""
         seen = set()
         for turn in count():
-            precision, reach = _ROUNDS[turn % len(_ROUNDS)]
+            bits, reach = _ROUNDS[turn % len(_ROUNDS)]
             self.longest = 40 << min(2 * turn // 3, 10)
             work, more = self._round(turn, reach), True
             while more:
-                with ctx.workprec(precision):
+                with precision(bits):
                     more = next(work, False) is None
                     places, self.suspects, self.ties = self.suspects[:3] + self.ties[:2], [], []
                     points = [p for place in places for how in _ROUNDINGS if (p := self._exact(place, how))]

@@ -15,6 +15,7 @@ from relucheck.base import budget
 from relucheck.kernel.rules.scalar.polynomials import Monomial, Poly, as_fmpq
 from relucheck.language import Expr
 from relucheck.language.expr import walk
+from relucheck.language.operations import OPERATIONS
 
 Column = list[arb]
 NAN, ZERO, ONE = arb("nan"), arb(0), arb(1)
@@ -41,32 +42,13 @@ def ceil(x: arb) -> arb:
     return -floor(-x)
 
 
-def _binomial(n: arb, k: arb) -> arb:
-    return ZERO if k < ZERO or k > n else (n + 1).gamma() / ((k + 1).gamma() * (n - k + 1).gamma())
-
-
-_OPERATIONS: dict[str, tuple[float, Callable[..., arb]]] = {
-    "add": (0.3, operator.add),
-    "mul": (0.3, operator.mul),
-    "div": (0.4, operator.truediv),
-    "pow": (2, operator.pow),
-    "neg": (0.2, operator.neg),
-    "abs": (0.2, abs),
-    "max": (0.3, arb.max),
-    "min": (0.3, arb.min),
-    "floor": (1, floor),
-    "ceil": (1, ceil),
-    "sqrt": (0.5, arb.sqrt),
-    "ln": (1, arb.log),
-    "lg": (1.5, lambda x: x.log() / arb.const_log2()),
-    "exp": (1, arb.exp),
-    "sin": (1.5, arb.sin),
-    "cos": (1.5, arb.cos),
-    "gamma": (8, lambda x: x.gamma() if x > ZERO else NAN),
-    "factorial": (8, lambda x: (x + 1).gamma() if x >= ZERO else NAN),
-    "binomial": (25, _binomial),
+_OWN: dict[str, Callable[..., arb]] = {
+    "floor": floor,
+    "ceil": ceil,
+    "gamma": lambda x: x.gamma() if x > ZERO else NAN,
+    "factorial": lambda x: (x + 1).gamma() if x >= ZERO else NAN,
 }
-"""Each operation with its cost at 128 bits."""
+"""Where Arb's own function would not do: it is defined on more, or is unsure at an integer."""
 _TRUE_AT = {"lt": (1,), "le": (0, 1), "eq": (0,), "ne": (-1, 1)}
 
 
@@ -95,12 +77,12 @@ class Columns:
             return [NAN if truth is None else ONE if truth else ZERO for truth in self.truth(expr.args[0])]
         if op in ("sum", "prod"):
             return self._series(expr)
-        if op not in _OPERATIONS:
+        if op not in OPERATIONS:
             return [NAN] * self.size
         return self._applied(op, map(self.of, expr.args))
 
     def _applied(self, op: str, columns: Iterable[Column]) -> Column:
-        (cost, function), (first, *rest) = _OPERATIONS[op], columns
+        cost, function, (first, *rest) = OPERATIONS[op].cost, _OWN.get(op, OPERATIONS[op].ball), columns
         budget.spend(4 + self.size * cost * max(len(rest), 1) * (0.7 + (ctx.prec / 300) ** 1.4))
         return reduce(lambda a, b: list(map(function, a, b)), rest, first) if rest else list(map(function, first))
 

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.polynomials import Atom, Monomial, Poly, as_fmpq, cleared, factored
-from relucheck.kernel.rules.scalar.ranges import AT_LEAST, NONZERO, POSITIVE, ZERO
+from relucheck.kernel.rules.scalar.signs import AT_LEAST, NONZERO, POSITIVE, ZERO
 from relucheck.language import Expr
 from relucheck.language.expr import make, var
 

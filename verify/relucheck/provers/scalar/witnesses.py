@@ -7,12 +7,14 @@ from contextlib import suppress
 from flint import fmpq, fmpz
 
 from relucheck.kernel import Refusal
-from relucheck.kernel.arithmetic.evaluate import Evaluator, Undecided, refined
+from relucheck.kernel.arithmetic.derivatives import derivative
+from relucheck.kernel.arithmetic.evaluate import Evaluator, refined
+from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.points import judge
 from relucheck.kernel.rules.scalar import failure
-from relucheck.kernel.rules.scalar.calculus import derivative
-from relucheck.kernel.rules.scalar.context import Context, plain
+from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.smt import Obligation
+from relucheck.kernel.verdicts import Undecided
 from relucheck.language import Expr, Statement
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.expr import num, substitute, var

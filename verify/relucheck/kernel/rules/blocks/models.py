@@ -15,8 +15,9 @@ from relucheck.kernel.arithmetic.hinge_forms import MINUS, Bounds, Form, combine
 from relucheck.kernel.arithmetic.intervals import Interval, Unbounded, enclose
 from relucheck.kernel.rules.blocks.kinks import Kink, Kinks, Quadratic
 from relucheck.kernel.rules.blocks.polynomials import Polynomial, bounds, horner, times, total, written
-from relucheck.language.arithmetic import ONE, OPERATIONS, ZERO
+from relucheck.language.arithmetic import ONE, ZERO
 from relucheck.language.expr import Expr, make, num, walk
+from relucheck.language.operations import OPERATIONS
 
 MAX_POWER = 200
 
@@ -89,7 +90,7 @@ class Models(Kinks):
         if has_network(expr):
             raise Unbounded(f"{op} of a network has no model")
         self.rests_on |= set() if op == "div" else {"arb"}
-        return {self._known(expr, enclose(op, [self.rough_range(arg) for arg in args])): ONE}
+        return {self._known(expr, enclose(op, [self.rough_range(arg) for arg in args]).rational()): ONE}
 
     def _product(self, a: Form, b: Form) -> Form:
         for factor, other in ((a, b), (b, a)):

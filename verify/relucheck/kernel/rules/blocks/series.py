@@ -1,7 +1,7 @@
 """Taylor polynomials of a smooth expression on a box, with Lagrange's remainder, from Arb's power series."""
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from itertools import combinations_with_replacement
 from typing import Any
@@ -9,23 +9,14 @@ from typing import Any
 from flint import arb, arb_series, ctx, fmpq
 
 from relucheck.base import budget
+from relucheck.base.precision import precision
 from relucheck.kernel.arithmetic.intervals import Interval, Unbounded
 from relucheck.kernel.rules.blocks.polynomials import Polynomial, horner
 from relucheck.language.expr import Expr, walk
+from relucheck.language.operations import MANY, OPERATIONS
 
 MAX_ORDER = {1: 16, 2: 10, 3: 6, 4: 4}
 """By the number of variables."""
-
-_SMOOTH: dict[str, Callable[..., Any]] = {
-    "add": lambda *args: reduce(operator.add, args),
-    "mul": lambda *args: reduce(operator.mul, args),
-    "neg": operator.neg,
-    "div": lambda a, b: a * b.inv(),
-    "pow": lambda a, b: (b * a.log()).exp(),
-    "lg": lambda a: a.log() / arb.const_log2(),
-    "ln": arb_series.log,
-    **{op: getattr(arb_series, op) for op in ("exp", "sqrt", "sin", "cos")},
-}
 
 
 def expansion(
@@ -35,7 +26,7 @@ def expansion(
 
     Symbol -1 - i is h[i], and each step holds 0. Raises `Unbounded` unless the remainder comes within the tolerance.
     """
-    with ctx.workprec(80 + tolerance.q.bit_length() - min(tolerance.p.bit_length(), tolerance.q.bit_length())):
+    with precision(80 + tolerance.q.bit_length() - min(tolerance.p.bit_length(), tolerance.q.bit_length())):
         h = [arb(step.low).union(arb(step.high)) for step in steps]
         # The remainder of order n is coefficient n of t -> expr(y + t h), for some y in the box.
         lines = {v: [c + step, step] for v, c, step in zip(x, map(arb, centre), h, strict=True)}
@@ -53,7 +44,7 @@ def expansion(
             low, high = coefficients[sum(weights[-1 - symbol] for symbol in monomial)]
             size = horner({monomial: (high - low) / 2}, lambda symbol: steps[-1 - symbol]).absolute().high
             p[monomial], error = (low + high) / 2, error.plus(Interval(-size, size))
-    return {monomial: c for monomial, c in p.items() if c}, error.rounded()
+    return {monomial: c for monomial, c in p.items() if c}, error.binary().rational()
 
 
 def _coefficients(expr: Expr, inputs: Mapping[Expr, list[Any]], length: int) -> list[Interval]:
@@ -71,8 +62,10 @@ def _coefficients(expr: Expr, inputs: Mapping[Expr, list[Any]], length: int) -> 
                 values[part] = arb_series([value], prec=length)
             elif part.op == "pow" and (n := part.args[1]).op == "num" and n.value.q == 1 and 0 < abs(n.value) <= 200:
                 values[part] = reduce(operator.mul, [args[0] if n.value > 0 else args[0].inv()] * abs(int(n.value.p)))
-            elif part.op in _SMOOTH:
-                values[part] = _SMOOTH[part.op](*args)
+            elif part.op in ("div", "pow"):
+                values[part] = args[0] * args[1].inv() if part.op == "div" else (args[1] * args[0].log()).exp()
+            elif part.op in OPERATIONS and (operation := OPERATIONS[part.op]).slope:
+                values[part] = reduce(operation.ball, args) if operation.arity == MANY else operation.ball(*args)
             else:
                 raise Unbounded(f"{part.op} has no power series")
             if values[part].prec < length or not all(c.is_finite() for c in values[part].coeffs()):
@@ -81,4 +74,4 @@ def _coefficients(expr: Expr, inputs: Mapping[Expr, list[Any]], length: int) -> 
         raise Unbounded(str(error)) from None
     finally:
         ctx.cap = cap
-    return [Interval.of(c) for c in [*values[expr].coeffs(), *[arb(0)] * length][:length]]
+    return [Interval.of(c).rational() for c in [*values[expr].coeffs(), *[arb(0)] * length][:length]]

@@ -11,6 +11,7 @@ from relucheck.kernel.verdicts import Refusal
 from relucheck.language import Expr, Statement
 from relucheck.language.arithmetic import ONE, ZERO
 from relucheck.language.expr import FALSE, TRUE, make
+from relucheck.language.operations import FUNCTIONS, OPERATIONS
 
 MAX_CASES = 256
 """A conjunction of disjunctions is multiplied out up to here. The rest of it becomes maxima and minima."""
@@ -18,7 +19,7 @@ MAX_CASES = 256
 MAX_ROWS = 200_000
 """In all cases together."""
 
-CURVES = frozenset({"pow", "exp", "ln", "lg", "sqrt", "sin", "cos", "floor", "ceil", "e", "pi"})
+CURVES = frozenset({"pow", "e", "pi", *(op for op in FUNCTIONS if OPERATIONS[op].slope or OPERATIONS[op].rising)})
 
 
 class Row(NamedTuple):

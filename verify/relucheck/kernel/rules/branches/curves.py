@@ -6,7 +6,8 @@ from functools import lru_cache
 from flint import fmpq
 
 from relucheck.base import budget
-from relucheck.kernel.arithmetic.intervals import Interval, Unbounded, enclose, slopes
+from relucheck.kernel.arithmetic import derivatives
+from relucheck.kernel.arithmetic.intervals import Interval, Unbounded, enclose
 from relucheck.kernel.rules.branches.circuit import exact, rounded, upward
 from relucheck.kernel.verdicts import Refusal
 
@@ -29,10 +30,10 @@ def band(op: str, power: tuple[int, int], low: float, high: float) -> Band:
 def _band(op: str, power: tuple[int, int], low: float, high: float) -> Band:
     exponent = [Interval.of(fmpq(*power))] * (op == "pow")
     whole = Interval(exact(low), exact(high))
-    value = enclose(op, [whole, *exponent])
+    value = enclose(op, [whole, *exponent]).rational()
     s, offset = 0.0, value
     try:
-        slope = slopes(op, [whole, *exponent], value, True)[0]
+        slope = derivatives.slope(op, 0, [whole, *exponent]).rational()
     except Unbounded:
         pass
     else:
@@ -40,7 +41,7 @@ def _band(op: str, power: tuple[int, int], low: float, high: float) -> Band:
         tilt = exact(_above((slope.low + slope.high) / 2))
         stray = max(slope.high - tilt, tilt - slope.low) * (whole.high - whole.low) / 4
         points = (whole.low, (whole.low + whole.high) / 2, whole.high)
-        left, middle, right = (enclose(op, [Interval.of(z), *exponent]).plus(Interval.of(-tilt * z)) for z in points)
+        left, middle, right = (enclose(op, [Interval.of(z), *exponent]).rational() - tilt * z for z in points)
         least, most = (middle.low + min(left.low, right.low)) / 2, (middle.high + max(left.high, right.high)) / 2
         if most - least + 2 * stray < value.high - value.low:
             s, offset = rounded(tilt), Interval(least - stray, most + stray)

@@ -6,10 +6,10 @@ from typing import Any
 
 from flint import fmpq
 
-from relucheck.kernel.arithmetic.evaluate import Evaluator, Point, Undecided, refined
+from relucheck.kernel.arithmetic.evaluate import Evaluator, Point, refined
 from relucheck.kernel.rules.families.obligations import check_form
 from relucheck.kernel.rules.points import judge, rational, read
-from relucheck.kernel.verdicts import Judgement, Refusal
+from relucheck.kernel.verdicts import Judgement, Refusal, Undecided
 from relucheck.language import Expr, Statement, families
 from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import BINDERS, node, num, walk

@@ -9,11 +9,11 @@ is for witnesses that evaluation cannot confirm: irrational ones, and those at w
 
 from collections.abc import Sequence
 
-from flint import ctx
-
+from relucheck.base.precision import precision
 from relucheck.kernel.arithmetic.domains import defined, whole
+from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.points import written
-from relucheck.kernel.rules.scalar.context import Context, Sequent, plain
+from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.kernel.rules.scalar.steps import STEPS
 from relucheck.kernel.rules.scalar.terms import Table
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
@@ -55,7 +55,7 @@ def failure(statement: Statement, values: Sequence[Expr], link: int, undefined: 
 
 def check(statement: Statement, proof: Proof, subproof: object = None) -> Judgement:
     table = Table(proof.get("terms"))
-    with ctx.workprec(PRECISION):
+    with precision(PRECISION):
         at = table.arguments(("terms", "count", "flag"), proof["at"]) if "at" in proof else None
         used = _follow(failure(statement, *at) if at else root(statement), table, proof.get("steps"))
     rests_on = frozenset({"arb", "z3"} if "z3" in used else {"arb"})

@@ -9,35 +9,19 @@ from itertools import count
 from typing import NamedTuple
 
 from relucheck.base import budget
-from relucheck.kernel.arithmetic.evaluate import Evaluator, Undecided, refined
+from relucheck.kernel.arithmetic.evaluate import Evaluator, refined
+from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.normal import NOTHING, UNIT, Laws
 from relucheck.kernel.rules.scalar.polynomials import Poly, cleared
-from relucheck.kernel.rules.scalar.ranges import ANY, AT_LEAST, NONZERO, POSITIVE, ZERO, within
-from relucheck.kernel.verdicts import Refusal
-from relucheck.language.arithmetic import OPERATIONS, Undefined
+from relucheck.kernel.rules.scalar.signs import ANY, AT_LEAST, NONZERO, POSITIVE, ZERO, within
+from relucheck.kernel.verdicts import Refusal, Undecided
+from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import TRUE, Expr, conjuncts, make, node, substitute, var, variables, walk
+from relucheck.language.operations import OPERATIONS
 
 SIGNS = {"lt": POSITIVE, "le": AT_LEAST, "eq": ZERO, "ne": NONZERO}
 """The signs of the right side minus the left side."""
-_DUALS = {"lt": "le", "le": "lt", "eq": "ne", "ne": "eq", "and": "or", "or": "and", "true": "false", "false": "true"}
 _INDEX = node("index", (), 0)
-
-
-def plain(formula: Expr, truth: bool = True) -> Expr:
-    """The formula, or its negation, without `not`. An upper bound on a max or an abs is one on each part."""
-    budget.spend(2)
-    if formula.op == "not":
-        return plain(formula.args[0], not truth)
-    op = formula.op if truth else _DUALS[formula.op]
-    if op not in SIGNS:
-        parts = [plain(arg, truth) for arg in formula.args]
-        flat = [part for whole in parts for part in (whole.args if whole.op == op else [whole])]
-        return make(op, *dict.fromkeys(flat))
-    a, b = formula.args if truth or op in ("eq", "ne") else formula.args[::-1]
-    if op in ("lt", "le") and (a.op in ("max", "abs") or b.op == "min"):
-        lefts = a.args if a.op == "max" else (a.args[0], -a.args[0]) if a.op == "abs" else (a,)
-        return plain(make("and", *(make(op, x, y) for x in lefts for y in (b.args if b.op == "min" else (b,)))))
-    return make(op, a, b)
 
 
 class Context(Laws):
@@ -139,7 +123,7 @@ class Context(Laws):
             return Poly.of("ind", expr=node("ind", (condition,))) if truth is None else UNIT if truth else NOTHING
         if op in ("sum", "prod"):
             return self._series(expr)
-        if op not in OPERATIONS and op not in ("e", "pi"):
+        if op not in OPERATIONS:
             raise Refusal(f"the scalar rules do not cover {op}")
         args = [self.poly(arg) for arg in expr.args]
         result = self.operation(op, args)

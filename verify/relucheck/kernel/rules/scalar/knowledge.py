@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from functools import reduce
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from relucheck.base import budget
+from relucheck.kernel.arithmetic.intervals import WHOLE, Interval, enclose
 from relucheck.kernel.rules.scalar.polynomials import (
     Atom,
     Exponent,
@@ -16,28 +17,25 @@ from relucheck.kernel.rules.scalar.polynomials import (
     exponentials,
     factored,
 )
-from relucheck.kernel.rules.scalar.ranges import (
+from relucheck.kernel.rules.scalar.signs import (
     ANY,
     AT_LEAST,
     AT_MOST,
-    HALF_LINE,
     NEGATIVE,
     NONZERO,
     POSITIVE,
-    WHOLE,
     ZERO,
-    Range,
-    enclose,
     of_signs,
     opposite,
     product_signs,
     sign_of,
+    signs_in,
     sum_signs,
     within,
 )
 from relucheck.language.arithmetic import ONE
 
-Estimate = tuple[Range, int]
+Estimate = tuple[Interval, int]
 """A range that holds a value, and a set that holds its sign."""
 
 STRICT = (NEGATIVE, ZERO, POSITIVE)
@@ -78,7 +76,7 @@ class Knowledge:
         for m, d in direction if len(direction) < 8 else ():
             span, others = self.estimate(Poly({n: -b / d for n, b in p if n != m}))
             mine = signs if d > 0 else opposite(signs)
-            self._narrow(m, span.plus(of_signs(mine)), sum_signs(others, mine))
+            self._narrow(m, span + of_signs(mine), sum_signs(others, mine))
         self.forget_answers()
         if any([k < 0 for m, _ in p for _, k in m]):
             powers, rest = cleared(p)
@@ -90,17 +88,18 @@ class Knowledge:
                 if factor.constant is None and self.estimate(factor)[1] & ZERO:
                     self.learn(factor, NONZERO)
 
-    def _narrow(self, m: Monomial, span: Range, signs: int) -> None:
+    def _narrow(self, m: Monomial, span: Interval, signs: int) -> None:
         old = self._bounds.get(m, (WHOLE, ANY))
-        span, signs = self._bounds[m] = span.meet(old[0]), signs & old[1]
-        self.contradictory |= bool(span.low > span.high) or not signs
+        common = span.meet(old[0])
+        span, signs = self._bounds[m] = common or span, signs & old[1]
+        self.contradictory |= not (common and signs)
         if len(m) == 1 and m[0][1] > 0 and m[0][1] != 1:
             atom, k = m[0]
-            roots = span.meet(HALF_LINE).power(1 / as_fmpq(k))
+            roots = span.at_least(fmpq(0)) ** (1 / as_fmpq(k))
             if k.denominator != 1 or within(self.monomial(((atom, 1),))[1], AT_LEAST):
                 self._narrow(((atom, 1),), roots, AT_LEAST if signs & ZERO else POSITIVE)
             elif k % 2 == 0:
-                self._narrow(((atom, 1),), Range(roots.negated().low, roots.high), ANY)
+                self._narrow(((atom, 1),), Interval((-roots).low, roots.high), ANY)
 
     def sign(self, p: Poly) -> int:
         """The signs that `p` may have: from its terms, from one fact and its other terms, or from its factors."""
@@ -139,46 +138,44 @@ class Knowledge:
     def estimate(self, p: Poly) -> Estimate:
         """From the terms of `p`, and from the facts that differ from it by a constant."""
         if (value := p.constant) is not None:
-            return Range.of(value), sign_of(value)
+            return Interval.of(arb(value)), sign_of(value)
         if p not in self._estimates:
             budget.spend(25 + 12 * len(p))
             s, direction, c = p.direction
-            span, signs = Range.of(c), sign_of(c)
+            span, signs = Interval.of(c), sign_of(c)
             for m, d in direction:
                 part, its = self.monomial(m)
-                span = span.plus(part if d == 1 else part.times(Range.of(d)))
+                span = span + (part if d == 1 else part * d)
                 signs = sum_signs(signs, its if d > 0 else opposite(its))
             for shift, known in self._parallel.get(direction, {}).values():
-                span = span.meet(of_signs(known).plus(Range.of(c - shift)))
+                span = span.meet(of_signs(known) + (c - shift)) or span
                 signs &= sum_signs(known, sign_of(c - shift))
-            signs &= span.signs
-            self._estimates[p] = span.times(Range.of(s)), signs if s > 0 else opposite(signs)
+            signs &= signs_in(span)
+            self._estimates[p] = (span * s).binary(), signs if s > 0 else opposite(signs)
         return self._estimates[p]
 
     def monomial(self, m: Monomial) -> Estimate:
         if m not in self._monomials:
             budget.spend(8 + 8 * len(m))
             single = len(m) == 1 and m[0][1] == 1
-            span, signs = self._atom(m[0][0]) if single else (Range.of(1), POSITIVE)
+            span, signs = self._atom(m[0][0]) if single else (Interval.of(1), POSITIVE)
             for atom, k in () if single else m:
                 part, its = self.monomial(((atom, 1),))
-                span, signs = span.times(part.power(as_fmpq(k))), product_signs(signs, _raised(its, k))
+                span, signs = span * part ** as_fmpq(k), product_signs(signs, _raised(its, k))
             if m in self._bounds:
-                span, signs = span.meet(self._bounds[m][0]), signs & self._bounds[m][1]
-            span = span.meet(of_signs(signs))
+                span, signs = span.meet(self._bounds[m][0]) or span, signs & self._bounds[m][1]
+            span = span.meet(of_signs(signs)) or WHOLE  # If the facts cannot all hold, any answer is right.
             if single and self._whole(m[0][0]):
-                span = span.whole()
+                span = span.integers() or WHOLE
                 if signs in (POSITIVE, NEGATIVE):
-                    span = span.meet(of_signs(signs).plus(Range.of(1 if signs == POSITIVE else -1)))
-            if span.low > span.high:  # The facts cannot all hold, so any answer is right.
-                span = WHOLE
-            self._monomials[m] = span, signs & span.signs
+                    span = span.meet(of_signs(signs) + (1 if signs == POSITIVE else -1)) or WHOLE
+            self._monomials[m] = span.binary(), signs & signs_in(span)
         return self._monomials[m]
 
     def _atom(self, atom: Atom) -> Estimate:
         op = atom.op
         if op in ("var", "sum", "opaque", "ind"):
-            return (Range(Range.of(0).low, Range.of(1).high) if op == "ind" else WHOLE), atom.signs
+            return (Interval(fmpq(0), ONE) if op == "ind" else WHOLE), atom.signs
         args = [self.estimate(arg) for arg in atom.args]
         span, first = enclose(op, [arg[0] for arg in args]), args[0][1] if args else ANY
         if op in ("base", "divisor"):

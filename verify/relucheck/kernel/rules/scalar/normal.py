@@ -12,9 +12,10 @@ from flint import fmpq, fmpz
 from relucheck.base import budget
 from relucheck.kernel.rules.scalar.knowledge import Knowledge
 from relucheck.kernel.rules.scalar.polynomials import MAX_POWER, Exponent, Poly, as_exponent, factored
-from relucheck.kernel.rules.scalar.ranges import ANY, AT_LEAST, NEGATIVE, POSITIVE, ZERO
-from relucheck.language.arithmetic import ONE, exactly
+from relucheck.kernel.rules.scalar.signs import ANY, AT_LEAST, NEGATIVE, POSITIVE, ZERO
+from relucheck.language.arithmetic import ONE
 from relucheck.language.expr import PI, Expr, node
+from relucheck.language.operations import OPERATIONS, exactly
 
 UNIT, NOTHING = Poly.number(1), Poly.number(0)
 _PRIMES = [p for p in range(2, 200) if all(p % q for q in range(2, p))]
@@ -52,7 +53,12 @@ class Laws(Knowledge):
             return self.sine(x + Poly.of("pi", expr=PI) * fmpq(int(op == "cos"), 2))
         if op == "sqrt":
             return self.power(x, Fraction(1, 2))
-        return -x if op == "neg" else self.exp(x) if op == "exp" else self.absolute(x) if op == "abs" else None
+        if op in ("neg", "exp", "abs"):
+            return -x if op == "neg" else self.exp(x) if op == "exp" else self.absolute(x)
+        if OPERATIONS[op].domain:
+            return None
+        value = None if x.constant is None else exactly(op, [x.constant])
+        return Poly.of(op, x) if value is None else Poly.number(value)
 
     def opaque(self, like: Expr, args: Sequence[Poly]) -> Poly:
         """The operation of `like`, with its sign if it is a power that is known to be defined."""

@@ -26,9 +26,10 @@ from weakref import WeakValueDictionary
 from flint import fmpq, fmpq_mpoly_ctx
 
 from relucheck.base import budget
-from relucheck.kernel.rules.scalar.ranges import ANY
-from relucheck.language.arithmetic import ONE, ZERO, TooLarge, exactly
+from relucheck.kernel.rules.scalar.signs import ANY
+from relucheck.language.arithmetic import ONE, ZERO, TooLarge
 from relucheck.language.expr import E, Expr, make, num, variables
+from relucheck.language.operations import exactly
 from relucheck.language.printing import show
 
 MAX_TERMS = 20_000

@@ -4,14 +4,17 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from relucheck.base import budget
+from relucheck.base.precision import precision
+from relucheck.kernel.arithmetic.intervals import Interval
+from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar import solver
-from relucheck.kernel.rules.scalar.context import SIGNS, Context, plain
+from relucheck.kernel.rules.scalar.context import SIGNS, Context
 from relucheck.kernel.rules.scalar.knowledge import defining
 from relucheck.kernel.rules.scalar.polynomials import Atom, Monomial, Poly
-from relucheck.kernel.rules.scalar.ranges import ANY, AT_LEAST, AT_MOST, NEGATIVE, NONZERO, POSITIVE, ZERO, Range
+from relucheck.kernel.rules.scalar.signs import ANY, AT_LEAST, AT_MOST, NEGATIVE, NONZERO, POSITIVE, ZERO
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language.arithmetic import ONE
 from relucheck.language.expr import Expr
@@ -123,9 +126,9 @@ def _single(atom: Atom) -> Poly:
     return Poly({((atom, 1),): ONE})
 
 
-def _short(span: Range) -> list[fmpq | None]:
+def _short(span: Interval) -> list[fmpq | None]:
     """The ends, rounded outwards to short fractions. Those that are far from 1 in size are left out."""
-    with ctx.workprec(40):
+    with precision(40):
         ends: list[arb] = [span.low.lower(), span.high.upper()]
     usable = [end.man_exp() if end.is_finite() and 2**-100 < abs(end) < 2**100 else None for end in ends]
     return [pair and pair[0] * fmpq(2) ** int(pair[1]) for pair in usable]

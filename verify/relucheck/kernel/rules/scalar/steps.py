@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from relucheck.kernel.arithmetic.derivatives import derivative, regular
 from relucheck.kernel.arithmetic.domains import defined, whole
-from relucheck.kernel.rules.scalar.calculus import derivative, regular
-from relucheck.kernel.rules.scalar.context import Context, Sequent, plain
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.kernel.rules.scalar.lemmas import lemma
 from relucheck.kernel.rules.scalar.smt import Obligation
 from relucheck.kernel.rules.scalar.subdivision import Subdivision

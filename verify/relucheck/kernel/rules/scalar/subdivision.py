@@ -5,20 +5,22 @@ from collections.abc import Mapping
 from flint import arb, fmpq
 
 from relucheck.base import budget
+from relucheck.kernel.arithmetic.derivatives import derivative, regular
 from relucheck.kernel.arithmetic.domains import domain
-from relucheck.kernel.arithmetic.evaluate import Evaluator, Undecided, refined
-from relucheck.kernel.arithmetic.intervals import Interval
-from relucheck.kernel.rules.scalar.calculus import derivative, regular
-from relucheck.kernel.rules.scalar.context import SIGNS, Context, plain
-from relucheck.kernel.rules.scalar.ranges import WHOLE, Range, between, enclose, within
-from relucheck.kernel.verdicts import Refusal
-from relucheck.language.arithmetic import OPERATIONS, Undefined
+from relucheck.kernel.arithmetic.evaluate import Evaluator, refined
+from relucheck.kernel.arithmetic.intervals import WHOLE, Interval, between, enclose
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar.context import SIGNS, Context
+from relucheck.kernel.rules.scalar.signs import signs_in, within
+from relucheck.kernel.verdicts import Refusal, Undecided
+from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import TRUE, Expr, var, variables
+from relucheck.language.operations import OPERATIONS
 
 MAX_BOXES = 200_000
 MAX_LEVELS = 110
 
-Box = Mapping[Expr, Range]
+Box = Mapping[Expr, Interval]
 
 
 class Unsettled(Refusal):
@@ -35,32 +37,31 @@ class Enclosures:
     def __init__(self, context: Context | None, box: Box, defined: dict[Expr, bool]) -> None:
         self.context, self.known, self.defined = context, dict(box), defined
 
-    def range(self, expr: Expr) -> Range:
+    def range(self, expr: Expr) -> Interval:
         if expr not in self.known:
             budget.spend(7)
             self.known[expr] = self._range(expr)
         return self.known[expr]
 
-    def _range(self, expr: Expr) -> Range:
+    def _range(self, expr: Expr) -> Interval:
         if expr.op == "num":
-            return Range.of(expr.value)
+            return Interval.of(arb(expr.value))
         if expr.op == "ind":
             truth = self.truth(plain(expr.args[0]))
             return between(arb(int(bool(truth))), arb(int(truth is not False)))
-        if expr.op not in (*OPERATIONS, "e", "pi"):
+        if expr.op not in OPERATIONS:
             return WHOLE
         if expr not in self.defined:
             self.defined[expr] = (needed := plain(domain(expr))) is TRUE or bool(
                 self.context and self.context.evident(needed)
             )
         if self.defined[expr] or self.truth(domain(expr)):
-            span = enclose(expr.op, [self.range(arg) for arg in expr.args])
-            return span if span.low <= span.high else WHOLE
+            return enclose(expr.op, [self.range(arg) for arg in expr.args])
         return WHOLE
 
     def truth(self, formula: Expr) -> bool | None:
         if formula.op in SIGNS:
-            signs = self.range(formula.args[1]).plus(self.range(formula.args[0]).negated()).signs
+            signs = signs_in(self.range(formula.args[1]) - self.range(formula.args[0]))
             return True if within(signs, SIGNS[formula.op]) else None if signs & SIGNS[formula.op] else False
         truths, decisive = [self.truth(part) for part in formula.args], formula.op in ("or", "false")
         return decisive if decisive in truths else None if None in truths else not decisive
@@ -96,18 +97,18 @@ class Subdivision:
             if truth is False and all(values.truth(h) for h in self.hypotheses):
                 widths = {}
             if not widths or count >= min(boxes, MAX_BOXES) or level > MAX_LEVELS * len(box):
-                raise Unsettled({x.value: Interval.of(_middle(span)).low for x, span in box.items()})
+                raise Unsettled({x.value: Interval.of(_middle(span)).rational().low for x, span in box.items()})
             x = max(
                 widths, key=lambda x: widths[x].mid() if widths[x].is_finite() else arb(2) ** (1 - level % 2 * 10**6)
             )
             low, middle, high = box[x].low, _middle(box[x]), box[x].high
-            halves = [Range(low, middle), Range(middle, high)]
+            halves: list[Interval | None] = [Interval(low, middle), Interval(middle, high)]
             if x in self.whole:
-                halves = [Range(low, middle).whole(), Range((middle.floor() + 1).lower(), high)]
-            pending += [({**box, x: half}, level + 1) for half in halves if half.low <= half.high]
+                halves = [Interval(low, middle).integers(), box[x].meet(between(middle.floor() + 1, WHOLE.high))]
+            pending += [({**box, x: half.binary()}, level + 1) for half in halves if half]
 
     def _at_point(self, box: Box) -> bool:
-        point = {x.value: Interval.of(span.low).low for x, span in box.items()}
+        point = {x.value: span.rational().low for x, span in box.items()}
         try:
             return refined(lambda: Evaluator(point).truth(self.goal), 1000)
         except (Undecided, Undefined):
@@ -120,24 +121,24 @@ class Subdivision:
         values = Enclosures(None, box, self.total)
         if not all(values.truth(condition) for condition in self.smooth):
             return False
-        centre, change = {}, Range.of(0)
+        centre, change = {}, Interval.of(0)
         for x, slope in zip(self.axes, map(values.range, self.slopes), strict=True):
             start = box[x].low if slope.low >= 0 else box[x].high if slope.high <= 0 else _middle(box[x])
             if not start.is_finite():
                 return False
-            centre[x] = Range(start, start)
-            change = change.plus(slope.times(box[x].plus(centre[x].negated())))
+            centre[x] = Interval(start, start)
+            change = change + slope * (box[x] - centre[x])
             if x in widths and len(widths) > 1:
-                widths[x] *= slope.absolute().high + 2**-20
-        least = Enclosures(None, centre, self.total).range(self.gap).plus(change)
-        return within(least.signs, SIGNS[self.goal.op])
+                widths[x] *= arb(slope.absolute().high) + 2**-20
+        least = Enclosures(None, centre, self.total).range(self.gap) + change
+        return within(signs_in(least), SIGNS[self.goal.op])
 
 
-def _middle(span: Range) -> arb:
+def _middle(span: Interval) -> arb:
     """A point of the range. It grows quickly towards an infinite end."""
     low, high = span
     if high <= 0 and low < high:
-        return -_middle(span.negated())
+        return -_middle(-span)
     if low < 0 and not (low.is_finite() and high.is_finite()):
         return arb(0)
     if not high.is_finite():

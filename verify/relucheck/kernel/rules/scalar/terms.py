@@ -4,15 +4,16 @@ from typing import Any
 
 from relucheck.kernel.rules.points import rational
 from relucheck.kernel.verdicts import Refusal
-from relucheck.language.arithmetic import OPERATIONS, RELATIONS
+from relucheck.language.arithmetic import RELATIONS
 from relucheck.language.expr import FORMULAS, Expr, free_indices, node, num
+from relucheck.language.operations import OPERATIONS
 
 MAX_HEIGHT = 300
 _PLAIN = {"name": str, "flag": bool, "count": int}
 _SHAPES = {
-    **dict.fromkeys(OPERATIONS, ("term",)),
-    **dict.fromkeys([*RELATIONS, "div", "pow", "binomial"], ("term", "term")),
-    **dict.fromkeys(["var", "index", "e", "pi", "true", "false"], ()),
+    **{op: ("term",) * operation.arity for op, operation in OPERATIONS.items()},
+    **dict.fromkeys(RELATIONS, ("term", "term")),
+    **dict.fromkeys(["var", "index", "true", "false"], ()),
     **{"ind": ("formula",), "not": ("formula",), "range": ("index", "term", "term")},
     **{"sum": ("term", "range"), "prod": ("term", "range")},
 }

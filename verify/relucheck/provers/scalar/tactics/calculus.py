@@ -6,7 +6,7 @@ from functools import partial
 from flint import fmpq
 
 from relucheck.kernel import Refusal
-from relucheck.kernel.rules.scalar.calculus import derivative
+from relucheck.kernel.arithmetic.derivatives import derivative
 from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
@@ -89,7 +89,7 @@ def forms(goal: Goal, x: str, plain: bool) -> Iterator[Form]:
 def _starts(goal: Goal, x: str, lower: bool) -> list[Expr]:
     """The bounds on one side of x: each alone, a number, and all together."""
     values = [b.value for b in bounds(goal.context, x) if b.lower == lower]
-    end = goal.context.estimate(goal.context.poly(var(x)))[0][not lower]
+    end = [*goal.context.estimate(goal.context.poly(var(x)))[0]][not lower]
     number = rational(end) if end.is_finite() and end.bits() < 20 else None
     starts = [value.expr for value in values[:5]] + ([] if number is None else [num(number)])
     if 1 < len(values) <= 3:

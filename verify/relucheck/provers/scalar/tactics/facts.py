@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from relucheck.kernel.rules.scalar.context import Sequent, plain
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.kernel.rules.scalar.knowledge import defining
 from relucheck.kernel.rules.scalar.lemmas import lemma
 from relucheck.kernel.rules.scalar.polynomials import Atom, Monomial, Poly
-from relucheck.kernel.rules.scalar.ranges import AT_LEAST, POSITIVE, ZERO
+from relucheck.kernel.rules.scalar.signs import AT_LEAST, POSITIVE, ZERO
 from relucheck.kernel.rules.scalar.smt import MAX_RLIMIT
 from relucheck.language import Expr
 from relucheck.language.expr import conjuncts, make, num, substitute, var

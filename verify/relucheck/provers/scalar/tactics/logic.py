@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from relucheck.kernel.arithmetic.domains import domain
-from relucheck.kernel.rules.scalar.context import Context, plain
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.polynomials import Atom
-from relucheck.kernel.rules.scalar.ranges import ZERO
+from relucheck.kernel.rules.scalar.signs import ZERO
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, var, variables, walk
 from relucheck.provers.scalar.goals import Goal, Move, comparisons, nonnegative, step

@@ -7,7 +7,7 @@ from itertools import product
 
 from flint import fmpq
 
-from relucheck.kernel.rules.scalar.calculus import derivative
+from relucheck.kernel.arithmetic.derivatives import derivative
 from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.kernel.rules.scalar.knowledge import defining
 from relucheck.kernel.rules.scalar.polynomials import Atom, Poly, as_fmpq, cleared, factored

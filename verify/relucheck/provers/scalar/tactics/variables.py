@@ -7,7 +7,7 @@ from flint import arb
 from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.kernel.rules.scalar.knowledge import defining
 from relucheck.kernel.rules.scalar.polynomials import Poly, factored
-from relucheck.kernel.rules.scalar.ranges import AT_LEAST, AT_MOST, NEGATIVE, POSITIVE
+from relucheck.kernel.rules.scalar.signs import AT_LEAST, AT_MOST, NEGATIVE, POSITIVE
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, substitute, var, variables
 from relucheck.provers.scalar.goals import Goal, Move, Sketch, comparisons, nonnegative, size, step
