@@ -35,7 +35,7 @@ def test_any_edit_is_refused(document):
         {"given": {}},
         {"verdict": "refuted"},
         {"verdict": "checked"},
-        {"format": 2},
+        {"format": 3},
         {"proof": None},
         {"proof": {"rule": "trust me"}},
         {"proof": {"rule": "vacuous", "proof": {"rule": "hinges"}}},

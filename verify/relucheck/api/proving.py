@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from relucheck.base import budget
 from relucheck.base.errors import InputError
+from relucheck.base.precision import precision
 from relucheck.kernel import Certificate, Judgement, Proof, Verdict
 from relucheck.language import Statement, parse
 from relucheck.language.given import Given, to_json
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from relucheck.api.extrema import Extremum
 
 DEFAULT_TIMEOUT = 60.0
+MIGRATION_WORK = 10**9
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,7 @@ def decide(statement: Statement, hints: Sequence[str] = ()) -> Result:
     from relucheck.provers import driver
 
     found, enclosure, limited, on_networks = None, None, True, "apply" in statement.operations
-    with suppress(budget.Exhausted):  # What was found until then stands.
+    with precision(), suppress(budget.Exhausted):  # What was found until then stands.
         with budget.limit(seconds=budget.seconds_left() * (0.85 if on_networks else 0.95)):
             found = driver.search(statement, hints)
             limited = False
@@ -169,8 +171,18 @@ def replay(
         for name, value in parse("true", given).given.items():
             if name not in about.given or to_json(value) != to_json(about.given[name]):
                 raise InputError(f"the certificate is refused: it is not about this {name}")
+        loaded = _migrated(loaded) if loaded.format == 1 else loaded
         return replace(_result(about, loaded.replay(), loaded.proof), certificate=loaded)
     return Result("", Verdict.UNKNOWN, "the kernel did not finish in time; a larger --timeout may help")
+
+
+def _migrated(old: Certificate) -> Certificate:
+    from relucheck.provers.migration import upgraded
+
+    with budget.limit(work=MIGRATION_WORK), precision():
+        if found := upgraded(old.statement, old.proof):
+            return Certificate(old.statement, old.verdict, found.proof)
+    raise InputError("the certificate is refused: its proof, of format 1, could not be turned into one that holds")
 
 
 def _result(statement: Statement, judgement: Judgement, proof: Proof) -> Result:

@@ -11,7 +11,7 @@ from relucheck.kernel.entry import check
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Statement, given, parse
 
-FORMAT = 1
+FORMAT = 2
 _KEYS = {"format", "statement", "given", "verdict", "proof", "sha256"}
 
 
@@ -22,10 +22,12 @@ class Certificate:
     statement: Statement
     verdict: Verdict
     proof: Proof
+    format: int = FORMAT
+    """The kernel checks only proofs of the present format. `relucheck.replay` migrates the others."""
 
     def to_json(self) -> dict[str, Any]:
         document = {
-            "format": FORMAT,
+            "format": self.format,
             "statement": self.statement.text,
             "verdict": self.verdict.value,
             "proof": self.proof,
@@ -35,8 +37,10 @@ class Certificate:
 
     @classmethod
     def from_json(cls, document: Any) -> "Certificate":
-        if isinstance(document, dict) and document.get("format", FORMAT) != FORMAT:
-            raise InputError(f"this release reads certificates of format {FORMAT}, not {document['format']!r:.20}")
+        if isinstance(document, dict) and document.get("format", FORMAT) not in (1, FORMAT):
+            raise InputError(
+                f"this release reads certificates of the formats 1 and {FORMAT}, not {document['format']!r:.20}"
+            )
         if not isinstance(document, dict) or document.keys() != _KEYS:
             raise InputError(f"this is not a certificate, which has the keys {', '.join(sorted(_KEYS))}")
         # The digest shows that a file was edited. Soundness does not depend on it: the proof is checked regardless.
@@ -45,7 +49,7 @@ class Certificate:
         match document:
             case {"statement": str(text), "given": dict(values), "verdict": "proved" | "refuted" | "error" as verdict}:
                 statement = parse(text, {name: given.from_json(value) for name, value in values.items()})
-                return cls(statement, Verdict(verdict), document["proof"])
+                return cls(statement, Verdict(verdict), document["proof"], document["format"])
         raise InputError("the certificate is refused: it lacks a statement or a verdict")
 
     def save(self, path: str | os.PathLike[str]) -> None:
