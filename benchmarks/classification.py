@@ -45,7 +45,7 @@ def rates(seed):
         slopes = {name: f"{-measured.fit.slope:.3f}" for name, measured in found.items()}
         K = "-".join(str(study.polylines(study.sizes[end]).K) for end in (0, -1))
         risk, area = (f"{study.exponents[name]:.3f}" for name in ("d_f", "d_delta"))
-        fitted = (slopes[name] for name in ("d_f", "best", "frozen"))
+        fitted = (slopes[name] for name in ("d_f", "best d_f", "frozen d_f"))
         row(study.kappa, study.beta, K, risk, *fitted, area, slopes["d_delta"], f"{seconds:.1f}")
         total += seconds
     print(f"{total:.0f} seconds in all")

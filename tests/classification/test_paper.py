@@ -45,7 +45,7 @@ def test_no_limit_is_more_than_consistent():
         ("thm-b.3/item-3", "kappa = 2"),
         ("thm-b.3/set", "k = 3"),
         ("thm-3.5/entropy", "j = 2"),
-        ("thm-4.2/hellinger", "kappa = 2"),
+        ("thm-4.2/hellinger", "K = "),
     ],
 )
 def test_a_control_is_refuted_at_a_witness(id, where):
@@ -55,6 +55,6 @@ def test_a_control_is_refuted_at_a_witness(id, where):
 
 
 @pytest.mark.parametrize("id", ["prop-2.1/rate/kappa2-beta2", "thm-4.1"])
-def test_a_statistical_control_misses_its_slope(id):
+def test_a_statistical_control_is_rejected(id):
     outcome = check_claim(CLAIMS[id])
-    assert (outcome.verdict, outcome.control["verdict"]) == ("consistent", "unknown")
+    assert (outcome.verdict, outcome.control["verdict"]) == ("consistent", "rejected")

@@ -66,8 +66,8 @@ def test_the_grid_follows_the_smoothness(K, beta):
 
 
 def test_a_study_finds_its_rate_on_other_seeds_and_a_frozen_class_does_not():
-    study = RateStudy(1, 2, 0.7, "0.6", sizes=(2**10, 2**13, 2**16), repetitions=20, seed=1000)
-    assert (study.evidence().verdict, study.control().verdict) == ("consistent", "unknown")
+    study = RateStudy(1, 2, 0.7, "0.6", sizes=(2**10, 2**13, 2**16), repetitions=30, seed=1000)
+    assert (study.evidence().verdict, study.control().verdict) == ("consistent", "rejected")
 
 
 def test_the_law_of_the_minimiser_equals_a_sum_over_all_samples():
@@ -123,7 +123,7 @@ def test_the_enumeration_lists_the_sets_themselves():
 @pytest.mark.parametrize(("kappa", "known"), [(1, 0.0404235), (2, 4.17417e-4), (3, 1.00136e-5)])
 def test_hellinger_distances(kappa, known):
     family = Hypercube(kappa, 2, 32)
-    assert family.n * family.hellinger == pytest.approx(known, rel=1e-5) == family.limit
+    assert family.n * family.hellinger == pytest.approx(known, rel=1e-5)
     assert family.volume / family.height == pytest.approx(0.603450, abs=1e-6)
 
 

@@ -143,7 +143,7 @@ def test_any_function_of_a_size_and_a_seed_has_a_rate():
         return {"error": abs(np.random.default_rng(seed).random(n).mean() - 0.5)}
 
     found = measure(error, [10, 100, 1000], 300)["error"]
-    assert [found.falls_like(slope).verdict for slope in (-0.5, -0.3)] == ["consistent", "unknown"]
+    assert [found.falls_like(slope).verdict for slope in (-0.5, -0.1)] == ["consistent", "rejected"]
     assert found.stays_below(lambda n: (12 * n) ** -0.5, top=0.5).verdict == "consistent"
     assert found.stays_below(lambda n: 0.1 / n, top=0.5).verdict == "rejected"
     assert found.stays_below(lambda n: 1, top=0.5).vacuous

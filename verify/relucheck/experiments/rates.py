@@ -11,8 +11,11 @@ from numpy.typing import ArrayLike
 from relucheck.base.errors import InputError
 from relucheck.base.exhibits import Plot, Series
 from relucheck.claims import Evidence
-from relucheck.experiments.statistics import CLAIM_ALARM, Fit, band, fit_rate, judge_mean, weakest
+from relucheck.experiments.statistics import CLAIM_ALARM, Fit, SignTest, band, fit_rate, judge_mean, log_slope, weakest
 from relucheck.kernel import Verdict
+
+ROUNDING = 1e-9
+"""A slope that is off by less than this may owe that to floating point alone."""
 
 
 @dataclass(frozen=True)
@@ -62,13 +65,33 @@ class Measured:
         title = f"The {self.quantity} against {self.axis}" + (f": the fitted slope is {fit.slope:.2f}" if fit else "")
         return Plot(title, series, self.axis, self.quantity, log_x=True, log_y=all(self.means))
 
-    def falls_like(self, slope: float, *, tolerance: float = 0.05, beside: Sequence[Series] = ()) -> Evidence:
-        """Whether the fitted slope is within `tolerance` of this one. A miss is `unknown`, never `rejected`."""
-        fit = self.fit
-        verdict = Verdict.CONSISTENT if fit and abs(fit.slope - slope) <= tolerance else Verdict.UNKNOWN
-        found = f"the fitted slope is {fit}" if fit else "no slope can be fitted"
-        detail = f"{found}, beside a prediction of {slope:.3g}; the tolerance is {tolerance:g}"
-        return Evidence(verdict, detail, self._table.size, None, self.seed, exhibits=[self.plot(*beside, slope=slope)])
+    def slope_within(self, low: float, high: float, alpha: float) -> tuple[Verdict, str]:
+        """`consistent` if the slope of the means lies in [low, high]. A miss comes with a remark on its sign test.
+
+        That tests the hypothesis that the slope of a single repetition has a median in [low, high], and rejects a
+        true one with probability at most alpha. A repetition with a draw of 0 has no slope, and is no miss.
+        """
+        if not 0 < alpha < 1:
+            raise InputError(f"alpha is a probability between 0 and 1, got {alpha}")
+        if not (fit := self.fit):
+            return Verdict.UNKNOWN, ""
+        if low <= fit.slope <= high:
+            return Verdict.CONSISTENT, ""
+        slopes = log_slope(self.sizes, np.log(self._table[self._table.all(axis=1)]))
+        misses = slopes > high + ROUNDING if fit.slope > high else slopes < low - ROUNDING
+        test = SignTest(int(misses.sum()), len(self._table), alpha / (2 if -math.inf < low else 1))
+        return Verdict.REJECTED if test.rejects else Verdict.UNKNOWN, f"; {test}"
+
+    def falls_like(
+        self, slope: float, *, tolerance: float = 0.05, beside: Sequence[Series] = (), alpha: float = CLAIM_ALARM
+    ) -> Evidence:
+        """Whether the fitted slope is within `tolerance` of this one. `slope_within` says when a miss is `rejected`."""
+        if not (math.isfinite(slope) and 0 <= tolerance < math.inf):
+            raise InputError(f"the slope must be finite and the tolerance at least 0, got {slope} and {tolerance}")
+        verdict, remark = self.slope_within(slope - tolerance, slope + tolerance, alpha)
+        found = f"the fitted slope is {fit}" if (fit := self.fit) else "no slope can be fitted"
+        detail = f"{found}, beside a prediction of {slope:.3g} with a tolerance of {tolerance:g}{remark}"
+        return Evidence(verdict, detail, self._table.size, alpha, self.seed, exhibits=[self.plot(*beside, slope=slope)])
 
     def stays_below(self, bound: Callable[..., SupportsFloat], *, top: float, alpha: float = CLAIM_ALARM) -> Evidence:
         """Whether the expectation is at most `bound(size)` at each size, for a quantity that cannot exceed `top`.
@@ -78,8 +101,10 @@ class Measured:
         if self._table.max() > top:
             raise InputError(f"{self.quantity}: a draw is {self._table.max():g}, which is above top = {top:g}")
         limits = [float(bound(size)) for size in self.sizes]
+        if not 0 < alpha < 1 or any(map(math.isnan, limits)):
+            raise InputError(f"alpha must lie between 0 and 1, and each bound be a number; got {alpha} and {limits}")
         columns = zip(self._table.T, limits, strict=True)
-        verdict = weakest(judge_mean(draws, limit, top, alpha / len(limits)) for draws, limit in columns)
+        verdict = weakest(judge_mean(draws, limit, alpha / len(limits)) for draws, limit in columns)
         telling = sum(limit < top for limit in limits)
         share = max(mean / limit if limit else math.inf for mean, limit in zip(self.means, limits, strict=True))
         detail = (

@@ -1,12 +1,13 @@
-"""Confidence intervals that hold at every sample size, and descriptive fits that make no such promise."""
+"""Tests and intervals that hold at every sample size, and descriptive fits that make no such promise."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import rel_entr, stdtrit
+from scipy.special import bdtr, logsumexp, rel_entr, stdtrit
 
 from relucheck.kernel import Verdict
 
@@ -15,6 +16,8 @@ FALSE_ALARM = 1e-6
 
 CLAIM_ALARM = FALSE_ALARM / 100
 """The share of it that one built-in claim may spend."""
+
+_STAKES = 0.99 * 2 ** -(np.arange(24) / 2)
 
 
 def mean_interval(mean: tuple[float, float], size: int, top: float, alpha: float) -> tuple[float, float]:
@@ -36,17 +39,40 @@ def mean_interval(mean: tuple[float, float], size: int, top: float, alpha: float
     return ends[0], ends[1]
 
 
-def judge_mean(values: ArrayLike, bound: float, top: float, alpha: float) -> Verdict:
-    """Holds independent values in [0, top] against the claim that their expectation is at most `bound`.
+def judge_mean(values: ArrayLike, bound: float, alpha: float) -> Verdict:
+    """Holds independent values X >= 0 against the claim that their expectation is at most `bound`.
 
-    A true claim is `rejected` with probability at most alpha. A mean above the bound that proves too little for that
-    is `unknown`. Cutting the values off can only lower the expectation, and makes the test sharp at a small bound.
+    If it is, the product of 1 - s + s X / bound has an expectation of at most 1 for each stake s in (0, 1], and so
+    has its mean over the stakes. By Markov's inequality that mean reaches 1 / alpha, which is `rejected`, with
+    probability at most alpha. A mean above the bound that proves too little for that is `unknown`.
     """
-    sample, cut = np.asarray(values, dtype=float), min(top, 20 * bound) or top
-    mean = float(np.minimum(sample, cut).mean())
-    if mean_interval((mean, mean), len(sample), cut, alpha)[0] > bound:
+    sample = np.asarray(values, dtype=float)
+    if sample.mean() <= bound:
+        return Verdict.CONSISTENT
+    if bound <= 0:
         return Verdict.REJECTED
-    return Verdict.CONSISTENT if sample.mean() <= bound else Verdict.UNKNOWN
+    gains = [np.log(bound * (1 - stake) + stake * sample).sum() - len(sample) * np.log(bound) for stake in _STAKES]
+    return Verdict.REJECTED if logsumexp(gains) >= np.log(len(_STAKES) / alpha) else Verdict.UNKNOWN
+
+
+class SignTest(NamedTuple):
+    """The exact test of the hypothesis that each of `size` independent trials misses with probability at most 1/2."""
+
+    misses: int
+    size: int
+    alpha: float
+
+    @property
+    def rejects(self) -> bool:
+        """If the hypothesis is true, this happens with probability at most alpha."""
+        return bool(bdtr(self.size - self.misses, self.size, 1 / 2) <= self.alpha)
+
+    def __str__(self) -> str:
+        needed = math.ceil(-math.log2(self.alpha))
+        counted = f"{self.misses} of {self.size} repetitions miss it on that side"
+        if self.size < needed:
+            return f"{counted}, but a sign test needs {needed} to reject it"
+        return f"{counted}, and a sign test {'rejects' if self.rejects else 'does not reject'} it as their median slope"
 
 
 def weakest(verdicts: Iterable[Verdict]) -> Verdict:

@@ -45,12 +45,17 @@ def trivial_bound(norm: Norm, experiment: Experiment) -> float:
 
 
 def hold_against_bounds(
-    experiment: Experiment, runs: Sequence[RunResult], *, proved: bool, alpha: float
+    experiment: Experiment, runs: Sequence[RunResult], *, proved: bool, alpha: float, times: float = 1
 ) -> tuple[list[BoundResult], dict[str, str]]:
     """The bounds that apply, those that can fail first, and why the others do not apply.
 
-    Unless the target's range and Lipschitz constant are known to hold, every verdict is `unknown`.
+    Unless the target's range and Lipschitz constant are known to hold, every verdict is `unknown`. Each bound
+    is multiplied by `times`.
     """
+
+    def scaled(value: str) -> Decimal:
+        return Decimal(value) * Decimal(str(times))
+
     results, not_applicable, candidates = [], {}, list(_candidates(experiment, runs))
     for name, norm, values, obstacle in candidates:
         id = f"overall-error/{name}"
@@ -61,17 +66,15 @@ def hold_against_bounds(
         except InputError as error:
             not_applicable[id] = str(error)
             continue
-        errors, total = errors_in(norm, runs), Decimal(value.total)
-        verdict = judge_mean(
-            [float(e.low) for e in errors], float(total), trivial_bound(norm, experiment), alpha / len(candidates)
-        )
+        errors, total = errors_in(norm, runs), scaled(value.total)
+        verdict = judge_mean([float(e.low) for e in errors], float(total), alpha / len(candidates))
         results.append(
             BoundResult(
                 id=id,
                 norm=norm,
-                terms={name: Decimal(term) for name, term in value.terms.items()},
+                terms={name: scaled(term) for name, term in value.terms.items()},
                 total=total,
-                vacuous=value.vacuous,
+                vacuous=value.vacuous if times == 1 else total >= trivial_bound(norm, experiment),
                 error=mean(errors),
                 ratio=Decimal(f"{Decimal(float(mean(errors))) / total:.6g}"),
                 verdict=verdict if proved else Verdict.UNKNOWN,

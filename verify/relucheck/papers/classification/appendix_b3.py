@@ -111,10 +111,11 @@ for id, says, control in [
         id,
         f"d_f <= {THM_B_3.total}",
         says=says,
-        over={"kappa": [1, 2, 3] if id == "thm-b.3" else [2], "j": [3, 5, 8]},
-        full={"kappa": range(1, 5), "j": range(3, 13)},
+        over={"kappa": [1, 2, 3] if id == "thm-b.3" else [2], "j": [4, 5, 8]},
+        full={"kappa": range(1, 5), "j": range(4, 13)},
         compute=excess_risk,
         control=control,
+        trivial_if=f"{THM_B_3.total} >= 1",
         ratio=True,
         mark="recalled",
     )

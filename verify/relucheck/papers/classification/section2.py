@@ -15,7 +15,8 @@ section = Section("Section 2: empirical risk minimisation", mark="derived")
 BEST = Fraction(15, 32)
 RATE = "kappa >= 1; rho > 0; D := 2*kappa + rho - 1"
 PAIRS = {"kappa": range(1, 4), "g": [Fraction(9, 16), Fraction(3, 4), 1], "n": [1, 2, 10, 100, 1000]}
-TRIPLES = {"kappa": range(1, 4), "n": [*range(1, 11), 40, 120]}
+TRIPLES = [{"kappa": kappa, "n": n} for kappa, sizes in {1: (45, 90, 200), 2: (120,), 3: (170,)}.items() for n in sizes]
+"""With fewer points, the bounds exceed 1."""
 
 
 def law(kappa: int, thresholds: Sequence[Any], n: int) -> dict[str, Any]:
@@ -53,8 +54,9 @@ for id, bound, inequality, exponent, simplified in [
         "thresholds is "
         "the worst, with ties against it.",
         over=TRIPLES,
+        full={"kappa": range(1, 4), "n": [200, 230]},
         compute=triple,
-        control=Control("P <= N*exp(-n*t)", says="an exponent that leaves the variance out"),
+        control=Control("P <= N*exp(-2*n*t)", says="an exponent that leaves the variance out"),
         trivial_if=f"{bound.total} >= 1",
         ratio=True,
     )

@@ -27,7 +27,7 @@ STUDIES = [
 
 @cache
 def in_profile(study: RateStudy, profile: str) -> RateStudy:
-    return replace(study, search=True) if profile == "full" else replace(study, repetitions=12)
+    return replace(study, search=True) if profile == "full" else replace(study, sizes=study.sizes[:-1], repetitions=32)
 
 
 def rates(study: RateStudy, profile: str) -> Evidence:

@@ -2,13 +2,11 @@
 
 import math
 from dataclasses import replace
-from fractions import Fraction
-from functools import cache, partial
-from typing import Any
+from functools import partial
+from operator import truediv
 
-import relunet as rn
-from relucheck import Control, Evidence, Plot, Section, Series
-from relucheck.experiments import Measured
+from relucheck import Evidence, Plot, Section, Series, Verdict, enclose
+from relucheck.experiments.statistics import weakest
 from relucheck.papers.classification import bounds
 from relucheck.papers.classification.learning.assouad import Hypercube
 
@@ -17,33 +15,38 @@ section = Section("Section 4: the lower bounds", mark="derived")
 MARGIN = "0 < k <= 1; b > 0; h >= 0; 0 <= x <= 1; g in {0, h}; distance := ind(x <= h)*abs(x - g) + ind(x > h)*(x - h)"
 SMOOTH = [Hypercube(1, 1, 1), Hypercube(2, 1, 1), Hypercube(2, 2, 1), Hypercube(3, 1.5, 1)]
 COMPOSED = [Hypercube(2, 2, 1, alpha=1 / 2), Hypercube(1, 3, 1, alpha=3 / 4)]
-SMOOTH_CASES: dict[str, Any] = {"kappa": [1, 2, 3], "beta": [1, 2], "K": [4, 32], "t": [1, 2], "alpha": [1]}
-COMPOSED_CASES: dict[str, Any] = {"kappa": [1, 2], "beta": [2], "K": [32, 128], "t": [1], "alpha": [Fraction(1, 2)]}
-QUADRATURE = "mpmath's quadrature is accurate"
-cube = cache(replace)
+FAMILY = (
+    "kappa >= 1; beta > 0; t >= 1; K >= 1; 0 < alpha <= 1; h := (K^-beta/4)^alpha; "
+    "n := K^(alpha*beta*(2*kappa - 1) + t)"
+)
+"""K^t bumps of height h, and the sample size that goes with them."""
+SHARE = "(3/5)^t/32"
+INTEGRALS = "that an integral is at most its integrand's bound times the volume, and a product's integral factorises"
 
 
 def lower_rate(cubes: list[Hypercube], naive: bool) -> Evidence:
-    """Whether the bound falls like n^(-1/D) along n = K^(alpha beta D), for each of the families."""
-    found, plots = [], []
+    """Whether the bound falls like n^(-1/D) along n = K^(alpha beta D), for each of the families.
+
+    It is `rejected` if it falls below the share of that which `finite` promises. Nothing here is random.
+    """
+    verdicts, details, plots = [], [], []
     for first in cubes:
-        family = [cube(first, K=4**j, naive=naive) for j in range(1, 7)]
+        family = [replace(first, K=4**j, naive=naive) for j in range(1, 7)]
         n, least = [c.n for c in family], [c.lower_bound() for c in family]
-        found.append(Measured("lower bound", "n", n, [least]).falls_like(-1 / first.D, tolerance=0.005))
         rate = [size ** (-1 / first.D) for size in n]
         logs = [r * math.log(size) ** (2 * first.alpha * first.beta / first.t) for r, size in zip(rate, n, strict=True)]
         series = [Series("Assouad's bound", n, least, "line and points"), Series("n^(-1/D)", n, rate, "dashed")]
         series.append(Series("upper rate 1/tau", n, logs))
         title = f"kappa = {first.kappa}, beta = {first.beta}, alpha = {first.alpha}"
         plots.append(Plot(title, series, "n", "mean of d_Delta", log_x=True, log_y=True))
-    verdict = "consistent" if all(each.verdict == "consistent" for each in found) else "unknown"
-    detail = ". ".join(f"For {plot.title}, {each.detail}" for plot, each in zip(plots, found, strict=True))
-    return Evidence(verdict, detail, 6 * len(cubes), exhibits=plots)
-
-
-def distances(kappa: int, beta: Any, K: int, t: int, alpha: Any, naive: bool = False) -> dict[str, Any]:
-    family = Hypercube(kappa, float(beta), K, t, float(alpha), naive=naive)
-    return {"H2": rn.exact(family.hellinger), "limit": rn.exact(family.limit), "bound": rn.exact(family.lower_bound())}
+        shares, promised = [*map(truediv, least, rate)], float(enclose(SHARE, {"t": first.t}).low)
+        steady = max(shares) <= 1.01 * min(shares)
+        verdicts.append(
+            Verdict.REJECTED if min(shares) < promised else Verdict.CONSISTENT if steady else Verdict.UNKNOWN
+        )
+        details.append(f"{min(shares):.3g} to {max(shares):.3g} for {title}, where {promised:.3g} is promised")
+    detail = f"the bound over n^(-1/D), by quadrature in floating point, is {'; '.join(details)}"
+    return Evidence(weakest(verdicts), detail, 6 * len(cubes), error_probability=0, exhibits=plots)
 
 
 for bound in (bounds.THM_4_1, bounds.THM_4_1_SECOND, bounds.THM_4_2, bounds.THM_4_2_SECOND):
@@ -55,40 +58,60 @@ section.assume(
     why="It is cited from the literature.",
     mark="recalled",
 )
-for id, cubes, rho, cases in [
-    ("thm-4.1", SMOOTH, "(d - 1)/beta", SMOOTH_CASES),
-    ("thm-4.2", COMPOSED, "t/(alpha*beta)", COMPOSED_CASES),
+for id, cubes, rho, family in [
+    ("thm-4.1", SMOOTH, "(d - 1)/beta", FAMILY.replace("0 < alpha <= 1", "alpha := 1")),
+    ("thm-4.2", COMPOSED, "t/(alpha*beta)", FAMILY),
 ]:
     section.experiment(
         id,
         partial(lower_rate, cubes, naive=False),
-        says=f"With `rho == {rho}`, no estimator's `d_Delta` falls faster than `n^(-1/D)`. The bound of "
-        "Assouad's lemma "
-        "has that slope. In the control, a bump also changes `f` above itself, and the bound collapses.",
+        says=f"With `rho == {rho}`, no estimator's `d_Delta` falls faster than `n^(-1/D)`. The bound of Assouad's "
+        "lemma keeps a fixed share of that, to within 1 %. In the control, a bump also changes `f` above itself, and "
+        "the bound collapses.",
         control=partial(lower_rate, [first for first in cubes if first.kappa == 2], naive=True),
+        assumes=["that mpmath's quadrature is accurate"],
         uses=["thm-4.1/assouad"],
         mark="recalled",
     )
     section.claim(
         f"{id}/hellinger",
-        "n := K^(alpha*beta*(2*kappa - 1) + t) => abs(n*H2/limit - 1) <= 1/1000",
-        says="At this sample size, `n*H2` lies close to its limit, for few bumps and for many.",
-        assumes=[QUADRATURE],
-        over=cases,
-        compute=distances,
-        control=Control(compute=partial(distances, naive=True), says="a bump that also changes f above itself"),
+        f"{family}; m := h^(kappa - 1)/2; abs(p) <= m; abs(q) <= m; "
+        "H := 2 - sqrt((1 + p)*(1 + q)) - sqrt((1 - p)*(1 - q)) => n*h/K^t*H <= 1/2",
+        says="Neighbours differ only under one of `K^t` bumps of height `h`, so on a volume of at most `h/K^t`. There "
+        "they give `2*f - 1` values `p` and `q`, whose labels are at squared Hellinger distance `H`. Integrating this "
+        "inequality over the bump gives `n*H2 <= 1/2`.",
+        hints=[
+            "lemma abs(p) <= 1/2; abs(q) <= 1/2 => 2 - sqrt((1 + p)*(1 + q)) - sqrt((1 - p)*(1 - q)) <= (p - q)^2/2",
+            "lemma m <= 1/2",
+            "lemma n*h/K^t*m^2 <= 1/4",
+            "lemma w > 0; abs(p) <= m; abs(q) <= m; y <= (p - q)^2/2; w*m^2 <= 1/4 => w*y <= 1/2 "
+            "at w := n*h/K^t; y := H; m := m",
+        ],
+        control=("n*h/K^t", "n/K^t"),
     )
     section.claim(
         f"{id}/finite",
-        "n := K^(alpha*beta*(2*kappa - 1) + t); D := 2*kappa - 1 + t/(alpha*beta) => bound >= n^(-1/D)/50",
-        says="So the lower bound at that sample size is at least a fixed share of `n^(-1/D)`.",
-        over=cases,
-        compute=distances,
+        f"{family}; D := 2*kappa - 1 + t/(alpha*beta); 0 <= n*H2 <= 1/2; V >= h*(3/5)^t "
+        f"=> V/4*(1 - H2/2)^(2*n) >= {SHARE}*n^(-1/D)",
+        says="So at that sample size, Assouad's bound is at least a fixed share of `n^(-1/D)`.",
+        hints=[
+            "lemma n >= 1",
+            "lemma h >= n^(-1/D)/4",
+            "lemma s >= 1; 0 <= s*H2 <= 1/2 => (1 - H2/2)^(2*s) >= 1/2 at s := n",
+            "lemma c > 0; r > 0; g >= r/4; V >= g*c; y >= 1/2 => V/4*y >= c/32*r "
+            "at c := (3/5)^t; r := n^(-1/D); g := h; y := (1 - H2/2)^(2*n)",
+        ],
         control=("n^(-1/D)", "n^(-1/(2*D))"),
-        assumes=[QUADRATURE],
-        uses=["thm-4.1/assouad"],
+        assumes=[INTEGRALS],
+        uses=[f"{id}/hellinger", "thm-4.1/volume", "thm-4.1/assouad"],
     )
 
+section.claim(
+    "thm-4.1/volume",
+    "integral(exp(1 - 1/(1 - y^2)) for y in [0, 9/10]) >= 3/5",
+    says="The bump `phi` has a mean of at least `3/5`, and so has `phi^alpha`. Hence `V >= h*(3/5)^t`.",
+    control=("3/5", "2/3"),
+)
 section.claim(
     "thm-4.1/exponents",
     "kappa >= 1; beta > 0; t >= 1; K >= 1; D := 2*kappa - 1 + t/beta; n := K^(beta*(2*kappa - 1) + t) "

@@ -11,7 +11,11 @@ from relucheck.papers.overall_error import bounds as b
 section = Section("From Proposition 6.1 to Theorem 1.1")
 
 JENSEN = "Jensen's inequality (172): the mean L1 error is at most the mean L2 error"
-SGD = "that stochastic gradient descent is one of the optimizers that the general result allows"
+SGD = (
+    "Its hypotheses on numbers and its bound are those of {0}, so no inequality is left to prove. All that it adds is "
+    "that the iterates of stochastic gradient descent are among the random parameters which {0} allows, and that is a "
+    "statement on random variables. {1}/algorithm checks that the trainer computes those iterates."
+)
 
 
 def applies(target: Bound, says: str, *sources: Instance, where: str = "", also: str = "", **options: Any) -> None:
@@ -36,6 +40,11 @@ def follows(
         assumes=assumes,
         uses=uses,
     )
+
+
+def for_sgd(target: Bound, says: str, general: str) -> None:
+    """A corollary that repeats a result on every optimizer for one of them."""
+    section.assume(target.id, says, why=SGD.format(general, target.id))
 
 
 def termwise(source: Instance, target: Bound, *, squared: bool = False) -> str:
@@ -102,13 +111,7 @@ follows(
         termwise(b.COR_6_4_FIRST.at(), b.COR_6_4_SECOND),
     ],
 )
-follows(
-    b.COR_6_5,
-    "Corollary 6.5, (154), has the same hypotheses on its numbers and the same right side.",
-    f"error <= {b.COR_6_4_SECOND.total}",
-    assumes=[*FROM_6_1, SGD],
-    uses=["cor-6.4/second"],
-)
+for_sgd(b.COR_6_5, "Corollary 6.5, (154): the second bound of (148) holds for SGD.", "Corollary 6.4")
 
 applies(
     b.THM_6_6,
@@ -181,26 +184,14 @@ follows(
     uses=["cor-6.7/first", "cor-6.8/hypotheses"],
     hints=[termwise(UNIT, b.COR_6_8)],
 )
-follows(
-    b.COR_6_9,
-    "Corollary 6.9, (175), has the hypotheses and the second bound of Corollary 6.7.",
-    f"error <= {b.COR_6_7_SECOND.total}",
-    assumes=[*FROM_4_8, SGD],
-    uses=["cor-6.7/second"],
-)
-follows(
-    b.COR_6_10,
-    "Corollary 6.10, (178), has the hypotheses and the bound of Corollary 6.8.",
-    f"error <= {b.COR_6_8.total}",
-    assumes=[*FROM_4_8, JENSEN, SGD],
-    uses=["cor-6.8"],
-)
+for_sgd(b.COR_6_9, "Corollary 6.9, (175): the second bound of (162) holds for SGD.", "Corollary 6.7")
+for_sgd(b.COR_6_10, "Corollary 6.10, (178): the bound (171) holds for SGD.", "Corollary 6.8")
 follows(
     b.THM_1_1,
     "Theorem 1.1, (5), follows under the same hypotheses.",
     f"error <= {b.COR_6_10.total}",
     assumes=[*FROM_4_8, JENSEN, "that full-batch gradient descent is a case of stochastic gradient descent"],
-    uses=["cor-6.10"],
+    uses=["cor-6.8", "cor-6.10"],
     hints=[
         "lemma d >= 1; c > 0; A > 0; 0 < B <= 2*A => 3*d*c/A^(1/d) <= 6*d*c/B^(1/d) "
         "at A := min(2^(D - 1), k); B := min(2^D, k)",

@@ -104,18 +104,20 @@ def all_labellings(n: int, M: int) -> dict[str, Any]:
     return uniform_deviation([[*map(Fraction, row)] for row in product((0, 1), repeat=n)], M).named("g", "q")
 
 
-COVERED = "L := 1; D := 1; r := C*D*sqrt(p - 1)/(2*L*sqrt(M)); cover := 1 + (2^n - 1)*ind(r < 1)"
+COVER = "1 + (2^n - 1)*ind(C*sqrt(p - 1)/(2*sqrt(M)) < 1)"
+"""How many balls of the radius in (117) cover the labellings, at L = D = 1."""
 section.claim(
     "lemma-5.6/ii",
-    f"{COVERED} => {b.LEMMA_5_6_FIRST.total} <= {b.LEMMA_5_6_SECOND.total};"
+    f"D := 1; cover := {COVER} => {b.LEMMA_5_6_FIRST.total} <= {b.LEMMA_5_6_SECOND.total};"
     f" dot(q, g^p)^(1/p) <= {b.LEMMA_5_6_FIRST.total}",
     says="The greatest gap over a metric space is bounded through its covering number. The space here is that of "
     "all `2^n` labellings of `n` points, any two at distance 1. Listing every sample shows that the gap takes the "
     "values `g` with probabilities `q`.",
-    over={"n": [1, 2, 3, 4], "M": [1, 4, 12], "p": [2, 4], "C": ["1/100", 3]},
+    over={"n": [1, 2, 3, 4], "M": [8, 12], "p": [2, 4], "C": ["1/100", "1/10"]},
     full={"n": [3, 5], "M": [16], "p": [2, "7/2"], "C": ["1/100", "1/2"]},
     compute=all_labellings,
-    control=("1 + (2^n - 1)*ind(r < 1)", "1"),
+    control=(COVER, "1"),
+    trivial_if=f"{b.LEMMA_5_6_FIRST.at(D=1, cover=COVER).total} >= 1",
     ratio=True,
 )
 
@@ -127,10 +129,11 @@ section.claim(
     f" => spread*dot(q, abs(s/M - mu)^p)^(1/p) <= {b.PROP_5_7.total}",
     says="The bound (120) for the family that maps `x` to `t*x`. A coin picks the sample `(1, 0)` or `(1/2, 1)`, so "
     "the gap at `t` is the coin's sampling error times a difference of losses.",
-    over={"X": LAWS[:2], "M": [1, 20, 200], "p": ["1/2", 1, 12]},
+    over={"X": LAWS[:2], "M": [150, 300], "p": ["1/2", 1, 12]},
     full={"X": LAWS[:2], "M": [1500], "p": ["1/2", 1, 12]},
     compute=with_sum,
     control=("/sqrt(M)", "/M"),
+    trivial_if=f"{b.PROP_5_7.at(L=1, D=1, P=1, alpha=0, beta=1).total} >= 1",
     ratio=True,
 )
 

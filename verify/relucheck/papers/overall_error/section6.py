@@ -138,7 +138,7 @@ section.experiment(
 section.experiment(
     "prop-6.1/minimum-monte-carlo/rate",
     lambda profile: corner(profile).falls_like(-1 / 2),
-    says="Their distance falls like `K^(-1/P)`.",
+    says="Their distance falls like `K^(-1/P)`. The control predicts half of that exponent.",
     control=lambda profile: corner(profile).falls_like(-1 / 4),
 )
 
@@ -169,7 +169,11 @@ def end_to_end(profile: str) -> Study:
 section.experiment(
     "prop-6.1/ii",
     lambda profile: end_to_end(profile).against("prop-6.1", pictured=True),
-    says="(131) from end to end, with a million restarts and ten million samples. At this size the bound is below 1, "
-    "so a run could miss it. The full profile makes 40 runs, which bound the expectation with confidence.",
-    control=lambda profile: trials.selecting_the_worst(end_to_end(profile), "prop-6.1"),
+    says="(131) from end to end, with a million restarts and ten million samples, and (132) on each run. At this size "
+    "the bound is below 1, so a run could miss it. One run cannot reject a bound on an expectation, but it can violate "
+    "(132), as the control does by returning its first start. The full profile makes 40 runs, which bound the "
+    "expectation with confidence.",
+    control=lambda profile: (study := end_to_end(profile)).against(
+        "prop-6.1", runs=[trials.assessed(study, 0, misselect=True)]
+    ),
 )

@@ -1,12 +1,14 @@
 """Theorem 1.1 and Sections 6.2 to 6.5: the algorithm as it is stated, and real runs beside each bound."""
 
+from dataclasses import replace
+from functools import partial
+
 import relunet as rn
-from relucheck import Control, Formula, Section
+from relucheck import Control, Evidence, Formula, Section
 from relucheck.experiments import Experiment, Study
 from relucheck.papers.overall_error import bounds as b
 from relucheck.papers.overall_error.section5 import LAWS, law
 from relucheck.papers.overall_error.section6_replay import trained_and_replayed
-from relucheck.papers.overall_error.section6_trials import too_fast_a_rate
 
 section = Section("Theorem 1.1 and Sections 6.2 to 6.5: training runs")
 
@@ -49,7 +51,7 @@ def run(name: str, experiment: Experiment, says: str, *, bounds: tuple[str, ...]
         f"{name}/run",
         lambda profile: sized(profile).against(*names, pictured=pictured),
         says=says,
-        control=lambda profile: too_fast_a_rate(sized(profile)),
+        control=lambda profile: sized(profile).against(*names, times=1e-10),
     )
 
 
@@ -92,26 +94,27 @@ run(
 )
 
 
-def swept(profile: str) -> Experiment:
-    sweep = {"restarts": [16, 64, 256, 1024], "samples": [2, 4, 8, 16], "steps": [0, 10, 100]}
-    base = LINE.but(architecture=[1, 8, 1], c=2, restarts=256, steps=100, samples=32, learning_rate=0.05, repetitions=4)
-    if profile == "quick":
-        return base.but(sweep=sweep | {"width": [2, 8, 32], "depth": [2, 3, 4]})
-    more = {
-        "samples": [2, 4, 8, 16, 32, 64],
-        "steps": [0, 10, 100, 1000],
-        "width": [2, 4, 8, 16, 32],
-        "depth": [2, 3, 4, 5],
-    }
-    return base.but(repetitions=32, sweep=sweep | more)
+SWEPT = LINE.but(architecture=[1, 8, 1], c=2, restarts=256, steps=100, samples=32, learning_rate=0.05)
+
+
+def rates(profile: str, steeper_by: float = 0) -> Evidence:
+    """The quick profile spends its runs on the two sweeps that are tested, and makes few for those that are shown."""
+    tested = {"restarts": [16, 64, 256, 1024], "samples": [2, 4, 8, 16, 32, 64]}
+    shown = {"steps": [0, 10, 100, 1000], "width": [2, 4, 8, 16, 32], "depth": [2, 3, 4, 5]}
+    if profile == "full":
+        return Study(SWEPT.but(repetitions=32, sweep=tested | shown)).rates(*tested, steeper_by=steeper_by)
+    short = SWEPT.but(steps=20, samples=16, repetitions=28, sweep={"restarts": [16, 256], "samples": [2, 16]})
+    found = Study(short).rates(*tested, steeper_by=steeper_by)
+    few = Study(SWEPT.but(repetitions=4, sweep={"steps": [0, 10, 100], "width": [2, 8, 32], "depth": [2, 3]}))
+    return replace(found, exhibits=[*found.exhibits, *few.rates().exhibits])
 
 
 section.experiment(
     "thm-1.1/rates",
-    lambda profile: Study(swept(profile)).rates("restarts", "samples"),
+    rates,
     says="While `K` or `M` is what limits the error, it falls at least at the rate of the matching term of (5). The "
     "bound does not depend on `N`, and so hides what the gradient steps gain.",
-    control=lambda profile: Study(swept(profile)).rates("restarts", "samples", steeper_by=3),
+    control=partial(rates, steeper_by=3),
 )
 
 BUMP, RIDGE = Formula("min(x, 1 - x, abs(x - 1/2) + 1/8)"), Formula("abs(2*mean(x) - 1)/2")

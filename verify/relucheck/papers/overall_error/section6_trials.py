@@ -2,26 +2,27 @@
 
 from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from relucheck import Evidence
 from relucheck.experiments import Experiment, Measured, Study, measure
 
+if TYPE_CHECKING:
+    from relucheck.experiments.runs import RunResult
 
-def decomposition_terms(experiment: Experiment, seed: int, *, misselect: bool = False) -> dict[str, Any]:
-    """An upper bound on the left side of (132) and lower bounds on its right, for one run.
 
-    With `misselect` the run returns its first start, whatever its risk.
-    """
+def assessed(study: Study, seed: int, *, misselect: bool = False) -> "RunResult":
+    """The certified errors of one run. With `misselect` the run returns its first start, whatever its risk."""
     from relunet.training import train
 
-    study = Study(experiment)
     outcome = train(run := study.run(seed))
     if misselect:
         outcome = replace(outcome, selected=replace(outcome.selected, theta=tuple(run.starts(range(1))[0])))
-    found = study.assess(run, outcome).decomposition
+    return study.assess(run, outcome)
+
+
+def decomposition_terms(experiment: Experiment, seed: int, *, misselect: bool = False) -> dict[str, Any]:
+    """An upper bound on the left side of (132) and lower bounds on its right, for one run."""
+    found = assessed(Study(experiment), seed, misselect=misselect).decomposition
     terms = {name: getattr(found, name).low for name in ("approximation", "generalization", "optimization")}
     return {"error": found.error.high, **terms}
 
@@ -49,23 +50,3 @@ def risk_distance(experiment: Experiment, sizes: tuple[int, ...], repetitions: i
         return {name: train(replace(runs[seed], algorithm=replace(runs[seed].algorithm, restarts=K))).nearest.score}
 
     return measure(distance, sizes, repetitions, axis="K")[name]
-
-
-def too_fast_a_rate(study: Study) -> Evidence:
-    """The L1 errors of the runs against 1 / (K M N)^2, in place of the paper's bound."""
-    e, errors = study.experiment, [[float(run.l1_error.low)] for run in study.results.runs]
-    false = (e.restarts * e.samples * e.steps) ** -2.0
-    found = Measured("L1 error", "K", [e.restarts], errors).stays_below(lambda K: false, top=1)
-    return replace(found, detail=f"the same runs against a bound of 1/(K M N)^2 = {false:.2g}")
-
-
-def selecting_the_worst(study: Study, name: str) -> Evidence:
-    """A run that selects the greatest empirical risk, against the same bound on the squared L2 error."""
-    from relunet.training import train
-
-    run, bound = replace(study.run(), reference=1.0), study.bound(name).total
-    outcome = train(run)
-    error = study.assess(run, replace(outcome, selected=outcome.nearest)).decomposition.error
-    found = Measured("error", "K", [run.algorithm.restarts], np.array([[float(error.low)]]))
-    detail = f"selecting the greatest risk gives a squared L2 error of {error}, beside a bound of {bound:.4g}"
-    return replace(found.stays_below(lambda K: bound, top=1), detail=detail)

@@ -109,13 +109,6 @@ class Hypercube:
 
         return float(scale * self._over_a_cell(column) / self.K**self.t)
 
-    @property
-    def limit(self) -> float:
-        """Of n H^2, as K grows. That of the naive family is infinite if kappa > 3/2."""
-        b, power = self.kappa - 1, 2 * self.kappa - 1
-        column = self.k**2 / 2 * (1 / power + fp.beta(b + 1, b + 1)) if b else _hellinger(self.k, -self.k)
-        return float(column * self.A ** (self.alpha * power) * self._over_a_cell(lambda share: share**power))
-
     def lower_bound(self, n: float | None = None) -> float:
         """Assouad's: from n points, each estimator has at least this mean d_delta under one of the distributions."""
         return self.volume / 4 * math.exp(2 * (self.n if n is None else n) * math.log1p(-self.hellinger / 2))

@@ -8,7 +8,7 @@ import numpy as np
 
 from relucheck import Evidence, Table, Verdict
 from relucheck.experiments import Measured, measure
-from relucheck.experiments.statistics import weakest
+from relucheck.experiments.statistics import CLAIM_ALARM, weakest
 from relucheck.papers.classification.learning.distributions import Distribution, boundary_of_smoothness
 from relucheck.papers.classification.learning.erm import Polylines
 from relunet.numbers import Number, rational
@@ -54,48 +54,45 @@ class RateStudy:
 
     def _draw(self, n: int, seed: int) -> dict[str, float]:
         sample = self.distribution.sample(n, seed)
-        classes = {"d_f": self.polylines(n), "frozen": self.polylines(self.sizes[0])}
-        classes |= {str(multiple): self.polylines(n, multiple) for multiple in OTHER_FACTORS if self.search}
+        classes = {"": self.polylines(n), "frozen ": Polylines.for_smoothness(1, self.beta)}
+        classes |= {f"{multiple} ": self.polylines(n, multiple) for multiple in OTHER_FACTORS if self.search}
         found = {c: self.distribution.polyline_distances(c.minimise(*sample).heights) for c in {*classes.values()}}
-        return {name: found[c].d_f for name, c in classes.items()} | {"d_delta": found[classes["d_f"]].d_delta}
+        return {prefix + name: x for prefix, c in classes.items() for name, x in found[c]._asdict().items()}
 
     @cached_property
     def measured(self) -> Mapping[str, Measured]:
-        """`d_f` and `d_delta`; d_f with K `frozen` at its first value; and with `search`, d_f at the `best` K."""
-        found = measure(self._draw, self.sizes, self.repetitions, seed=self.seed)
+        """`d_f` and `d_delta`; both with K `frozen` at 1; and with `search`, d_f at the `best` K."""
+        draws = measure(self._draw, self.sizes, self.repetitions, seed=self.seed)
+        found = {name: draws[name] for name in ("d_f", "d_delta", "frozen d_f", "frozen d_delta")}
         if self.search:
-            draws = np.array([found["d_f"].draws, *(found.pop(str(multiple)).draws for multiple in OTHER_FACTORS)])
-            best = draws.mean(axis=1).argmin(axis=0)
-            found["best"] = replace(found["d_f"], draws=draws[best, :, np.arange(len(self.sizes))].T)
+            risks = np.array([found["d_f"].draws, *(draws[f"{multiple} d_f"].draws for multiple in OTHER_FACTORS)])
+            best = risks.mean(axis=1).argmin(axis=0)
+            found["best d_f"] = replace(found["d_f"], draws=risks[best, :, np.arange(len(self.sizes))].T)
         return found
 
     def evidence(self) -> Evidence:
-        """`consistent` if d_f and d_delta both fall as predicted, and otherwise `unknown`."""
-        found, predicted = self.measured, self.exponents
-        others = {"frozen": "K frozen (the control)", "best": "the best K for each n"}
-        beside = [found[name].series(label) for name, label in others.items() if name in found]
-        risk = replace(found["d_f"], quantity="excess risk").falls_like(
-            -predicted["d_f"], tolerance=TOLERANCE, beside=beside
-        )
-        area = found["d_delta"].falls_like(-predicted["d_delta"], tolerance=TOLERANCE)
-        rows = [
-            [
-                f"d_f, {others[name]}" if name in others else name,
-                str(m.fit),
-                f"{-predicted.get(name, predicted['d_f']):.3f}",
-            ]
-            for name, m in found.items()
-        ]
-        rows.append(["d_f, by Kim, Ohn and Kim", "", f"{-predicted['earlier']:.3f}"])
+        """`consistent` if d_f and d_delta both fall as predicted. `Measured.falls_like` says what else it can be."""
         first, last = (self.polylines(self.sizes[end]).K for end in (0, -1))
+        return self._judged("", f"with K from {first} to {last}")
+
+    def control(self) -> Evidence:
+        """The same test on the same samples, for a class that keeps one segment however large n is."""
+        return self._judged("frozen ", "with K frozen at 1")
+
+    def _judged(self, prefix: str, described: str) -> Evidence:
+        found, predicted = self.measured, self.exponents
+        others = {"frozen d_f": "K frozen at 1 (the control)", "best d_f": "the best K for each n"}
+        beside = [found[name].series(label) for name, label in others.items() if name in found]
+        risk, area = (
+            found[prefix + name].falls_like(-predicted[name], tolerance=TOLERANCE, beside=beside, alpha=CLAIM_ALARM / 2)
+            for name in ("d_f", "d_delta")
+        )
+        rows = [[name, str(m.fit), f"{-predicted[name.split()[-1]]:.3f}"] for name, m in found.items()]
+        rows.append(["d_f, by Kim, Ohn and Kim", "", f"{-predicted['earlier']:.3f}"])
         return replace(
             risk,
             verdict=weakest(Verdict(each.verdict) for each in (risk, area)),
-            detail=f"with K from {first} to {last}, for d_f {risk.detail}. For d_delta {area.detail}",
+            detail=f"{described}, for d_f {risk.detail}. For d_delta {area.detail}",
+            error_probability=CLAIM_ALARM,
             exhibits=[*risk.exhibits, Table("Slopes against n", ["quantity", "fitted", "predicted"], rows)],
         )
-
-    def control(self) -> Evidence:
-        """The same test on the same samples with K frozen, which must miss."""
-        found = self.measured["frozen"].falls_like(-self.exponents["d_f"], tolerance=TOLERANCE)
-        return replace(found, detail=f"with K frozen at {self.polylines(self.sizes[0]).K}, {found.detail}")
