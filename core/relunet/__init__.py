@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from relunet.calculus import parallel as parallel
     from relunet.calculus import scale_and_shift as scale_and_shift
     from relunet.calculus import summation as summation
-    from relunet.combinators import add as add
     from relunet.combinators import deepen as deepen
     from relunet.combinators import fan as fan
     from relunet.combinators import scale as scale
@@ -77,6 +76,7 @@ if TYPE_CHECKING:
     from relunet.formats.torch_reader import from_torch as from_torch
     from relunet.layer import Layer as Layer
     from relunet.network import Network as Network
+    from relunet.network import add as add
     from relunet.network import parameter_count as parameter_count
     from relunet.numbers import ceil_log2 as ceil_log2
     from relunet.numbers import exact as exact
@@ -84,7 +84,7 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "calculus": "affine compose copies embed identity parallel scale_and_shift summation",
-    "combinators": "add deepen fan scale stack tunnel",
+    "combinators": "deepen fan scale stack tunnel",
     "constructions.approximants": "approximant epsilon_approximant halving_architecture interpolant interpolation "
     "midpoint_grid",
     "constructions.elementary": "clipping minimum sawtooth trapezoid",
@@ -93,7 +93,7 @@ _NAMES = {
     "errors": "FormatError NetworkError ShapeError",
     "formats": "from_json load save to_json",
     "layer": "Layer",
-    "network": "Network parameter_count",
+    "network": "Network add parameter_count",
     "numbers": "ceil_log2 exact floor_root",
     "formats.export": "RoundingWarning to_onnx to_torch",
     "formats.onnx_reader": "from_onnx",

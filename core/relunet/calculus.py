@@ -6,6 +6,7 @@ from itertools import pairwise
 from operator import matmul
 from typing import Any
 
+from relunet.chains import adder, carried, copier, side_by_side
 from relunet.errors import NetworkError, ShapeError
 from relunet.layer import Layer
 from relunet.network import Network, check_architecture
@@ -30,7 +31,7 @@ def parallel(*networks: Network) -> Network:
                 f"networks in parallel need equal depths, got architectures {first.architecture} "
                 f"and {other.architecture}"
             )
-    return Network((Layer.block_diagonal([n.layers[k] for n in networks]) for k in range(first.depth)), first.clip)
+    return Network(side_by_side([network.layers for network in networks]), first.clip)
 
 
 def affine(weight: Any, bias: Any = None) -> Network:
@@ -46,14 +47,12 @@ def scale_and_shift(factor: Weight, shift: Iterable[Weight]) -> Network:
 
 def summation(m: int, n: int) -> Network:
     """S_(m,n), which adds n vectors of length m (Definition 2.22)."""
-    m, n = size("m", m), size("n", n)
-    return Network([Layer.sparse((m, m * n), {(j % m, j): 1 for j in range(m * n)})])
+    return Network([adder(size("m", m), size("n", n))])
 
 
 def copies(m: int, n: int) -> Network:
     """T_(m,n), which makes m copies of a vector of length n (Definition 2.25, with I_n for the printed I_m)."""
-    m, n = size("m", m), size("n", n)
-    return Network([Layer.sparse((m * n, n), {(i, i % n): 1 for i in range(m * n)})])
+    return Network([copier(size("m", m), size("n", n))])
 
 
 def identity(d: int = 1) -> Network:
@@ -67,14 +66,13 @@ def embed(network: Network, architecture: Iterable[int]) -> Network:
     Identity networks add depth, at two neurons for each output, and zeros add width.
     """
     widths = check_architecture(architecture)
-    tunnel = [identity(network.outputs)] * (len(widths) - 1 - network.depth)
-    deep = compose(*tunnel, Network(network.layers))
+    deep = Network(carried(network.layers, len(widths) - 1))
     needed = deep.architecture
     ends_agree = len(needed) == len(widths) and (needed[0], needed[-1]) == (widths[0], widths[-1])
     if not ends_agree or any(have < need for have, need in zip(widths, needed, strict=True)):
         raise ShapeError(
             f"a network of architecture {network.architecture} does not fit in architecture {widths}"
-            + (f": at that depth it needs {needed}" if tunnel else "")
+            + (f": at that depth it needs {needed}" if deep.depth > network.depth else "")
         )
     padded = (layer.padded((m, n)) for layer, (n, m) in zip(deep.layers, pairwise(widths), strict=True))
     return Network(padded, network.clip)

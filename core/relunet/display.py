@@ -1,23 +1,22 @@
 """A network as a table of its layers, for Jupyter."""
 
+from collections.abc import Sequence
 from html import escape
 
 from relunet.layer import Layer
-from relunet.network import Network
 
 MAX_SIDE, MAX_LAYERS = 8, 12
 """The largest matrix that is written out, and the most layers that are listed."""
 
 
-def html(network: Network) -> str:
+def html(title: str, counts: str, layers: Sequence[Layer]) -> str:
     rows = [
         f"<tr><td>{k}</td><td>{'{} × {}'.format(*layer.shape)}</td><td>{_entries(layer)}</td></tr>"
-        for k, layer in enumerate(network.layers[:MAX_LAYERS], start=1)
+        for k, layer in enumerate(layers[:MAX_LAYERS], start=1)
     ]
-    more = f"<p>and {network.depth - MAX_LAYERS} more layers</p>" * (network.depth > MAX_LAYERS)
-    counts = f"{network.parameter_count:,} parameters, {network.nonzeros:,} of them not zero"
+    more = f"<p>and {len(layers) - MAX_LAYERS} more layers</p>" * (len(layers) > MAX_LAYERS)
     head = "<tr><th>Layer</th><th>Shape</th><th>Weights | bias</th></tr>"
-    return f"<p><strong>{escape(repr(network)[1:-1])}</strong>: {counts}</p><table>{head}{''.join(rows)}</table>{more}"
+    return f"<p><strong>{escape(title)}</strong>: {counts}</p><table>{head}{''.join(rows)}</table>{more}"
 
 
 def _entries(layer: Layer) -> str:

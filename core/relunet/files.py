@@ -1,9 +1,15 @@
 """Reading and writing files so that nothing is lost or silently misread."""
 
+import errno
 import json
 import os
 import secrets
-from collections.abc import Mapping
+import shutil
+import stat
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,25 +24,67 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
 
 
 def write_together(files: Mapping[Path, str | bytes]) -> None:
-    """Replace the files only once all of them are on the disk."""
+    """Replace the files only once all of them are written. A file keeps its permissions, and a link stays a link."""
     drafts: dict[Path, Path] = {}
     try:
         for path, content in files.items():
-            draft = target = path.resolve()
-            if target.is_file() or not target.exists():  # A device or a pipe must not be replaced.
+            data = content.encode() if isinstance(content, str) else content
+            with _named(path):
+                if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
+                    path.write_bytes(data)
+                    continue
+                target = _target(path)
                 target.parent.mkdir(parents=True, exist_ok=True)
-                draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
-                drafts[draft] = target
-            try:
-                draft.write_bytes(content.encode() if isinstance(content, str) else content)
-            except OSError as error:
-                error.filename = str(path)
-                raise
+                draft, mode = target.with_name(f".{secrets.token_hex(6)}.tmp"), 0o600 if target.exists() else 0o666
+                with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
+                    drafts[draft] = target
+                    file.write(data)
+                if target.exists():
+                    _inherit(draft, target)
         for draft, target in drafts.items():
             draft.replace(target)
     finally:
         for draft in drafts:
             draft.unlink(missing_ok=True)
+
+
+def check_writable(*paths: Path) -> None:
+    """Raises, before any long work and without leaving anything behind, what writing these files would raise."""
+    for path in paths:
+        with _named(path):
+            if path.is_dir():
+                raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+            if path.is_file() or not path.exists():
+                tempfile.TemporaryFile(dir=next(folder for folder in _target(path).parents if folder.exists())).close()
+
+
+def _target(path: Path) -> Path:
+    """Where links lead. A loop of them raises."""
+    with suppress(FileNotFoundError):
+        path.stat()
+    return path.resolve()
+
+
+def _inherit(draft: Path, old: Path) -> None:
+    """The old file's permissions, access list and owners. A group that cannot be kept does not pass its rights on."""
+    status = old.stat()
+    shutil.copystat(old, draft)
+    os.utime(draft)
+    if (status.st_uid, status.st_gid) != (draft.stat().st_uid, draft.stat().st_gid):
+        try:
+            os.chown(draft, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
+        except OSError:
+            draft.chmod(stat.S_IMODE(status.st_mode) & ~stat.S_IRWXG)
+
+
+@contextmanager
+def _named(path: Path) -> Iterator[None]:
+    """An error names the file that was asked for, and not a temporary one."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = str(path)
+        raise
 
 
 def read_json(path: str | os.PathLike[str]) -> Any:

@@ -1,6 +1,6 @@
 """Batched evaluation in floating point, through numpy or torch."""
 
-from typing import Any
+from typing import Any, Protocol
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -8,15 +8,21 @@ import scipy.sparse
 
 from relunet.errors import NetworkError, ShapeError
 from relunet.layer import Layer
-from relunet.network import Network
 
 DENSE_ENTRIES_PER_NONZERO = 30
 """A matrix at least this full is multiplied faster in dense form."""
 
-_ROUNDED: WeakKeyDictionary[Network, list[tuple[Any, Any]]] = WeakKeyDictionary()
+
+class Exact(Protocol):
+    """What this file needs of a `Network`."""
+
+    def rational_layers(self) -> tuple[Layer, ...]: ...
 
 
-def rounded_layers(network: Network) -> list[tuple[Any, Any]]:
+_ROUNDED: WeakKeyDictionary[Exact, list[tuple[Any, Any]]] = WeakKeyDictionary()
+
+
+def rounded_layers(network: Exact) -> list[tuple[Any, Any]]:
     """Each layer's matrix (a numpy array, or a scipy one if it is sparse) and bias, rounded to float64."""
     if network not in _ROUNDED:
         try:
@@ -27,33 +33,35 @@ def rounded_layers(network: Network) -> list[tuple[Any, Any]]:
 
 
 def _rounded(layer: Layer) -> tuple[Any, Any]:
-    cells = [(i, j, float(w)) for i, (row, _) in enumerate(layer.neurons()) for j, w in row]
-    rows, columns, values = np.array(cells).reshape(-1, 3).T
-    matrix = scipy.sparse.csr_array((values, (rows.astype(int), columns.astype(int))), shape=layer.shape)
-    dense = layer.shape[0] * layer.shape[1] <= DENSE_ENTRIES_PER_NONZERO * len(cells)
+    rows = [row for row, _ in layer.neurons()]
+    values = np.array([int(w.p) / int(w.q) for row in rows for _, w in row], np.float64)
+    columns, ends = np.array([j for row in rows for j, _ in row], int), np.cumsum([0, *map(len, rows)])
+    matrix = scipy.sparse.csr_array((values, columns, ends), shape=layer.shape).sorted_indices()
+    dense = layer.shape[0] * layer.shape[1] <= DENSE_ENTRIES_PER_NONZERO * len(values)
     return matrix.toarray() if dense else matrix, np.array([[float(b)] for _, b in layer.neurons()])
 
 
-def evaluate(network: Network, batch: Any) -> Any:
+def evaluate(network: Exact, clip: tuple[Any, Any] | None, batch: Any) -> Any:
     """See `Network.evaluate`. A tensor keeps its device, its precision and its gradient."""
     layers = rounded_layers(network)
+    architecture = (layers[0][0].shape[1], *(len(bias) for _, bias in layers))
     if type(batch).__module__.startswith("torch"):
         batch = batch if batch.is_floating_point() else batch.double()
         layers = [(_tensor(weight, batch), _tensor(bias, batch)) for weight, bias in layers]
     else:
         batch = np.asarray(batch, dtype=np.float64)
-    if tuple(batch.shape[-1:]) != (network.inputs,):
+    if tuple(batch.shape[-1:]) != architecture[:1]:
         raise ShapeError(
-            f"a network of architecture {network.architecture} takes a batch of shape (..., {network.inputs}), "
+            f"a network of architecture {architecture} takes a batch of shape (..., {architecture[0]}), "
             f"got shape {tuple(batch.shape)}"
         )
-    y = batch.reshape(-1, network.inputs).T
+    y = batch.reshape(-1, architecture[0]).T
     for k, (weight, bias) in enumerate(layers):
         y = weight @ (y.clip(0, None) if k else y)
         y += bias
-    if network.clip:
-        y = y.clip(*(None if end is None else float(end) for end in network.clip))
-    return y.T.reshape(*batch.shape[:-1], network.outputs)
+    if clip:
+        y = y.clip(*(None if end is None else float(end) for end in clip))
+    return y.T.reshape(*batch.shape[:-1], architecture[-1])
 
 
 def _tensor(matrix: Any, like: Any) -> Any:

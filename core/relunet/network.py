@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 from math import inf
 from typing import Any
 
@@ -11,6 +11,8 @@ import sympy
 from flint import fmpq
 from sympy import QQ
 
+from relunet.chains import Chain, adder, copier, side_by_side
+from relunet.display import html
 from relunet.errors import NetworkError, ShapeError
 from relunet.layer import Layer
 from relunet.numbers import Number, Weight, common_domain, rational, size
@@ -198,7 +200,7 @@ class Network:
         """The outputs in floating point, for a numpy array or torch tensor whose last axis holds the inputs."""
         from relunet.floats import evaluate
 
-        return evaluate(self, batch)
+        return evaluate(self, self.clip, batch)
 
     def __matmul__(self, inner: "Network") -> "Network":
         """The composition (Definition 2.13): the two affine layers that touch are fused."""
@@ -211,8 +213,6 @@ class Network:
         return Network([*before, self.layers[0].after(last), *self.layers[1:]], self.clip)
 
     def __add__(self, other: "Network") -> "Network":
-        from relunet.combinators import add
-
         return add(self, other)
 
     def __sub__(self, other: "Network") -> "Network":
@@ -222,18 +222,32 @@ class Network:
         return -1 * self
 
     def __rmul__(self, factor: Weight) -> "Network":
-        from relunet.combinators import scale
-
-        return scale(factor, self)
+        return Network([Layer.block_diagonal([Layer([[factor]])] * self.outputs)]) @ self
 
     def _repr_html_(self) -> str:
-        from relunet.display import html
-
-        return html(self)
+        counts = f"{self.parameter_count:,} parameters, {self.nonzeros:,} of them not zero"
+        return html(repr(self)[1:-1], counts, self.layers)
 
     def __repr__(self) -> str:
         clip = " clipped to [{}, {}]".format(*clip_texts(self.clip)) if self.clip else ""
         return f"<Network {self.architecture}{clip}>"
+
+
+def add(*networks: Network) -> Network:
+    """The sum of networks on the same input. `a + b` and `a - b` do this too."""
+    together, count = Network(side_by_side(chains_of(networks, "outputs", "inputs"))), len(networks)
+    return Network([adder(networks[0].outputs, count)]) @ together @ Network([copier(count, networks[0].inputs)])
+
+
+def chains_of(networks: Sequence[Network], *ends: str) -> list[Chain]:
+    """The layers of one or more networks, clips included. They must agree in these ends, "inputs" or "outputs"."""
+    if not networks or not all(isinstance(network, Network) for network in networks):
+        raise NetworkError(f"expected one or more networks, got {networks!r:.60}")
+    for end, other in product(ends, networks):
+        if getattr(other, end) != getattr(networks[0], end):
+            shapes = f"{networks[0].architecture} and {other.architecture}"
+            raise ShapeError(f"these networks need equal numbers of {end}, got architectures {shapes}")
+    return [network.lowered().layers for network in networks]
 
 
 def clip_texts(clip: Clip) -> tuple[str, str]:

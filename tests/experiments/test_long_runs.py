@@ -128,6 +128,23 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_result(experiment, undistu
     assert essence(results) == undisturbed
 
 
+def test_a_lost_scheduler_is_named(experiment, tmp_path):
+    pytest.importorskip("distributed")
+    file = tmp_path / "scheduler.json"
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file]
+    worker = ["dask", "worker", *local, "--no-nanny", "--nthreads", 1, "--local-directory", tmp_path]
+    with started("dask", "scheduler", *local, "--port", 0) as scheduler, started(*worker):
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"), scheduler)
+        address = json.loads(file.read_text())["address"]
+
+        def kill_midway(phase, done, total):
+            if phase == "training" and done:
+                scheduler.kill()
+
+        with pytest.raises(InputError, match="lost the dask scheduler at tcp://127"):
+            train(experiment, device="cpu", scheduler=address, progress=kill_midway)
+
+
 def test_a_scheduler_that_does_not_answer_is_named(experiment, monkeypatch):
     pytest.importorskip("distributed")
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)

@@ -42,7 +42,7 @@ def test_the_command_reports_the_true_errors_of_the_networks_that_it_saves(comma
     assert document == json.loads((tmp_path / "out/results.json").read_text())
     x = (np.arange(200_000)[:, None] + 0.5) / 200_000
     for run in document["runs"]:
-        network = relunet.load(run["network"])
+        network = relunet.load(tmp_path / "out" / run["network"])
         error = abs(network.evaluate(x) - 2 * abs(x - 0.5))
         assert network.clip == (0, 1) and network.max_weight <= 4
         for key, value in [
@@ -61,6 +61,30 @@ def test_the_command_reports_the_true_errors_of_the_networks_that_it_saves(comma
     page = (tmp_path / "out/index.html").read_text()
     assert document["device"].startswith("cpu") and document["device"] in page
     assert "&lt;script&gt;" in page and "# <script>" not in page and page.count("<img") == 2
+
+
+def test_the_output_holds_no_path_of_this_machine_and_no_control_character(command, tmp_path):
+    result = command(TEXT.replace("<script>", r"\u001b[2J \u009b \u007f \u202e"), "--json")
+    assert result.exit_code == 0
+    for text in (result.stdout, *((tmp_path / "out" / name).read_text() for name in ("index.html", "results.json"))):
+        assert tmp_path.name not in text and not set(text) & set("\x1b\x9b\x7f\u202e")
+
+
+@pytest.mark.parametrize("obstacle", ["out", "out/networks", "out/results.json/file"])
+def test_a_folder_that_cannot_be_written_is_found_before_any_work(command, tmp_path, monkeypatch, obstacle):
+    monkeypatch.delattr("relucheck.experiments.api.check_target")
+    (tmp_path / obstacle).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / obstacle).write_text("kept")
+    result = command(TEXT, "--overwrite")
+    assert result.exit_code == 2 and "a directory" in result.stderr
+
+
+def test_overwrite_clears_an_experiment_whose_journal_is_damaged(command, tmp_path):
+    command(TEXT)
+    (tmp_path / "out/progress.sqlite").write_text("damaged" * 100)
+    (tmp_path / "out/networks/best-run-final.json").write_text("kept")
+    assert command(TEXT.replace("repetitions = 2", ""), "--overwrite").exit_code == 0
+    assert {path.name for path in (tmp_path / "out/networks").iterdir()} == {"run-0.json", "best-run-final.json"}
 
 
 def test_another_experiments_output_is_kept(command, tmp_path):

@@ -190,3 +190,58 @@ def test_a_sidecar_stays_in_the_folder(with_sidecar, tmp_path, way):
     with_sidecar.write_bytes(proto.SerializeToString())
     with pytest.raises(rn.FormatError, match="outside the model's folder"):
         rn.load(with_sidecar)
+
+
+F = np.float32
+CONSTANTS = {
+    "sum to float16": model("s = Add(A, B) h = Cast<to=10>(s) c = Cast<to=1>(h) Y = Mul(X, c)", A=F(2048), B=F(1)),
+    "like float16": model(
+        "s = Add(A, B) x = Cast<to=10>(X) h = CastLike(s, x) c = Cast<to=1>(h) Y = Mul(X, c)",
+        opset=15, A=F(2048), B=F(1)
+    ),
+    "like the input": model("c = CastLike(A, X) Y = Mul(X, c)", opset=15, A=np.float64(0.1)),
+    "integer like the input": model("c = CastLike(A, X) Y = Mul(X, c)", opset=15, A=ints(2**24 + 1)),
+    "absorbed": model("s = Add(A, B) c = Sub(s, A) Y = Mul(X, c)", A=F(2**24), B=F(1)),
+    "quotient": model("c = Div(A, B) Y = Mul(X, c)", A=F(1), B=F(3)),
+    "value_float": model("a = Constant<value_float=0.1>() c = Mul(a, a) Y = Mul(X, c)"),
+    "integer quotient": model(
+        "a = Abs(A) n = Neg(a) q = Div(n, B) c = Cast<to=1>(q) Y = Mul(X, c)", A=ints(7), B=ints(2)
+    ),
+    "truncated": model("s = Add(A, A) i = Cast<to=6>(s) c = Cast<to=1>(i) Y = Mul(X, c)", A=F(-1.3)),
+    "beside the input": model(
+        "x = Cast<to=11>(X) j = Concat<axis=1>(x, A) Y = Cast<to=1>(j)", A=np.float64([[2**24 + 1]])
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", CONSTANTS)
+def test_a_computed_constant_has_the_bits_that_onnxruntime_gives_it(name):
+    data = CONSTANTS[name].SerializeToString()
+    (expected,) = onnxruntime.InferenceSession(data).run(None, {"X": np.ones((1, 3), F)})
+    assert list(rn.from_onnx(data)([1, 1, 1])) == rn.exact(expected.ravel())
+
+
+@pytest.mark.parametrize(
+    ("proto", "message"),
+    [
+        (model("Y = Add(A, A)", A=ints(2**62)), "does not fit"),
+        (model("Y = Neg(A)", A=np.int8(-128)), "does not fit"),
+        (model("Y = Div(A, B)", A=ints(1), B=ints(0)), "divides by zero"),
+        (model("Y = Cast<to=2>(A)", A=F(-3)), "does not fit"),
+        (model("Y = Cast<to=7>(A)", A=F(np.nan)), "does not fit"),
+        (model("Y = Cast<to=16>(A)", A=F(257)), "bfloat16"),
+        (model("Y = Cast<to=10>(A)", A=np.float64(2049 + 2**-30)), "runtimes differ"),
+        (model("Y = Cast<to=17>(X)"), "not read"),
+        (model("Y = Add(A, B)", A=np.float16(2048), B=np.float16(1)), "16 bits"),
+        (model("Y = Clip<min=0.0>(X, L)", L=F(1)), "both"),
+        (model("Y = ReduceSum<axes=[0]>(X, A)", A=ints(1)), "as an input and as an attribute"),
+        (model("Y = LeakyRelu<alpha=0.1, alpha=0.2>(X)"), "twice"),
+        (model("Y = Reshape(X, S)", S=ints(-2)), "at least -1"),
+        (model("a, Y = Split<axis=1>(X, S)", S=ints(1, 1)), "cannot split"),
+        (model("Y = Slice(X, A, B, C, A)", A=ints(-1), B=ints(2**63 - 1), C=ints(1)), "runtimes differ"),
+        (model("Y = Relu(X)", opset=1000), "opset"),
+    ],
+)
+def test_what_runtimes_leave_open_is_refused(proto, message):
+    with pytest.raises(rn.FormatError, match=message):
+        rn.from_onnx(proto)

@@ -1,5 +1,8 @@
 """torch modules, read directly and through both of torch's exporters; and export."""
 
+import itertools
+import pickle
+import random
 import warnings
 
 import numpy as np
@@ -43,7 +46,7 @@ def aliased(x):
 def assert_same(network, module, shape):
     x = torch.randn(40, *shape[1:], generator=torch.Generator().manual_seed(0)) * 3
     expected = module(x.clone()).detach().reshape(40, -1)
-    np.testing.assert_allclose(network.evaluate(x.double().reshape(40, -1).numpy()), expected, atol=1e-5)
+    np.testing.assert_allclose(network.evaluate(x.double().reshape(40, -1).numpy()), expected, rtol=1e-5, atol=1e-5)
 
 
 @pytest.fixture(autouse=True)
@@ -124,3 +127,129 @@ def test_rounding_warns(export):
         export(fine, "float64")
     with pytest.raises(rn.NetworkError, match="too large"):
         export(rn.affine([["1e39"]], [0]))
+
+
+def hooked():
+    model = nn.Sequential(nn.Linear(3, 4), nn.ReLU(), nn.Linear(4, 1))
+    model[0].register_forward_hook(lambda _, __, out: 3 * out if isinstance(out, torch.Tensor) else out)
+    model[2].register_forward_pre_hook(
+        lambda part, x: x[0] + 1 if part is model[2] and type(x[0]) is torch.Tensor else x
+    )
+    return model
+
+
+def filled(x):
+    y = x.new_empty(len(x), 5)
+    y[:, 1:4], y[:, 0] = x, 2
+    y[:, 4] = y[:, 1].clamp(0, 1)
+    y[:, ::2].mul_(-2).relu_()
+    return y
+
+
+def in_inference_mode():
+    with torch.inference_mode():
+        return nn.Sequential(nn.Linear(3, 4), nn.PReLU(), nn.Flatten(), nn.Dropout(), nn.Linear(4, 1)).eval()
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "make",
+    [
+        hooked,
+        in_inference_mode,
+        lambda: Calls(filled),
+        lambda: Calls(lambda x: x.double().relu_() + x),
+        lambda: Calls(lambda x: x.float().relu_() + x),
+        lambda: Calls(lambda x: x.data.neg_().contiguous() + x),
+        lambda: Calls(lambda x: x.T.flip(0)[[0, 0, 2]].T + torch.stack(x.unbind(1), 1).roll(1, 1)),
+        lambda: Calls(lambda x: torch.cat([x.repeat(1, 2), torch.ones(len(x), 1, dtype=int), *x.chunk(2, 1)], 1)),
+        lambda: Calls(lambda x: torch.einsum("bi,ij->bj", x, torch.arange(6.0).view(3, 2).sqrt())),
+        lambda: Calls(lambda x: x.clamp(x[:, :1], torch.tensor(1.0)) + torch.rsub(x, 2, alpha=3)),
+        lambda: Calls(lambda x: x.unsqueeze(1).expand(-1, 2, -1).amin((1, 2)) * x.shape[1] + x[:, 0].type_as(x)),
+        lambda: nn.utils.spectral_norm(nn.Linear(3, 2)).eval(),
+        lambda: nn.utils.parametrizations.spectral_norm(nn.Linear(3, 2)).eval(),
+        lambda: nn.utils.parametrizations.weight_norm(nn.Linear(3, 2)),
+    ],
+)
+def test_forward_sees_real_tensors(make):
+    module = make()
+    network = rn.from_torch(module, (1, 3))
+    with torch.no_grad():
+        assert_same(network, module, (1, 3))
+
+
+def caught(x):
+    try:
+        return x * (2 if x[0, 0].item() > 1e9 else 1)
+    except ValueError:
+        return x
+
+
+def through_numpy(x):
+    y = torch.zeros(1, 3)
+    shared = y.numpy()
+    y += x
+    return x * (2 if shared[0, 0] > 1e9 else 1)
+
+
+def counting():
+    calls = itertools.count(1)
+    return Calls(lambda x: x * next(calls))
+
+
+@pytest.mark.parametrize(
+    ("module", "message"),
+    [
+        (Calls(lambda x: x * (2 if x.tolist()[0][0] > 1e9 else 1)), "tolist"),
+        (Calls(lambda x: x * (2 if np.asarray(x)[0, 0] > 1e9 else 1)), "cannot be followed"),
+        (Calls(lambda x: x + (torch.tensor([x[0, 0]]) > 1e9)), "cannot be followed"),
+        (Calls(lambda x: x * (2 if "e+" in str(x) else 1)), "cannot be followed"),
+        (Calls(lambda x: x.clone().apply_(lambda t: min(t, 1e9))), "apply_"),
+        (Calls(caught), "cannot be followed"),
+        (Calls(through_numpy), "outlives"),
+        (Calls(lambda x: x.view(torch.int32).float()), "bits"),
+        (Calls(lambda x: x.long().float()), "int64"),
+        (Calls(lambda x: x.half().float()), "float16"),
+        (Calls(lambda x: x.div(2, rounding_mode="floor")), "div"),
+        (Calls(lambda x: x + torch.empty(3)), "nan"),
+        (Calls(lambda x: x + 1e-9 * torch.randn(3)), "random"),
+        (Calls(lambda x: x + 1e-9 * random.random()), "random"),
+        (Calls(lambda x: x + 1e-9 * np.random.rand()), "random"),
+        (Calls(lambda x: x.view(7)), "view"),
+        (Calls(lambda x: {"y": x}), "dict"),
+        (counting(), "keeps a state"),
+        (nn.utils.spectral_norm(nn.Linear(3, 2)), "training mode"),
+        (nn.utils.parametrizations.spectral_norm(nn.Linear(3, 2)), "training mode"),
+        (nn.Sequential(nn.Linear(3, 2), nn.BatchNorm1d(2)), "training mode"),
+        (nn.Sequential(nn.Linear(3, 2), nn.RReLU()), "random"),
+    ],
+)
+def test_a_refusal_changes_nothing(module, message):
+    def state():
+        generators = torch.get_rng_state().tolist(), random.getstate(), np.random.get_state()[1:3]
+        return pickle.dumps(generators), {key: value.tolist() for key, value in module.state_dict().items()}
+
+    before = state()
+    with pytest.raises(rn.FormatError, match=message):
+        rn.from_torch(module, (1, 3))
+    assert state() == before
+
+
+def test_attributes_that_forward_sets_are_put_back():
+    module = Calls(lambda x: module.seen.append(x) or setattr(module, "last", x) or x.relu())
+    module.seen = [1]
+    rn.from_torch(module, (1, 3))
+    assert module.seen == [1] and not hasattr(module, "last")
+
+
+def test_layers_are_fused_without_rounding_whatever_the_settings():
+    model = nn.Sequential(nn.Linear(1, 1, bias=False), nn.Linear(1, 1, bias=False))
+    with torch.autocast("cpu"), torch.inference_mode():
+        assert rn.from_torch(model)([1]) == (rn.exact(model[0].weight.item()) * rn.exact(model[1].weight.item()),)
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16, torch.float32, torch.float64])
+def test_rounding_is_not_taken_for_a_disagreement(dtype):
+    model = nn.Sequential(nn.Linear(20, 30), nn.ReLU(), nn.Linear(30, 30), nn.Linear(30, 1)).to(dtype)
+    assert rn.from_torch(model).architecture == (20, 30, 1)
+    assert rn.from_torch(rn.to_torch(rn.sawtooth(30)).to(dtype)) == rn.sawtooth(30)

@@ -1,7 +1,7 @@
 """Tensors whose entries are exact affine forms in a network's inputs and ReLUs, and the chain that computes them.
 
 The readers run a model on such tensors. They are numpy arrays of objects, so reshaping, slicing and broadcasting
-are numpy's. A constant tensor stays in its own type until it is computed with; each float is the rational it stores.
+are numpy's. A constant tensor stays in its own type; each float is the rational it stores.
 """
 
 import math
@@ -75,6 +75,16 @@ def bounded(shape: Sequence[int], most: int = MAX_NEURONS) -> tuple[int, ...]:
 def varies(tensor: Tensor) -> bool:
     """Whether a tensor depends on the input."""
     return tensor.dtype == object and any(form.terms.keys() - {_BIAS} for form in map(_form, tensor.flat))
+
+
+def rounded(tensor: Tensor, kind: Any) -> Tensor:
+    """The tensor with its constant entries rounded to this floating-point type, and the others as they are."""
+
+    def entry(form: Affine) -> Any:
+        return form if form.terms.keys() - {_BIAS} else float(kind(int(form.constant.p) / int(form.constant.q)))
+
+    with np.errstate(all="ignore"):
+        return np.asarray(np.frompyfunc(lambda value: entry(_form(value)), 1, 1)(tensor), dtype=object)
 
 
 class Graph:

@@ -1,6 +1,7 @@
 """Reading the .nnet text format of ACAS Xu and Reluplex. Each decimal is taken exactly as it is written."""
 
 from collections.abc import Callable
+from io import StringIO
 from itertools import pairwise
 from typing import Any
 
@@ -16,7 +17,7 @@ class _Lines:
     """The lines that hold numbers."""
 
     def __init__(self, text: str) -> None:
-        numbered = ((k, line.strip()) for k, line in enumerate(text.splitlines(), start=1))
+        numbered = ((k, line.strip()) for k, line in enumerate(StringIO(text, newline=None), start=1))
         self.lines = [(k, line) for k, line in numbered if line.strip(", \t") and not line.startswith("//")][::-1]
         last = [line for _, line in self.lines[:2]]
         if len(last) == 2 and last[1].endswith(",") and not last[0].endswith(",") and text == text.rstrip():

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from relunet.errors import FormatError
-from relunet.formats.graph import MAX_ENTRIES, MAX_NEURONS, Graph, Tensor, bounded, varies
+from relunet.formats.graph import MAX_ENTRIES, MAX_NEURONS, Graph, Tensor, bounded, number, rounded, varies
 
 FLOAT_TYPES = {1: np.float32, 10: np.float16, 11: np.float64}
 INTEGER_TYPES = {2: np.uint8, 3: np.int8, 4: np.uint16, 5: np.int16, 6: np.int32, 7: np.int64, 9: np.bool_}
-BFLOAT16 = 16
+FLOAT, FLOAT16, BFLOAT16, INT64, BOOL = 1, 10, 16, 7, 9
 
 _LEAK = float(np.float32(0.01))
 
@@ -26,6 +26,8 @@ def _integers(values: Any) -> list[int]:
 
 def _either(given: Any, attribute: Any) -> list[int] | None:
     """What later opsets take as an input, and earlier ones as an attribute."""
+    if given is not None and attribute is not None:
+        raise FormatError("it has the same setting as an input and as an attribute")
     return None if given is None and attribute is None else _integers(attribute if given is None else given)
 
 
@@ -37,8 +39,38 @@ def _fitting(shape: Any, like: Tensor) -> tuple[int, ...]:
     return bounded(shape, MAX_NEURONS if like.dtype == object else MAX_ENTRIES)
 
 
+def stored(x: Tensor, code: int) -> Tensor:
+    """An operator's exact result. If it is constant, it is brought into its element type, as a runtime does."""
+    if x.dtype != object or varies(x):
+        return x
+    if code in INTEGER_TYPES:
+        whole = np.array([int(value.p) if (value := number(entry)).q == 1 else None for entry in x.flat])
+        if not np.array_equal(result := whole.astype(INTEGER_TYPES[code]), whole):
+            raise FormatError("its result does not fit its integer type")
+        return result.reshape(x.shape)
+    result = rounded(x, FLOAT_TYPES.get(code, np.float32)).astype(FLOAT_TYPES.get(code, np.float32))
+    if code in (FLOAT16, BFLOAT16) and list(map(number, _cast(result, code).flat)) != list(map(number, x.flat)):
+        raise FormatError("it computes a constant that 16 bits cannot hold, and runtimes differ in when they round it")
+    return result
+
+
+def _cast(x: Tensor, to: int) -> Tensor:
+    """A constant in another element type. Where runtimes differ, it is refused."""
+    if to in INTEGER_TYPES:
+        result = x.astype(INTEGER_TYPES[to])
+        if to != BOOL and result.tolist() != (np.trunc(x) if x.dtype.kind == "f" else x).tolist():
+            raise FormatError("a constant does not fit the integer type that it is cast to")
+        return result
+    result = x.astype(FLOAT_TYPES.get(to, np.float32))
+    if to == BFLOAT16 and ((result.view(np.uint32) & 0xFFFF).any() or (result != x).any()):
+        raise FormatError("it rounds a constant to bfloat16, and runtimes differ in how they do that")
+    if to == FLOAT16 and not np.array_equal(result, x.astype(np.float32).astype(np.float16), equal_nan=True):
+        raise FormatError("it rounds a constant to float16, and runtimes differ in how they round this one")
+    return result
+
+
 class Operators:
-    """Integer tensors are computed with as integers, since they hold shapes. All else is exact."""
+    """They compute exactly. The reader passes each result to `stored`."""
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
@@ -66,26 +98,22 @@ class Operators:
     def MatMul(self, a: Tensor, b: Tensor, /) -> Tensor:
         return self._graph.matmul(a, b)
 
-    def _arithmetic(self, a: Tensor, b: Tensor, integer: Any, exact: Any) -> Tensor:
-        bounded(np.broadcast_shapes(a.shape, b.shape))
-        return np.asarray(integer(a, b) if _whole(a, b) else exact(a, b))
-
     def Add(self, a: Tensor, b: Tensor, /, *, broadcast: int = 1) -> Tensor:
-        return self._arithmetic(a, b, np.add, self._graph.add)
+        return self._graph.add(a, b)
 
     def Sub(self, a: Tensor, b: Tensor, /, *, broadcast: int = 1) -> Tensor:
-        return self._arithmetic(a, b, np.subtract, lambda x, y: self._graph.add(x, y, -1))
+        return self._graph.add(a, b, -1)
 
     def Mul(self, a: Tensor, b: Tensor, /, *, broadcast: int = 1) -> Tensor:
-        return self._arithmetic(a, b, np.multiply, self._graph.multiply)
+        return self._graph.multiply(a, b)
 
     def Div(self, a: Tensor, b: Tensor, /, *, broadcast: int = 1) -> Tensor:
-        if _whole(a, b) and not b.all():
-            raise FormatError("it divides by zero")
-        return self._arithmetic(a, b, lambda x, y: (x - np.fmod(x, y)) // y, self._graph.divide)
+        """A quotient of integers is rounded towards zero."""
+        bounded(np.broadcast_shapes(a.shape, b.shape))
+        return self._graph.divide(self.Sub(a, np.fmod(a, b)) if _whole(a, b) else a, b)
 
     def Neg(self, x: Tensor, /) -> Tensor:
-        return self.Mul(np.array(-1), x)
+        return self._graph.multiply(-1, x)
 
     def Sum(self, first: Tensor, /, *rest: Tensor) -> Tensor:
         return reduce(self.Add, rest, first)
@@ -121,14 +149,10 @@ class Operators:
         return self._graph.clip(self._graph.add(self._graph.multiply(alpha, x), beta), 0, 1)
 
     def Max(self, first: Tensor, /, *rest: Tensor) -> Tensor:
-        return reduce(
-            lambda a, b: self._arithmetic(a, b, np.maximum, lambda x, y: self._graph.extreme(x, y, 1)), rest, first
-        )
+        return reduce(lambda a, b: self._graph.extreme(a, b, 1), rest, first)
 
     def Min(self, first: Tensor, /, *rest: Tensor) -> Tensor:
-        return reduce(
-            lambda a, b: self._arithmetic(a, b, np.minimum, lambda x, y: self._graph.extreme(x, y, -1)), rest, first
-        )
+        return reduce(lambda a, b: self._graph.extreme(a, b, -1), rest, first)
 
     def _reduced(
         self,
@@ -179,16 +203,16 @@ class Operators:
 
     def Cast(self, x: Tensor, /, *, to: int, saturate: int = 1, round_mode: bytes = b"up") -> Tensor:
         """Over the real numbers a cast between floating-point types changes nothing, but a constant is rounded."""
-        if x.dtype == object and to in (*FLOAT_TYPES, BFLOAT16):
-            return x
-        if x.dtype == object or to not in (types := FLOAT_TYPES | INTEGER_TYPES):
+        if to not in (*FLOAT_TYPES, BFLOAT16, *INTEGER_TYPES):
+            raise FormatError(f"it casts to the element type {to}, which is not read")
+        if x.dtype != object:
+            return _cast(x, to)
+        if to in INTEGER_TYPES:
             raise FormatError("it casts a computed value to a type that is not floating point, which is not continuous")
-        return x.astype(types[to])
-
-    def CastLike(self, x: Tensor, like: Tensor, /, *, saturate: int = 1, round_mode: bytes = b"up") -> Tensor:
-        if like.dtype == object:
-            return x.astype(float) if _whole(x) else x
-        return self.Cast(x, to=next(code for code, kind in (FLOAT_TYPES | INTEGER_TYPES).items() if like.dtype == kind))
+        entries = rounded(x, np.float64)
+        constant = np.array([isinstance(entry, float) for entry in entries.flat]).reshape(x.shape)
+        entries[constant] = _cast(entries[constant].astype(np.float64), to).tolist()
+        return entries
 
     def Constant(
         self,
@@ -218,7 +242,8 @@ class Operators:
         return x.reshape(math.prod(x.shape[:axis]), math.prod(x.shape[axis:]))
 
     def Reshape(self, x: Tensor, given: Tensor | None = None, /, *, shape: Any = None, allowzero: int = 0) -> Tensor:
-        sizes = _either(given, shape) or []
+        if (sizes := _either(given, shape)) is None or min(sizes, default=0) < -1:
+            raise FormatError("it needs a shape whose sizes are at least -1")
         return x.reshape([x.shape[k] if n == 0 and not allowzero else n for k, n in enumerate(sizes)])
 
     def Squeeze(self, x: Tensor, given: Tensor | None = None, /, *, axes: Any = None) -> Tensor:
@@ -261,6 +286,10 @@ class Operators:
         begins, index = _either(first, starts) or [], [slice(None)] * x.ndim
         chosen, steps = _either(along, axes) or range(len(begins)), _either(strides, None) or [1] * len(begins)
         for axis, begin, end, step in zip(chosen, begins, _either(last, ends) or [], steps, strict=True):
+            if index[axis] != slice(None) or (step < 0 and end in (2**31 - 1, 2**63 - 1)):
+                raise FormatError(
+                    "it repeats an axis, or goes backwards to the greatest integer, where runtimes differ"
+                )
             index[axis] = slice(max(begin, -x.shape[axis]), end, step)
         return x[tuple(index)]
 
@@ -268,6 +297,10 @@ class Operators:
         self, x: Tensor, given: Any = None, /, *, num_outputs: int, axis: int = 0, split: Any = None
     ) -> list[Tensor]:
         sizes = _either(given, split) or [-(-x.shape[axis] // num_outputs)] * bounded([num_outputs])[0]
+        if len(sizes) != num_outputs or min(sizes) < 0 or (_either(given, split) and sum(sizes) != x.shape[axis]):
+            raise FormatError(
+                f"it cannot split {x.shape[axis]} entries into {num_outputs} parts of sizes {sizes!s:.80}"
+            )
         return np.split(x, np.cumsum(sizes[:-1]), axis=axis)
 
     def BatchNormalization(self, x: Tensor, /, *constants: Tensor, **attributes: Any) -> Tensor:
@@ -279,6 +312,8 @@ class Operators:
 
 def final_clip(x: Tensor, low: Any = None, high: Any = None, /, *, min: Any = None, max: Any = None) -> Any:
     """The ends of a Clip at the end of a model, if they can be a network's own clip."""
+    if (min, max) != (None, None) and not (low is None and high is None):
+        raise FormatError("it has its ends both as inputs and as attributes")
     ends = [np.asarray(-np.inf if min is None else min) if low is None else low]
     ends += [np.asarray(np.inf if max is None else max) if high is None else high]
     plain = (

@@ -12,10 +12,21 @@ from google.protobuf.message import DecodeError
 
 from relunet.errors import FormatError
 from relunet.formats.graph import MAX_ENTRIES, Graph, Tensor, bounded, number
-from relunet.formats.onnx_operators import BFLOAT16, FLOAT_TYPES, INTEGER_TYPES, Operators, final_clip
+from relunet.formats.onnx_operators import (
+    BFLOAT16,
+    FLOAT,
+    FLOAT_TYPES,
+    INT64,
+    INTEGER_TYPES,
+    Operators,
+    final_clip,
+    stored,
+)
 from relunet.network import Network
 
 _STANDARD = ("", "ai.onnx")
+LAST_OPSET = 29
+"""A later one may give an operator another meaning."""
 
 
 @cache
@@ -39,9 +50,13 @@ def from_onnx(model: Any, folder: Path | None = None) -> Network:
             model = _schema().ModelProto.FromString(model)
         except DecodeError:
             raise FormatError("this is not an ONNX model, or the file is truncated") from None
-    versions = [opset.version for opset in model.opset_import if opset.domain in _STANDARD]
+    versions = sorted({opset.version for opset in model.opset_import if opset.domain in _STANDARD})
     if not (versions and model.graph.output):
         raise FormatError("this is not a whole ONNX model: it has no outputs or no opset, so it may be truncated")
+    if len(versions) > 1 or not 1 <= versions[0] <= LAST_OPSET:
+        raise FormatError(f"a model needs one opset from 1 to {LAST_OPSET}, and this one names {versions!s:.80}")
+    if any(function.domain in _STANDARD for function in model.functions):
+        raise FormatError("the model defines operators of its own in the standard domain")
     return _Reader(model.graph, versions[0], folder).network()
 
 
@@ -50,28 +65,32 @@ class _Reader:
         self.source, self.opset, self.folder = source, opset, folder
         self.graph = Graph()
         self.values: dict[str, Tensor] = {}
+        self.types: dict[str, int] = {}
 
     def network(self) -> Network:
         source = self.source
         if source.sparse_initializer:
             raise FormatError("sparse initializers are not read: save the weights as dense tensors")
         for tensor in source.initializer:
-            self._define(tensor.name, self._tensor(tensor))
-        stored = set(self.values)
+            self._define(tensor.name, self._tensor(tensor), tensor.data_type)
+        weights = set(self.values)
         for value in source.input:
-            if value.name not in stored:  # Old exporters list the weights among the inputs.
-                self._define(value.name, self.graph.inputs(_shape(value)))
+            if value.name not in weights:  # Old exporters list the weights among the inputs.
+                self._define(value.name, self.graph.inputs(_shape(value)), value.type.tensor_type.elem_type)
         outputs, clip = [output.name for output in source.output], None
         for k, node in enumerate(source.node):
             try:
                 inputs: list[Any] = [self._value(name) if name else None for name in node.input]
                 attributes = {attribute.name: self._attribute(attribute) for attribute in node.attribute}
+                if len(attributes) < len(node.attribute):
+                    raise FormatError("it has an attribute twice")
+                ends = final_clip(*inputs, **attributes) if node.op_type == "Clip" else None
                 last = k == len(source.node) - 1 and list(node.output) == outputs and node.domain in _STANDARD
-                clip = final_clip(*inputs, **attributes) if last and node.op_type == "Clip" else None
+                clip = ends if last else None
                 results = inputs[:1] if clip else self._run(node, inputs, attributes)
                 for name, result in zip(node.output, results, strict=False):
-                    self._define(name, result)
-            except (ValueError, TypeError, IndexError, AttributeError, ArithmeticError) as error:
+                    self._define(name, result, self._type(node))
+            except (ValueError, TypeError, IndexError, KeyError, AttributeError, ArithmeticError) as error:
                 why = (
                     error
                     if isinstance(error, FormatError)
@@ -83,6 +102,8 @@ class _Reader:
 
     def _run(self, node: Any, inputs: list[Any], attributes: dict[str, Any]) -> list[Any]:
         op = node.op_type
+        if op == "CastLike" and len(inputs) == 2:
+            op, inputs, attributes = "Cast", inputs[:1], attributes | {"to": self._type(node)}
         if node.domain not in _STANDARD or not isinstance(op, str) or op.startswith("_") or op not in vars(Operators):
             raise FormatError("this operator is not read: only fully connected, piecewise linear networks are")
         if self.opset < 7 and op in ("PRelu", "Dropout") and not attributes.get("is_test"):
@@ -91,13 +112,25 @@ class _Reader:
             attributes.setdefault("num_outputs", len(node.output))
         with np.errstate(all="ignore"):
             result = getattr(Operators(self.graph), op)(*inputs, **attributes)
-        return result if isinstance(result, list) else [result]
+            parts = result if isinstance(result, list) else [result]
+            return [stored(np.asarray(part), self._type(node)) for part in parts]
 
-    def _define(self, name: str, value: Any) -> None:
+    def _type(self, node: Any) -> int:
+        """The element type of a node's results."""
+        match node.op_type:
+            case "Shape" | "Size":
+                return INT64
+            case "Cast":
+                return next(int(attribute.i) for attribute in node.attribute if attribute.name == "to")
+            case "Constant" | "ConstantOfShape":
+                return next((a.t.data_type or (INT64 if "int" in a.name else FLOAT) for a in node.attribute), FLOAT)
+        return self.types[node.input[node.op_type == "CastLike"]]
+
+    def _define(self, name: str, value: Tensor, code: int) -> None:
         if name in self.values:
             raise FormatError(f"the name {name!r:.80} is given to two values")
         if name:
-            self.values[name] = np.asarray(value)
+            self.values[name], self.types[name] = value, code
 
     def _value(self, name: str) -> Tensor:
         if name not in self.values:
@@ -105,7 +138,7 @@ class _Reader:
         return self.values[name]
 
     def _attribute(self, attribute: Any) -> Any:
-        match attribute.type:
+        match None if attribute.ref_attr_name else attribute.type:
             case attribute.FLOAT | attribute.INT | attribute.STRING:
                 return {attribute.FLOAT: attribute.f, attribute.INT: attribute.i}.get(attribute.type, attribute.s)
             case attribute.FLOATS | attribute.INTS:

@@ -8,6 +8,7 @@ from threading import Event
 import torch
 from torch import Tensor
 
+from relunet.precision import full_precision
 from relunet.training.algorithm import Algorithm, Run
 from relunet.training.devices import device_name
 from relunet.training.layout import risk_maker
@@ -18,9 +19,13 @@ _CENSUS_EVERY = 16
 """How many steps pass between two searches for restarts that have stopped moving."""
 
 
-@torch.inference_mode()
 def train_block(run: Run, block: range, device: str = "cpu", cancelled: Event | None = None) -> Outcome:
     """Runs the restarts in `block` through all steps. Raises CancelledError soon after `cancelled` is set."""
+    with torch.inference_mode(), full_precision(torch.device(device).type):
+        return _train(run, block, device, cancelled)
+
+
+def _train(run: Run, block: range, device: str, cancelled: Event | None) -> Outcome:
     algorithm, full_batch = run.algorithm, run.algorithm.batch == "full"
     theta = Stack.of(algorithm.architecture, _starts(run, block).to(device))
     gradient, restarts = theta.empty_like(), torch.arange(block.start, block.stop, device=device)

@@ -44,6 +44,7 @@ class Workers:
 def _on_one_thread(run: Run, block: range, device: str, cancelled: Event | None) -> Outcome:
     """A sum that is split among threads rounds differently for each number of them."""
     torch.set_num_threads(1)
+    torch.set_flush_denormal(False)  # A thread inherits this setting from the one that starts it.
     return train_block(run, block, device, cancelled)
 
 

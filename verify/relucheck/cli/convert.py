@@ -23,7 +23,7 @@ def convert(
     """Write a network in another format."""
     import relunet
 
-    if target.is_file() and not force:
+    if not force and (target.is_file() or (target.is_symlink() and not target.exists())):
         raise InputError(f"{target} exists: choose another name, or pass --force")
     network = relunet.load(source, bare=bare)
     with warnings.catch_warnings(record=True) as caught:

@@ -56,5 +56,5 @@ def train(
 
     from relucheck.experiments.page import text
 
-    emit(as_json, results.model_dump(mode="json"), f"{text(results)}\nReport: {out / REPORT}")
+    emit(as_json, results.document(), f"{text(results)}\nReport: {out / REPORT}")
     return STATUS.get(results.verdict, 0)

@@ -1,5 +1,6 @@
 """`train`: from an experiment to its results."""
 
+import json
 import os
 from contextlib import ExitStack
 from pathlib import Path
@@ -7,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from relucheck.base.errors import InputError
 from relucheck.experiments.hypotheses import check_target
-from relucheck.experiments.journal import REPORT, RESULTS, open_journal
+from relucheck.experiments.journal import JOURNAL, NETWORKS, REPORT, RESULTS, open_journal
 from relucheck.experiments.settings import Experiment
 from relucheck.experiments.statistics import FALSE_ALARM
-from relunet.files import write_together
+from relunet.files import check_writable, write_together
 
 if TYPE_CHECKING:
     from relucheck.experiments.results import Results
@@ -36,7 +37,9 @@ def train(
     experiment = experiment if isinstance(experiment, Experiment) else Experiment.read(experiment)
     if workers is not None and scheduler is not None:
         raise InputError("workers are threads on this machine, and a scheduler has its own: give one or the other")
-    hypotheses, folder = check_target(experiment), None if out is None else Path(out).resolve()
+    if folder := None if out is None else Path(out).absolute():
+        check_writable(*(folder / name for name in (JOURNAL, RESULTS, REPORT, f"{NETWORKS}/run-0.json")))
+    hypotheses = check_target(experiment)
 
     # torch takes seconds to load, and bad input should not wait for it.
     from relucheck.experiments.cluster import cluster_workers
@@ -63,5 +66,5 @@ def train(
         if folder:
             from relucheck.experiments.page import page
 
-            write_together({folder / REPORT: page(results), folder / RESULTS: results.model_dump_json(indent=1)})
+            write_together({folder / REPORT: page(results), folder / RESULTS: json.dumps(results.document(), indent=1)})
     return results

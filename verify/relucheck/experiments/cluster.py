@@ -1,6 +1,7 @@
 """Workers on a dask.distributed cluster."""
 
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 
 from relucheck.base.errors import InputError
@@ -28,5 +29,12 @@ def cluster_workers(address: str, device: str = "auto") -> Iterator[Workers]:
             yield Workers(executor, executor.submit(choose_device, device).result(), BACKLOG)
         except KilledWorker as error:
             raise InputError(f"dask workers keep dying, perhaps for lack of memory: {error}") from None
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            raise InputError(
+                f"lost the dask scheduler at {address}. Finished blocks are kept if there is a folder for the "
+                "output: start a scheduler again, and repeat the command without --overwrite"
+            ) from None
         finally:
             executor.shutdown(wait=False)

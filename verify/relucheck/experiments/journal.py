@@ -2,9 +2,10 @@
 
 import hashlib
 import json
+import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,9 @@ from relucheck.base.errors import InputError
 
 FORMAT = 1
 JOURNAL, RESULTS, REPORT, NETWORKS = "progress.sqlite", "results.json", "index.html", "networks"
+
+_RUN = r"(?:(?:restarts|samples|steps|width|depth)-\d+-)?run-\d+"
+_DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
 def fingerprint(settings: Any) -> str:
@@ -33,6 +37,9 @@ class Journal:
 
     def put(self, name: str, value: Any) -> None:
         self._database.execute("INSERT OR REPLACE INTO done VALUES (?, ?)", (name, json.dumps(value)))
+
+    def names(self) -> list[str]:
+        return [name for (name,) in self._database.execute("SELECT name FROM done")]
 
     def clear(self) -> None:
         self._database.execute("DELETE FROM done")
@@ -57,28 +64,49 @@ def open_journal(folder: Path | None, identity: dict[str, Any], *, overwrite: bo
         raise foreign
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        with closing(sqlite3.connect(folder / JOURNAL, timeout=0, isolation_level=None)) as database:
-            for pragma in ("locking_mode = EXCLUSIVE", "journal_mode = WAL", "synchronous = NORMAL"):
-                database.execute(f"PRAGMA {pragma}")
+        if overwrite:
+            _remove_results(folder)
+        with _connected(folder) as database:
             journal = Journal(database)
             owner = journal.get("identity")
-            if overwrite:
-                _remove_results(folder)
-                journal.clear()
-            elif owner is None and others:
+            if owner is None and others and not overwrite:
                 raise foreign
-            elif owner is not None and owner != identity:
+            if owner is not None and owner != identity:
                 changed = ", ".join(key for key in identity | owner if owner.get(key) != identity.get(key))
                 raise InputError(f"{folder} holds results of another experiment (it differs in {changed}): {advice}")
             journal.put("identity", identity)
             yield journal
     except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+        if error.sqlite_errorname == "SQLITE_BUSY":
             raise InputError(f"{folder} is in use by another relucheck train") from None
-        raise InputError(f"{folder / JOURNAL}: {error}") from None
+        remedy = "; --overwrite starts anew" if error.sqlite_errorname in _DAMAGED else ""
+        raise InputError(f"{folder / JOURNAL}: {error}{remedy}") from None
+
+
+@contextmanager
+def _connected(folder: Path) -> Iterator[sqlite3.Connection]:
+    with closing(sqlite3.connect(folder / JOURNAL, timeout=0, isolation_level=None)) as database:
+        for pragma in ("locking_mode = EXCLUSIVE", "journal_mode = WAL", "synchronous = NORMAL"):
+            database.execute(f"PRAGMA {pragma}")
+        yield database
 
 
 def _remove_results(folder: Path) -> None:
-    """Only files with the names that an experiment gives them."""
-    for path in (folder / RESULTS, folder / REPORT, *(folder / NETWORKS).glob("*run-*.json")):
+    """Empties the journal, and removes the files that it or the old results show to be an experiment's."""
+    runs = []
+    try:
+        with _connected(folder) as database:
+            journal = Journal(database)
+            runs = [name for name in journal.names() if re.fullmatch(_RUN, name)]
+            journal.clear()
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorname not in _DAMAGED:
+            raise
+        for suffix in ("", "-wal", "-shm"):
+            (folder / f"{JOURNAL}{suffix}").unlink(missing_ok=True)
+    own = []
+    with suppress(FileNotFoundError):
+        if listed := re.findall(rf'"network": "[^"]*?({_RUN})\.json"', (folder / RESULTS).read_text("latin-1")):
+            runs, own = runs + listed, [folder / RESULTS, folder / REPORT]
+    for path in (*own, *(folder / NETWORKS / f"{name}.json" for name in runs)):
         path.unlink(missing_ok=True)

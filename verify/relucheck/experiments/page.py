@@ -1,6 +1,7 @@
 """An experiment's report, as a page and as text for the terminal."""
 
 from relucheck.base.exhibits import Table
+from relucheck.base.text import printable
 from relucheck.experiments import exhibits
 from relucheck.experiments.results import Results
 from relucheck.kernel import Verdict
@@ -15,7 +16,7 @@ def page(results: Results) -> str:
         .render(
             results=results,
             findings=findings(results),
-            settings={key: str(value).replace("'", "") for key, value in settings.items()},
+            settings={key: printable(value).replace("'", "") for key, value in settings.items()},
             bounds=[exhibits.bounds_table(results.bounds)] if results.bounds else [],
             runs=[
                 exhibits.runs_table(results.runs),

@@ -1,6 +1,7 @@
 """What an experiment found. These models are the format of results.json."""
 
-from typing import Literal, NamedTuple, Self
+import json
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, Field, InstanceOf, computed_field
 
@@ -112,6 +113,10 @@ class Results(Summary, frozen=True):
     sweeps: list[SweepResult]
     networks: list[InstanceOf[Network]] = Field(exclude=True, repr=False)
     """The selected networks of `runs`."""
+
+    def document(self) -> Any:
+        """The content of results.json."""
+        return json.loads(self.model_dump_json())
 
     @property
     def summaries(self) -> list[Summary]:

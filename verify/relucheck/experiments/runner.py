@@ -48,9 +48,8 @@ class Runner:
                 self._journal.put(name, setting.assess(run, self._outcomes[name]).model_dump(mode="json"))
             result = RunResult.model_validate(self._journal.get(name))
             if self._folder:
-                path = self._folder / NETWORKS / f"{name}.json"
-                relunet.save(setting.network(self._outcomes[name].selected), path)
-                result = result.model_copy(update={"network": str(path)})
+                result = result.model_copy(update={"network": (path := f"{NETWORKS}/{name}.json")})
+                relunet.save(setting.network(self._outcomes[name].selected), self._folder / path)
             results.setdefault(setting.experiment, []).append(result)
             self._progress("certifying", done, len(self._runs))
         return results

@@ -28,7 +28,7 @@ class RunResult(BaseModel, frozen=True):
 
     repetition: int
     network: str | None = None
-    """The file that holds it."""
+    """The file that holds it, relative to the experiment's folder."""
     restart: int
     step: int
     empirical_risk: float
