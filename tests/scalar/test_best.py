@@ -10,7 +10,10 @@ from typer.testing import CliRunner
 
 import relucheck
 from relucheck import InputError, replay
+from relucheck.api.proving import decide
 from relucheck.cli import app
+from relucheck.kernel import Refusal
+from relucheck.kernel.threshold import Bracket, Threshold
 from scalar_oracle import mp
 
 
@@ -86,3 +89,43 @@ def test_the_command(tmp_path):
 def test_the_command_line_loads_nothing_heavy():
     code = "import sys, relucheck.cli; sys.exit(bool({'torch', 'sympy', 'z3'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "extreme", "value"),
+    [
+        ("C in {1,2,4,8}; x in [0,3] => x <= C", "least", "4"),
+        ("C in {1/3, 5/2, 7}; x in [3,4] => C <= x", "greatest", "2.5"),
+        ("C <= 1 or C >= 5; x in [0,3] => x <= C", "least", "5"),
+        ("C int >= 0; mod(C, 4) == 0; x in [0,9] => x <= C", "least", "12"),
+    ],
+)
+def test_only_admissible_values_count(text, extreme, value):
+    found = relucheck.best("C", text)
+    assert (found.verdict, found.extreme, found.exact, found.holds.value) == ("proved", extreme, True, value)
+    assert str(found).startswith(f"proved: the {extreme} C is {value}\n")
+
+
+def test_a_gap_that_hides_an_admissible_value_is_not_called_empty():
+    found = relucheck.best("C", "C == 1 or C == pi or C == 8; x in [0,3] => x <= C")
+    assert found.verdict == "unknown" or found.bracket[0] <= mp.pi <= found.bracket[1] < 4
+
+
+@pytest.mark.parametrize(
+    "bracket",
+    [
+        Bracket(True, "2", "3", "3", {"x": "3"}),  # 3 is not admissible.
+        Bracket(True, "8", "8", "8", {"x": "3"}),  # It holds at 4 already.
+        Bracket(True, "2", "4", "3", {"x": "3"}),  # The value is outside.
+        Bracket(True, "4", "4", "4", {"x": "5"}),  # The witness breaks a hypothesis.
+        Bracket(True, "4", "4", "4", {"x": "5/2"}),  # It is not an integer.
+        Bracket(False, "4", "4", "4", {"x": "3"}),
+    ],
+)
+def test_the_kernel_is_not_talked_into_a_false_bracket(bracket):
+    threshold = Threshold("C", "C in {1,2,4,8}; x in 0..3 => x <= C", {})
+    true = [decide(s).certificate.proof for s in threshold.obligations(Bracket(True, "4", "4", "4", {"x": "3"}))]
+    assert threshold.check(Bracket(True, "4", "4", "4", {"x": "3"}), true).verdict == "proved"
+    for proofs in (true, [decide(s).certificate.proof for s in threshold.obligations(bracket)]):
+        with pytest.raises(Refusal):
+            threshold.check(bracket, proofs)

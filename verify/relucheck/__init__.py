@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from relucheck.api.pictures import linear_pieces as linear_pieces
     from relucheck.api.proving import Result as Result
     from relucheck.api.proving import prove as prove
-    from relucheck.api.proving import replay as replay
+    from relucheck.api.replaying import replay as replay
     from relucheck.base.errors import InputError as InputError
     from relucheck.base.exhibits import Plot as Plot
     from relucheck.base.exhibits import Polygon as Polygon
@@ -44,7 +44,8 @@ _NAMES = {
     "api.formula": "Formula enclose",
     "kernel": "Certificate Verdict",
     "api.pictures": "diagram graph linear_pieces",
-    "api.proving": "Result prove replay",
+    "api.proving": "Result prove",
+    "api.replaying": "replay",
     "api.extrema": "Extremum lipschitz maximum minimum",
 }
 

@@ -3,26 +3,25 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from decimal import Context, Decimal
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NamedTuple
-
-from flint import fmpq
 
 from relucheck.api.proving import DEFAULT_TIMEOUT, Result, check_timeout, decide, prove, statement_text, witness_text
 from relucheck.base import budget
 from relucheck.base.errors import InputError
-from relucheck.kernel import Refusal, Verdict
-from relucheck.kernel.arithmetic.domains import defined, whole
-from relucheck.kernel.arithmetic.evaluate import Evaluator, refined
-from relucheck.kernel.rules.points import meets_hypotheses
-from relucheck.language import Expr, Link, Statement, parse
-from relucheck.language.expr import make, num, substitute, var, variables
-from relucheck.language.given import Given, from_json
-from relucheck.language.values import scalar
+from relucheck.base.precision import precision
+from relucheck.kernel import Judgement, Refusal, Verdict
+from relucheck.kernel.arithmetic.domains import whole
+from relucheck.kernel.threshold import Bracket, Threshold
+from relucheck.language.expr import variables, walk
+from relucheck.language.given import Given
 
 MAX_DIGITS = 30
+NEIGHBOURS = 16
+"""How many integers on each side are tried in place of a value that is not admissible."""
 WORK = (400_000, 2_000_000, 10_000_000, 50_000_000)
 """The limit for one value, in each round of the search."""
 
@@ -56,14 +55,21 @@ class Best:
     holds: End | None
     fails: End | None
     narrow: bool
-    """Whether the two ends agree to the digits that were asked for."""
-    unique: bool
-    """Whether the kernel also confirmed that the statement fails at every value beyond `fails`."""
+    """Whether the two ends agree to the digits that were asked for, or no admissible value lies between them."""
+    exact: bool = False
+    """Whether the best value is that of `holds`, since the constant's hypotheses admit none between the ends."""
+    judgement: Judgement | None = field(default=None, repr=False)
+    """The kernel's word that the best value lies in the bracket."""
+
+    @property
+    def unique(self) -> bool:
+        """Whether the kernel also confirmed that the statement fails at every value beyond `fails`."""
+        return self.judgement is not None
 
     @property
     def verdict(self) -> Verdict:
         """`proved` if the best value is certain to lie in a narrow bracket."""
-        return Verdict.PROVED if self.narrow and self.unique else Verdict.UNKNOWN
+        return self.judgement.verdict if self.narrow and self.judgement else Verdict.UNKNOWN
 
     @property
     def bracket(self) -> tuple[Fraction, Fraction] | None:
@@ -79,7 +85,10 @@ class Best:
     def to_json(self) -> dict[str, Any]:
         ends = {"holds": self.holds, "fails": self.fails}
         return {
-            **{key: getattr(self, key) for key in ("name", "statement", "verdict", "extreme", "narrow", "unique")},
+            **{
+                key: getattr(self, key)
+                for key in ("name", "statement", "verdict", "extreme", "narrow", "unique", "exact")
+            },
             "bracket": self.bracket and list(map(str, self.bracket)),
             **{key: end and {"value": end.value, **end.result.to_json()} for key, end in ends.items()},
         }
@@ -88,7 +97,10 @@ class Best:
         name, holds, fails = self.name, self.holds, self.fails
         if self.bracket:
             subject = f"the {self.extreme} {name}" if self.unique else f"a change from false to true in {name}"
-            lines = [f"{self.verdict}: {subject} lies in [{', '.join(map(_decimal, self.bracket))}]"]
+            place = (
+                f"is {holds.value}" if self.exact and holds else f"lies in [{', '.join(map(_decimal, self.bracket))}]"
+            )
+            lines = [f"{self.verdict}: {subject} {place}"]
         else:
             lines = [
                 f"{self.verdict}: no value of {name} was {'refuted' if holds else 'proved' if fails else 'decided'}"
@@ -125,26 +137,28 @@ def best(
     check_timeout(timeout)
     if name in (given or {}):
         raise InputError(f"{name} is the constant to find, so it cannot be given as well")
-    text, search, unique = statement_text(statement), None, False
-    with budget.limit(seconds=timeout):
+    text, search, done, judgement = statement_text(statement), None, False, None
+    with budget.limit(seconds=timeout), precision():
         search = _Search(name, text, given or {}, digits, hints)
         with budget.limit(seconds=0.85 * budget.seconds_left()):
             search.run()
-        unique = search.unique()
+        done = search.done()
+        judgement = search.confirmed()
     if search is None:
-        return Best(name, text, None, None, narrow=False, unique=False)
-    return Best(name, text, *search.ends(), narrow=search.done(), unique=unique)
+        return Best(name, text, None, None, narrow=False)
+    exact = done and not search.close() and judgement is not None
+    return Best(name, text, *search.ends(), search.close() or exact, exact, judgement)
 
 
 class _Search:
     def __init__(self, name: str, text: str, given: Given, digits: int, hints: Sequence[str]) -> None:
         self.name, self.text, self.given, self.digits, self.hints = name, text, given, digits, hints
-        self.symbol = symbol = f"{name}__value"
-        self.general = general = parse(text, {**given, name: from_json({"symbol": symbol})})
-        if symbol not in variables(*general.hypotheses, general.conclusion):
+        self.threshold = threshold = Threshold(name, text, given)
+        if threshold.constant.value not in variables(*threshold.general.hypotheses, threshold.general.conclusion):
             raise InputError(f"the statement does not depend on a constant {name!r:.40}")
-        self.own = tuple(h for h in general.hypotheses if variables(h) == [symbol])
-        self.whole = whole(var(symbol)) in self.own
+        self.whole = whole(threshold.constant) in threshold.own
+        self.edges = [Fraction(int(x.value.p), int(x.value.q)) for x in walk(*threshold.own) if x.op == "num"]
+        """The numbers in the hypotheses on the constant, such as the members of a finite set."""
         self.decided: dict[Fraction, End] = {}
         self.work = WORK[0]
 
@@ -157,10 +171,9 @@ class _Search:
                     break
                 continue
             fails, hope = start
-            while not self._close(fails, hope):
-                middle = self._between(fails, hope)
+            while (middle := self._admissible_between(fails, hope)) is not None:
                 fails, hope = (middle, hope) if self._fails(middle) else (fails, middle)
-            if not self._closed_form(fails, hope):
+            if not (self._close(fails, hope) and self._closed_form(fails, hope)):
                 for k in range(self.digits + 2):
                     value = self._rounded(hope + (hope - fails) * (10**k - 1), abs(hope - fails) * 10**k)
                     holds = self.ends()[0]
@@ -173,13 +186,22 @@ class _Search:
             raise InputError(f"at every value of {self.name} that was tried, the statement is undefined\n{result}")
 
     def _probes(self) -> Iterator[Fraction]:
-        limits = [side.value for h in self.own for side in h.args if side.op == "num"]
-        edges = [Fraction(int(x.p), int(x.q)) for x in limits]
-        for x in dict.fromkeys([*_PROBES, *edges, *((a + b) / 2 for a in edges for b in edges)]):
-            point = {self.symbol: fmpq(x.numerator, x.denominator)}
-            with suppress(Refusal):
-                if refined(lambda: meets_hypotheses(replace(self.general, hypotheses=self.own), Evaluator(point))):  # noqa: B023
-                    yield x
+        middles = ((a + b) / 2 for a, b in pairwise(sorted(self.edges)))
+        return (x for x in dict.fromkeys([*_PROBES, *self.edges, *middles]) if self._admits(str(x)))
+
+    def _admits(self, value: str) -> bool:
+        with budget.limit(work=WORK[0]):
+            return not self.threshold.own or bool(decide(self.threshold.admits(value)))
+        return False
+
+    def _admissible_between(self, a: Fraction, b: Fraction) -> Fraction | None:
+        """A value near the middle that may be tried, unless the two are close or none is found."""
+        if self._close(a, b):
+            return None
+        middle = self._between(a, b)
+        others = [*self.edges, *(math.floor(middle) + Fraction(k) for k in range(-NEIGHBOURS, NEIGHBOURS + 1))]
+        inside = (x for x in [middle, *sorted(others, key=lambda x: abs(x - middle))] if min(a, b) < x < max(a, b))
+        return next((x for x in inside if self._admits(str(x))), None)
 
     def _start(self) -> tuple[Fraction, Fraction] | None:
         """A value at which the statement fails, and one at which it may hold."""
@@ -198,6 +220,8 @@ class _Search:
         if value or number not in self.decided:
             budget.spend()
             text = value or _decimal(number)
+            if not self._admits(text):
+                return None
             result = prove(self.text, {**self.given, self.name: text}, hints=self.hints, timeout=None, work=self.work)
             if result or (result.verdict is not Verdict.UNKNOWN and not value):
                 self.decided[number] = End(text, number, result)
@@ -256,30 +280,32 @@ class _Search:
             return min(pairs, key=lambda pair: abs(pair[0].number - pair[1].number))
         return (holding[0], None) if holding else (None, max(failing, key=lambda end: end.number, default=None))
 
-    def done(self) -> bool:
+    def close(self) -> bool:
         holds, fails = self.ends()
         return bool(holds and fails and self._close(holds.number, fails.number))
 
-    def unique(self) -> bool:
-        """Whether the witness also rules out every value beyond its own."""
-        (holds, fails), general = self.ends(), self.general
-        if not (holds and fails):
-            return False
-        point: dict[Expr, Expr] = {}
+    def done(self) -> bool:
+        holds, fails = self.ends()
+        return bool(holds and fails and self._admissible_between(holds.number, fails.number) is None)
+
+    def confirmed(self) -> Judgement | None:
+        """The kernel's judgement on the bracket. Across a gap in the admissible values it must reach to `holds`."""
+        holds, fails = self.ends()
+        if (
+            not (holds and fails and holds.result.certificate)
+            or "function" in self.threshold.general.variables.values()
+        ):
+            return None
+        witness: dict[str, str] = {}
         for name, value in (fails.result.witness or {}).items():
-            entries = (
-                {f"{name}[{i}]": text for i, text in enumerate(value)} if isinstance(value, list) else {name: value}
-            )
-            point |= {var(key): scalar(general.read(text)) for key, text in entries.items()}
-        x, edge = var(self.symbol), num(fmpq(fails.number.numerator, fails.number.denominator))
-        beyond = make("le", x, edge) if fails.number < holds.number else make("le", edge, x)
-        with suppress(Refusal):
-            met = [part for h in general.hypotheses for part in (defined(h), h)]
-            broken = make("not", make("and", defined(general.conclusion), general.conclusion))
-            link = Link("", substitute(make("and", *met, broken), point))
-            with budget.limit(work=WORK[2]):
-                return bool(decide(Statement({self.symbol: "real"}, (*self.own, beyond), (link,))))
-        return False
+            witness |= {f"{name}[{i}]": x for i, x in enumerate(value)} if isinstance(value, list) else {name: value}
+        inner = holds.value if self.done() and not self.close() else fails.value
+        bracket = Bracket(fails.number < holds.number, inner, holds.value, str(holds.number), witness)
+        with suppress(Refusal), budget.limit(work=2 * WORK[2]):
+            results = [decide(statement) for statement in self.threshold.obligations(bracket)[1:]]
+            proofs = [result.certificate.proof for result in (holds.result, *results) if result and result.certificate]
+            return self.threshold.check(bracket, proofs) if all(results) else None
+        return None
 
 
 def _decimal(x: Fraction) -> str:

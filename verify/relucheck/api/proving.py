@@ -1,6 +1,5 @@
-"""`prove` and `replay`: one statement in, one result out."""
+"""`prove`: one statement in, one result out."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -12,14 +11,13 @@ from relucheck.base.errors import InputError
 from relucheck.base.precision import precision
 from relucheck.kernel import Certificate, Judgement, Proof, Verdict
 from relucheck.language import Statement, parse
-from relucheck.language.given import Given, to_json
+from relucheck.language.given import Given
 from relucheck.latex import formulas as latex
 
 if TYPE_CHECKING:
     from relucheck.api.extrema import Extremum
 
 DEFAULT_TIMEOUT = 60.0
-MIGRATION_WORK = 10**9
 
 
 @dataclass(frozen=True)
@@ -145,52 +143,19 @@ def decide(statement: Statement, hints: Sequence[str] = ()) -> Result:
         else:
             found = driver.contradiction(statement) or found
     if found:
-        return _result(statement, found.judgement, found.proof)
+        return result_of(statement, found.judgement, found.proof)
     tried = "the hinge normal form, linear regions, branch and bound" if on_networks else "the scalar prover"
     advice = "a larger --timeout or a hint may help" if limited else "a hint or a narrower domain may help"
     detail = f"{tried} and a hunt for a witness did not decide it; {advice}"
     return Result(statement.text, Verdict.UNKNOWN, detail, enclosure=enclosure)
 
 
-def replay(
-    certificate: Certificate | str | os.PathLike[str],
-    *,
-    statement: str | None = None,
-    given: Given | None = None,
-    timeout: float | None = None,
-) -> Result:
-    """Check a certificate, or the file that holds one, with the kernel alone. Raises `InputError` if it is refused.
-
-    With `statement` or `given`, it is also refused unless it is about that statement and those networks.
-    """
-    with budget.limit(seconds=timeout):
-        loaded = certificate if isinstance(certificate, Certificate) else Certificate.load(certificate)
-        about = loaded.statement
-        if statement is not None and statement.split() != about.text.split():
-            raise InputError(f"the certificate is refused: it is about another statement, {about.text!r:.200}")
-        for name, value in parse("true", given).given.items():
-            if name not in about.given or to_json(value) != to_json(about.given[name]):
-                raise InputError(f"the certificate is refused: it is not about this {name}")
-        loaded = _migrated(loaded) if loaded.format == 1 else loaded
-        return replace(_result(about, loaded.replay(), loaded.proof), certificate=loaded)
-    return Result("", Verdict.UNKNOWN, "the kernel did not finish in time; a larger --timeout may help")
-
-
-def _migrated(old: Certificate) -> Certificate:
-    from relucheck.provers.migration import upgraded
-
-    with budget.limit(work=MIGRATION_WORK), precision():
-        if found := upgraded(old.statement, old.proof):
-            return Certificate(old.statement, old.verdict, found.proof)
-    raise InputError("the certificate is refused: its proof, of format 1, could not be turned into one that holds")
-
-
-def _result(statement: Statement, judgement: Judgement, proof: Proof) -> Result:
+def result_of(statement: Statement, judgement: Judgement, proof: Proof) -> Result:
     return Result(
         statement.text,
         judgement.verdict,
         judgement.detail,
-        proof["rule"] == "vacuous",
+        judgement.vacuous,
         judgement.tools,
         judgement.witness,
         judgement.link,

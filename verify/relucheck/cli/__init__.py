@@ -1,5 +1,8 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import sys
+from typing import Annotated
+
 import typer
 
 from relucheck.cli import best, bound, convert, extremum, init, listing, prove, run, show, train
@@ -13,6 +16,22 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"relucheck {version('relucheck')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
+) -> None:
+    pass
+
 
 app.command("run")(guarded(run.run))
 app.command("prove", context_settings=STATEMENT_SETTINGS)(guarded(prove.prove))
@@ -31,4 +50,6 @@ app.command("list")(guarded(listing.listing))
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):  # A sign that the terminal's encoding lacks is written as its code.
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     app(prog_name="relucheck")

@@ -5,12 +5,13 @@ from typing import Annotated
 import typer
 
 from relucheck.cli.common import STATUS, Bare, Json, Networks, emit, networks
-from relucheck.cli.prove import CertificateFile, Timeout, keep_others
+from relucheck.cli.prove import CertificateFile, StatementFile, Timeout, keep_others, statement_from, store
 
 
 def best(
     name: Annotated[str, typer.Argument(help="The constant, such as C.")],
-    statement: Annotated[str, typer.Argument(help="Such as 'x > 0 => ln(x) <= C*sqrt(x)'.")],
+    statement: Annotated[str | None, typer.Argument(help="Such as 'x > 0 => ln(x) <= C*sqrt(x)'.")] = None,
+    file: StatementFile = None,
     net: Networks = None,
     bare: Bare = False,
     digits: Annotated[int, typer.Option(metavar="N", help="Stop when the ends agree to this many digits.")] = 6,
@@ -23,8 +24,8 @@ def best(
     from relucheck.api import best_constant
 
     keep_others(certificate)
-    found = best_constant.best(name, statement, networks(net, bare), digits=digits, hints=hint or (), timeout=timeout)
-    if certificate and found.holds and found.holds.result.certificate:
-        found.holds.result.certificate.save(certificate)
+    text = statement_from(statement, file)
+    found = best_constant.best(name, text, networks(net, bare), digits=digits, hints=hint or (), timeout=timeout)
     emit(as_json, found.to_json(), found)
+    store(certificate, found.holds.result.certificate if found.holds else None)
     return STATUS.get(found.verdict, 0)

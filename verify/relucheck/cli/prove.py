@@ -1,7 +1,9 @@
 """`relucheck prove` and `relucheck replay`."""
 
 import os
+import sys
 import time
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,14 +13,21 @@ from relucheck.base.errors import InputError
 from relucheck.cli.common import STATUS, Bare, Json, Networks, emit, networks
 
 if TYPE_CHECKING:
+    from relucheck.kernel import Certificate
     from relucheck.language.vnnlib import Property
+
+MAX_FILE = 2**23
 
 Timeout = Annotated[float, typer.Option(metavar="S", help="Seconds until the verdict is unknown.")]
 CertificateFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the proof or witness.")]
+StatementFile = Annotated[
+    Path | None, typer.Option("--file", metavar="FILE", help="Read the statement from a file, or - for standard input.")
+]
 
 
 def prove(
     statement: Annotated[str | None, typer.Argument(help="Such as 'x in R^8 => N(x) == max(x)'.")] = None,
+    file: StatementFile = None,
     net: Networks = None,
     vnnlib: Annotated[Path | None, typer.Option(metavar="FILE", help="A property, in place of a statement.")] = None,
     result: Annotated[Path | None, typer.Option(metavar="FILE", help="Write sat or unsat, as VNN-COMP does.")] = None,
@@ -30,10 +39,10 @@ def prove(
 ) -> int:
     """Decide one statement, or one VNN-LIB property."""
     one_thread()
-    from relucheck.api import proving
+    from relucheck.api import proving, vnncomp
     from relunet.files import write_atomically
 
-    if (statement is None) == (vnnlib is None) or (result and not vnnlib):
+    if (statement is None and file is None) == (vnnlib is None) or (result and not vnnlib):
         raise InputError("give either a statement, or --net FILE --vnnlib FILE with an optional --result FILE")
     keep_others(certificate)
     if result:
@@ -42,20 +51,34 @@ def prove(
         write_atomically(result, "error\n")  # So that no earlier answer outlives a run that fails.
     given = networks(net, bare)
     prop = _property(vnnlib, given) if vnnlib else None
-    start = time.monotonic()
-    found = proving.prove(
-        prop.statement if prop else statement, prop.given if prop else given, hints=hint or (), timeout=timeout
-    )
-    if certificate and found.certificate:
-        found.certificate.save(certificate)
+    text, start = prop.statement if prop else statement_from(statement, file), time.monotonic()
+    found = proving.prove(text, prop.given if prop else given, hints=hint or (), timeout=timeout)
     if prop:
-        answer = prop.answer(found, timed_out=time.monotonic() - start > timeout / 2)
+        answer = vnncomp.answer(prop, found, timed_out=time.monotonic() - start > timeout / 2)
+        emit(as_json, {**found.to_json(), "answer": answer.split()[0]}, f"{answer.split()[0]}\n{found}")
         if result:
             write_atomically(result, answer)
-        emit(as_json, {**found.to_json(), "answer": answer.split()[0]}, f"{answer.split()[0]}\n{found}")
     else:
         emit(as_json, found.to_json(), found)
+    store(certificate, found.certificate)
     return STATUS.get(found.verdict, 0)
+
+
+def statement_from(statement: str | None, file: Path | None) -> str:
+    """The statement on the command line, or in a file. Either may be `-`, for standard input."""
+    if statement is not None and file is None and statement != "-":
+        return statement
+    if (statement is None) == (file is None):
+        raise InputError("give the statement once: as an argument, or with --file FILE")
+    name = str(file or "-")
+    with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).expanduser().open("rb") as stream:
+        data = stream.read(MAX_FILE + 1)
+    if len(data) > MAX_FILE:
+        raise InputError(f"{name}: the file of a statement has at most {MAX_FILE:,} bytes")
+    try:
+        return str(data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n"))
+    except UnicodeDecodeError:
+        raise InputError(f"{name} is not text in UTF-8: save it in that encoding") from None
 
 
 def one_thread() -> None:
@@ -72,9 +95,19 @@ def _property(path: Path, given: dict[str, Any]) -> "Property":
 
 
 def keep_others(certificate: Path | None) -> None:
-    """Refuse to write a certificate over a file that holds anything else."""
+    """Refuse to write a certificate over a file that holds anything else, or where it cannot be written."""
     if certificate and certificate.is_file() and certificate.stat().st_size and not _is_certificate(certificate):
         raise InputError(f"{certificate} exists and is not a certificate: choose another name")
+    if certificate and (certificate.is_dir() or not os.access(certificate.resolve().parent, os.W_OK)):
+        raise InputError(f"{certificate} cannot be written: it is a folder, or its folder is missing or read-only")
+
+
+def store(path: Path | None, certificate: "Certificate | None") -> None:
+    """Save the certificate. If there is none, an earlier one goes, so that it is not taken for this run's."""
+    if path and certificate:
+        certificate.save(path)
+    elif path and path.is_file():
+        path.unlink()
 
 
 def _is_result(path: Path) -> bool:
@@ -102,7 +135,7 @@ def replay(
 ) -> int:
     """Check a certificate again, with the kernel alone. With --net, refuse one about another network."""
     one_thread()
-    from relucheck.api import proving
+    from relucheck.api import replaying
     from relucheck.language.given import summary
 
     expected = networks(net, bare)
@@ -111,7 +144,7 @@ def replay(
             raise InputError("give --statement or --vnnlib, and not both")
         prop = _property(vnnlib, expected)
         statement, expected = prop.statement, prop.given
-    result = proving.replay(certificate, statement=statement, given=expected, timeout=timeout)
+    result = replaying.replay(certificate, statement=statement, given=expected, timeout=timeout)
     given = {name: summary(v) for name, v in result.certificate.statement.given.items()} if result.certificate else {}
     lines = [result.statement, *(f"  {name} is {text}" for name, text in given.items()), str(result)]
     emit(as_json, {**result.to_json(), "given": given}, "\n".join(filter(None, lines)))

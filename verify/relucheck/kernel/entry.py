@@ -59,7 +59,8 @@ def _by_links(statement: Statement, proof: Proof) -> Judgement:
 
 def _vacuously(statement: Statement, proof: Proof) -> Judgement:
     """Rule `vacuous`: `proof` shows that the hypotheses cannot be met."""
-    return Judgement(Verdict.PROVED, "the hypotheses cannot be met", subproof(impossible(statement), proof["proof"]))
+    rests_on = subproof(impossible(statement), proof["proof"])
+    return Judgement(Verdict.PROVED, "the hypotheses cannot be met", rests_on, vacuous=True)
 
 
 def unrolled(statement: Statement) -> Statement:

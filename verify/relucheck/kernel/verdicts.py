@@ -45,6 +45,8 @@ class Judgement:
     """The part of the conclusion that fails."""
     sides: tuple[str, ...] = field(default=())
     """The comparison that fails, in numbers: a value, a sign and a value."""
+    vacuous: bool = False
+    """Whether it is proved because the hypotheses cannot be met."""
 
     @property
     def tools(self) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""VNN-LIB properties, versions 1 and 2, as statements; and results in the format of the VNN-COMP competition.
+"""VNN-LIB properties, versions 1 and 2, as statements.
 
 A property describes the bad inputs, so its statement says that there are none: `proved` is unsat, `refuted` is sat.
 The translation is trusted, like the parser. Decimals pass through as text, so they stay exact.
@@ -8,18 +8,12 @@ import math
 import os
 import re
 from dataclasses import dataclass
-from decimal import Context, Decimal
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from flint import fmpq
-
 from relucheck.base.errors import InputError
-from relucheck.kernel import Verdict
-from relucheck.kernel.rules.points import rational
 
 if TYPE_CHECKING:
-    from relucheck.api.proving import Result
     from relunet import Network
 
 MAX_NESTING = 40
@@ -67,23 +61,6 @@ class Property:
     @property
     def given(self) -> dict[str, Any]:
         return {"N": self.network}
-
-    def answer(self, result: "Result", timed_out: bool = False) -> str:
-        """The text of a result file: unsat, sat with the inputs and outputs, timeout, unknown or error."""
-        if result.verdict is not Verdict.REFUTED or result.witness is None:
-            others = {Verdict.PROVED: "unsat", Verdict.UNKNOWN: "timeout" if timed_out else "unknown"}
-            return others.get(result.verdict, "error") + "\n"
-        x = list(map(rational, result.witness["X"]))
-        values = {"X": list(map(_decimal, x)), "Y": list(map(_decimal, self.network.at(x)))}
-        if self.tensors:
-            blocks = ([t.title, *values[t.vector][t.start : t.start + math.prod(t.shape)]] for t in self.tensors)
-            return "\n".join(["sat", *(line for block in blocks for line in block), ""])
-        pairs = (f"({name}_{i} {value})" for name, vector in values.items() for i, value in enumerate(vector))
-        return "sat\n(" + "\n ".join(pairs) + ")\n"
-
-
-def _decimal(x: fmpq) -> str:
-    return f"{Context(prec=25).divide(Decimal(str(x.p)), Decimal(str(x.q))):f}"
 
 
 def load(path: str | os.PathLike[str], network: "Network") -> Property:
