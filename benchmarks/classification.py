@@ -1,6 +1,6 @@
-"""The figures of docs/classification.md: the six rate experiments, and the cost of certifying error bounds.
+"""The six rate experiments, and the cost of certifying error bounds.
 
-Run it with OMP_NUM_THREADS=1. Times are CPU seconds in this process, without imports and numba's compilation.
+Run it with OMP_NUM_THREADS=1. Times are CPU seconds in this process, without imports.
 """
 
 import argparse
@@ -38,7 +38,6 @@ def row(*cells):
 
 def rates(seed):
     row("kappa", "beta", "K", "kappa/D", "d_f", "best K", "frozen K", "1/D", "d_Delta", "seconds")
-    STUDIES[0].polylines(64).minimise(*STUDIES[0].distribution.sample(64, 0))
     total = 0
     for study in (replace(study, search=True, seed=seed) for study in STUDIES):
         found, seconds = timed(getattr, study, "measured")

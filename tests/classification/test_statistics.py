@@ -51,6 +51,31 @@ def test_the_minimiser_equals_brute_force(K, l, S, grid):
         assert found.heights in lines and found.network in Polylines(K, l, S).network_class
 
 
+@pytest.mark.parametrize(("K", "l", "S"), [(1, 10, 512), (3, 10, 0), (4, 10, 37), (3, 12, 21), (2, 14, 5)])
+@pytest.mark.parametrize("noise", [0, 0.2, 0.5])
+@pytest.mark.parametrize("grid", [16, 2**20], ids=["with ties", "generic"])
+def test_ruling_out_heights_loses_no_minimiser(K, l, S, noise, grid):
+    """The classes are fine enough for that to happen. The oracle prices every segment, point by point."""
+    draw, heights = np.random.default_rng(S), np.arange(2**l // 4, 3 * 2**l // 4 + 1)
+    points = draw.integers(0, grid + 1, (80, 2))
+    labels = (points[:, 1] < grid / 4 + points[:, 0] / 3) != (draw.random(80) < noise)
+    fewest, cells = np.zeros(len(heights)), np.minimum(points[:, 0] * K // grid, K - 1)
+    for i in range(K):
+        (x, y), earlier, fewest = points[cells == i].T, fewest, np.full(len(heights), np.inf)
+        for step in range(-S, S + 1):
+            start = np.arange(max(-step, 0), len(heights) - max(step, 0))
+            wrong = (y * 2**l <= heights[start, None] * grid + step * (x * K - i * grid)) != labels[cells == i]
+            fewest[start + step] = np.minimum(fewest[start + step], earlier[start] + wrong.sum(axis=1))
+    found = Polylines(K, l, S).minimise(points / grid, labels)
+    exactly = [[Q(int(x), grid), Q(int(y), grid)] for x, y in points]
+    assert found.errors == fewest.min() == errors_below(found.heights, exactly, labels)
+    assert all(abs(a - b) * 2**l <= S for a, b in pairwise(found.heights))
+
+
+def test_an_empty_sample_has_a_minimiser():
+    assert Polylines(2, 10, 3).minimise(np.empty((0, 2)), []).errors == 0
+
+
 def test_the_studies_use_the_known_classes_and_exponents():
     assert [(study.polylines(2**10).K, study.polylines(2**18).K) for study in STUDIES] == [
         *((26, 624), (11, 103), (7, 45), (6, 33), (4, 10), (3, 6))
@@ -80,6 +105,13 @@ def test_the_law_of_the_minimiser_equals_a_sum_over_all_samples():
         chosen = min(range(3), key=lambda k: (sum((x <= cuts[k]) != y for x, y in sample), -excess[k]))
         law[chosen] += math.prod(map(cells.get, sample))
     assert minimiser_law(FLAT, cuts, n) == list(zip(excess, law, strict=True))
+
+
+@pytest.mark.parametrize("kappa", [1, "3/2", 2])
+def test_each_label_is_drawn_against_its_margin(kappa):
+    law = Distribution(kappa, boundary_of_smoothness("0.75"), "0.6")
+    uniform = (np.random.PCG64(3).random_raw((5000, 3)) >> 32) / 2**32
+    assert (law.sample(5000, 3)[1] == (2 * uniform[:, 2] - 1 < law.margin(uniform[:, :2]))).all()
 
 
 def test_samples_follow_the_distribution():

@@ -1,6 +1,6 @@
 """Classification under a noise condition: test distributions, exact risk minimisation, level sets and lower bounds.
 
-docs/classification.md describes these names. numba and torch are loaded only when they are used.
+docs/classification.md describes these names. torch is loaded only when it is used.
 """
 
 from relucheck.api.level_sets import level_set

@@ -75,13 +75,21 @@ class Distribution:
     def margin(self, points: ArrayLike) -> NDArray[np.float64]:
         """2 P(Y = 1 | X) - 1 at each row of `points`."""
         x = np.asarray(points, dtype=float)
-        t, a = self._boundary(x[:, 0]) - x[:, 1], float(rational(self.a))
+        return self._margin(self._boundary(x[:, 0]) - x[:, 1])
+
+    def _margin(self, t: NDArray[np.float64]) -> NDArray[np.float64]:
+        a = float(rational(self.a))
         return np.asarray(np.where(t >= 0, a, -a) * np.minimum(1, abs(t) / WIDTH) ** float(rational(self.kappa) - 1))
 
     def sample(self, n: int, seed: int) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """n points and their labels. A longer sample from one seed begins with the shorter one."""
         uniform = (np.random.PCG64(seed).random_raw((size("n", n), 3)) >> (64 - BITS)) / 2**BITS
-        return uniform[:, :2], 2 * uniform[:, 2] - 1 < self.margin(uniform[:, :2])
+        points, noise = uniform[:, :2], 2 * uniform[:, 2] - 1
+        # Most labels are the same under the lowest boundary and the highest, and need no value of the true one.
+        labels, upper = (noise < self._margin(1 / 2 + side - points[:, 1]) for side in (-WIDTH, WIDTH))
+        open_ones = np.flatnonzero(labels != upper)
+        labels[open_ones] = noise[open_ones] < self.margin(points[open_ones])
+        return points, labels
 
     def polyline_distances(self, heights: Sequence[SupportsFloat]) -> Distances:
         """For the set below the polyline with these heights at even steps, by the midpoint rule in floating point."""

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from relucheck import InputError
 from relucheck.papers.classification.learning.distributions import BITS
+from relucheck.papers.classification.learning.paths import Strip, cheapest_path
 from relunet.constructions.classifiers import polyline_classifier
 from relunet.dyadic import NetworkClass
 from relunet.network import Network
@@ -88,26 +89,22 @@ class Polylines:
         The points are rows in the unit square, and are first rounded to the grid 2^-32. All else is done in integers,
         in time of order S (n + K 2^l).
         """
-        from relucheck.papers.classification.learning.paths import cheapest_path
-
         x, y = np.asarray(points, dtype=float), np.asarray(labels)
         if x.ndim != 2 or x.shape[1] != 2 or y.shape != (len(x),):
             raise InputError(f"expected points of shape (n, 2) and labels of shape (n,), got {x.shape} and {y.shape}")
-        if not ((x >= 0) & (x <= 1)).all() or not ((y == 0) | (y == 1)).all():
+        ones = y.astype(bool)
+        if not 0 <= x.min(initial=0) <= x.max(initial=1) <= 1 or (ones != y).any():
             raise InputError("each point must lie in the unit square, and each label must be 0 or 1")
-        across, up = np.rint(x.T * 2**BITS).astype(np.int64)
-        costs, lowest = 1 - 2 * y.astype(np.int32), 2 ** (self.l - 2)
-        always, near = up <= 2**BITS // 4, np.flatnonzero((up > 2**BITS // 4) & (up <= 3 * 2**BITS // 4))
-        cells = np.minimum(across[near] * self.K >> BITS, self.K - 1)
-        order = np.argsort(cells.astype(np.min_scalar_type(self.K)), kind="stable")
-        near, cells = near[order], cells[order]
-        cost, path = cheapest_path(
-            np.searchsorted(cells, np.arange(self.K + 1)),
-            across[near] * self.K - (cells << BITS),
-            (up[near] << self.l) - (lowest << BITS),
-            costs[near],
-            self.levels,
-            min(self.S, self.levels - 1),
-        )
-        errors = int((costs < 0).sum() + costs[always].sum() + cost)
-        return Minimiser(tuple(Fraction(lowest + int(g), 2**self.l) for g in path), errors)
+        up, lowest = np.rint(x[:, 1] * 2**BITS), 2 ** (self.l - 2)
+        always = up <= 2**BITS // 4
+        near = np.flatnonzero(~always & (up <= 3 * 2**BITS // 4))
+        across = np.rint(x[:, 0][near] * 2**BITS).astype(np.int64) * self.K
+        cells = np.minimum(across >> BITS, self.K - 1).astype(np.min_scalar_type(self.K))
+        order = np.argsort(cells, kind="stable")
+        near, across = near[order], across[order]
+        up, costs = (up[near].astype(np.int64) << self.l) - (lowest << BITS), 1 - 2 * ones[near]
+        ends = enumerate(pairwise(np.searchsorted(cells[order], np.arange(self.K + 1))), start=1)
+        strips = [Strip((i << BITS) - across[a:b], up[a:b], costs[a:b]) for i, (a, b) in ends]
+        cost, path = cheapest_path(strips, self.levels, min(self.S, self.levels - 1))
+        errors = int(np.count_nonzero(ones != always)) + cost
+        return Minimiser(tuple(Fraction(lowest + g, 2**self.l) for g in path), errors)

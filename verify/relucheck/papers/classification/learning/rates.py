@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -52,8 +53,8 @@ class RateStudy:
         K = round(self.factor * n ** self.exponents["K"])
         return Polylines.for_smoothness(max(round(multiple * K), 1), self.beta)
 
-    def _draw(self, n: int, seed: int) -> dict[str, float]:
-        sample = self.distribution.sample(n, seed)
+    def _draw(self, n: int, longest: tuple[Any, Any]) -> dict[str, float]:
+        sample = [column[:n] for column in longest]
         classes = {"": self.polylines(n), "frozen ": Polylines.for_smoothness(1, self.beta)}
         classes |= {f"{multiple} ": self.polylines(n, multiple) for multiple in OTHER_FACTORS if self.search}
         found = {c: self.distribution.polyline_distances(c.minimise(*sample).heights) for c in {*classes.values()}}
@@ -62,7 +63,8 @@ class RateStudy:
     @cached_property
     def measured(self) -> Mapping[str, Measured]:
         """`d_f` and `d_delta`; both with K `frozen` at 1; and with `search`, d_f at the `best` K."""
-        draws = measure(self._draw, self.sizes, self.repetitions, seed=self.seed)
+        longest = lru_cache(1)(partial(self.distribution.sample, max(self.sizes, default=1)))
+        draws = measure(lambda n, seed: self._draw(n, longest(seed)), self.sizes, self.repetitions, seed=self.seed)
         found = {name: draws[name] for name in ("d_f", "d_delta", "frozen d_f", "frozen d_delta")}
         if self.search:
             risks = np.array([found["d_f"].draws, *(draws[f"{multiple} d_f"].draws for multiple in OTHER_FACTORS)])
