@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relucheck import InputError, bounds, enclose, prove
-from relucheck.bounds import Bound, architectures, numbers
+from relucheck.api import large_numbers as numbers
+from relucheck.bounds import Bound, architectures
 
 SMALL = {"c": 2, "K": "10^3", "M": "10^6"}
 LARGE = {"c": 3, "K": "10^6", "M": "10^12"}
@@ -197,3 +198,27 @@ def test_putting_expressions_in_keeps_their_grouping():
     instance = bound.at(n="x + 1", x="1/2")
     assert instance.conditions == ["(x + 1) in Z", "(x + 1) >= 1"]
     assert enclose(instance.total, {"x": 2}).low == 2 * Fraction(5, 2) ** 3 - 6
+
+
+def test_a_comment_in_a_bound_swallows_nothing():
+    bound = Bound("b", "n int >= 1;  # size; or so\ns > 0  # noise", {"bias": "1/n  # small", "noise": "s"})
+    assert bound.evaluate({"n": 2, "s": 1}).total == "1.5"
+    assert prove(f"{bound.premises} => {bound.total} <= 1").verdict == "refuted"
+
+
+def test_at_leaves_bound_indices_alone():
+    bound = Bound("b", "n int >= 1; k >= 0; t := 2*k", {"sum": "t + sum(k*n for k in 1..n)"})
+    assert enclose(bound.at(n=3, k=5).total).low == 10 + 6 * 3
+    for values, message in [({"n": "k"}, "index k"), ({"m": 1}, "no parameter m"), ({"t": 1}, "defines t")]:
+        with pytest.raises(InputError, match=message):
+            bound.at(**values)
+
+
+def test_a_tie_with_the_trivial_bound_is_not_called_either_way():
+    found = Bound("b", "x > 0", {"t": "sqrt(x)^2"}, trivial="x").evaluate({"x": 2})
+    assert found.tied and "too close to tell" in str(found)
+
+
+def test_a_term_cannot_speak_of_one_layer():
+    with pytest.raises(InputError, match="only in hypotheses"):
+        Bound("b", "true", {"t": "l_i"}, architecture=True).evaluate({"l": [1, 2, 3, 4, 1]})

@@ -67,8 +67,9 @@ def test_no_old_certificate_outlives_an_unknown(cli):
 
 
 def test_an_unwritable_certificate_is_found_before_the_search(cli):
-    result = cli("prove", "1 < 2", "--certificate", "missing/c.json")
-    assert result.exit_code == 2 and "cannot be written" in result.output and "proved" not in result.output
+    Path("file").touch()
+    result = cli("prove", "1 < 2", "--certificate", "file/c.json")
+    assert result.exit_code == 2 and "file/c.json" in result.output and "proved" not in result.output
 
 
 @pytest.mark.parametrize(("start", "end"), [("", "\n"), ("\ufeff", "\r\n"), ("\n\n", "\r")])

@@ -1,8 +1,9 @@
 """Bounds: each is written once, and then evaluated, inverted, proved and typeset."""
 
+from relucheck.bounds.bound import Bound
 from relucheck.bounds.evaluation import Evaluation
 from relucheck.bounds.lookup import catalogue, evaluate, find, plan
-from relucheck.bounds.model import Bound, Instance
+from relucheck.bounds.model import Instance
 from relucheck.bounds.planning import Choice, Plan
 
 __all__ = ["Bound", "Choice", "Evaluation", "Instance", "Plan", "catalogue", "evaluate", "find", "plan"]

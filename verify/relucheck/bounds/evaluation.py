@@ -6,9 +6,9 @@ from typing import Any
 
 from flint import arb
 
+from relucheck.api.large_numbers import MAX_DIGITS, Known, digits_of
 from relucheck.base.errors import InputError
-from relucheck.bounds.model import Bound
-from relucheck.bounds.numbers import MAX_DIGITS, Known, digits_of
+from relucheck.bounds.model import Declaration
 from relucheck.bounds.parameters import Assignment
 from relucheck.kernel import Refusal
 from relucheck.language import Expr
@@ -28,13 +28,15 @@ class Evaluation:
     total: str
     trivial: str | None
     vacuous: bool
-    """Whether the total is no better than the trivial bound."""
+    """Whether the total is not shown to be below the trivial bound."""
     digits: int
     enclosure: arb = field(repr=False, compare=False)
     """A ball that holds the true total."""
+    tied: bool = False
+    """Whether the total and the trivial bound agree to so many digits that Arb cannot tell which is less."""
 
     def to_json(self) -> dict[str, Any]:
-        keys = ("id", "parameters", "defaults", "terms", "total", "trivial", "vacuous", "digits")
+        keys = ("id", "parameters", "defaults", "terms", "total", "trivial", "vacuous", "tied", "digits")
         return {key: getattr(self, key) for key in keys} | {"enclosure": self.enclosure.str(self.digits + 5)}
 
     def __str__(self) -> str:
@@ -43,7 +45,10 @@ class Evaluation:
         width = max(len(name) for name, _ in rows)
         lines = [f"{self.id} at {' '.join(shown)}", *(f"  {name:{width}}  {value}" for name, value in rows)]
         if self.trivial is not None:
-            lines.append(f"{'vacuous: no better' if self.vacuous else 'better'} than the trivial bound {self.trivial}")
+            finding = (
+                "too close to tell from" if self.tied else "vacuous: no better than" if self.vacuous else "better than"
+            )
+            lines.append(f"{finding} the trivial bound {self.trivial}")
         return "\n".join(lines)
 
 
@@ -51,7 +56,7 @@ def total_of(setting: Assignment) -> Expr:
     return make("add", *setting.definition.terms.values())
 
 
-def evaluated(bound: Bound, values: Mapping[str, Any], digits: int) -> Evaluation:
+def evaluated(bound: Declaration, values: Mapping[str, Any], digits: int = 15) -> Evaluation:
     if type(digits) is not int or not 1 <= digits <= MAX_DIGITS:
         raise InputError(f"the number of digits must be from 1 to {MAX_DIGITS:,}, got {digits!r:.40}")
     setting = Assignment(bound, values)
@@ -66,10 +71,10 @@ def evaluated(bound: Bound, values: Mapping[str, Any], digits: int) -> Evaluatio
 
     terms = {name: value(f"{name} term", term)[0] for name, term in setting.definition.terms.items()}
     (total, enclosure), trivial = value("total", total_of(setting)), setting.definition.trivial
+    shown, tied = value("trivial bound", trivial, min(digits, 15))[0] if trivial else None, False
     try:
         vacuous = trivial is not None and not setting.holds(node("lt", (total_of(setting), trivial)))
     except Refusal:
-        vacuous = True  # The two agree to thousands of digits.
+        vacuous = tied = True
     parameters = {name: setting.text(name) for name in setting.names}
-    shown = value("trivial bound", trivial, min(digits, 15))[0] if trivial else None
-    return Evaluation(bound.id, parameters, setting.defaulted, terms, total, shown, vacuous, digits, enclosure)
+    return Evaluation(bound.id, parameters, setting.defaulted, terms, total, shown, vacuous, digits, enclosure, tied)

@@ -6,15 +6,12 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from relucheck.base.errors import InputError
-from relucheck.bounds.model import Bound
-
-if TYPE_CHECKING:
-    from relucheck.bounds.evaluation import Evaluation
-    from relucheck.bounds.planning import Plan
-    from relucheck.claims import Paper
+from relucheck.bounds.bound import Bound
+from relucheck.bounds.evaluation import Evaluation
+from relucheck.bounds.planning import Plan
 
 _PAPERS = Path(__file__).parents[1] / "papers"
 
@@ -30,7 +27,7 @@ def _qualified(paper: str, bounds: Iterable[Bound]) -> dict[str, Bound]:
     return {f"{paper}/{bound.id}": replace(bound, id=f"{paper}/{bound.id}") for bound in bounds}
 
 
-def catalogue(papers: Iterable["Paper"] | None = None) -> dict[str, Bound]:
+def catalogue(papers: Iterable[Any] | None = None) -> dict[str, Bound]:
     """The bounds of these papers, or else of the built-in ones, by full id."""
     if papers is None:
         parts = [_built_in(file) for file in sorted(_PAPERS.glob("*/bounds.py"))]
@@ -39,7 +36,7 @@ def catalogue(papers: Iterable["Paper"] | None = None) -> dict[str, Bound]:
     return {id: bound for part in parts for id, bound in part.items()}
 
 
-def find(id: str, papers: Iterable["Paper"] | None = None) -> Bound:
+def find(id: str, papers: Iterable[Any] | None = None) -> Bound:
     """The bound with that id. The paper's id may be left out where the rest is unique."""
     known, wanted = catalogue(papers), id.strip().strip("/").lower()
     exact = [name for name in known if name == id] or [n for n in known if f"/{n.lower()}".endswith(f"/{wanted}")]
@@ -53,11 +50,11 @@ def find(id: str, papers: Iterable["Paper"] | None = None) -> Bound:
     raise InputError(f"there is no bound {id!r:.100}: {advice}")
 
 
-def evaluate(id: str, values: Mapping[str, Any], *, digits: int = 15) -> "Evaluation":
+def evaluate(id: str, values: Mapping[str, Any], *, digits: int = 15) -> Evaluation:
     """`Bound.evaluate` for a built-in bound."""
     return find(id).evaluate(values, digits=digits)
 
 
-def plan(id: str, error: Any, values: Mapping[str, Any]) -> "Plan":
+def plan(id: str, error: Any, values: Mapping[str, Any]) -> Plan:
     """`Bound.plan` for a built-in bound."""
     return find(id).plan(error, values)

@@ -1,16 +1,13 @@
 """What a paper declares of a bound, and the texts that proofs and the report take from it."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from relucheck.base.errors import InputError
 from relucheck.bounds import architectures
-from relucheck.language.syntax import spelled, syntax
-
-if TYPE_CHECKING:
-    from relucheck.bounds.evaluation import Evaluation
-    from relucheck.bounds.planning import Plan
+from relucheck.language.syntax import Syntax, spelled, syntax
 
 
 @dataclass(frozen=True)
@@ -27,7 +24,7 @@ class Instance:
 
 
 @dataclass(frozen=True, eq=False)
-class Bound:
+class Declaration:
     """A sum of named terms, which bounds some quantity wherever the hypotheses hold.
 
     - `hypotheses`: as before the `=>` of a statement. They declare the parameters, and may hold definitions.
@@ -57,6 +54,9 @@ class Bound:
         named = isinstance(self.terms, Mapping) and all(isinstance(text, str) for text in self.terms.values())
         if not (named and self.terms and isinstance(self.hypotheses, str)):
             raise InputError(f"{self.id}: write Bound(id, 'n int >= 1; ...', {{'name of a term': '1/sqrt(n)', ...}})")
+        # These texts are pasted into statements, where a comment would swallow what follows it.
+        object.__setattr__(self, "hypotheses", _uncommented(self.hypotheses))
+        object.__setattr__(self, "terms", {name: _uncommented(text) for name, text in self.terms.items()})
 
     @property
     def total(self) -> str:
@@ -75,12 +75,17 @@ class Bound:
 
     def at(self, **values: Any) -> Instance:
         """The bound applied with expressions for some names, such as `p="p/2"`. Definitions are written out."""
-        put = {name: str(value) for name, value in values.items()}
+        put = {name: _uncommented(str(value)) for name, value in values.items()}
+        words = {*re.findall(r"[\w']+", f"{self.premises} {self.total}"), *architectures.NAMES * self.architecture}
+        if unknown := put.keys() - words:
+            raise InputError(f"{self.id} has no parameter {min(unknown):.40}")
         conditions: list[str] = []
         for item in self.items:
             name, defines, body = item.partition(":=")
             if defines and not name.strip().isidentifier():
                 raise InputError(f"{self.id} defines the function {name.strip()}, which cannot be written out")
+            if defines and name.strip() in put:
+                raise InputError(f"{self.id} defines {name.strip()} itself, so it takes no value for it")
             if defines:
                 put[name.strip()] = _with(body.strip(), put)
             else:
@@ -92,17 +97,9 @@ class Bound:
         parts = [f"`{item}`".replace(" := ", "` is `") for item in self.items]
         return f"{self.says} is at most `{self.total}`" + (f", where {'; '.join(parts)}." if parts else ".")
 
-    def evaluate(self, values: Mapping[str, Any], *, digits: int = 15) -> "Evaluation":
-        """Each term at these values. Raises `InputError` if a hypothesis fails."""
-        from relucheck.bounds.evaluation import evaluated
 
-        return evaluated(self, values, digits)
-
-    def plan(self, error: Any, values: Mapping[str, Any]) -> "Plan":
-        """The architecture and the resources that bring the bound down to `error` most cheaply."""
-        from relucheck.bounds.planning import planned
-
-        return planned(self, error, values)
+def _uncommented(text: str) -> str:
+    return re.sub(r"#.*", "", text).strip()
 
 
 def _items(text: str) -> list[str]:
@@ -121,11 +118,29 @@ def _conditions(item: str) -> Iterator[str]:
         yield item
 
 
+def _free_names(tree: Syntax, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Syntax, frozenset[str]]]:
+    """Each name that no `for` binds, with the indices that are bound around it."""
+    if tree.data == "comprehension":
+        body, index, where = tree.children
+        yield from _free_names(body, bound | {str(index)})
+        yield from _free_names(where, bound)
+    elif tree.data == "name":
+        yield from [] if tree.children[0] in bound else [(tree, bound)]
+    else:
+        for child in tree.children:
+            yield from [] if isinstance(child, str) else _free_names(child, bound)
+
+
 def _with(text: str, put: Mapping[str, str]) -> str:
-    """The text with expressions in place of names."""
-    for name in sorted(syntax(text, "formula").find_data("name"), key=lambda part: -part.meta.start_pos):
+    """The text with expressions in place of its free names."""
+    for name, bound in sorted(_free_names(syntax(text, "formula")), key=lambda pair: -pair[0].meta.start_pos):
         new = put.get(str(name.children[0]))
         if new is not None:
-            atomic = syntax(new, "formula").data in ("name", "number", "call", "round")
+            tree = syntax(new, "formula")
+            if captured := bound.intersection(part.children[0] for part, _ in _free_names(tree)):
+                raise InputError(
+                    f"{text!r:.80} has an index {min(captured)} of its own: use another name in {new!r:.80}"
+                )
+            atomic = tree.data in ("name", "number", "call", "round")
             text = text[: name.meta.start_pos] + (new if atomic else f"({new})") + text[name.meta.end_pos :]
     return text

@@ -7,12 +7,11 @@ from typing import Any
 
 from flint import fmpq
 
+from relucheck.api.large_numbers import holds_at, is_whole, read, value_of
 from relucheck.base.errors import InputError
 from relucheck.bounds import architectures
-from relucheck.bounds.model import Bound
-from relucheck.bounds.numbers import Encloser, is_whole, read
+from relucheck.bounds.model import Declaration
 from relucheck.kernel import Refusal
-from relucheck.kernel.arithmetic.evaluate import refined
 from relucheck.language import Expr, Statement, parse
 from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import MEASURES, substitute, var, variables, walk
@@ -33,7 +32,7 @@ class Definition:
 
 
 @lru_cache(maxsize=64)
-def _definition(bound: Bound, vectors: tuple[tuple[str, tuple[Expr, ...]], ...]) -> Definition:
+def _definition(bound: Declaration, vectors: tuple[tuple[str, tuple[Expr, ...]], ...]) -> Definition:
     given = {name: [show(entry) for entry in vector] for name, vector in vectors}
     text = "; ".join(f"{name} int" for name in architectures.NAMES) if bound.architecture else "true"
     statement, hypotheses = parse(f"{text} => true", given), {}
@@ -49,6 +48,8 @@ def _definition(bound: Bound, vectors: tuple[tuple[str, tuple[Expr, ...]], ...])
             raise InputError(f"{bound.id}: {text!r:.80}: {error}") from None
         if any(part.op in (*MEASURES, "call") for part in walk(expr)):
             raise InputError(f"{bound.id}: a term cannot hold an integral, a supremum or an arbitrary function")
+        if bound.architecture and {"i", "l_i"}.intersection(variables(expr)):
+            raise InputError(f"{bound.id}: i and l_i run over the layers, so they can stand only in hypotheses")
         return expr
 
     terms = {name: number(text) for name, text in bound.terms.items()}
@@ -65,7 +66,7 @@ def plainly_named(values: Mapping[str, Any]) -> dict[str, Any]:
 class Assignment:
     """A bound with a value for each parameter."""
 
-    def __init__(self, bound: Bound, values: Mapping[str, Any]) -> None:
+    def __init__(self, bound: Declaration, values: Mapping[str, Any]) -> None:
         self.bound, given = bound, plainly_named(values)
         lists = [*bound.vectors, *["l"] * bound.architecture]
         self._require([name for name in lists if name not in given and name not in bound.defaults])
@@ -108,7 +109,7 @@ class Assignment:
             number = scalar(read(name, value, self.values))
             if variables(number):
                 raise Misuse("expected a number, got a symbol")
-            refined(lambda: Encloser({}).value(number))
+            value_of(number)
         except (Misuse, Undefined, Refusal) as error:
             raise InputError(f"the value of {name}: {error}") from None
         return number
@@ -134,7 +135,7 @@ class Assignment:
     def holds(self, formula: Expr, **more: int) -> bool:
         """Raises `Undefined`, and `Refusal` if Arb cannot tell."""
         point = self.point | {name: fmpq(value) for name, value in more.items()}
-        return refined(lambda: Encloser(point).truth(self.prepared(formula)))
+        return holds_at(self.prepared(formula), point)
 
     def check(self) -> None:
         """Raise an `InputError` that names each hypothesis that fails."""

@@ -9,12 +9,12 @@ from typing import Any
 import mpmath
 from flint import arb, fmpz
 
+from relucheck.api.large_numbers import Encloser, read, value_of
 from relucheck.base.errors import InputError
 from relucheck.base.precision import precision
 from relucheck.bounds import architectures
-from relucheck.bounds.evaluation import Evaluation, total_of
-from relucheck.bounds.model import Bound
-from relucheck.bounds.numbers import Encloser, read
+from relucheck.bounds.evaluation import Evaluation, evaluated, total_of
+from relucheck.bounds.model import Declaration
 from relucheck.bounds.parameters import Assignment, plainly_named
 from relucheck.bounds.search import Curve, Score, cheapest, divided
 from relucheck.kernel import Refusal
@@ -82,7 +82,7 @@ def _counted(widths: re.Match[str]) -> str:
 class _Planner:
     """Scores the designs of a bound. A score's first entry is how far the error is out of reach."""
 
-    def __init__(self, bound: Bound, error: Expr, values: Mapping[str, Any]) -> None:
+    def __init__(self, bound: Declaration, error: Expr, values: Mapping[str, Any]) -> None:
         self.bound, self.error, self.values = bound, error, dict(values)
         self.free = [name for name in bound.resources if name not in values]
         self.design = cache(self._design)
@@ -169,12 +169,12 @@ def _integer(x: arb) -> int:
     return int(x.mid().floor().unique_fmpz() or fmpz(0))
 
 
-def planned(bound: Bound, error: Any, values: Mapping[str, Any]) -> Plan:
+def planned(bound: Declaration, error: Any, values: Mapping[str, Any]) -> Plan:
     if not (bound.resources or bound.designs):
         raise InputError(f"{bound.id} has nothing for plan to choose: relucheck bound evaluates it")
     try:
         target = scalar(read("error", error, {}))
-        if variables(target) or not Encloser({}).value(target) > 0:
+        if variables(target) or not value_of(target) > 0:
             raise Misuse("it must be positive")
     except (Misuse, Undefined, Refusal) as problem:
         raise InputError(f"the value of error: {problem}") from None
@@ -192,4 +192,4 @@ def planned(bound: Bound, error: Any, values: Mapping[str, Any]) -> Plan:
     except (Undefined, Refusal) as problem:
         raise InputError(f"no plan was found for {bound.id}: {problem}") from None
     chosen = {name: value for name, value in setting.typed.items() if name not in setting.defaulted}
-    return Plan(str(error).strip(), planner.choice(free, n, logarithms), bound.evaluate(chosen), alone, evenly)
+    return Plan(str(error).strip(), planner.choice(free, n, logarithms), evaluated(bound, chosen), alone, evenly)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from flint import arb, ctx
 
-from relucheck.bounds.numbers import Encloser
+from relucheck.api.large_numbers import Encloser
 from relucheck.kernel import Refusal
 from relucheck.language import Expr
 from relucheck.language.expr import variables, walk

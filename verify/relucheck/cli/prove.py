@@ -96,10 +96,12 @@ def _property(path: Path, given: dict[str, Any]) -> "Property":
 
 def keep_others(certificate: Path | None) -> None:
     """Refuse to write a certificate over a file that holds anything else, or where it cannot be written."""
+    from relunet.files import check_writable
+
     if certificate and certificate.is_file() and certificate.stat().st_size and not _is_certificate(certificate):
         raise InputError(f"{certificate} exists and is not a certificate: choose another name")
-    if certificate and (certificate.is_dir() or not os.access(certificate.resolve().parent, os.W_OK)):
-        raise InputError(f"{certificate} cannot be written: it is a folder, or its folder is missing or read-only")
+    if certificate:
+        check_writable(certificate)
 
 
 def store(path: Path | None, certificate: "Certificate | None") -> None:

@@ -85,6 +85,16 @@ class Encloser(Evaluator):
         return super().operation(op, [arb(args[0]), args[1]] if op == "pow" and _huge(*args) else args)
 
 
+def value_of(number: Expr) -> Real:
+    """The value of an expression without variables. Raises `Undefined`, and `Refusal` if Arb cannot compute it."""
+    return refined(lambda: Encloser({}).value(number))
+
+
+def holds_at(formula: Expr, point: Mapping[str, fmpq]) -> bool:
+    """Raises `Undefined`, and `Refusal` if Arb cannot tell."""
+    return refined(lambda: Encloser(point).truth(formula))
+
+
 _MPMATH: dict[str, Callable[..., Any]] = {"max": max, "min": min, "log2": lambda x: mpmath.log(x, 2)}
 """The names in the table of operations that mpmath lacks."""
 
