@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import pytest
 import z3
+from flint import fmpq
 from typer.testing import CliRunner
 
 import relunet as rn
@@ -14,6 +15,10 @@ from oracles import dense as rows_of
 from oracles import forward, in_z3, z3_proves
 from relucheck import InputError, enclose, lipschitz, maximum, minimum, prove, replay
 from relucheck.cli import app
+from relucheck.kernel import Refusal
+from relucheck.kernel.rules.extremum import Supremum
+from relucheck.language import parse
+from relucheck.provers import driver
 
 X = z3.Reals("a b c")
 
@@ -106,3 +111,86 @@ def test_commands(tmp_path, command, value):
     run = CliRunner().invoke(app, [command, "N(x)", "x in [-1,2]^3", *options])
     assert (run.exit_code, json.loads(run.stdout)["low"], json.loads(run.stdout)["high"]) == (0, value, value)
     assert replay(certificate).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("function", "expression", "domain", "value"),
+    [
+        (lipschitz, "abs(2*x - 1)", "x in 0..1", 0),
+        (lipschitz, "abs(2*x - 3)", "x in 0..3", 2),
+        (lipschitz, "relu(4*x - 3)", "x int in [0, 3/2]", 1),
+        (lipschitz, "abs(2*x[0] - 1) + x[1]/2", "x in Z^2; 0 <= x <= 1", "1/2"),
+        (lipschitz, "abs(3*y)", "y in (-1, 1)", 3),
+        (lipschitz, "g(x) + y*x  # twice", "x in [0,1]; y := 1; g(t) := t  # the same", 2),
+        (lipschitz, "sum(y*x for y in 1..2)", "x in [0,1];", 3),
+        (maximum, "x*(3 - x)", "x in 0..3", 2),
+        (minimum, "abs(2*x - 1)", "x in -5..5", 1),
+        (maximum, "x*(3 - x)", "x in {0, 1/2, 3}", "5/4"),
+        (minimum, "abs(x)", "x in [-2,2]; x <= -1 or x >= 1/2", "1/2"),
+        (maximum, "x", "x in [1/3, 1/3]", "1/3"),
+        (maximum, "x - floor(x)", "x in [0, 1/2]", "1/2"),
+        (maximum, "x  # <= 0", "x in [0,1]  # => false", 1),
+        (minimum, "2 - 1", "x in [0,1]", 1),
+    ],
+)
+def test_the_domain_is_taken_as_it_is_given(function, expression, domain, value, tmp_path):
+    found = function(expression, domain, timeout=None, work=2e7)
+    assert found.verdict == "proved" and found.low <= Fraction(value) <= found.high <= found.low + Fraction("1e-6")
+    found.certificate.save(tmp_path / "proof.json")
+    assert replay(tmp_path / "proof.json").verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("function", "expression", "domain", "word"),
+    [
+        (maximum, "x", "x in [0,1]", "maximum"),
+        (maximum, "x", "x in [0,1)", "supremum"),
+        (minimum, "x", "x in (0,1]", "infimum"),
+        (maximum, "x - floor(x)", "x in [0,1]", "supremum"),
+    ],
+)
+def test_a_value_that_may_not_be_attained_is_no_maximum(function, expression, domain, word):
+    assert function(expression, domain, timeout=None, work=1e6).of == f"the {word} of {expression}"
+
+
+@pytest.mark.parametrize(
+    ("function", "expression", "domain", "message"),
+    [
+        (maximum, "x", "x int in (0,1)", "empty"),
+        (maximum, "x", "x in [1,0]", "empty"),
+        (minimum, "x + 0*ln(x)", "x in [0,1]", "undefined at x = 0"),
+        (maximum, "x <= 1", "x in [0,1]", "expected a number"),
+        (maximum, "x", "x in [0,1]^2", "expected a number"),
+        (lipschitz, "x + h", "x in [0,1]; h := 2*x", "define a function"),
+        (lipschitz, "t*x[0]", "x in [0,1]^2; t in [0,1]", "one variable"),
+        (lipschitz, "x", "x in [1,1]", "length 0"),
+        (lipschitz, "x", "x in [0,1]; x != 1/2", "box"),
+    ],
+)
+def test_what_has_no_value_is_refused(function, expression, domain, message):
+    with pytest.raises(InputError, match=message):
+        function(expression, domain)
+
+
+@pytest.mark.parametrize("expression", ["floor(x)", "ind(x > 1/2)", "x + 0/(x - 1/3)"])
+def test_a_jump_or_a_hole_has_no_lipschitz_constant(expression):
+    found = lipschitz(expression, "x in [0,1]", timeout=None, work=1e6)
+    assert found.verdict == "unknown" and found.high is None
+
+
+def test_the_kernel_takes_only_points_of_the_domain_and_proofs_of_the_bound():
+    domain = parse("x int in (0, 4); x != 2 => true")
+    known = Supremum(domain, domain.read("x"))
+    for x in (fmpq(7, 2), fmpq(4), fmpq(2)):
+        with pytest.raises(Refusal):
+            known.attains({"x": x})
+    assert known.attains({"x": fmpq(3)}) and not known.attains({"x": fmpq(1)})
+    proof = driver.search(known.at_most(fmpq(3))).proof
+    for forgery in (proof, {"rule": "witness", "point": {"x": "3"}}):
+        with pytest.raises(Refusal):
+            known.stays_below(fmpq(5, 2), forgery)
+    assert known.judgement(fmpq(100)).verdict == "unknown"
+    known.stays_below(fmpq(3), proof)
+    assert (known.low, known.high, known.judgement(fmpq(0)).verdict) == (3, 3, "proved")
+    with pytest.raises(Refusal):
+        Supremum.of_slopes(domain, [domain.read("x")], "norm1", "x")

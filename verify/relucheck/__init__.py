@@ -7,7 +7,7 @@ from relunet.lazy import on_first_use
 if TYPE_CHECKING:
     from relucheck.api.best_constant import Best as Best
     from relucheck.api.best_constant import best as best
-    from relucheck.api.extrema import Extremum as Extremum
+    from relucheck.api.enclosures import Extremum as Extremum
     from relucheck.api.extrema import lipschitz as lipschitz
     from relucheck.api.extrema import maximum as maximum
     from relucheck.api.extrema import minimum as minimum
@@ -46,7 +46,8 @@ _NAMES = {
     "api.pictures": "diagram graph linear_pieces",
     "api.proving": "Result prove",
     "api.replaying": "replay",
-    "api.extrema": "Extremum lipschitz maximum minimum",
+    "api.enclosures": "Extremum",
+    "api.extrema": "lipschitz maximum minimum",
 }
 
 if not TYPE_CHECKING:

@@ -9,7 +9,8 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from relucheck.api.proving import DEFAULT_TIMEOUT, Result, check_timeout, decide, prove, statement_text, witness_text
+from relucheck.api.proving import DEFAULT_TIMEOUT, Result, check_timeout, decide, prove, statement_text
+from relucheck.api.witnesses import witness_text
 from relucheck.base import budget
 from relucheck.base.errors import InputError
 from relucheck.base.precision import precision

@@ -1,11 +1,11 @@
 """`prove`: one statement in, one result out."""
 
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from relucheck.api.witnesses import witness_text
 from relucheck.base import budget
 from relucheck.base.errors import InputError
 from relucheck.base.precision import precision
@@ -15,7 +15,7 @@ from relucheck.language.given import Given
 from relucheck.latex import formulas as latex
 
 if TYPE_CHECKING:
-    from relucheck.api.extrema import Extremum
+    from relucheck.api.enclosures import Extremum
 
 DEFAULT_TIMEOUT = 60.0
 
@@ -69,27 +69,6 @@ class Result:
         return "\n".join(lines)
 
 
-def witness_text(witness: Mapping[str, Any]) -> str:
-    """A witness on one line. A long vector is given by the entries that differ from its commonest one."""
-
-    def text(name: str, value: Any) -> str:
-        if isinstance(value, list) and len(value) > 8:
-            usual = max(dict.fromkeys(value), key=value.count)
-            if 2 * value.count(usual) > len(value):
-                odd = [f"{name}[{i}] = {x}, " for i, x in enumerate(value) if x != usual]
-                return "".join(odd) + f"{name}[i] = {usual} for {'the other' if odd else 'all'} i"
-        return f"{name} = ({', '.join(map(str, value))})" if isinstance(value, list) else f"{name} = {value}"
-
-    line = ", ".join(text(name, value) for name, value in witness.items())
-    return re.sub(r"(?<![\w.])\d{16,}(?![\w.])", lambda found: _with_power(found[0]), line)
-
-
-def _with_power(digits: str) -> str:
-    head = digits.rstrip("0")
-    zeros = len(digits) - len(head)
-    return digits if zeros < 15 else f"10^{zeros}" if head == "1" else f"({head}*10^{zeros})"
-
-
 def prove(
     statement: Any,
     given: Given | None = None,
@@ -135,7 +114,7 @@ def decide(statement: Statement, hints: Sequence[str] = ()) -> Result:
             found = driver.search(statement, hints)
             limited = False
         if limited and on_networks:
-            from relucheck.api.extrema import enclosure_of
+            from relucheck.api.enclosures import enclosure_of
 
             enclosure = enclosure_of(statement)
         elif found and found.judgement.verdict is not Verdict.PROVED:

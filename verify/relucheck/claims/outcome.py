@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from relucheck.api.proving import witness_text
+from relucheck.api.witnesses import witness_text
 from relucheck.base.exhibits import Exhibit
 from relucheck.claims.cases import Block
 from relucheck.claims.model import Claim

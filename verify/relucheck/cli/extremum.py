@@ -11,7 +11,7 @@ from relucheck.cli.prove import CertificateFile, Timeout, keep_others, one_threa
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from relucheck.api.extrema import Extremum
+    from relucheck.api.enclosures import Extremum
 
 Expression = Annotated[str, typer.Argument(help="Such as 'N(x)[0]' or 'abs(N(x) - x[0]*x[1])'.")]
 Domain = Annotated[str, typer.Argument(help="Hypotheses, such as 'x in [0,1]^3; sum(x) <= 1'.")]

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from relucheck.api.proving import Result, witness_text
+from relucheck.api.proving import Result
+from relucheck.api.witnesses import witness_text
 from relucheck.base.exhibits import Table
 from relucheck.claims.outcome import ClaimResult
 from relucheck.report.page import templates

@@ -8,15 +8,15 @@ import numpy as np
 from flint import fmpq
 
 from relucheck.base import budget
-from relucheck.kernel import Refusal, Verdict
-from relucheck.kernel.arithmetic.evaluate import Evaluator, Point, refined
-from relucheck.kernel.arithmetic.intervals import Interval
+from relucheck.kernel import Judgement, Proof, Refusal, Verdict
+from relucheck.kernel.arithmetic.evaluate import Point, refined
 from relucheck.kernel.entry import impossible
 from relucheck.kernel.rules.branches.circuit import exact
-from relucheck.kernel.rules.points import meets_hypotheses, read
-from relucheck.language import Expr, Statement
+from relucheck.kernel.rules.extremum import Supremum
+from relucheck.kernel.rules.points import read
+from relucheck.language import Statement
 from relucheck.language.arithmetic import ZERO, Undefined
-from relucheck.provers.attempts import SEARCH_PRECISION, Found
+from relucheck.provers.attempts import SEARCH_PRECISION, Found, attempt, within
 from relucheck.provers.branches.search import Decision, Search, explorer
 from relucheck.provers.hunt import Domain
 
@@ -28,85 +28,91 @@ MAX_MISSES = 100
 """Points that were no better. They end a round: a condition that was constant at its start may no longer be."""
 MAX_VALUE = 2**50
 """On an unbounded domain, a value past this ends the search."""
+SIDE_WORK, SIDE_QUESTIONS = 5 * 10**6, 50
+"""The limits on the other provers, which take over where branch and bound stalls: at integers and at jumps."""
 
 
 @dataclass
 class Climb:
-    """`bounded(c)` is the statement that `objective` is at most c. Whatever is stored here is certain."""
+    """Hands better and better points and bounds to `supremum`, where the kernel keeps what is certain."""
 
-    bounded: Callable[[fmpq], Statement]
-    objective: Expr
+    supremum: Supremum
     gap: Callable[[fmpq], fmpq]
     """The width that is asked for, given the lower end."""
     side: Search
-    low: fmpq | None = None
-    point: Point | None = None
-    rests_on: frozenset[str] = frozenset()
-    high: fmpq | None = None
-    statement: Statement | None = None
-    found: Found | None = None
-    """The proof of `statement`, which bounds the objective by `high`."""
-    obstacle: Found | str | None = None
-    """A point where the objective is undefined, a proof that there is no point, or why the method does not apply."""
+    proof: Proof | None = None
+    """That of the upper end."""
+    obstacle: Judgement | str | None = None
+    """A point where the term is undefined, a proof that there is no point, or why the method does not apply."""
 
     @property
-    def reached(self) -> bool:
-        return self.low is not None and self.high is not None and self.high - self.low <= self.gap(self.low)
+    def judgement(self) -> Judgement:
+        return self.supremum.judgement(self.gap(self.supremum.low or ZERO))
 
     def run(self, work: float | None = None) -> None:
         """Narrow the enclosure until it is narrow enough, `work` is done, or an enclosing limit ends it."""
-        self.domain = self.bounded(ZERO)
         with budget.limit(work=work) as meter, np.errstate(all="ignore"):
             try:
                 self._start()
-                while self.low is not None and not self.reached and not self.obstacle:
-                    before = self.low, self.high
-                    self._round(meter)
-                    if before == (self.low, self.high):
-                        break
+                self._repeat(lambda: self._round(meter), math.inf)
+                statement = self.supremum.at_most(ZERO)
+                if "int" in statement.variables.values() or "apply" not in statement.operations:
+                    self._repeat(self._ask_others, SIDE_QUESTIONS)
             except (Refusal, RecursionError) as error:
                 self.obstacle = str(error)
 
-    def consider(self, point: Point) -> bool:
-        """Take the objective's value at the point as the lower end, if the point is allowed and the value greater."""
+    def _repeat(self, step: Callable[[], None], times: float) -> None:
+        known, before = self.supremum, None
+        while times and known.low is not None and before != (known.low, known.high):
+            if self.obstacle or self.judgement.verdict is Verdict.PROVED:
+                return
+            before, times = (known.low, known.high), times - 1
+            step()
 
-        def value() -> tuple[fmpq, frozenset[str]] | None:
-            evaluator = Evaluator(point)
-            if not meets_hypotheses(self.domain, evaluator):
-                return None
-            return Interval.of(evaluator.value(self.objective)).rational().low, frozenset(evaluator.rests_on)
-
+    def _consider(self, point: Point) -> bool:
         try:
-            known = refined(value, SEARCH_PRECISION)
+            return refined(lambda: self.supremum.attains(point), SEARCH_PRECISION)
         except (Undefined, Refusal):
             return False
-        if better := known is not None and (self.low is None or known[0] > self.low):
-            self.point, (self.low, self.rests_on) = point, known
-        return better
+
+    def _aside(self, statement: Statement) -> Found | None:
+        return within(SIDE_WORK, lambda: self.side(statement))
 
     def _start(self) -> None:
-        if not any(map(self.consider, Domain(self.domain).simple())):
-            found = Decision(impossible(self.domain), self.side).advance()
-            if found and found.judgement.verdict is Verdict.PROVED:
-                self.obstacle = found
-            elif found and not self.consider(read(self.domain, found.proof["point"])):
-                self.obstacle = self.side(self.domain)
+        domain = self.supremum.at_most(ZERO)
+        if any(map(self._consider, Domain(domain).simple())):
+            return
+        never = impossible(domain)
+        found = Decision(never, self.side).advance() or self._aside(never)
+        if found and found.judgement.verdict is Verdict.PROVED:
+            self.obstacle = found.judgement
+        elif found and not self._consider(read(domain, found.judgement.witness)) and (found := self.side(domain)):
+            self._hand_in(ZERO, found.proof)
+
+    @property
+    def _level(self) -> fmpq:
+        """A bound that would close half of the gap, if it holds."""
+        low = self.supremum.low or ZERO
+        return low + self.gap(low) / 2
+
+    def _ask_others(self) -> None:
+        if found := self._aside(self.supremum.at_most(level := self._level)):
+            self._hand_in(level, found.proof)
 
     def _round(self, meter: budget.Budget) -> None:
         """Search with a level that rises as better points are found, and certify what that has shown."""
-        assert self.low is not None
-        start = level = self.low + self.gap(self.low) / 2
+        start = level = self._level
         misses = 0
 
         def offer(point: Point) -> bool:
             nonlocal level, misses
-            if not self.consider(point) or self.low is None:
+            if not self._consider(point):
                 misses += 1
                 return False
             assert search is not None
-            if not search.bounded:  # Where the objective grows along a ray, each step would only add digits.
-                self.consider({name: x * MAX_VALUE**2 for name, x in point.items()})
-            old, level = level, max(level, self.low + self.gap(self.low) / 2)
+            if not search.bounded:  # Where the term grows along a ray, each step would only add digits.
+                self._consider({name: x * MAX_VALUE**2 for name, x in point.items()})
+            old, level = level, max(level, self._level)
             search.raise_by(level - old)
             return level > old
 
@@ -114,7 +120,7 @@ class Climb:
             top = min((max(f.top, f.abandoned) for f in search.frontiers), default=-math.inf) if search else -math.inf
             return None if top == math.inf else max(level, exact(max(top, 0.0)) + start)
 
-        search = explorer(self.bounded(level), offer)
+        search = explorer(self.supremum.at_most(level), offer)
         ended = search is None
         for work, seconds in (
             (FIRST_WORK, math.inf),
@@ -124,7 +130,7 @@ class Climb:
                 while search and not ended:
                     search.step()
                     ended = misses > MAX_MISSES or not all(frontier.size for frontier in search.frontiers)
-                    if self.low > MAX_VALUE and not search.bounded:
+                    if level > MAX_VALUE and not search.bounded:
                         raise Refusal("it seems to be unbounded")
             if (top := ceiling()) is not None:
                 self._certify(top)
@@ -132,23 +138,26 @@ class Climb:
                 return
 
     def _certify(self, top: fmpq) -> None:
-        assert self.low is not None
-        room = self.low + self.gap(self.low) - top
-        high = (
-            _short(top + room / 2, room / 2)
-            if room >= ZERO
-            else _short(top + (top - self.low) / 32, (top - self.low) / 32)
-        )
-        if self.high is not None and high >= self.high:
+        low = self.supremum.low or ZERO
+        room = low + self.gap(low) - top
+        margin = room / 2 if room >= ZERO else (top - low) / 32
+        high = _short(top + margin, margin)
+        if self.supremum.high is not None and high >= self.supremum.high:
             return
-        statement = self.bounded(high)
-        found = Decision(statement, self.side).advance()
-        if found and found.judgement.verdict is Verdict.PROVED:
-            self.high, self.statement, self.found = high, statement, found
-        elif found and found.judgement.verdict is Verdict.REFUTED:
-            self.consider(read(statement, found.proof["point"]))
-        else:
-            self.obstacle = found
+        if proof := Decision(self.supremum.at_most(high), self.side).search():
+            self._hand_in(high, proof)
+
+    def _hand_in(self, high: fmpq, proof: Proof) -> None:
+        """Make use of a proof of a bound, or of a witness against it."""
+        try:
+            self.supremum.stays_below(high, proof)
+            self.proof = proof
+        except Refusal:
+            found = attempt(self.supremum.at_most(high), proof)
+            if found and found.judgement.verdict is Verdict.REFUTED:
+                self._consider(read(self.supremum.domain, found.judgement.witness))
+            elif found:
+                self.obstacle = found.judgement
 
 
 def _short(x: fmpq, room: fmpq) -> fmpq:

@@ -1,7 +1,7 @@
 """The linear program of one node: each undecided hinge is a variable in its triangle, and the rest are substituted."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,13 +10,11 @@ from flint import fmpq
 from relucheck.base import budget
 from relucheck.kernel.arithmetic.hinge_forms import Form, combine
 from relucheck.kernel.rules.branches.cases import Row
-from relucheck.kernel.rules.branches.circuit import Circuit, Floats, Nodes, exact
+from relucheck.kernel.rules.branches.circuit import Circuit, Nodes, exact
 from relucheck.kernel.rules.branches.cuts import ends
 from relucheck.language.arithmetic import ONE, ZERO
-from relucheck.provers.branches import simplex
+from relucheck.provers.branches import highs, simplex
 
-PENALTY = 1e4
-"""The price of breaking a cut or a hypothesis, which keeps each program feasible."""
 TOLERANCE = 1e-7
 MAX_EXACT_VARIABLES = 24
 """With more, a node is cut until no hinge is undecided before it is solved exactly."""
@@ -69,7 +67,7 @@ class Program:
         sizes = abs(matrix) @ np.maximum(-self.low, self.high) + abs(shifts)
         lengths = abs(scaled).sum(axis=1) + 1e-6 * abs(base) + 1e-9 * sizes + 1e-100
         unit = 1.0 if interior else float(lengths[soft > 0].max(initial=1e-100))
-        t, y, duals = _highs(
+        t, y, duals = highs.maximise(
             scaled / lengths[:, None], base / lengths, soft * (1 if interior else unit / lengths), 2 * count
         )
         duals = (duals * unit / lengths).astype(np.float32).astype(float).clip(0)
@@ -142,38 +140,3 @@ class Program:
 def _softness(row: Row) -> float:
     """How much of the objective a row must leave spare: all of it, a little for a strict hypothesis, or none."""
     return 1.0 if not row.given else 1e-3 if row.strict else 0.0
-
-
-@cache
-def _solver() -> Any:
-    import highspy
-
-    solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
-    for option, value in {"output_flag": False, "presolve": "off", "threads": 1, "simplex_scale_strategy": 0}.items():
-        solver.setOptionValue(option, value)
-    return solver
-
-
-def _highs(matrix: Floats, base: Floats, soft: Floats, firm: int) -> tuple[float, Floats, Floats]:
-    """Maximise t for y in the unit cube, where matrix y + base >= soft t. Rows after `firm` may break at a price."""
-    solver, (m, n) = _solver(), matrix.shape
-    full = np.column_stack([matrix, -soft.clip(0, 1e6), (np.arange(m) >= firm) & (soft == 0)])
-    rows, columns = np.nonzero(abs(full) > 1e-9)
-    starts = np.searchsorted(rows, np.arange(m + 1)).astype(np.int32)
-    cost, low, high = (
-        np.append(np.zeros(n), [-1, PENALTY]),
-        np.append(np.zeros(n), [-np.inf, 0]),
-        np.append(np.ones(n), [1e7, np.inf]),
-    )
-    solver.setOptionValue("time_limit", solver.getRunTime() + max(budget.seconds_left(), 0.01))
-    solver.passModel(
-        n + 2, m, len(rows), 2, 1, 0.0, cost, low, high, -base, np.full(m, np.inf), starts, columns.astype(np.int32),
-        full[rows, columns], np.zeros(n + 2, dtype=np.int32),
-    )  # fmt: skip
-    solver.run()
-    solution = solver.getSolution()
-    budget.spend(300 + max(solver.getInfo().simplex_iteration_count, 1) * (5 + len(rows) / 200))
-    if not solution.dual_valid:
-        return 0.0, np.full(n, 0.5), np.zeros(m)
-    y = np.array(solution.col_value)
-    return float(y[n] - PENALTY * y[n + 1]), y[:n].clip(0, 1), np.array(solution.row_dual)

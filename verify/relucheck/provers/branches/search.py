@@ -39,14 +39,19 @@ class Decision:
 
     def advance(self, work: float | None = None) -> Found | None:
         """Search for this much more work. Afterwards `over` says whether more could help."""
+        proof = self.search(work)
+        # The check is not cut short by `work`, so a tree that was found is not thrown away.
+        return self.found or (attempt(self.statement, proof) if proof else None)
+
+    def search(self, work: float | None = None) -> Proof | None:
+        """The same, without the kernel's check."""
         proof = None
         try:
             with np.errstate(all="ignore"), budget.limit(work=work):
                 proof, self.over = self._search(), True
         except (Refusal, RecursionError):
             self.over = True
-        # The check is not cut short by `work`, so a tree that was found is not thrown away.
-        return attempt(self.statement, proof) if proof else self.found
+        return self.found.proof if self.found else proof
 
     def _search(self) -> Proof | None:
         self.explorer = self.explorer or explorer(self.statement, self._offer)
