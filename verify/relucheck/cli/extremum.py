@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from relucheck.cli.common import STATUS, Bare, Json, Networks, emit, networks
-from relucheck.cli.prove import CertificateFile, Timeout, keep_others, one_thread
+from relucheck.cli.prove import CertificateFile, Timeout, keep_others, one_thread, store
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -72,7 +72,6 @@ def lipschitz(
 
 
 def _report(found: "Extremum", certificate: Path | None, as_json: bool) -> int:
-    if certificate and found.certificate:
-        found.certificate.save(certificate)
     emit(as_json, found.to_json(), found)
+    store(certificate, found.certificate)
     return STATUS.get(found.verdict, 0)

@@ -78,6 +78,8 @@ class Steepest:
     def _tried(self, x: Floats, cases: Indices, anyway: Any = False) -> bool:
         """Offer a short step from the steepest of the points, if it is too steep."""
         circuit = self.circuit
+        if not circuit.axes:
+            return False
         gradients = backward(circuit, spread(circuit, cases, np.ones((len(x), 1))), forward(circuit, x)[1])[1]
         lengths = np.linalg.norm(gradients, DUALS[self.bound.norm], axis=1)
         best = int(lengths.argmax())
