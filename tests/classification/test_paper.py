@@ -1,5 +1,9 @@
 """What the paper covers, and that its chief controls fail where they should."""
 
+import subprocess
+import sys
+from fractions import Fraction
+
 import pytest
 
 from relucheck.claims.checking import check_claim
@@ -15,6 +19,19 @@ NUMBERED = (
     "eq-1.1 prop-2.1 prop-2.2 def-3.1 def-3.2 lemma-3.3 def-3.4 thm-3.5 lemma-3.6 cor-3.7 def-3.8 lemma-3.9 cor-3.10 "
     "thm-4.1 thm-4.2 lemma-b.1 lemma-b.2 thm-b.3 thm-b.4"
 )
+
+
+def test_the_helpers_load_without_the_claims():
+    unwanted = {"torch", "relucheck.papers.classification.contents"}
+    code = f"import sys, relucheck.classification; assert not {unwanted} & sys.modules.keys()"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("id", ["prop-2.1", "prop-2.2", "thm-b.3"])
+def test_no_case_has_a_trivial_bound(id):
+    ratios = check_claim(CLAIMS[id]).ratios
+    assert len(ratios) == len(CLAIMS[id].cases["quick"])
+    assert all(float(Fraction(ratio["right"].removeprefix("~"))) < 1 for ratio in ratios)
 
 
 def test_each_numbered_item_has_a_claim():
