@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: report test lint baseline bench
+.PHONY: report test lint floors baseline bench
 
 report: .venv/installed
 	$(BIN)/relucheck run $(ARGS)
@@ -16,6 +16,14 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# The tests against the oldest version of each library that pyproject.toml allows. Linters and benchmarks are left out.
+floors:
+	$(PYTHON) -m venv --clear build/floors
+	grep -v -e ^requires -e ^bench -e lint -e mypy -e ruff pyproject.toml | grep -oE '[a-z0-9-]+>=[0-9.]+' \
+		| sed 's/>=/==/' > build/floors/pins.txt
+	build/floors/bin/python -m pip install --quiet --requirement build/floors/pins.txt --editable .
+	build/floors/bin/pytest --numprocesses auto --dist worksteal $(ARGS)
 
 baseline: .venv/installed
 	$(BIN)/relucheck run overall-error classification constructions --baseline reports/baseline.json --update-baseline

@@ -1,7 +1,7 @@
 """Batched evaluation in floating point, through numpy or torch."""
 
 from typing import Any, Protocol
-from weakref import WeakKeyDictionary
+from weakref import finalize
 
 import numpy as np
 import scipy.sparse
@@ -19,17 +19,19 @@ class Exact(Protocol):
     def rational_layers(self) -> tuple[Layer, ...]: ...
 
 
-_ROUNDED: WeakKeyDictionary[Exact, list[tuple[Any, Any]]] = WeakKeyDictionary()
+_ROUNDED: dict[int, list[tuple[Any, Any]]] = {}
+"""By the network's identity, since comparing two equal networks takes as long as rounding one."""
 
 
 def rounded_layers(network: Exact) -> list[tuple[Any, Any]]:
     """Each layer's matrix (a numpy array, or a scipy one if it is sparse) and bias, rounded to float64."""
-    if network not in _ROUNDED:
+    if id(network) not in _ROUNDED:
         try:
-            _ROUNDED[network] = [_rounded(layer) for layer in network.rational_layers()]
+            _ROUNDED[id(network)] = [_rounded(layer) for layer in network.rational_layers()]
         except OverflowError:
             raise NetworkError("a weight is too large for floating point: call the network for exact values") from None
-    return _ROUNDED[network]
+        finalize(network, _ROUNDED.pop, id(network), None)
+    return _ROUNDED[id(network)]
 
 
 def _rounded(layer: Layer) -> tuple[Any, Any]:

@@ -75,7 +75,10 @@ def exact(floats: Any) -> Any:
 
 def common_domain(values: Iterable[Weight]) -> tuple[Any, list[Any]]:
     """The smallest sympy domain, QQ or QQ[symbols], that holds all the values, and the values in it."""
-    weights = [value.as_expr() if isinstance(value, PolyElement) else value for value in values]
+    weights = list(values)
+    if all([type(weight) is fmpq for weight in weights]):
+        return QQ, weights
+    weights = [weight.as_expr() if isinstance(weight, PolyElement) else weight for weight in weights]
     symbols = {s for weight in weights if isinstance(weight, sympy.Expr) for s in weight.free_symbols}
     domain = QQ[tuple(sorted(symbols, key=str))] if symbols else QQ
     return domain, [_convert(weight, domain) for weight in weights]

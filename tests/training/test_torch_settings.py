@@ -53,3 +53,17 @@ def test_a_run_is_the_same(name):
         before = settings()
         assert list(outcomes()) == expected
         assert settings() == before
+
+
+def test_products_are_in_full_precision_while_a_run_lasts():
+    """Only some processors have the instructions that would let the test above notice."""
+    seen = set()
+
+    def target(x):
+        seen.update(backend.fp32_precision for backend in (torch.backends.mkldnn.matmul, torch.backends.cuda.matmul))
+        return x[:, 0]
+
+    algorithm = training.Algorithm(architecture=(1, 4, 1), c=1, beta=1, restarts=4, steps=2, samples=8)
+    with SETTINGS["medium"]():
+        training.train(training.Run(training.Problem(target=target, dimension=1), algorithm), device="cpu")
+        assert seen == {"ieee"} and torch.get_float32_matmul_precision() == "medium"

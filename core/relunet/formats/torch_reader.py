@@ -4,7 +4,7 @@ import math
 import pickle
 import random
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
 from typing import Any
 
@@ -18,7 +18,7 @@ from relunet.formats.torch_trace import Trace
 from relunet.network import Network
 from relunet.precision import full_precision
 
-_SCALES = (0, 1, 1, 1, 1, 2**-4, 2**2, 2**4, 2**7, 2**10)
+_SCALES = (2**10, 2**7, 2**4, 2**2, 2**-4, 0, 1, 1, 1, 1)
 """The sizes of the points at which the network is compared with the module."""
 
 
@@ -44,9 +44,12 @@ def from_torch(module: torch.nn.Module, shape: Sequence[int] | None = None) -> N
             if trace.refusal:
                 raise trace.refusal from None
         network = _network(trace, [trace.read(part, part.dtype) for part in parts])
-        points = np.random.default_rng(0).normal(size=(len(_SCALES), *shape))
-        for scale, point in zip(_SCALES, points, strict=True):
-            _compare(network, module, like.new_tensor(scale * point), trace.epsilon)
+        for scale, point in zip(_SCALES, np.random.default_rng(0).normal(size=(len(_SCALES), *shape)), strict=True):
+            x = like.new_tensor(scale * point)
+            _compare(network, x, parts := _outputs(module, x.clone()), trace.epsilon)
+        with torch.enable_grad(), suppress(FormatError):  # Some modules run only without gradients.
+            parts = _outputs(module, x.clone())
+        _compare(network, x, parts, trace.epsilon)
     return network
 
 
@@ -68,10 +71,10 @@ def _network(trace: Trace, outputs: list[Tensor]) -> Network:
     return trace.graph.network(outputs)
 
 
-def _compare(network: Network, module: torch.nn.Module, x: torch.Tensor, epsilon: float) -> None:
-    """Refuses unless the module, run without a trace, agrees with the network at x as far as rounding allows."""
+def _compare(network: Network, x: torch.Tensor, outputs: list[torch.Tensor], epsilon: float) -> None:
+    """Refuses unless the module's outputs at x, got without a trace, are the network's as far as rounding allows."""
     y = point = np.array(x.reshape(-1, 1).tolist())
-    found = np.array([value for part in _outputs(module, x) for value in part.reshape(-1).tolist()])
+    found = np.array([value for part in outputs for value in part.reshape(-1).tolist()])
     with np.errstate(all="ignore"):
         expected, slack = network.evaluate(point[:, 0]), np.zeros_like(y)
         for weight, bias in rounded_layers(network):
@@ -81,24 +84,30 @@ def _compare(network: Network, module: torch.nn.Module, x: torch.Tensor, epsilon
         if found.shape != expected.shape or (np.isfinite(found) & (abs(found - expected) > slack)).any():
             raise FormatError(
                 f"the module gives {found.tolist()!s:.80} at {point[:, 0].tolist()!s:.80}, but the operations that "
-                f"were traced give {expected.tolist()!s:.80}: it keeps a state, or computes outside torch"
+                f"were traced give {expected.tolist()!s:.80}: it keeps a state, computes outside torch, or loses "
+                "most of its digits to rounding"
             )
+
+
+def _random_states() -> tuple[Any, Any, Any]:
+    return random.getstate(), np.random.get_state(), torch.get_rng_state().numpy()
 
 
 @contextmanager
 def _undisturbed(module: torch.nn.Module) -> Iterator[None]:
-    """Puts back the attributes that `forward` sets. Refuses and undoes a draw from `random` or `numpy.random`."""
+    """Puts back the attributes that `forward` sets. Refuses and undoes any use of a global random generator."""
     tables = [vars(part) for part in module.modules()]
     containers = [*tables, *(value for table in tables for value in table.values() if isinstance(value, dict | list))]
     saved: list[tuple[Any, Any]] = [(container, copy(container)) for container in containers]
-    states = random.getstate(), np.random.get_state()
+    states = _random_states()
     try:
         yield
     finally:
         for container, content in saved:
             container.clear()
             (container.update if isinstance(container, dict) else container.extend)(content)
-        if pickle.dumps(states) != pickle.dumps((random.getstate(), np.random.get_state())):
+        if pickle.dumps(states) != pickle.dumps(_random_states()):
             random.setstate(states[0])
             np.random.set_state(states[1])
+            torch.set_rng_state(torch.from_numpy(states[2]))
             raise FormatError("the module draws random numbers. If it is in training mode, call model.eval() first")

@@ -10,11 +10,11 @@ import numpy as np
 
 from relucheck.api.extrema import maximum
 from relucheck.api.formula import Formula, enclose
+from relucheck.api.linearity import is_piecewise_linear
 from relucheck.base import budget
 from relucheck.experiments.enclosures import Residual, mean_power
 from relucheck.experiments.reported_intervals import Span
 from relucheck.experiments.statistics import mean_interval
-from relucheck.kernel.arithmetic.hinge_forms import Forms
 from relunet import Network
 
 Method = Literal["exact", "enclosure", "sampled"]
@@ -74,8 +74,8 @@ class Errors:
         return *self._sampled(), "sampled"
 
     def _exactly(self, measure: str, body: str) -> Span | None:
-        (a, b), d, forms = self.domain, self.network.inputs, Forms()
-        if d <= 2 and not forms.is_curved(forms.of(self.target.expression(d))):
+        (a, b), d = self.domain, self.network.inputs
+        if d <= 2 and is_piecewise_linear(self.target.expression(d)):
             with budget.limit(work=_EXACT_WORK):
                 value = enclose(f"{measure}({body} for x in [{a}, {b}]^{d})", {"N": self.network, "f": self.target})
                 return Span(value.low, value.high)
