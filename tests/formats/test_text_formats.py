@@ -127,3 +127,9 @@ def test_convert_and_show(tmp_path, monkeypatch):
     assert "rounded" in rounded.stderr and json.loads(rounded.stdout)["exact"] is False
     assert json.loads(run("show a.onnx --json").stdout)["architecture"] == [2, 3, 1]
     assert json.loads(run("show a.nnet --json").stdout)["architecture"] == [2, 4, 3, 1]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_comment_in_a_nnet_file_lasts_to_the_end_of_its_line(end):
+    lines = ["// page\x0c1,1,1,1,\u2028two", "1,1,1,1,", "1,1,", "0,", "-1,", "1,", "0,0,", "1,1,", "2,", "3,", ""]
+    assert rn.from_nnet(end.join(lines), bare=True) == rn.affine([[2]], [3])
