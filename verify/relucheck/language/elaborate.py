@@ -1,8 +1,9 @@
 """From a syntax tree to expressions: names are looked up, and vectors and fixed ranges are written out."""
 
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from difflib import get_close_matches
 
 from flint import fmpq, fmpz
@@ -13,14 +14,18 @@ from relucheck.base.errors import StatementError
 from relucheck.language import functions
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.expr import FALSE, MEASURES, PI, TRUE, E, Expr, Named, make, node, num, var
-from relucheck.language.syntax import SUPERSCRIPTS, Syntax, spelled
+from relucheck.language.syntax import SUPERSCRIPTS, Syntax, names, spelled, unhidden
 from relucheck.language.values import (
     MAX_LENGTH,
+    TWO_NUMBERS,
     Arbitrary,
     Function,
     Member,
     Misuse,
+    Pair,
+    Region,
     Value,
+    charged,
     compare,
     condition,
     describe,
@@ -28,6 +33,7 @@ from relucheck.language.values import (
     entrywise,
     integer,
     is_vector,
+    paced,
     scalar,
 )
 
@@ -35,28 +41,9 @@ CONSTANTS = {"e": E, "pi": PI, "true": TRUE, "false": FALSE, "True": TRUE, "Fals
 INTERVALS = {"square": ("le", "le"), "round": ("lt", "lt"), "left_open": ("lt", "le"), "right_open": ("le", "lt")}
 MAX_STEPS = 3_000_000
 MAX_HEIGHT = 160
-
-
-@dataclass(frozen=True)
-class Region:
-    """A set that a variable ranges over: an interval of reals or integers, a power of one, or listed members."""
-
-    low: Expr | None = None
-    high: Expr | None = None
-    ends: tuple[str, str] = ("le", "le")
-    integer: bool = False
-    dimension: int | None = None
-    members: tuple[Value, ...] | None = None
-
-    def bounds(self, value: Value) -> list[Expr]:
-        """The conditions for `value` to lie in the set, apart from being an integer."""
-        if self.members is not None:
-            return [make("or", *(compare("==", value, member) for member in self.members))]
-        point = entries(value)
-        if self.dimension not in (None, len(point)):
-            raise Misuse(f"{describe(value)} cannot lie in a set of dimension {self.dimension}")
-        pairs = ((op, a, b) for x in point for op, a, b in zip(self.ends, (self.low, x), (x, self.high), strict=True))
-        return [make(op, a, b) for op, a, b in pairs if a and b]
+MAX_TERMS = 2**16
+"""A longer sum or product is not written out, unless its terms need a fixed index."""
+NUMBER_SETS = {"R": Region(), "Z": Region(integer=True)}
 
 
 @dataclass
@@ -70,6 +57,8 @@ class Elaborator:
     declared: dict[str, str] | None = None
     """Where an unknown name is entered as a new real variable. Without it, an unknown name is an error."""
     indices: int = 0
+    bound: frozenset[str] = frozenset()
+    """The names that a `for` or a function's parameters bind here."""
 
     def __call__(self, tree: Syntax) -> Value:
         self.steps[0] += 1
@@ -79,7 +68,7 @@ class Elaborator:
                 if self.steps[0] > MAX_STEPS:
                     raise Misuse(f"written out, the statement has more than {MAX_STEPS:,} parts")
             value: Value = getattr(self, "_" + tree.data)(*tree.children)
-            if isinstance(value, Expr) and value.height > MAX_HEIGHT:
+            if isinstance(value, Expr) and charged(value).height > MAX_HEIGHT:
                 raise Misuse(f"written out, this is nested more than {MAX_HEIGHT} levels deep")
         except (Misuse, TooLarge) as error:
             raise self.fault(str(error), tree) from None
@@ -96,6 +85,10 @@ class Elaborator:
 
     def _name(self, token: str) -> Value:
         name = spelled(token)
+        if token in ("ℝ", "ℤ", "ℕ"):
+            return self._numbers(name)
+        if "_" in name and name not in self.bound:
+            self._check_subscript(name)
         if name in self.scope:
             return self.scope[name]
         if name in CONSTANTS:
@@ -106,6 +99,11 @@ class Elaborator:
             raise Misuse(f"{name} is not declared: add a hypothesis such as '{name} real' or '{name} >= 0' before =>")
         self.declared.setdefault(name, "real")
         return var(name)
+
+    def _check_subscript(self, name: str) -> None:
+        for index in name.rstrip("'").split("_")[1:]:
+            if index in self.bound or (len(index) == 2 and self.bound.issuperset(index)):
+                raise Misuse(f"{name} is one name, which does not vary with {index}: an entry of a vector is x[i]")
 
     def _typed(self, name: str, kind: str) -> Value:
         raise Misuse(f"'{name} {kind}' declares a variable, so it must be a hypothesis of its own")
@@ -138,7 +136,13 @@ class Elaborator:
         return self._raised(self(base), num(fmpz(digits.translate(SUPERSCRIPTS))))
 
     def _raised(self, base: Value, exponent: Expr) -> Value:
-        return entrywise(lambda x: make("exp", exponent) if x is E else x**exponent, base)
+        if isinstance(base, Region):
+            return base.power(exponent)
+        value = entrywise(lambda x: make("exp", exponent) if x is E else x**exponent, base)
+        if isinstance(base, Pair) and isinstance(value, Pair) and base.region:
+            with suppress(Misuse):
+                value.region = base.region.power(exponent)
+        return value
 
     def _factorial(self, operand: Syntax) -> Value:
         return functions.builtin("factorial", [self(operand)])
@@ -164,21 +168,55 @@ class Elaborator:
         for k in ends:
             if not 0 <= k < len(items):
                 raise Misuse(f"{describe(value)} has no entry {k}: entries count from 0")
+        if ends[0] > ends[-1] + 1:
+            raise Misuse("a slice runs upwards")
         return items[ends[0] : ends[1] + 1] if position.data == "span" else items[ends[0]]
 
     def _round(self, contents: Syntax) -> Value:
         single = len(contents.children) == 1 and contents.children[0].data != "comprehension"
-        return self(contents.children[0]) if single else self._square(contents)
+        return self(contents.children[0]) if single else self._list("round", contents)
 
     def _square(self, contents: Syntax) -> Value:
+        return self._list("square", contents)
+
+    def _list(self, brackets: str, contents: Syntax) -> Value:
+        if len(contents.children) == 2 and any(map(_infinity, contents.children)):
+            return self._interval(brackets, contents)
         items = tuple(self.arguments(contents))
         entries(items)
-        return items
+        if len(contents.children) != 2 or any(map(is_vector, items)):
+            return items
+        pair = Pair(items)
+        pair.region = Region(scalar(items[0]), scalar(items[1]), INTERVALS[brackets])
+        return pair
 
-    def _braces(self, contents: Syntax) -> Value:
-        raise Misuse("a set can only follow 'in'; use round brackets for grouping")
+    def _left_open(self, contents: Syntax) -> Value:
+        return self._interval("left_open", contents)
 
-    _left_open = _right_open = _braces
+    def _right_open(self, contents: Syntax) -> Value:
+        return self._interval("right_open", contents)
+
+    def _interval(self, brackets: str, contents: Syntax) -> Region:
+        if len(contents.children) != 2:
+            raise Misuse("an interval has two ends, as in [0, 1)")
+        return Region(self._end(contents.children[0], "-"), self._end(contents.children[1], "+"), INTERVALS[brackets])
+
+    def _span(self, first: Syntax, last: Syntax) -> Region:
+        low = self._end(first, "-")
+        if low and low.op == "num" and low.value.q != 1 and not any(names(first)):
+            raise Misuse("a..b holds the whole numbers from a to b: begin it at a whole number")
+        return Region(low, self._end(last, "+"), integer=True)
+
+    def _end(self, tree: Syntax, side: str) -> Expr | None:
+        return None if _infinity(tree) == side else scalar(self(tree))
+
+    def _braces(self, contents: Syntax) -> Region:
+        return Region(members=tuple(self.arguments(contents)))
+
+    def _numbers(self, name: str) -> Region:
+        if name not in NUMBER_SETS:
+            raise Misuse("N may or may not hold 0: write 'n int >= 0' or 'n int >= 1'")
+        return NUMBER_SETS[name]
 
     def links(self, chain: Syntax) -> Iterator[tuple[str, Expr]]:
         """Each comparison of a chain, with its text."""
@@ -211,47 +249,49 @@ class Elaborator:
         kind, parts = tree.data, tree.children
         if kind in ("power", "superscript"):
             power = self(parts[1]) if kind == "power" else num(fmpz(str(parts[1]).translate(SUPERSCRIPTS)))
-            base, dimension = self.region(parts[0]), integer(power, "a dimension")
-            if base.members is not None or base.dimension or not 1 <= dimension <= MAX_LENGTH:
-                raise Misuse(f"a power needs an interval, R or Z, and a dimension from 1 to {MAX_LENGTH:,}")
-            return replace(base, dimension=dimension)
-        if kind == "span":
-            return Region(self._end(parts[0], "-"), self._end(parts[1], "+"), integer=True)
-        if kind in INTERVALS and len(parts[0].children) == 2:
-            low, high = parts[0].children
-            return Region(self._end(low, "-"), self._end(high, "+"), INTERVALS[kind])
-        if kind == "round" and len(parts[0].children) == 1:
+            return self.region(parts[0]).power(power)
+        if kind == "round" and [part.data == "comprehension" for part in parts[0].children] == [False]:
             return self.region(parts[0].children[0])
-        if kind == "braces":
-            return Region(members=tuple(self.arguments(parts[0])))
-        name = spelled(parts[0]) if kind == "name" else None
-        if name in ("R", "Z") and not isinstance(self.scope.get(name), tuple):
-            return Region(integer=name == "Z")
-        if name == "N" and not isinstance(self.scope.get(name), tuple):
-            raise Misuse("N may or may not hold 0: write 'n int >= 0' or 'n int >= 1'")
-        members = None if kind in INTERVALS else self(tree)
-        if not isinstance(members, tuple):
+        if kind == "name" and parts[0] in ("R", "Z", "N") and not isinstance(self.scope.get(parts[0]), tuple | Region):
+            return self._numbers(parts[0])
+        value = self(tree)
+        if isinstance(value, Pair) and not value.region:
+            raise Misuse(TWO_NUMBERS)
+        if isinstance(found := value.region if isinstance(value, Pair) else value, Region):
+            return found
+        if not isinstance(value, tuple) or kind in INTERVALS:
             raise Misuse("expected a set, such as R^2, [0, 1], (0, inf), 1..n or {1, 2, 4}")
-        return Region(members=members)
+        return Region(members=value, from_list=True)
 
-    def _end(self, tree: Syntax, side: str) -> Expr | None:
-        sign, operand = (spelled(tree.children[0]), tree.children[1]) if tree.data == "sign" else ("+", tree)
-        infinite = sign == side and operand.data == "name" and spelled(operand.children[0]) == "inf"
-        return None if infinite else scalar(self(tree))
-
-    def _within(self, name: object, value: Value, indices: int = 0) -> "Elaborator":
-        scope = ChainMap({spelled(name): value}, self.scope)  # type: ignore[arg-type]
-        return Elaborator(self.text, scope, self.steps, self.declared, self.indices + indices)
+    def _within(self, token: object, value: Value, indices: int = 0) -> "Elaborator":
+        name = bindable(token)
+        scope = ChainMap({name: value}, self.scope)  # type: ignore[arg-type]
+        return Elaborator(self.text, scope, self.steps, self.declared, self.indices + indices, self.bound | {name})
 
     def arguments(self, contents: Syntax) -> list[Value]:
         """The values between two brackets, with a comprehension written out."""
         if contents.children[0].data != "comprehension":
             return [self(child) for child in contents.children]
         body, name, where = contents.children[0].children
-        members = _members(self.region(where))
+        return self._written_out(body, name, self.region(where))
+
+    def _written_out(self, body: Syntax, name: object, region: Region) -> list[Value]:
+        span = _fixed(region)
+        members: Iterable[Value] | None = region.members if span is None else map(num, span)
         if members is None:
             raise Misuse(f"this needs a fixed, finite range for {name}, of at most {MAX_LENGTH:,} values")
-        return [self._within(name, member)(body) for member in members]
+        return [self._within(name, member)(body) for member in paced(members)]
+
+    def _over(self, op: str, body: Syntax, name: object, where: Syntax) -> Value:
+        """A sum, product, supremum or the like. It is written out if its range is fixed and not too long."""
+        region = self.region(where).as_set() if op in MEASURES else self.region(where)
+        span = _fixed(region)
+        if op in ("integral", "lipschitz") or (span is None and region.members is None):
+            return self._binder(op, body, name, region)
+        if op not in MEASURES and len(span or ()) > MAX_TERMS:
+            with suppress(StatementError):
+                return self._binder(op, body, name, region)
+        return functions.builtin({"sup": "max", "inf": "min"}.get(op, op), self._written_out(body, name, region))
 
     def _binder(self, op: str, body: Syntax, name: object, region: Region) -> Expr:
         if not (region.low and region.high) or region.ends != ("le", "le") or region.integer == (op in MEASURES):
@@ -269,14 +309,10 @@ class Elaborator:
             return functions.applied(own, self.arguments(contents))
         if isinstance(own, Named | Function | Arbitrary):
             return self._apply(own, self.arguments(contents))
-        if name not in functions.NAMES:
+        if name not in functions.NAMES or self._hides(spelled(token), contents):
             raise Misuse(self._unknown_function(token))
         if contents.children[0].data == "comprehension" and name in (*MEASURES, "sum", "prod"):
-            body, index, where = contents.children[0].children
-            region = self.region(where)
-            if _members(region) is None or name in ("integral", "lipschitz"):
-                return self._binder(name, body, index, region)
-            name = {"sup": "max", "inf": "min"}.get(name, name)
+            return self._over(name, *contents.children[0].children)
         if name in MEASURES:
             raise Misuse(f"write {name}(EXPRESSION for x in BOX)")
         args = self.arguments(contents)
@@ -288,6 +324,13 @@ class Elaborator:
             return functions.realize(args[0], entries(*args[2:]), lambda z: self._apply(args[1], [z]))
         return functions.builtin(name, args)
 
+    def _hides(self, name: str, contents: Syntax) -> bool:
+        """A variable hides the built-in function of its name, except in `depth(N)`, which has no other reading."""
+        if name not in self.scope and name not in (self.declared or ()):
+            return False
+        first = contents.children[0]
+        return first.data == "comprehension" or not isinstance(self(first), Named | Member)
+
     def _apply(self, function: Value, args: list[Value]) -> Value:
         if isinstance(function, Arbitrary):
             if len(args) != 1:
@@ -298,11 +341,14 @@ class Elaborator:
         if len(args) != len(function.parameters):
             raise Misuse(f"this function takes {len(function.parameters)} argument(s), got {len(args)}")
         scope = ChainMap(dict(zip(function.parameters, args, strict=True)), function.scope)  # type: ignore[arg-type]
-        return Elaborator(function.text, scope, self.steps, None, self.indices)(function.body)
+        bound = frozenset(function.parameters)
+        return Elaborator(function.text, scope, self.steps, None, self.indices, bound)(function.body)
 
     def _unknown_function(self, name: str) -> str:
         if name in self.scope or name in CONSTANTS or name in (self.declared or ()):
-            return f"{name} is not a function: write {name}*(...) for a product"
+            other = unhidden(name, {name})
+            advice = f", and {other}(...) for the built-in function" * (functions.canonical(other) in functions.NAMES)
+            return f"{name} is not a function: write {name}*(...) for a product{advice}"
         close = get_close_matches(name.lower(), sorted(functions.NAMES), 1, 0.75)
         advice = f"did you mean {close[0]}?" if close else f"a network is passed as --net {name}=FILE"
         return f"unknown function {name}: {advice}"
@@ -310,13 +356,26 @@ class Elaborator:
 
 def whole_numbers(value: Value) -> list[Expr]:
     """The conditions for each entry of `value` to be an integer."""
-    return [make("eq", make("floor", x), x) for x in entries(value)]
+    return [make("eq", make("floor", x), x) for x in paced(entries(value))]
 
 
-def _members(region: Region) -> tuple[Value, ...] | None:
-    """The members of a fixed, finite set."""
+def bindable(token: object) -> str:
+    """The name of an index or a parameter. It may hide any other name, but not infinity or a set of numbers."""
+    if spelled(token) == "inf" or token in ("ℝ", "ℤ", "ℕ"):
+        raise Misuse(f"{token} is a constant: give the variable another name")
+    return spelled(token)
+
+
+def _infinity(tree: Syntax) -> str | None:
+    """The sign of `inf` or `-inf`."""
+    sign, operand = (spelled(tree.children[0]), tree.children[1]) if tree.data == "sign" else ("+", tree)
+    return sign if operand.data == "name" and spelled(operand.children[0]) == "inf" else None
+
+
+def _fixed(region: Region) -> range | None:
+    """A range of integers that is short enough to be written out."""
     low, high = region.low, region.high
     if not (region.integer and low and high and low.op == high.op == "num") or region.dimension:
-        return region.members
+        return None
     first, last = int(low.value.ceil()), int(high.value.floor())
-    return tuple(map(num, range(first, last + 1))) if last - first < MAX_LENGTH else None
+    return range(first, last + 1) if last - first < MAX_LENGTH else None

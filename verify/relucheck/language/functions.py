@@ -19,7 +19,9 @@ from relucheck.language.values import (
     describe,
     entries,
     entrywise,
+    folded,
     integer,
+    paced,
     scalar,
 )
 
@@ -27,22 +29,14 @@ if TYPE_CHECKING:
     from relunet import Layer, Network
 
 ALIASES = {
-    **{
-        "log": "ln",
-        "log2": "lg",
-        "ceiling": "ceil",
-        "atan": "arctan",
-        "maximum": "max",
-        "minimum": "min",
-        "product": "prod",
-    },
-    **{"binom": "binomial", "choose": "binomial", "γ": "gamma", "indicator": "ind", "sgn": "sign", "clamp": "clip"},
+    **{"log": "ln", "log2": "lg", "ceiling": "ceil", "maximum": "max", "minimum": "min", "product": "prod"},
+    **{"binom": "binomial", "choose": "binomial", "indicator": "ind", "sgn": "sign", "clamp": "clip", "atan": "arctan"},
 }
 
 
 def canonical(name: str) -> str:
-    """The name under which a built-in function is listed. Case does not matter."""
-    return ALIASES.get(name.lower(), name.lower())
+    """The name under which a built-in function is listed. Case does not matter, except that γ is not Γ."""
+    return "gamma" if name == "Γ" else ALIASES.get(name.lower(), name.lower())
 
 
 def relu(x: Expr) -> Expr:
@@ -88,12 +82,12 @@ def _some(terms: list[Expr]) -> list[Expr]:
 REDUCTIONS: dict[str, Callable[[list[Expr]], Value]] = {
     "max": lambda xs: make("max", *_some(xs)),
     "min": lambda xs: make("min", *_some(xs)),
-    "sum": lambda xs: make("add", *xs),
-    "prod": lambda xs: make("mul", *xs),
-    "mean": lambda xs: make("add", *_some(xs)) / len(xs),
-    "norm1": lambda xs: make("add", *(make("abs", x) for x in xs)),
-    "norm2": lambda xs: make("sqrt", make("add", *(x**2 for x in xs))),
-    "norminf": lambda xs: make("max", *(make("abs", x) for x in xs)) if xs else num(0),
+    "sum": partial(folded, "add"),
+    "prod": partial(folded, "mul"),
+    "mean": lambda xs: folded("add", _some(xs)) / len(xs),
+    "norm1": lambda xs: folded("add", [make("abs", x) for x in paced(xs)]),
+    "norm2": lambda xs: make("sqrt", folded("add", [x**2 for x in paced(xs)])),
+    "norminf": lambda xs: make("max", *(make("abs", x) for x in paced(xs))) if xs else num(0),
     "len": lambda xs: num(len(xs)),
     "concat": tuple,
 }
@@ -130,7 +124,7 @@ def _weight(weight: Any) -> Expr:
 def _affine(layer: "Layer", x: list[Expr]) -> tuple[Expr, ...]:
     if len(x) != layer.shape[1]:
         raise Misuse("a {} x {} matrix meets a vector of length {}".format(*layer.shape, len(x)))
-    return tuple(make("add", *(_weight(w) * x[j] for j, w in row), _weight(b)) for row, b in layer.neurons())
+    return tuple(make("add", *(_weight(w) * x[j] for j, w in row), _weight(b)) for row, b in paced(layer.neurons()))
 
 
 def _width(network: Value, i: Value) -> Expr:
@@ -144,7 +138,7 @@ def _theta(network: Value) -> tuple[Expr, ...]:
     if _network(network).parameter_count > MAX_LENGTH:
         raise Misuse(f"a vector has at most {MAX_LENGTH:,} entries: weights(N, i) leaves the zeros out")
     matrices = (matrix for layer in _network(network).layers for matrix in (layer.weight, layer.bias))
-    return tuple(_weight(entry) for matrix in matrices for entry in matrix.to_list_flat())
+    return tuple(_weight(entry) for matrix in matrices for entry in paced(matrix.to_list_flat()))
 
 
 def _max_weight(network: Value) -> Value:
@@ -155,7 +149,7 @@ def _dot(a: Value, b: Value) -> Expr:
     x, y = entries(a), entries(b)
     if len(x) != len(y):
         raise Misuse(f"a vector of length {len(x)} meets a vector of length {len(y)}")
-    return make("add", *(p * q for p, q in zip(x, y, strict=True)))
+    return folded("add", [p * q for p, q in paced(zip(x, y, strict=True))])
 
 
 SPECIAL: dict[str, tuple[tuple[int, ...], Callable[..., Value]]] = {

@@ -14,7 +14,7 @@ from relucheck.base.errors import InputError
 from relucheck.language.elaborate import CONSTANTS, Elaborator
 from relucheck.language.expr import Expr, Named, num, var
 from relucheck.language.syntax import spelled, syntax
-from relucheck.language.values import Function, Value
+from relucheck.language.values import Function, Pair, Region, Value, paced
 
 MAX_NESTING = 8
 
@@ -36,10 +36,15 @@ Given = Mapping[str, Any]
 """By name: a `relunet.Network`, a `Formula`, an exact number, a string such as "10^-30", a sympy symbol, or a list."""
 
 
+def is_free(name: str) -> bool:
+    """Whether a statement can refer to a value by this name."""
+    return name.isidentifier() and spelled(name) == name and name not in (*CONSTANTS, "inf")
+
+
 def scope_of(given: Given) -> dict[str, Value]:
     """What each given name stands for."""
     for name in given:
-        if not (isinstance(name, str) and name.isidentifier()) or spelled(name) in CONSTANTS:
+        if not (isinstance(name, str) and is_free(name)):
             raise InputError(f"{name!r:.60} cannot be the name of a network or a value")
     return {name: _value(name, value, 0) for name, value in given.items()}
 
@@ -50,7 +55,7 @@ def _value(name: str, value: Any, depth: int) -> Value:
     if isinstance(value, numbers.Rational):
         return num(fmpq(int(value.numerator), int(value.denominator)))
     if isinstance(value, str | Decimal):
-        return Elaborator(str(value), {}, [0])(syntax(str(value), "formula"))
+        return _vector(name, Elaborator(str(value), {}, [0])(syntax(str(value), "formula")))
     if isinstance(value, numbers.Real):
         raise InputError(
             f"{name} holds the float {value}: write the string '{value}', a Fraction or relunet.exact(...)"
@@ -60,13 +65,22 @@ def _value(name: str, value: Any, depth: int) -> Value:
     if isinstance(value, FunctionText):
         return Function(("x",), syntax(value.text, "formula"), value.text, {})
     if isinstance(value, Iterable) and not isinstance(value, Mapping | set | frozenset) and depth < MAX_NESTING:
-        return tuple(_value(name, entry, depth + 1) for entry in value)
+        return tuple(_value(name, entry, depth + 1) for entry in paced(value))
     from relunet import Network
 
     if isinstance(value, Network):
         ready = value.symbols or all(layer.domain.is_QQ for layer in value.layers)
         return Named(name, value if ready else Network(value.rational_layers(), value.clip))
     raise InputError(f"{name} must be a network, a Formula, an exact number or a list of them, got {value!r:.60}")
+
+
+def _vector(name: str, value: Value) -> Value:
+    """A string is stored by its value, so `[0, 1]` in it must not count as an interval, nor as two members."""
+    if isinstance(value, Region):
+        raise InputError(f"{name} is a set, which cannot be given: define it in the statement, as in I := [0, 1)")
+    if isinstance(value, tuple):
+        return (Pair if isinstance(value, Pair) else tuple)(_vector(name, entry) for entry in value)
+    return value
 
 
 def to_json(value: Value) -> Any:

@@ -1,8 +1,10 @@
 """Expressions as text in the statement language."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
-from relucheck.language.expr import BINDERS, Expr
+from relucheck.language.expr import BINDERS, MEASURES, E, Expr, walk
+from relucheck.language.syntax import unhidden
 
 _INFIX = {
     "or": (" or ", 0),
@@ -20,9 +22,9 @@ _ATOM = 8
 
 
 def show(expr: Expr, limit: int | None = None) -> str:
-    """Text that parses to an expression of the same value. Past `limit` characters it is cut."""
+    """Text that parses back to the same tree, up to the numbers of its indices. Past `limit` characters it is cut."""
     text = ""
-    for piece in _pieces(expr, 0):
+    for piece in _Printer(expr).pieces(expr, 0):
         text += piece
         if limit is not None and len(text) > limit:
             return text[:limit] + "..."
@@ -35,35 +37,73 @@ def _precedence(expr: Expr) -> int:
     return _INFIX[expr.op][1] if expr.op in _INFIX else {"not": 2, "neg": 4}.get(expr.op, _ATOM)
 
 
-def _pieces(expr: Expr, least: int) -> Iterator[str]:
-    op, args, precedence = expr.op, expr.args, _precedence(expr)
-    if precedence < least:
-        yield "("
-        yield from _pieces(expr, 0)
+class _Printer:
+    def __init__(self, whole: Expr) -> None:
+        self.whole = whole
+        self.axes: dict[Expr, str] = {}
+        """The indices that are printed as entries of a point in a box."""
+
+    @cached_property
+    def taken(self) -> set[str]:
+        """The names that are the user's."""
+        parts = list(walk(self.whole))
+        names = [part.value for part in parts if part.op in ("var", "call", "vector")]
+        return {name.partition("[")[0] for name in names} | {part.value.name for part in parts if part.op == "apply"}
+
+    def _index(self, index: Expr) -> str:
+        name = f"_{index.value}"
+        while name in self.taken:
+            name = f"_{name}"
+        return name
+
+    def pieces(self, expr: Expr, least: int) -> Iterator[str]:
+        op, args, precedence = expr.op, expr.args, _precedence(expr)
+        if precedence < least:
+            yield "("
+            yield from self.pieces(expr, 0)
+            yield ")"
+        elif op in _INFIX and not (op == "pow" and args[0] is E):
+            open_left = op == "div" or (op in ("add", "mul") and args[0].op != op)
+            yield from self.pieces(args[0], precedence + (not open_left))
+            for arg in args[1:]:
+                minus = op == "add" and (arg.op == "neg" or (arg.op == "num" and arg.value < 0))
+                yield " - " if minus else _INFIX[op][0]
+                yield from self.pieces((arg.args[0] if arg.args else -arg) if minus else arg, precedence + 1)
+        elif op in ("neg", "not"):
+            yield "-" if op == "neg" else "not "
+            yield from self.pieces(args[0], 6 if op == "neg" else 3)
+        elif op == "output":
+            yield from self.pieces(args[0], 0)
+            yield f"[{expr.value}]" if args[0].value.network.outputs > 1 else ""
+        elif op in BINDERS:
+            yield from self._binder(op, *args)
+        elif op == "image":
+            yield from self.pieces(args[0], 0)
+            yield f"({args[1].value})"
+        elif args and op != "vector":
+            own = expr.value.name if op == "apply" else expr.value if op == "call" else None
+            yield own or unhidden(expr.value or op, self.taken)
+            for k, arg in enumerate(args):
+                yield ", " if k else "("
+                yield from self.pieces(arg, 0)
+            yield ")"
+        elif op == "index":
+            yield self.axes.get(expr) or self._index(expr)
+        else:
+            yield op if expr.value is None else str(expr.value)
+
+    def _binder(self, op: str, body: Expr, *spans: Expr) -> Iterator[str]:
+        outer, indices = self.axes, [span.args[0] for span in spans]
+        cube = len(spans) > 1 and len({span.args[1:] for span in spans}) == 1
+        names = [f"{self._index(indices[0])}[{k}]" if cube else self._index(i) for k, i in enumerate(indices)]
+        self.axes = outer | dict(zip(indices, names, strict=True))
+        yield f"{unhidden(op, self.taken)}("
+        yield from self.pieces(body, 0)
+        self.axes = outer
+        for index, low, high in (span.args for span in (spans[:1] if cube else spans)):
+            yield f" for {self._index(index)} in " + "[" * (op in MEASURES)
+            yield from self.pieces(low, 0)
+            yield ", " if op in MEASURES else ".."
+            yield from self.pieces(high, 0)
+            yield "]" * (op in MEASURES) + f"^{len(spans)}" * cube
         yield ")"
-    elif op in _INFIX:
-        yield from _pieces(args[0], precedence + (op not in ("add", "mul", "div")))
-        for arg in args[1:]:
-            minus = op == "add" and (arg.op == "neg" or (arg.op == "num" and arg.value < 0))
-            yield " - " if minus else _INFIX[op][0]
-            yield from _pieces((arg.args[0] if arg.args else -arg) if minus else arg, precedence + 1)
-    elif op in ("neg", "not"):
-        yield "-" if op == "neg" else "not "
-        yield from _pieces(args[0], precedence + 1)
-    elif op == "output":
-        yield from _pieces(args[0], 0)
-        yield f"[{expr.value}]" if args[0].value.network.outputs > 1 else ""
-    elif op in BINDERS:
-        yield f"{op}("
-        yield from _pieces(args[0], 0)
-        for index, low, high in (span.args for span in args[1:]):
-            yield f" for {index} in " + (f"{low}..{high}" if op in ("sum", "prod") else f"[{low}, {high}]")
-        yield ")"
-    elif args:
-        yield expr.value.name if op == "apply" else expr.value or op
-        for k, arg in enumerate(args):
-            yield ", " if k else "("
-            yield from _pieces(arg, 0)
-        yield ")"
-    else:
-        yield f"_{expr.value}" if op == "index" else op if expr.value is None else str(expr.value)

@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from lark import Tree
+from lark import Token, Tree
 
 from relucheck.base.errors import StatementError
-from relucheck.language.elaborate import CONSTANTS, Elaborator, whole_numbers
+from relucheck.language import functions
+from relucheck.language.elaborate import CONSTANTS, NUMBER_SETS, Elaborator, bindable, whole_numbers
 from relucheck.language.expr import TRUE, Expr, Named, conjuncts, make, node, num, var, walk
-from relucheck.language.given import Given, scope_of
-from relucheck.language.syntax import Syntax, spelled, syntax
-from relucheck.language.values import Arbitrary, Function, Misuse, Unsized, Value, condition, scalar
+from relucheck.language.given import Given, is_free, scope_of
+from relucheck.language.syntax import Syntax, check_unequal, names, spelled, syntax
+from relucheck.language.values import Arbitrary, Function, Misuse, Unsized, Value, condition, paced, scalar
+
+_COMMA = "this comma can be read in two ways: write each condition out, with ;"
 
 
 class Link(NamedTuple):
@@ -48,6 +51,7 @@ class Statement:
 
     def read(self, text: str) -> Value:
         """A further expression or condition in this statement's names, such as a hint."""
+        check_unequal(text, {name for name, kind in self.variables.items() if kind == "real"}.union(self.vectors))
         return Elaborator(text, self.scope, [0])(syntax(text, "formula"))
 
 
@@ -60,6 +64,8 @@ def parse(text: str, given: Given | None = None) -> Statement:
         links = [link for item in reader.items(after) for link in reader.links(item)]
     except RecursionError:
         raise StatementError("the statement's functions call each other too deeply") from None
+    reals = {name for name, kind in reader.variables.items() if kind == "real"}
+    check_unequal(text, reals.union(reader.vectors) - reader.listed)
     kept = tuple(h for h in conjuncts(*hypotheses) if h is not TRUE)
     return Statement(reader.variables, kept, tuple(links), text, reader.given, reader.scope, reader.vectors)
 
@@ -72,9 +78,11 @@ class _Reader:
         self.variables: dict[str, str] = {}
         self.vectors: dict[str, int] = {}
         self.untyped: set[str] = set()
+        self.listed: set[str] = set()
+        """The variables that range over a finite set."""
         self.strict = Elaborator(text, self.scope, [0])
         for symbol in dict.fromkeys(_symbols(given.values())):
-            if symbol in given or spelled(symbol) in CONSTANTS or not symbol.isidentifier():
+            if symbol in given or not is_free(symbol):
                 raise StatementError(f"{symbol!r:.40} cannot be the name of a symbol here")
             self.variables[symbol], self.scope[symbol] = "real", var(symbol)
 
@@ -84,6 +92,8 @@ class _Reader:
         for k in reversed(range(len(commas))):
             item, following = items[k], items[k + 1]
             subject = following if following.data == "typed" else following.children[0]
+            if commas[k] and _shares_bounds(item, following):
+                raise self.strict.fault(_COMMA, following)
             if not (commas[k] and following.data in ("chain", "member", "typed") and subject.data in ("name", "typed")):
                 continue
             if item.data == "name":
@@ -91,9 +101,7 @@ class _Reader:
                 rest = following.children[1:]
                 items[k] = twin if subject is following else Tree(following.data, [twin, *rest], item.meta)
             elif item.data == following.data == "chain" and item.children[-1].data == "name":
-                raise self.strict.fault(
-                    "this comma can be read in two ways: write each condition out, with ;", following
-                )
+                raise self.strict.fault(_COMMA, following)
         return items
 
     def hypothesis(self, item: Syntax) -> list[Expr]:
@@ -115,9 +123,10 @@ class _Reader:
         if item.data == "typed":
             formulas = self._typed(item)
         elif item.data == "member" and item.children[0].data in ("name", "typed"):
-            name, *kind = map(spelled, item.children[0].children)
+            name, *kind = bindable(item.children[0].children[0]), *map(spelled, item.children[0].children[1:])
             region = lenient.region(item.children[1])
             self._enter(new)
+            self.listed.update([name] * (region.members is not None))
             whole = region.integer or kind == ["int"]
             formulas = self._declare(name, "int" if whole else kind[0] if kind else None, region.dimension)
             formulas += region.bounds(self.scope[name])
@@ -127,9 +136,9 @@ class _Reader:
             formulas = [formula for side in typed for formula in self._typed(side)]
             plain = [Tree("name", side.children[:1], side.meta) if side in typed else side for side in sides]
             formulas.append(condition(lenient(Tree("chain", plain, item.meta) if typed else item)))
-            names = {spelled(part.children[0]) for part in item.find_data("name")}
-            if names and names <= {"e", "pi"} and not typed:
-                raise Misuse(f"{min(names)} is a constant: give the variable another name")
+            used = {spelled(part.children[0]) for part in item.find_data("name")}
+            if used and used <= {"e", "pi"} and not typed:
+                raise Misuse(f"{min(used)} is a constant: give the variable another name")
         self._enter(new)
         return formulas
 
@@ -137,11 +146,11 @@ class _Reader:
         """If the item is `x in R^d` for a symbolic d, declare x and return d."""
         if item.data != "member" or [part.data for part in item.children] != ["name", "power"]:
             return None
-        name, (space, power) = spelled(item.children[0].children[0]), item.children[1].children
+        name, (space, power) = bindable(item.children[0].children[0]), item.children[1].children
         if name in self.scope or name in CONSTANTS or space.data != "name" or spelled(space.children[0]) != "R":
             return None
         length = scalar(self.strict(power))
-        if length.op == "num":
+        if length.op == "num" or self.strict.region(space) != NUMBER_SETS["R"]:
             return None
         self.scope[name] = Unsized(node("vector", (length,), name))
         return length
@@ -154,12 +163,14 @@ class _Reader:
             self.scope.setdefault(name, var(name))
 
     def _typed(self, tree: Syntax) -> list[Expr]:
-        name, kind = map(spelled, tree.children)
+        name, kind = bindable(tree.children[0]), spelled(tree.children[1])
+        if kind == "function":
+            self._check_uncalled(tree.children[0], tree.meta.end_pos)
         return self._declare(name, kind)
 
     def _declare(self, name: str, kind: str | None, dimension: int | None = None) -> list[Expr]:
         """Declare a variable. For a name that has a value already, the conditions for it to be of that type."""
-        if name in CONSTANTS or name == "inf":
+        if name in CONSTANTS:
             raise Misuse(f"{name} is a constant: give the variable another name")
         if name in self.untyped and kind != "function" and dimension is None:
             self.variables[name] = "int" if "int" in (kind, self.variables[name]) else "real"
@@ -172,21 +183,38 @@ class _Reader:
         elif dimension is None:
             self.variables[name], self.scope[name] = kind or "real", var(name)
         else:
-            names = [f"{name}[{i}]" for i in range(dimension)]
-            self.variables.update(dict.fromkeys(names, kind or "real"))
-            self.vectors[name], self.scope[name] = dimension, tuple(map(var, names))
+            vector = tuple(var(f"{name}[{i}]") for i in paced(range(dimension)))
+            self.variables.update((entry.value, kind or "real") for entry in vector)
+            self.vectors[name], self.scope[name] = dimension, vector
         return []
 
     def _define(self, head: Syntax, body: Syntax) -> None:
         parameters = head.children[1].children if head.data == "call" else []
         if head.data not in ("name", "call") or any(parameter.data != "name" for parameter in parameters):
             raise Misuse("the left of := is a name, or a function such as f(x, y)")
-        name, names = spelled(head.children[0]), tuple(spelled(parameter.children[0]) for parameter in parameters)
-        if name in self.scope or name in CONSTANTS or name == "inf":
+        name, bound = bindable(head.children[0]), tuple(bindable(parameter.children[0]) for parameter in parameters)
+        if name in self.scope or name in CONSTANTS:
             raise Misuse(f"{name} has a meaning already: define a name once, before its first use")
-        if len(set(names)) < len(names):
+        if len(set(bound)) < len(bound):
             raise Misuse("the parameters of a function need different names")
-        self.scope[name] = Function(names, body, self.text, dict(self.scope)) if names else self.strict(body)
+        if bound:
+            self._check_uncalled(head.children[0], body.meta.end_pos)
+            self.scope[name] = Function(bound, body, self.text, dict(self.scope))
+        else:
+            space = (body.children[0] if body.data in ("power", "superscript") else body).children[0]
+            numbers = (
+                body.data != "call" and isinstance(space, str) and space in NUMBER_SETS and space not in self.scope
+            )
+            self.scope[name] = self.strict.region(body) if numbers else self.strict(body)
+
+    def _check_uncalled(self, token: Token, end: int) -> None:
+        """A function's name must not have stood for a built-in one before `end`."""
+        if functions.canonical(token) in functions.NAMES:
+            for call in syntax(self.text).find_data("call"):
+                if call.children[0] == token and token.start_pos != call.meta.start_pos < end:
+                    raise self.strict.fault(
+                        f"{token} is used before it is defined: give the function another name", call
+                    )
 
     def links(self, item: Syntax) -> list[Link]:
         try:
@@ -199,6 +227,15 @@ class _Reader:
             return [Link(self.text[item.meta.start_pos : item.meta.end_pos], condition(self.strict(item)))]
         except Misuse as error:
             raise self.strict.fault(str(error), item) from None
+
+
+def _shares_bounds(item: Syntax, following: Syntax) -> bool:
+    """Whether two items look like `0 <= f(x), g(x) <= 1`, which may put both terms between both bounds."""
+    if not item.data == following.data == "chain":
+        return False
+    sides = (item.children[0], item.children[-1], following.children[0])
+    directions = {spelled(item.children[-2])[0], spelled(following.children[1])[0]}
+    return [any(names(side)) for side in sides] == [False, True, True] and directions in ({"<"}, {">"})
 
 
 def _symbols(values: Any) -> Iterator[str]:

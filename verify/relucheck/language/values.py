@@ -1,14 +1,17 @@
 """What a name or a piece of syntax can stand for, and the rules for vectors."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
+from relucheck.base import budget
 from relucheck.language.expr import FORMULAS, Expr, Named, make, num
 from relucheck.language.syntax import Syntax
 
 MAX_LENGTH = 2**20
 """The longest vector, and the most terms that a range is written out to."""
+
+T = TypeVar("T")
 
 
 class Misuse(Exception):
@@ -46,8 +49,74 @@ class Unsized:
     expr: Expr
 
 
-Value = Expr | tuple[Any, ...] | Named | Function | Arbitrary | Member | Unsized
+@dataclass(frozen=True)
+class Region:
+    """A set that a variable ranges over: an interval of reals or integers, a power of one, or listed members."""
+
+    low: Expr | None = None
+    high: Expr | None = None
+    ends: tuple[str, str] = ("le", "le")
+    integer: bool = False
+    dimension: int | None = None
+    members: tuple["Value", ...] | None = None
+    from_list: bool = False
+    """Whether the members are the entries of a vector, and were not written in braces."""
+
+    def power(self, exponent: "Value") -> "Region":
+        dimension = integer(exponent, "a dimension")
+        if self.members is not None or self.dimension or not 1 <= dimension <= MAX_LENGTH:
+            raise Misuse(f"a power needs an interval, R or Z, and a dimension from 1 to {MAX_LENGTH:,}")
+        return replace(self, dimension=dimension)
+
+    def as_set(self) -> "Region":
+        """Where an interval would make sense too, a list of two numbers is not taken for its entries."""
+        if self.from_list and self.members and len(self.members) == 2 and not any(map(is_vector, self.members)):
+            raise Misuse(TWO_NUMBERS)
+        return self
+
+    def bounds(self, value: "Value") -> list[Expr]:
+        """The conditions for `value` to lie in the set, apart from being an integer."""
+        if self.as_set().members is not None:
+            return [make("or", *(compare("==", value, member) for member in paced(self.members or ())))]
+        point = entries(value)
+        if self.dimension not in (None, len(point)):
+            raise Misuse(f"{describe(value)} cannot lie in a set of dimension {self.dimension}")
+        pairs = (zip(self.ends, (self.low, x), (x, self.high), strict=True) for x in paced(point))
+        return [make(op, a, b) for pair in pairs for op, a, b in pair if a and b]
+
+
+TWO_NUMBERS = "a list v of two numbers can be read in two ways here: write [v[0], v[1]] or {v[0], v[1]}"
+
+
+class Pair(tuple[Any, ...]):
+    """`[a, b]` or `(a, b)`: a vector, and after `in` an interval. What is computed from pairs alone is no set."""
+
+    region: Region | None = None
+
+
+Value = Expr | tuple[Any, ...] | Named | Function | Arbitrary | Member | Unsized | Region
 """A tuple is a vector, or a list of vectors."""
+
+
+def paced(items: Iterable[T]) -> Iterator[T]:
+    """The items, with the limits on time and work kept between them."""
+    for count, item in enumerate(items, 1):
+        budget.spend(0 if count % 1024 else 2048)
+        yield item
+
+
+def folded(op: str, terms: list[Expr]) -> Expr:
+    """A sum or product. Many constants are joined in pairs, which is quicker and can stop at a limit."""
+    if len(terms) > 64 and all([term.op == "num" for term in terms]):
+        return folded(op, [charged(make(op, *terms[k : k + 2])) for k in paced(range(0, len(terms), 2))])
+    return make(op, *terms)
+
+
+def charged(value: Expr) -> Expr:
+    """The value, after paying for it if it is a long number."""
+    if value.op == "num" and (size := value.value.height_bits()) > 2000:
+        budget.spend(size / 200)
+    return value
 
 
 def describe(value: Value) -> str:
@@ -55,6 +124,8 @@ def describe(value: Value) -> str:
         return f"a vector of length {len(value)}"
     if isinstance(value, Expr):
         return "a condition" if value.op in FORMULAS else "a number"
+    if isinstance(value, Region):
+        return "a set, which belongs after 'in'"
     if isinstance(value, Unsized):
         return f"a vector of the symbolic length {value.expr.args[0]!r:.60}"
     if isinstance(value, Member):
@@ -89,6 +160,8 @@ def entries(*values: Value) -> list[Expr]:
     """The numbers in the values, in order."""
     flat: list[Expr] = []
     for value in values:
+        if isinstance(value, tuple):
+            budget.spend(len(value) // 1024 * 256)
         flat += entries(*value) if isinstance(value, tuple) else [scalar(value)]
         if len(flat) > MAX_LENGTH:
             raise Misuse(f"a vector has at most {MAX_LENGTH:,} entries")
@@ -106,9 +179,18 @@ def entrywise(function: Callable[..., Expr], *values: Value) -> Value:
     lengths = list(dict.fromkeys(len(value) for value in values if isinstance(value, tuple) and len(value) != 1)) or [1]
     if len(lengths) > 1:
         raise Misuse(f"a vector of length {lengths[0]} meets a vector of length {lengths[1]}")
+    if len({any(map(is_vector, value)) for value in values if isinstance(value, tuple) and len(value) > 1}) > 1:
+        raise Misuse("a list of vectors and a vector can be paired in two ways: write [... for v in LIST]")
     columns = [value if isinstance(value, tuple) else (value,) for value in values]
     rows = zip(*(column * lengths[0] if len(column) == 1 else column for column in columns), strict=True)
-    return tuple(entrywise(function, *row) for row in rows)
+    kind = Pair if all(isinstance(value, Pair) for value in values if isinstance(value, tuple)) else tuple
+    return kind(entrywise(function, *row) for row in paced(rows))
+
+
+def _shape(value: Value) -> list[int]:
+    """The lengths of the vectors in a list of vectors. Empty for anything else."""
+    nested = isinstance(value, tuple) and any(map(is_vector, value))
+    return [len(entries(row)) for row in value] if nested and isinstance(value, tuple) else []
 
 
 def compare(relation: str, left: Value, right: Value) -> Expr:
@@ -116,6 +198,8 @@ def compare(relation: str, left: Value, right: Value) -> Expr:
     if relation in (">", ">="):
         return compare(relation.replace(">", "<"), right, left)
     a, b = entries(left), entries(right)
+    if len(a) == len(b) and _shape(left) and _shape(right) and _shape(left) != _shape(right):
+        raise Misuse("these lists hold vectors of different lengths: compare concat(...) of each")
     if relation == "!=" and len(a) == len(b) != 1:
         return make("not", compare("==", left, right))
     if relation == "==" and len(a) != len(b) and min(len(a), len(b)) > 1:
@@ -125,4 +209,4 @@ def compare(relation: str, left: Value, right: Value) -> Expr:
     if len(a) != len(b):
         raise Misuse(f"the left side is {describe(left)}, and the right side is {describe(right)}")
     op = {"<": "lt", "<=": "le", "==": "eq", "!=": "ne"}[relation]
-    return make("and", *(make(op, *pair) for pair in zip(a, b, strict=True)))
+    return make("and", *(make(op, *pair) for pair in paced(zip(a, b, strict=True))))

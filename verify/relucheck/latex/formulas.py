@@ -1,177 +1,69 @@
-r"""LaTeX as text in the statement language. latex2mathml parses it, and this decides what it means.
+r"""A formula in LaTeX as text in the statement language.
 
 What a reader could take in two ways is refused: `a/bc`, `\ln 2x`, `2\frac{1}{2}`, `x^23`, `\sum_{i=1}^n i + 1`.
 """
 
-import html
 import re
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from xml.etree.ElementTree import Element
 
 from relucheck.base.errors import StatementError
-from relucheck.language.functions import ALIASES, NAMES
-from relucheck.language.syntax import spelled
+from relucheck.language.syntax import COMMENT
+from relucheck.latex.layout import Part, Row, arranged, rows
+from relucheck.latex.names import Names, is_name, is_round, is_single, name_of
+from relucheck.latex.tokens import OPERATOR_NAMES, Fault, ambiguous
 
 MAX_LENGTH = 20_000
 
-_LAYOUT = re.compile(
-    r"(?<!\\)%.*|\\(?:label|tag|eqref)\*?\{[^{}]*\}"
-    r"|\\(?:begin|end)\{(?:equation|align|aligned|split|gather|multline)\*?\}"
-    r"|\\\\(?:\[\w+\])?|\\[\[\]()]|[$&~\ufeff]|\\(?:nonumber|notag|limits|nolimits|(?:display|text)style)(?![a-zA-Z])"
-    r"|\\(?:left|right)\.|\\(?:left|right|[bB]igg?[lrm]?)(?![a-zA-Z])"
-)
-_WORDS = re.compile(r"\\(?:text\w*|math\w+|operatorname)\*?\s*\{[^{}]*\}|\\[a-zA-Z]+|_\{\w+\}|([a-zA-Z]{2,}[0-9]*)")
-_KEYWORDS = {"int", "integer", "real", "in", "and", "or", "not", "for", "true"}
-_FUNCTIONS = NAMES.union(ALIASES) - {"γ"}
-_BRACKETS = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉", "|": "|", "‖": "‖"}
-_OPERATORS = {
-    **{sign: sign for sign in ["+", "-", "*", "/", "<", ">", "<=", ">=", "==", "!=", ",", ";", "!", "..", ":=", "=>"]},
-    **{"∗": "*", "∈": "in", "≔": ":=", "⟹": "=>", "⇒": "=>", "∧": "and", "∨": "or", "¬": "not", "…": "…"},
-    **{word: word for word in _KEYWORDS - {"true"}},
+_TIGHT = {",": ", ", ";": "; ", "*": "*", "/": "/", "..": ".."}
+_UNEXPECTED = {
+    "…": r"dots are read only in a set such as \{1, \dots, n\}; write \sum for a sum",
+    "∀": r"∀ is read only at the start, as in \forall x > 0 \colon CONCLUSION",
+    ":": r"a colon is read only after an opening \forall",
+    ".": r"this full stop is not part of a number: write \cdot for a product",
+    "!": "this ! is not the factorial of anything: n!! is not read",
 }
-_NAMES = {"ℝ": "R", "ℤ": "Z", "ℕ": "ℕ", "∞": "inf", "π": "pi", "ℓ": "ell", "true": "true", "ϵ": "ε"}
-
-
-@dataclass(frozen=True)
-class _Part:
-    kind: str
-    """number, name, function, series, fraction (of two numbers), operator, bracket, group (in brackets) or value."""
-    text: str
-    below: Sequence["_Part"] | None = None
-    above: Sequence["_Part"] | None = None
-    inside: Sequence["_Part"] = ()
+_NUMBER = re.compile(r"[0-9.]+")
+_EXPONENT = re.compile(r"\{?[-+−]?[0-9]")
+_TAG = re.compile(r"(?<=[\s,;~])\(\s*[0-9][0-9.]*[a-z']?\s*\)")
+_NUMBER_ADVICE = "write a decimal point, and nothing between thousands"
 
 
 def is_latex(text: str) -> bool:
-    return bool(re.search(r"[\\$]|[\^_]\{", re.sub("#.*", "", text)))
+    """Whether the text, outside the comments of the statement language, has a sign that only LaTeX has."""
+    return bool(re.search(r"[\\$]|[\^_]\s*\{", COMMENT.sub("", text)))
 
 
-def from_latex(text: str) -> str:
-    """A letter before a bracket is a factor if it also occurs alone, and otherwise a function."""
-    from latex2mathml.converter import convert_to_element
-
+def from_latex(text: str, given: Collection[str] = ()) -> str:
+    """The statement that the LaTeX stands for. `given` holds the names that have a value already."""
     if len(text) > MAX_LENGTH:
         raise StatementError(f"a statement in LaTeX has at most {MAX_LENGTH:,} characters, got {len(text):,}")
-    plain = _LAYOUT.sub(" ", text).strip().rstrip(".,;\\ \t\r\n")
-    plain = re.sub(r"\\([RNZ])(?![A-Za-z])", r"\\mathbb{\1}", re.sub(r"\\(nice|s)frac(?![A-Za-z])", r"\\frac", plain))
-    plain = _unquantified(plain)
-    plain = re.sub(r"(?<=[0-9])(?=\s*[a-z]{2})", "{}", plain)  # latex2mathml reads 2em as a length.
-    plain = _WORDS.sub(lambda m: rf"\text{{{m[1]}}}" if m[1] in _KEYWORDS | _FUNCTIONS else m[0], plain)
-    if plain.replace(r"\{", "").count("{") != plain.replace(r"\}", "").count("}"):
-        raise StatementError("the braces in this LaTeX do not match")
-    if re.search(r"[0-9]\{,\}[0-9]", plain):
-        raise _ambiguous("a comma in a number", "write a decimal point, and nothing between thousands")
     try:
-        tree = convert_to_element(plain)
-    except Exception as error:  # Its errors have no common base.
-        raise StatementError(f"this LaTeX cannot be read ({type(error).__name__})") from None
-    try:
-        parts = _row(tree)
-        return _Reader(set(_alone(parts))).text(parts)
+        whole = _unquantified(arranged(text))
+        for before, comma, after in zip(whole, whole[1:], whole[2:], strict=False):
+            if comma.text == "," and before.kind == after.kind == "number" and before.end + 1 == after.start:
+                raise ambiguous("a comma between digits", _NUMBER_ADVICE, comma.start)
+        return _Reader(text, Names(text, whole, given)).text(whole)
+    except Fault as fault:
+        raise fault.located(text) from None
     except RecursionError:
         raise StatementError("this LaTeX is nested too deeply") from None
 
 
-def _unquantified(text: str) -> str:
+def _unquantified(row: Row) -> Row:
     """What stands between an opening quantifier and its colon is a hypothesis."""
-    if not (found := re.fullmatch(r"\\forall(?![A-Za-z])(.*?)(?:\\colon(?![A-Za-z])|:)(?!\s*=)(.*)", text, re.DOTALL)):
-        return text
-    implies = re.search(r"\\(implies|Rightarrow|Longrightarrow)|=>|[⇒⟹]", found[2])
-    return re.sub(r"\\forall(?![A-Za-z])", " ", found[1]) + (" ; " if implies else r" \implies ") + found[2]
-
-
-def _ambiguous(what: str, advice: str) -> StatementError:
-    return StatementError(f"{what} can be read in two ways: {advice}")
-
-
-def _row(*elements: Element) -> list[_Part]:
-    """The parts of the elements, with signs of two characters joined, and brackets paired."""
-    flat: list[_Part] = []
-    for part in (part for element in elements for part in _parts(element)):
-        if flat and flat[-1].text + part.text in ("<=", ">=", "==", "!=", ":=", "=>", "..", "==>", "**"):
-            part = replace(part, text=flat.pop().text + part.text)
-        flat.append(part)
-    stack: list[tuple[str, list[_Part]]] = [("", [])]
-    for part in flat:
-        opening, current = stack[-1]
-        after_value = bool(current) and current[-1].kind not in ("operator", "function", "series")
-        if part.kind != "bracket":
-            current.append(part)
-        elif part.text in _BRACKETS and not (part.text == opening and opening in "|‖" and after_value):
-            stack.append((part.text, []))
-        elif opening and (_BRACKETS[opening] == part.text or opening + part.text in ("[)", "(]")):
-            stack.pop()
-            stack[-1][1].append(replace(part, kind="group", text=opening + part.text, inside=current))
-        else:
-            raise StatementError(f"the bracket {part.text} closes nothing")
-    if len(stack) > 1:
-        raise StatementError(f"the bracket {stack[-1][0]} is not closed")
-    return stack[0][1]
-
-
-def _parts(element: Element) -> list[_Part]:
-    tag, children = element.tag, list(element)
-    if tag in ("math", "mrow", "mstyle", "mspace"):
-        return [part for child in children for part in _parts(child)]
-    if tag in ("mfrac", "mroot") and len(children) != 2:
-        raise StatementError("a fraction, a binomial or a root lacks one of its two parts")
-    if tag == "mfrac":
-        top, bottom = _row(children[0]), _row(children[1])
-        if element.get("linethickness") == "0":  # latex2mathml adds the brackets of \binom.
-            return [_Part("value", "binomial({}, {})", inside=[_group(top), _group(bottom)])]
-        kind = "fraction" if all(part.kind == "number" for part in top + bottom) else "value"
-        return [_Part(kind, "{}/{}", inside=[_group(top), _group(bottom)])]
-    if tag == "msqrt":
-        return [_Part("value", "sqrt({})", inside=[_group(_row(*children))])]
-    if tag == "mroot":
-        return [_Part("value", "{}^(1/{})", inside=[_group(_row(child)) for child in children])]
-    if tag in ("msub", "msup", "msubsup", "munderover"):
-        *before, last = _parts(children[0]) or [_Part("operator", "^")]
-        scripts = dict(zip(("above",) if tag == "msup" else ("below", "above"), map(_row, children[1:]), strict=False))
-        if last.kind == "operator" or (before and last.kind != "bracket") or any(getattr(last, s) for s in scripts):
-            raise _ambiguous("a power or an index", "put round brackets around what it belongs to")
-        return [*before, replace(last, **scripts)]  # type: ignore[arg-type]
-    text = html.unescape(element.text or "").strip()
-    if tag not in ("mi", "mo", "mn", "mtext"):
-        raise StatementError("accents, tables and struck signs are not read: write the formula without them")
-    return [_leaf(text, tag, bool(element.get("mathvariant")))] if text else []
-
-
-def _leaf(text: str, tag: str, styled: bool) -> _Part:
-    sign = text if text == "=" else spelled(text)
-    if text in ("𝟙", "𝟏") or (text == "1" and styled):
-        return _Part("function", "ind")
-    if tag == "mn":
-        return _Part("number", text)
-    if text in (*_BRACKETS, *_BRACKETS.values()):
-        return _Part("bracket", text)
-    if sign in (*_OPERATORS, "=", ":", "."):
-        return _Part("operator", _OPERATORS.get(sign, sign))
-    if text in ("∑", "∏"):
-        return _Part("series", "sum" if text == "∑" else "prod")
-    if text in _FUNCTIONS:
-        return _Part("function", text)
-    if text in _NAMES or re.fullmatch(r"[A-Za-zα-ωΑ-Ωϑϕ][A-Za-z0-9]*", text):
-        return _Part("name", _NAMES.get(text, text))
-    if text == "′":
-        return _Part("operator", "'")
-    raise StatementError(f"{text!r:.40} has no meaning in a statement: write it in plain letters and signs")
-
-
-def _group(parts: Sequence[_Part]) -> _Part:
-    if not parts:
-        raise StatementError("a fraction, root or power has an empty part")
-    return _Part("group", "()", inside=parts)
-
-
-def _alone(parts: Sequence[_Part]) -> Iterator[str]:
-    """The letters that occur without a round bracket after them."""
-    for part, following in zip(parts, [*parts[1:], None], strict=False):
-        if part.kind == "name" and not (following and following.text == "()"):
-            yield part.text
-        for more in (part.inside, part.above or ()):
-            yield from _alone(more)
+    signs = [part.text for part in row]
+    if signs[:1] != ["∀"] or ":" not in signs:
+        return row
+    colon = signs.index(":")
+    rest = _unquantified(row[colon + 1 :])
+    ranges = [
+        replace(part, text=";") if part.text == "∀" else part
+        for k, part in enumerate(row[1:colon])
+        if part.text != "∀" or signs[k] not in (",", ";")
+    ]
+    return [*ranges, replace(row[colon], text=";" if any(part.text == "=>" for part in rest) else "=>"), *rest]
 
 
 def _outside(text: str) -> str:
@@ -183,129 +75,240 @@ def _outside(text: str) -> str:
 
 def _closed(text: str) -> str:
     """The text in brackets, unless it is one name, number or call."""
-    return text if re.fullmatch(r"[\w.']*\0?", _outside(text)) else f"({text})"
+    return text if re.fullmatch(r"[\w.']*\0*", _outside(text)) else f"({text})"
+
+
+def _signs(row: Row) -> list[str]:
+    return [part.text for part in row if part.kind == "operator"]
+
+
+def _is_factor(pending: deque[Part]) -> bool:
+    return bool(pending) and pending[0].kind != "operator"
 
 
 @dataclass(frozen=True)
 class _Reader:
-    variables: set[str]
+    source: str
+    names: Names
 
-    def text(self, parts: Sequence[_Part]) -> str:
-        signs = [part.text for part in parts if part.kind == "operator"]
-        if signs == [",", "…", ","] and parts[-1].kind != "operator":
-            cut = [part.text for part in parts].index(",")
-            return f"{self.text(parts[:cut])}..{self.text(parts[cut + 3 :])}"
-        pending, words = list(parts), list[str]()
+    def text(self, row: Row) -> str:
+        pending, words = deque(row), list[str]()
         while pending:
-            if pending[0].kind != "operator":
-                words.append(self._product(pending, "".join(words[-2:]).rstrip("+-").endswith("/")))
-            elif (sign := pending.pop(0).text) in ("…", ":", ".", "!", "'"):
-                raise StatementError(f"unexpected {sign}: write HYPOTHESIS; HYPOTHESIS => CONCLUSION, and 1..n")
+            if _is_factor(pending) and words[-1:] == [" in "]:
+                words.append(self._set(pending))
+            elif _is_factor(pending):
+                words.append(self._product(pending, next((w for w in reversed(words) if w not in ("+", "-")), "")))
             else:
-                first = not words or words[-1][-1] in " (/*"
-                tight = {",": ", ", ";": "; ", "*": "*", "/": "/", "..": "..", "=": " == "}
-                words.append(sign if first and sign in "+-" else tight.get(sign, f" {sign} "))
+                words.append(self._operator(pending.popleft(), words))
         return " ".join("".join(words).split())
 
-    def _product(self, pending: list[_Part], divisor: bool) -> str:
-        """Factors side by side."""
-        factors: list[str] = []
-        last = None
-        while pending and (part := pending[0]).kind != "operator":
-            if last and part.kind == "number" and (last.kind in ("number", "name") or last.above or last.below):
-                raise _ambiguous(f"the number {part.text} after {factors[-1]}", r"write \cdot, or use braces")
-            if last and last.kind == "number" and part.kind == "fraction" and not last.above:
-                raise _ambiguous(f"the fraction after {last.text}", r"write + or \cdot before it")
-            factors.append(self._factor(pending))
+    def _operator(self, part: Part, before: list[str]) -> str:
+        sign, written = part.text, self.source[part.start : part.end]
+        if sign in _UNEXPECTED:
+            raise Fault(_UNEXPECTED[sign], part.start)
+        if written == "!=" and not self.source[part.start - 1].isspace():
+            raise ambiguous("!=", r"write \ne, or ! = with a space after a factorial", part.start)
+        if (
+            written in (r"\wedge", r"\vee")
+            and " in " not in before[-2:]
+            and not _NUMBER.fullmatch("".join(before[-1:]))
+        ):
+            raise ambiguous(written, r"write \land or \lor for conditions, and \min or \max for numbers", part.start)
+        if sign == "*" and before[-1:] == ["*"]:
+            raise Fault("** is not LaTeX: write a power as x^{2}", part.start)
+        first = not before or before[-1][-1] in " (/*"
+        return sign if first and sign in "+-" else _TIGHT.get(sign, f" {sign} ")
+
+    def _term(self, row: Row) -> str:
+        """What must be one number."""
+        if not row or "," in _signs(row):
+            raise ambiguous("this part", _NUMBER_ADVICE, row[0].start) if row else Fault("a part is empty", 0)
+        return self.text(row)
+
+    def _set(self, pending: deque[Part]) -> str:
+        r"""What follows `\in`."""
+        part = pending[0]
+        if part.above and any(self.source.startswith((r"\times", "×"), sign.start) for sign in part.above):
+            raise Fault("matrices are not read: write a vector of all the entries", part.start)
+        if part.kind != "group" or part.text != "{}" or part.scripted:
+            return self._product(pending, "")
+        row = pending.popleft().rows[0]
+        if pending and pending[0].text not in (",", ";", "=>", "and", "or"):
+            raise Fault("nothing can be computed from a set", pending[0].start)
+        if "…" not in _signs(row):
+            return self.text(row) if ".." in _signs(row) else f"{{{self.text(row)}}}"
+        items: list[list[Part]] = [[]]
+        for sign in row:
+            items.append([]) if sign.text == "," else items[-1].append(sign)
+        if len(items) < 3 or [sign.text for sign in items[-2]] != ["…"]:
+            raise Fault(_UNEXPECTED["…"], part.start)
+        *first, last = map(self._term, [*items[:-2], items[-1]])
+        counted = re.fullmatch(r"-?[0-9]+", first[0])
+        steps = not first[1:] or (counted and first == [str(int(first[0]) + k) for k in range(len(first))])
+        falls = last.isdigit() and not first[0].startswith("-") and not (counted and int(first[-1]) <= int(last))
+        if not steps or falls or (not counted and re.search(r"[_/.^]", first[0])):
+            raise ambiguous(
+                "this set", r"dots stand for whole numbers that rise by 1, as in \{1, \dots, n\}", part.start
+            )
+        return f"{first[0]}..{last}"
+
+    def _product(self, pending: deque[Part], after: str) -> str:
+        """Factors side by side, which stand after the given sign."""
+        factors, last, start, divisor = list[str](), None, pending[0].start, after == "/"
+        while _is_factor(pending):
+            part = pending[0]
+            if last:
+                self._check_neighbours(last, pending)
+            factors.append(self._factor(pending, divisor))
             last = part
         if len(factors) > 1 and divisor:
-            raise _ambiguous(f"the division by {' '.join(factors)}", r"write \frac, or use brackets")
-        return "*".join(_closed(f) if "/" in _outside(f) and (k or divisor) else f for k, f in enumerate(factors))
+            raise ambiguous(f"the division by {' '.join(factors)}", r"write \frac, or use brackets", start)
+        later = after in ("*", "/")
+        return "*".join(_closed(f) if "/" in _outside(f) and (k or later) else f for k, f in enumerate(factors))
 
-    def _factor(self, pending: list[_Part]) -> str:
-        part = pending.pop(0)
-        bracket = bool(pending) and pending[0].kind == "group" and pending[0].text in ("()", "[]", "{}")
-        above = part.above
+    def _check_neighbours(self, last: Part, pending: deque[Part]) -> None:
+        """Refuse two things side by side that may be something other than a product."""
+        part, number = pending[0], last.kind == "number" and not last.above
+        if part.kind == "number" and (last.kind in ("number", "name", "word") or last.scripted or part.text[0] == "."):
+            raise ambiguous(f"the number {part.text} here", r"write \cdot, or use braces", part.start)
+        if number and part.kind == "fraction" and all(p.kind == "number" for row in part.rows for p in row):
+            raise ambiguous(f"the fraction after {last.text}", r"write + or \cdot before it", part.start)
+        scaled = last.text == "1" or _EXPONENT.match(self.source, part.end)
+        if number and part.text in ("e", "E") and not part.scripted and scaled:
+            raise ambiguous(f"{last.text}{part.text}", r"write 10^{-6} for a power of ten, or \cdot e", last.start)
+        if number and last.text == "0":
+            raise ambiguous("what follows this 0", "write ; between conditions", part.start)
+        if is_round(part) and not part.scripted:
+            single = is_single(part.rows[0]) and not (is_round(last) and is_name(part.rows[0][0]))
+            if single or _TAG.match(self.source, part.start):
+                advice = r"write \cdot for a factor, and no equation number"
+                raise ambiguous("a single sign in brackets", advice, part.start)
+        acts = (last.kind == "word" or last.text == "Δ") and not self.names.is_function(name_of(last))
+        if acts and name_of(last) not in self.names.complete | self.names.defined:
+            raise ambiguous(f"{last.text} before a factor", r"write \cdot after it, or use brackets", last.start)
+
+    def _factor(self, pending: deque[Part], tight: bool) -> str:
+        """One factor. It is `tight` after a slash or a function, which may or may not cover what follows."""
+        part = pending.popleft()
         if part.kind == "series":
-            return self._series(part, pending)
-        if part.kind == "function" or (part.text == "Γ" and bracket and "Γ" not in self.variables):
-            text, above = self._call(part, pending, bracket)
-        elif part.kind == "name":
-            text = self._name(part)
-            above = None if text.endswith("'") else above
-            if bracket and pending[0].text == "()" and not above and part.text not in {*self.variables, "e", "pi"}:
-                text, above = f"{text}({self.text(pending[0].inside)})", pending.pop(0).above
+            return self._series(part, pending, tight)
+        if part.primes and not is_name(part):
+            raise Fault("only a letter can have a prime: derivatives are not read", part.start)
+        gamma = part.text == "Γ" and not part.scripted and "Γ" not in self.names.variables | self.names.defined
+        if part.kind == "function" or gamma:
+            text, above = self._call(replace(part, text="gamma") if gamma else part, pending)
+        elif is_name(part):
+            text, above = self._named(part, pending)
         elif part.below and part.text != "‖‖":
-            raise StatementError("only a letter, a logarithm or a norm can have an index")
-        elif part.kind == "group":
-            text = self._bracketed(part)
+            raise Fault("only a letter, a logarithm or a norm can have an index", part.start)
         else:
-            inner = (self.text(group.inside) for group in part.inside)
-            text = part.text.format(*(inner if part.text[0].isalpha() else map(_closed, inner)))
-        if above is not None:
-            if [sign.kind for sign in above] == ["operator"]:
-                raise StatementError(f"the exponent {above[0].text} needs braces around all of it")
-            text = f"{_closed(text)}^{_closed(self.text([_group(above)]))}"
+            text, above = self._bracketed(part) if part.kind == "group" else self._construct(part), part.above
         if pending and pending[0].text == "!":
-            pending.pop(0)
-            text = f"factorial({text})"
-        return text
+            if above or pending[0].below or pending[0].primes or part.text in OPERATOR_NAMES:
+                raise ambiguous("this factorial", "put brackets around what it applies to", pending[0].start)
+            text, above = f"factorial({text})", pending.popleft().above
+        return f"{_closed(text)}^{_closed(self._term(above))}" if above else text
 
-    def _name(self, part: _Part) -> str:
-        prime = "'" * ([sign.text for sign in part.above or ()] == ["'"])
-        if not part.below:
-            return part.text + prime
-        if all(sign.kind in ("name", "number") and not sign.above and not sign.below for sign in part.below):
-            if any(sign.text in self.variables for sign in part.below):
-                raise _ambiguous(f"the index of {part.text}", f"write {part.text}[...] for an entry, in plain text")
-            return f"{part.text}_{''.join(sign.text for sign in part.below)}{prime}"
-        raise StatementError(f"the index of {part.text} must be a number or letters")
+    def _named(self, part: Part, pending: deque[Part]) -> tuple[str, Row | None]:
+        """A name with its arguments or its entry, and the power that follows."""
+        name, following = name_of(part), pending[0] if pending else None
+        if part.above and len(part.above) == 1 and is_round(part.above[0]) and not part.above[0].above and name != "e":
+            raise ambiguous("a power in round brackets", "leave them out; derivatives are not read", part.start)
+        if part.above and following and is_round(following) and name in self.names.functions:
+            raise ambiguous(f"the power of {name}", "put the power after the arguments", part.start)
+        text, last = name, part
+        if is_round(following) and not part.above and self.names.is_function(name):
+            last = pending.popleft()
+            text = f"{name}({self.text(last.rows[0])})"
+        if pending and pending[0].kind == "group" and pending[0].text == "[]" and not last.above:
+            if name in self.names.vectors or is_single(pending[0].rows[0]):
+                last = pending.popleft()
+                text = f"{text}[{self._term(last.rows[0])}]"
+            elif self.source[pending[0].start] == "[":
+                raise ambiguous("a square bracket after a name", r"write \cdot for a factor", pending[0].start)
+        if last is not part and (last.below or last.primes):
+            raise Fault("only a letter, a logarithm or a norm can have an index or a prime", last.end)
+        return text, last.above
 
-    def _bracketed(self, part: _Part) -> str:
-        inner, (opening, closing) = self.text(part.inside), tuple(part.text)
-        if not inner:
-            raise StatementError(f"there is nothing between {opening} and {closing}")
+    def _construct(self, part: Part) -> str:
+        inner = [self._term(row) for row in part.rows]
+        if part.kind == "fraction":
+            top, bottom = part.rows
+            if top[0].text == bottom[0].text == "d" and bottom[1:] and is_name(bottom[1]):
+                raise ambiguous("this fraction", r"derivatives are not read, so write d \cdot x", part.start)
+            return "/".join(map(_closed, inner))
+        if part.kind == "root":
+            return f"{_closed(inner[0])}^(1/{_closed(inner[1])})" if inner[1:] else f"sqrt({inner[0]})"
+        if part.kind == "binomial":
+            return f"binomial({', '.join(inner)})"
+        letter = {"ℝ": "R", "ℤ": "Z"}.get(part.text, part.text)
+        return part.text if letter in self.names.letters | self.names.defined else letter
+
+    def _bracketed(self, part: Part) -> str:
+        row, (opening, closing) = part.rows[0], tuple(part.text)
         if opening == "‖":
             norm = {"1": "norm1", "2": "norm2", "inf": "norminf"}.get(self.text(part.below or ()))
             if not norm:
-                raise _ambiguous("a norm", r"give it the index 1, 2 or \infty")
-            return f"{norm}({inner})"
+                raise ambiguous("a norm", r"give it the index 1, 2 or \infty", part.start)
+            return f"{norm}({self._term(row)})"
+        if opening == "|" and any(is_name(p) and self._may_be_vector(p) for inner in rows(row) for p in inner):
+            return f"(|{self._term(row)}|)"  # Bars are refused around a vector, where abs would act on each entry.
         if opening in "|⌊⌈":
-            return f"{ {'|': 'abs', '⌊': 'floor', '⌈': 'ceil'}[opening] }({inner})"
-        signs = {sign.text for sign in part.inside if sign.kind == "operator"}
-        if "…" in signs or ".." in signs:
-            return inner
-        return f"{opening}{inner}{closing}" if "," in signs else _closed(inner)
+            return f"{ {'|': 'abs', '⌊': 'floor', '⌈': 'ceil'}[opening] }({self._term(row)})"
+        if "," in _signs(row):
+            return f"{opening}{self.text(row)}{closing}"
+        if opening + closing not in ("()", "[]", "{}") or (opening != "(" and len(row) == 1):
+            raise ambiguous(
+                f"{opening}...{closing}", "use round brackets for grouping, and 1..n for a range", part.start
+            )
+        return _closed(self.text(row))
 
-    def _call(self, part: _Part, pending: list[_Part], bracket: bool) -> tuple[str, Sequence[_Part] | None]:
-        name, below, above = "gamma" if part.text == "Γ" else part.text, part.below, part.above
+    def _may_be_vector(self, part: Part) -> bool:
+        return name_of(part) in self.names.vectors | self.names.defined or self.names.is_function(name_of(part))
+
+    def _call(self, part: Part, pending: deque[Part]) -> tuple[str, Row | None]:
+        """A built-in function with its argument, and the power that applies to the value."""
+        name, below, above = part.text, part.below, part.above
         if name == "ind" and below:
-            return f"ind({self.text(below[0].inside if len(below) == 1 else below)})", above
+            bracketed = len(below) == 1 and below[0].text in ("()", "[]", "{}") and not below[0].scripted
+            return f"ind({self._term(below[0].rows[0] if bracketed else below)})", above
         if below and name != "log":
-            raise StatementError(f"write {name}(a, b) with its arguments listed, and no index")
+            raise Fault(f"write {name}(a, b) with its arguments listed, and no index", part.start)
         if above and (above[0].kind != "number" or len(above) > 1):
-            raise _ambiguous(f"the power of {name}", "put brackets around the value, and the power after them")
-        if bracket:
-            group = pending.pop(0)
-            if group.above and (above or name in ("ln", "log", "lg", "sin", "cos", "tan", "exp")):
-                raise _ambiguous(f"{name}(...)^n", f"write ({name}(...))^n or {name}((...)^n)")
-            argument, above = self.text(group.inside), above or group.above
-        elif not pending or pending[0].kind == "operator":
-            raise StatementError(f"{name} has no argument")
+            raise ambiguous(
+                f"the power of {name}", "put brackets around the value, and the power after them", part.start
+            )
+        if not _is_factor(pending):
+            raise Fault(f"{name} has no argument", part.start)
+        if pending[0].kind == "group" and pending[0].text in ("()", "[]", "{}"):
+            group = pending.popleft()
+            if group.below or group.primes or (group.above and (above or name in OPERATOR_NAMES)):
+                raise ambiguous(f"{name}(...)^n", f"write ({name}(...))^n or {name}((...)^n)", group.end)
+            listed = name not in OPERATOR_NAMES or (name == "log" and group.rows[0][0].kind != "number")
+            argument, above = (self.text if listed else self._term)(group.rows[0]), above or group.above
+            open_ended = name in OPERATOR_NAMES and bool(pending) and is_round(pending[0])
         else:
-            argument = self._factor(pending)
-            if pending and (pending[0].kind not in ("operator", "function") or pending[0].text in ("/", "*")):
-                raise _ambiguous(f"what {name} applies to", "put brackets around it")
-        base = self.text(below or ())
+            argument = self._factor(pending, True)
+            open_ended = bool(pending) and (pending[0].kind not in ("operator", "function") or pending[0].text in "/*")
+        if open_ended:
+            raise ambiguous(f"what {name} applies to", r"put brackets around it, and \cdot after them", part.start)
+        if pending and pending[0].text == ":=":
+            raise Fault(f"{name} has a meaning already", part.start)
+        base = self._term(below) if below else ""
         return f"lg({argument})" if base == "2" else f"{name}({argument}{f', {base}' * bool(base)})", above
 
-    def _series(self, part: _Part, pending: list[_Part]) -> str:
-        below = list(part.below or ())
-        if len(below) < 3 or below[0].kind != "name" or below[1].text != "=" or not part.above:
-            raise StatementError(r"a sum or product needs limits, as in \sum_{i=1}^{n}")
-        index, body = below[0].text, []
-        while pending and (pending[0].kind != "operator" or pending[0].text in ("*", "/", "!")):
-            body.append(pending.pop(0))
-        if not body or (pending and pending[0].text in ("+", "-") and pending[1:2] and pending[1].kind != "series"):
-            raise _ambiguous(f"where the {part.text} ends", "put brackets around its terms, or around all of it")
-        return f"{part.text}({self.text(body)} for {index} in {self.text(below[2:])}..{self.text(part.above)})"
+    def _series(self, part: Part, pending: deque[Part], tight: bool) -> str:
+        below = part.below or ()
+        if len(below) < 3 or not is_single(below[:1]) or below[1].text != "==" or not part.above or part.primes:
+            raise Fault(r"a sum or product needs limits, as in \sum_{i=1}^{n}", part.start)
+        body: list[Part] = []
+        while _is_factor(pending) or (pending and pending[0].text in ("*", "/", "!")):
+            body.append(pending.popleft())
+        more = len(pending) > 1 and pending[0].text in ("+", "-") and pending[1].kind != "series"
+        inner = [k for k, sign in enumerate(body) if sign.kind == "series"]
+        loose = {"*", "/"}.intersection(_signs(body)) or inner != list(range(len(inner)))
+        if not body or more or (loose and (tight or part.text == "prod")):
+            advice = "put brackets around its terms, or around all of it"
+            raise ambiguous(f"where the {part.text} ends", advice, part.start)
+        limits = f"{self._term(below[2:])}..{self._term(part.above)}"
+        return f"{part.text}({self.text(body)} for {name_of(below[0])} in {limits})"

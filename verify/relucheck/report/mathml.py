@@ -1,7 +1,13 @@
-"""Typesetting statements as MathML, from their syntax trees, so that they look as they were written."""
+"""Typesetting statements as MathML, from their syntax trees, so that they look as they were written.
+
+Two statements that differ never look alike: each name has a look of its own, and brackets are added where the layout
+would leave it open how far something reaches.
+"""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from lark import Tree
@@ -9,29 +15,29 @@ from markupsafe import Markup, escape
 
 from relucheck.base.errors import StatementError
 from relucheck.language.functions import NAMES, canonical
-from relucheck.language.syntax import SUPERSCRIPTS, Syntax, spelled, syntax
+from relucheck.language.syntax import GREEK, SUPERSCRIPTS, Syntax, names, spelled, syntax
 
-_GREEK = "alpha beta gamma delta eps epsilon eta theta kappa lam lambda mu nu xi pi rho sigma tau phi psi omega ell inf"
-LETTERS = dict(zip(_GREEK.split(), "αβγδεεηθκλλμνξπρστφψωℓ∞", strict=True))
-LETTERS |= dict(zip(["Gamma", "Delta", "Theta", "Phi", "Psi", "Omega", "Xi"], "ΓΔΘΦΨΩΞ", strict=True))
+LETTERS = {name: letter for name, letter in GREEK.items() if letter != "ε"} | {"eps": "ε", "ell": "ℓ", "inf": "∞"}
 SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "-": "−"}
-FENCES = {"round": "()", "square": "[]", "left_open": "(]", "right_open": "[)", "braces": "{}"}
-FENCES |= {"bars": "||", "abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
+BRACKETS = {"round": "()", "square": "[]", "left_open": "(]", "right_open": "[)", "braces": "{}"}
+FENCES = {"bars": "||", "abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 NORMS = {"norm1": "1", "norm2": "2", "norminf": "∞"}
-BIG = {"sum": "∑", "prod": "∏", "max": "max", "min": "min", "sup": "sup", "inf": "inf", "all": "∀", "any": "∃"}
-WORDS = {"conjunction": "and", "disjunction": "or"}
+BASES = {"lg": "2", "log10": "10"}
+BIG = {"sum": "∑", "prod": "∏", "max": "max", "min": "min", "sup": "sup", "inf": "inf", "lipschitz": "Lip"}
+QUANTIFIERS = {"all": "∀", "any": "∃"}
+NUMBERS = {"R": "ℝ", "Z": "ℤ", "real": "ℝ", "int": "ℤ"}
 _THIN = Markup('<mspace width="0.17em"></mspace>')
 
 
 def statement(text: str) -> Markup:
     """A statement as a row of formulas that may wrap. One that does not parse is shown as code."""
     try:
-        *before, after = syntax(text).children
+        tree = syntax(text)
     except StatementError:
         return Markup("<code>{}</code>").format(text)
-    hypotheses = _items(before[0]) + Markup(" ") + _math(_op("⟹")) + Markup(" ") if before else Markup()
-    plain = before and [part.children for part in before[0].children] == [["true"]]
-    return _items(after) if plain else hypotheses + _items(after)
+    *before, after = map(_Setter(tree).items, tree.children)
+    plain = not before or [part.children for part in tree.children[0].children] == [["true"]]
+    return after if plain else Markup(" ").join([*before, _math(_op("⟹")), after])
 
 
 def prose(text: str) -> Markup:
@@ -42,22 +48,10 @@ def prose(text: str) -> Markup:
 
 def formula(text: str, display: bool = True) -> Markup:
     try:
-        return _math(_set(syntax(text, "formula")), display)
+        tree = syntax(text, "formula")
     except StatementError:
         return Markup("<code>{}</code>").format(text)
-
-
-def _items(tree: Syntax) -> Markup:
-    items, separators = tree.children[::2], [str(part.children[0]) for part in tree.children[1::2]]
-    return Markup(" ").join(_wrapping(item) + end for item, end in zip(items, [*separators, ""], strict=True))
-
-
-def _wrapping(item: Syntax) -> Markup:
-    """A line may break before each relation, and before each term of a sum."""
-    if item.data not in ("chain", "sum"):
-        return _math(_set(item))
-    pieces = (_wrapping(part) if isinstance(part, Tree) else _math(_infix(_sign(part))) for part in item.children)
-    return Markup("<wbr>").join(pieces)
+    return _math(_Setter(tree).set(tree), display)
 
 
 def _math(content: Markup, display: bool = True) -> Markup:
@@ -76,12 +70,12 @@ def _op(sign: str) -> Markup:
     return _tag("mo", sign)
 
 
-def _infix(sign: str) -> Markup:
-    return Markup('<mo form="infix" lspace="0.25em" rspace="0.25em">{}</mo>').format(sign)
-
-
 def _sign(token: object) -> str:
     return SIGNS.get(spelled(token), spelled(token))
+
+
+def _infix(token: object) -> Markup:
+    return Markup('<mo form="infix" lspace="0.25em" rspace="0.25em">{}</mo>').format(_sign(token))
 
 
 def _word(word: str) -> Markup:
@@ -94,129 +88,226 @@ def _fenced(pair: str, content: Markup) -> Markup:
     return _row(fence.format(str(tall).lower(), pair[0]), content, fence.format(str(tall).lower(), pair[1]))
 
 
-def _bare(tree: Syntax, small: bool = False) -> Markup:
-    """Without the outer brackets, where the layout groups it anyway."""
-    inner = tree.children[0].children if tree.data == "round" else []
-    return _row(_set(inner[0] if len(inner) == 1 and inner[0].data != "comprehension" else tree, small))
+def _pretty(name: str) -> Markup:
+    """`eps` is ε and `x_1` has a subscript. Nothing else has one: `x1` and `x[1]` stay as they are."""
+    if found := re.fullmatch(r"([^\W_]+)_(\w+)", name):
+        return _tag("msub", _pretty(found[1]), _pretty(found[2]))
+    return _tag("mn" if name.isdigit() else "mi", LETTERS.get(name, name))
 
 
-def _identifier(token: object) -> Markup:
-    name = spelled(token)
-    match = re.fullmatch(r"([^\W\d_]+)(?:_(\w+)|(\d+))", name)
-    if not match:
-        return _tag("mi", LETTERS.get(name, name))
-    return _tag("msub", _identifier(match[1]), _identifier(match[2]) if match[2] else _tag("mn", match[3]))
+def _look(name: str) -> str:
+    """Equal for two names that `_pretty` would print alike."""
+    lowered = re.sub("[₀-₉]+", lambda digits: "_" + unicodedata.normalize("NFKC", digits[0]), name)
+    return "_".join(LETTERS.get(piece, piece) for piece in lowered.split("_"))
 
 
-def _set_of(tree: Syntax) -> Markup:
-    if tree.data == "span":
-        low, high = map(_set, tree.children)
-        return _fenced("{}", _row(low, _op(","), _op("…"), _op(","), high))
-    if tree.data == "name" and spelled(tree.children[0]) in "RZ":
-        return _tag("mi", {"R": "ℝ", "Z": "ℤ"}.get(spelled(tree.children[0]), ""))
-    return (
-        _tag("msup", _set_of(tree.children[0]), _bare(tree.children[1], True)) if tree.data == "power" else _set(tree)
-    )
+def _first(tree: Syntax) -> Syntax:
+    """The leftmost part."""
+    return _first(tree.children[0]) if tree.data in ("power", "superscript", "factorial", "entry") else tree
 
 
-def _joined(separator: Markup, parts: Iterable[Markup]) -> Markup:
-    return _row(separator.join(parts))
+def _divides(tree: Syntax) -> bool:
+    return tree.data == "product" and any(spelled(sign) == "/" for sign in tree.children[1::2])
 
 
-def _set(tree: Any, small: bool = False) -> Markup:
-    """`small` is for exponents, where fractions are written with a slash."""
-    if not isinstance(tree, Tree):
-        return _op(_sign(tree))
-    kind, parts = tree.data, tree.children
-    match kind:
-        case "number":
-            return _tag("mn", str(parts[0]))
-        case "name":
-            return _identifier(parts[0])
-        case "typed":
-            where = {"int": "ℤ", "real": "ℝ", "function": "C(ℝ, ℝ)"}[spelled(parts[1])]
-            return _row(_identifier(parts[0]), _op("∈"), _tag("mi", where))
-        case "member":
-            return _row(_set(parts[0]), _op("∈"), _set_of(parts[1]))
-        case "definition":
-            return _row(_set(parts[0]), _op("≔"), _set(parts[1]))
-        case "conjunction" | "disjunction":
-            return _joined(_word(WORDS[kind]), map(_set, parts))
-        case "denial":
-            return _row(_word("not"), _set(parts[0]))
-        case "product":
-            return _product(parts, small)
-        case "power":
-            return _tag("msup", _row(_set(parts[0], small)), _bare(parts[1], True))
-        case "superscript":
-            return _tag("msup", _row(_set(parts[0])), _tag("mn", str(parts[1]).translate(SUPERSCRIPTS)))
-        case "entry":
-            return _tag(
-                "msub",
-                _row(_set(parts[0])),
-                _row(_set_of(parts[1]) if parts[1].data == "span" else _set(parts[1], True)),
-            )
-        case "factorial":
-            return _row(_set(parts[0]), _op("!"))
-        case "contents":
-            return _joined(_op(","), (_set(part, small) for part in parts))
-        case "comprehension":
-            return _row(_set(parts[0]), _op(":"), _identifier(parts[1]), _op("∈"), _set_of(parts[2]))
-        case "call":
-            return _call(str(parts[0]), parts[1], small)
-    content = _row(*(_set(part, small) for part in parts))
-    return _fenced(FENCES[kind], content) if kind in FENCES else content
+class _Setter:
+    """Typesets the parts of one statement. `small` is for exponents, where fractions are written with a slash."""
 
+    def __init__(self, whole: Syntax) -> None:
+        heads = [part.children[0].children[0] for part in whole.find_data("definition")]
+        self.own = {*heads, *(part.children[0] for part in whole.find_data("typed") if part.children[1] == "function")}
+        """The names that the statement defines, which hide built-in ones."""
+        used = set(map(spelled, names(whole)))
+        self.looks = Counter(map(_look, used))
+        self.looks["Γ"] += any(canonical(name) == "gamma" for name in used - self.own - {"Gamma", "Γ"})
 
-def _product(parts: list[Any], small: bool) -> Markup:
-    done, last = Markup(), [parts[0]]
-    for sign, factor in zip(parts[1::2], parts[2::2], strict=True):
-        if spelled(sign) == "*":
-            last.append(factor)
-        elif small:
-            done, last = _row(done, _factors(last, small), _tag("mi", "/"), _set(factor, small)), []
-            done += _op("⋅") if factor is not parts[-1] else ""
+    def items(self, tree: Syntax) -> Markup:
+        ends = [*(str(part.children[0]) for part in tree.children[1::2]), ""]
+        return Markup(" ").join(self._wrapping(item) + end for item, end in zip(tree.children[::2], ends, strict=True))
+
+    def _wrapping(self, item: Syntax, side: bool = False) -> Markup:
+        """A line may break before each relation, and before each term of a sum."""
+        if item.data == "chain":
+            pieces = [
+                _math(_infix(part)) if k % 2 else self._wrapping(part, True) for k, part in enumerate(item.children)
+            ]
+        elif item.data == "sum":
+            pieces = list(map(_math, self._terms(item, False)))
         else:
-            top = _bare(last[0]) if len(last) == 1 and not done else _row(done, _factors(last, small))
-            done, last = _tag("mfrac", top, _bare(factor)), []
-    return _row(done, _THIN if done and last else "", _factors(last, small))
+            pieces = [_math(self._side(item) if side else self.set(item))]
+        return Markup("<wbr>").join(pieces)
 
+    def _terms(self, tree: Syntax, small: bool) -> Iterator[Markup]:
+        for k, part in enumerate(tree.children):
+            if k % 2:
+                yield _infix(part)
+            else:
+                signed = k and (part.children[0] if part.data == "product" else part).data == "sign"
+                yield self._closed(part, small, signed or (k + 1 < len(tree.children) and self._is_open(part)))
 
-def _factors(factors: list[Syntax], small: bool) -> Markup:
-    """Side by side, with a dot before a factor that begins with a digit or a sign."""
-    row = Markup()
-    for factor in factors:
-        first: Any = factor
-        while first.data in ("power", "superscript", "factorial"):
-            first = first.children[0]
-        row += ("" if not row else _op("⋅") if first.data in ("number", "sign") else _THIN) + _set(factor, small)
-    return row
+    def _name(self, token: object) -> Markup:
+        name = spelled(token)
+        if self.looks[_look(name)] > 1 and name != _look(name):
+            return Markup('<mtext style="font-family: monospace">{}</mtext>').format(name)
+        return _tag("mi", token) if token in ("ℝ", "ℤ", "ℕ") else _pretty(name)
 
+    def _built_in(self, tree: Syntax) -> str | None:
+        name = canonical(tree.children[0]) if tree.data == "call" and tree.children[0] not in self.own else None
+        return name if name in NAMES else None
 
-def _call(token: str, contents: Syntax, small: bool) -> Markup:
-    name, args = canonical(token), contents.children
-    inner = _set(contents, small)
-    if args[0].data == "comprehension" and name in (*BIG, "integral", "lipschitz"):
-        body, index, where = args[0].children
-        term = _fenced("()", _set(body)) if body.data == "sum" or name in ("all", "any") else _set(body)
-        below = _row(_identifier(index), _op("∈"), _set_of(where))
+    def _is_open(self, tree: Syntax) -> bool:
+        """Whether it ends in a sum or the like, which would seem to take in what follows."""
+        if tree.data in ("sign", "product"):
+            return self._is_open(tree.children[-1]) and (tree.data == "sign" or spelled(tree.children[-2]) == "*")
+        over = tree.data == "call" and tree.children[1].children[0].data == "comprehension"
+        return over and self._built_in(tree) in (*BIG, "integral")
+
+    def _closed(self, tree: Syntax, small: bool, needed: object) -> Markup:
+        return _fenced("()", self.set(tree, small)) if needed else _row(self.set(tree, small))
+
+    def _base(self, tree: Syntax, small: bool) -> Markup:
+        """What a power, an index or a factorial applies to."""
+        scaled = tree.data == "number" and "e" in tree.children[0].lower()
+        return self._closed(tree, small, scaled or self._is_open(tree) or self._built_in(tree) == "sqrt")
+
+    def _bare(self, tree: Syntax, small: bool = False) -> Markup:
+        """Without the outer brackets, where the layout groups it anyway."""
+        inner = tree.children[0].children if tree.data == "round" else []
+        plain = len(inner) == 1 and inner[0].data != "comprehension" and (small or not _divides(inner[0]))
+        return _row(self.set(inner[0] if plain else tree, small))
+
+    def _region(self, tree: Syntax) -> Markup:
+        kind, parts = tree.data, tree.children
+        if kind == "name" and parts[0] in ("R", "Z") and parts[0] not in self.own:
+            return _tag("mi", NUMBERS[parts[0]])
+        if kind == "power":
+            return _tag("msup", self._region(parts[0]), self._bare(parts[1], True))
+        return _row(self.set(tree))
+
+    def set(self, tree: Any, small: bool = False) -> Markup:
+        if not isinstance(tree, Tree):
+            return _op(_sign(tree))
+        kind, parts = tree.data, tree.children
+        match kind:
+            case "number":
+                digits, _, exponent = parts[0].lower().partition("e")
+                scale = _row(_op("×"), _tag("msup", _tag("mn", "10"), _tag("mn", exponent.replace("-", "−"))))
+                return _row(_tag("mn", digits), scale) if exponent else _tag("mn", digits)
+            case "name":
+                return self._name(parts[0])
+            case "typed" if parts[1] == "function":
+                return _row(self._name(parts[0]), _op(":"), _tag("mi", "ℝ"), _op("→"), _tag("mi", "ℝ"))
+            case "typed":
+                return _row(self._name(parts[0]), _op("∈"), _tag("mi", NUMBERS[spelled(parts[1])]))
+            case "member":
+                implied = parts[0].data == "typed" and parts[1].data == "span"
+                element = self._name(parts[0].children[0]) if implied else self._side(parts[0])
+                return _row(element, _op("∈"), self._region(parts[1]))
+            case "chain":
+                return _row(*(self._side(part) if isinstance(part, Tree) else _op(_sign(part)) for part in parts))
+            case "span":
+                return _fenced("{}", _row(self.set(parts[0]), _op(","), _op("…"), _op(","), self.set(parts[1])))
+            case "definition":
+                return _row(self.set(parts[0]), _op("≔"), self.set(parts[1]))
+            case "conjunction" | "disjunction":
+                inner = (self._closed(part, small, part.data == "conjunction") for part in parts)
+                return _row(_word("and" if kind == "conjunction" else "or").join(inner))
+            case "denial":
+                return _row(_word("not"), self._closed(parts[0], small, parts[0].data in ("chain", "member")))
+            case "sum":
+                return _row(*self._terms(tree, small))
+            case "sign":
+                return _row(_op(_sign(parts[0])), self._closed(parts[1], small, parts[1].data == "sign"))
+            case "product":
+                return self._product(parts, small)
+            case "power":
+                return _tag("msup", self._base(parts[0], small), self._bare(parts[1], True))
+            case "superscript":
+                return _tag("msup", self._base(parts[0], small), _tag("mn", str(parts[1]).translate(SUPERSCRIPTS)))
+            case "entry":
+                ends = parts[1].children if parts[1].data == "span" else [parts[1]]
+                position = _op("‥").join(self.set(end, True) for end in ends)
+                return _row(self._base(parts[0], small), _fenced("[]", _row(position)))
+            case "factorial":
+                return _row(self._base(parts[0], small), _op("!"))
+            case "contents":
+                return _row(_op(",").join(self.set(part, small) for part in parts))
+            case "comprehension":
+                return _row(self.set(parts[0]), _op(":"), self._name(parts[1]), _op("∈"), self._region(parts[2]))
+            case "call":
+                return self._call(tree, small)
+        return _fenced((BRACKETS | FENCES)[kind], self.set(parts[0], small))
+
+    def _side(self, tree: Syntax) -> Markup:
+        """One side of a relation, where `n int` cannot be set as n ∈ ℤ."""
+        if tree.data != "typed":
+            return self.set(tree)
+        return _row(self._name(tree.children[0]), _word(spelled(tree.children[1]).replace("int", "integer")))
+
+    def _product(self, parts: list[Any], small: bool) -> Markup:
+        done, last = Markup(), [parts[0]]
+        for sign, factor in zip(parts[1::2], parts[2::2], strict=True):
+            if spelled(sign) == "*":
+                last.append(factor)
+            elif small:
+                top, bottom = self._factors(done, last, small, True), self._base(factor, small)
+                done, last = _row(top, _tag("mi", "/"), _fenced("()", bottom) if factor.data == "sign" else bottom), []
+            else:
+                top = self._factors(done, last, small) if last else _fenced("()", done)
+                top = self._bare(last[0]) if len(last) == 1 and not done else top
+                done, last = _tag("mfrac", top, self._bare(factor)), []
+        return self._factors(done, last, small)
+
+    def _factors(self, done: Markup, factors: list[Syntax], small: bool, followed: bool = False) -> Markup:
+        """Side by side after `done`, with a dot where they could be taken for one number, call or pair of bars."""
+        row, before = [done] * bool(done), None
+        for k, factor in enumerate(factors):
+            first = _first(factor)
+            bars = [part.data == "bars" or self._built_in(part) == "abs" for part in (before or first, first)]
+            bracket = first.data in BRACKETS or self._built_in(first) == "binomial"
+            applied = bracket and before and before.data not in ("number", "round")
+            dot = first.data == "number" or (small and done and not k) or applied or (any(bars) and k > 0)
+            dot = dot and not (k == 1 and factors[0].data == "number" and first.data != "number")
+            closed = (row and factor.data == "sign") or (self._is_open(factor) and (followed or k + 1 < len(factors)))
+            row += [_op("⋅") if dot or factor.data == "sign" else _THIN] * bool(row)
+            row.append(self._closed(factor, small, closed))
+            before = factor
+        return _row(*row)
+
+    def _over(self, name: str, body: Syntax, index: object, where: Syntax) -> Markup:
+        """A sum, supremum, integral or quantifier."""
+        leading = body.children[0] if body.data == "product" else body
+        term = self._closed(body, False, name in QUANTIFIERS or body.data == "sum" or leading.data == "sign")
+        below = _row(self._name(index), _op("∈"), self._region(where))
         if name == "integral":
-            return _row(_tag("msub", _op("∫"), _set_of(where)), term, _THIN, _tag("mi", "d"), _identifier(index))
-        if name in ("all", "any"):
-            return _row(_op(BIG[name]), below, _THIN, term)
-        sign = Markup('<mo movablelimits="false">{}</mo>').format(BIG.get(name, "Lip"))
-        if where.data == "span":
-            low, high = (_row(_set(end, True)) for end in where.children)
-            return _row(_tag("munderover", sign, _row(_identifier(index), _op("="), low), high), term)
+            d = Markup('<mi mathvariant="normal">d</mi>')
+            return _row(_tag("msub", _op("∫"), self._region(where)), term, _THIN, d, self._name(index))
+        if name in QUANTIFIERS:
+            return _row(_op(QUANTIFIERS[name]), below, _THIN, term)
+        sign = Markup('<mo movablelimits="false">{}</mo>').format(BIG[name])
+        if where.data == "span" and name in ("sum", "prod"):
+            low, high = (_row(self.set(end, True)) for end in where.children)
+            return _row(_tag("munderover", sign, _row(self._name(index), _op("="), low), high), term)
         return _row(_tag("munder", sign, below), term)
-    if name in FENCES:
-        return _fenced(FENCES[name], inner)
-    if name in NORMS:
-        return _tag("msub", _fenced("‖‖", inner), _tag("mn", NORMS[name]))
-    if name == "sqrt":
-        return _tag("msqrt", inner)
-    if name == "binomial" and len(args) == 2:
-        return _fenced("()", Markup('<mfrac linethickness="0">{}{}</mfrac>').format(*map(_bare, args)))
-    heads = {"lg": _tag("msub", _tag("mi", "log"), _tag("mn", "2")), "gamma": _tag("mi", "Γ"), "ind": _tag("mn", "𝟙")}
-    head = heads.get(name) or (_tag("mi", name) if name in NAMES and name not in LETTERS else _identifier(token))
-    return _row(head, _fenced("()", inner))
+
+    def _call(self, tree: Syntax, small: bool) -> Markup:
+        (token, contents), name = tree.children, self._built_in(tree)
+        args = contents.children
+        if args[0].data == "comprehension" and name and name in (*BIG, *QUANTIFIERS, "integral"):
+            return self._over(name, *args[0].children)
+        if name == "binomial" and len(args) == 2:
+            return _fenced("()", Markup('<mfrac linethickness="0">{}{}</mfrac>').format(*map(self._bare, args)))
+        if name == "ln" and len(args) == 2:
+            head = _tag("msub", _tag("mi", "log"), self._bare(args[1], True))
+            return _row(head, _fenced("()", self.set(args[0], small)))
+        inner = self.set(contents, small)
+        if name in FENCES:
+            return _fenced(FENCES[name], inner)
+        if name in NORMS:
+            return _tag("msub", _fenced("‖‖", inner), _tag("mn", NORMS[name]))
+        if name == "sqrt":
+            return _tag("msqrt", inner)
+        heads = {base: _tag("msub", _tag("mi", "log"), _tag("mn", digits)) for base, digits in BASES.items()}
+        heads |= {"gamma": _tag("mi", "Γ"), "ind": _tag("mn", "𝟙")}
+        head = heads.get(name, _tag("mi", token if name in self.own else name)) if name else self._name(token)
+        return _row(head, _fenced("()", inner))
