@@ -149,7 +149,7 @@ def test_vacuity_is_decided_beyond_the_printed_digits():
         ("thm-1.1", {"K": "9^9^9^9"}, "too large"),
         ("thm-1.1", {"K": "1/0"}, "division by zero"),
         ("thm-1.1", {"K": "many"}, "not a number"),
-        ("thm-1.1", {"M": "1,000"}, "expected a number"),
+        ("thm-1.1", {"M": "1,000"}, "nothing between thousands"),
         ("thm-1.1", {"c": 2.5}, "float"),
         ("thm-6.2", {"A": 15, "L": 1}, r"l_1 >= A \+ 2 fails"),
         ("thm-6.2", {"A": 1, "L": 1, "l": "1,3,2,1,1"}, "i = 3, l_i = 1"),

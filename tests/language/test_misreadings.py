@@ -162,6 +162,11 @@ def test_given_names():
             prove("true", {name: 1})
 
 
+def test_bars_around_a_given_vector_are_refused():
+    with pytest.raises(InputError, match="norm2"):
+        prove(r"x \ge 1 \implies |v| \le x", {"v": [1, 1]})
+
+
 def test_a_comment_ends_with_its_line():
     assert prove("x > 0 => x > 0 # so far\r; x > 1").verdict == "refuted"
 

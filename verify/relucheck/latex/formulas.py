@@ -194,7 +194,7 @@ class _Reader:
             return self._series(part, pending, tight)
         if part.primes and not is_name(part):
             raise Fault("only a letter can have a prime: derivatives are not read", part.start)
-        gamma = part.text == "Γ" and not part.scripted and "Γ" not in self.names.variables | self.names.defined
+        gamma = part.text == "Γ" and not part.scripted and "Γ" not in self.names.variables
         if part.kind == "function" or gamma:
             text, above = self._call(replace(part, text="gamma") if gamma else part, pending)
         elif is_name(part):

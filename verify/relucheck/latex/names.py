@@ -43,7 +43,8 @@ class Names:
         self.complete: set[str] = set()
         """The names that occur without a factor after them."""
         self.vectors: set[str] = set()
-        self.defined = set(given)
+        self.defined = set(given) | _undeclared(whole)
+        """The names whose value is given or defined, and may be of any kind."""
         self.letters = {part.text for row in rows(whole) for part in row if is_name(part)}
         uses = [(part, row[k + 1 : k + 3]) for row in rows(whole) for k, part in enumerate(row) if is_name(part)]
         for part, after in uses:
@@ -58,7 +59,7 @@ class Names:
                 raise Fault(f"{name_of(part)} is written in two ways, which may be two names: use one", part.start)
             if part.kind == "word" and (part.text in ("d", "i", "pi") or spelled(part.text) != part.text):
                 raise Fault(f"an upright {part.text} is not read: it is not the name of a variable", part.start)
-        _check_words([part for part, _ in uses], any(part.text == "=>" for part in whole), self.defined)
+        _check_words([part for part, _ in uses], any(part.text == "=>" for part in whole), given)
 
     def _note(self, name: str, part: Part, after: Row) -> None:
         first = after[0] if after else None
@@ -92,6 +93,14 @@ class Names:
     def is_function(self, name: str) -> bool:
         """Whether a round bracket after the name holds its arguments."""
         return name in self.functions or name not in {*self.variables, "e", "pi"}
+
+
+def _undeclared(whole: Row) -> set[str]:
+    """The names that are in no hypothesis and are no index of a sum, so that they must be given."""
+    arrow = next((k for k, part in enumerate(whole) if part.text == "=>"), len(whole))
+    before, after = ([part for row in rows(side) for part in row] for side in (whole[:arrow], whole[arrow:]))
+    indices = [part.below[0] for part in after if part.kind == "series" and part.below]
+    return set(map(name_of, filter(is_name, after))) - set(map(name_of, filter(is_name, [*before, *indices])))
 
 
 def _look(text: str, part: Part) -> object:
