@@ -40,7 +40,7 @@ def test_it_is_the_same_on_every_run(path):
     ("edits", "what"),
     [
         ({"all": None}, "vanished"),
-        ({"all": {"over": {"k": [1]}}}, "verdict"),
+        ({"all": {"compute": {}}}, "verdict"),
         ({"all": {"statement": "x real => abs(x) + 25 >= x"}}, "statement"),
         ({"all": {"control": None}}, "control caught"),
         ({"all": {"assumes": "a premise"}}, "assumes"),
@@ -91,3 +91,12 @@ def test_nothing_is_lost_or_compared_in_vain(path, tmp_path):
     (tmp_path / "other.json").write_text('{"format": 1, "layers": []}')
     with pytest.raises(InputError, match="not a baseline"):
         Baseline(tmp_path / "other.json", "quick", update=True)
+
+
+def test_a_stronger_verdict_does_not_excuse_a_new_premise(tmp_path):
+    Baseline(tmp_path / "b.json", "quick", update=True).settle(paper(all={"compute": {}}).check())
+    assert regressions(tmp_path / "b.json", paper(all={"assumes": "a premise"}).check()) == [("p/all", "assumes")]
+
+
+def test_a_case_that_became_vacuous_is_no_longer_covered(path):
+    assert regressions(path, paper(sizes={"trivial_if": "n == 4"}).check()) == [("p/sizes", "narrower coverage")]

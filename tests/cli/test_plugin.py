@@ -45,3 +45,12 @@ def test_an_unrelated_run_imports_nothing_heavy_and_writes_nothing(python, tmp_p
     (tmp_path / "newspaper.py").write_text("raise SystemExit('imported')\n")
     assert python("-B", "-m", "pytest", "-p", "no:cacheprovider").returncode == 0
     assert {path.name for path in tmp_path.iterdir()} - {".hypothesis"} == {"test_other.py", "newspaper.py"}
+
+
+def test_vacuity_fails_or_warns_on_an_output_without_greek(run_pytest, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    claims = "paper.claim('ε', 'x > 1; x < 0 => x == 7')\npaper.claim('some', 'n > 1 => n > 0', over={'n': [1, 2]})\n"
+    (tmp_path / "draft_paper.py").write_text(PAPER + claims, "utf-8")
+    done = run_pytest("--relucheck-report", "λ")
+    assert "2 failed, 3 passed" in done.stdout and "vacuous in 1 of 2 cases" in done.stdout
+    assert "ε" in (tmp_path / "λ/verdicts.md").read_text("utf-8")

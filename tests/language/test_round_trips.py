@@ -14,8 +14,8 @@ from relucheck import InputError
 from relucheck.language import parse
 from relucheck.language.expr import PI, make, node, num, var, variables
 from relucheck.language.printing import show
+from relucheck.latex import mathml
 from relucheck.latex.formulas import from_latex
-from relucheck.report import mathml
 
 LETTERS = {"x": "x", "y": "y", "n": "n", "ε": r"\varepsilon ", "ϵ": r"\epsilon ", "x_1": "x_{1}", "y'": "y'"}
 LETTERS |= {"eps": r"\mathrm{eps}"}

@@ -54,9 +54,10 @@ class Result:
         return {key: getattr(self, key) for key in keys} | {"enclosure": self.enclosure and self.enclosure.to_json()}
 
     def _repr_html_(self) -> str:
-        from relucheck.report import notebook
+        from relucheck.api.notebook import verdict_html
 
-        return notebook.result(self)
+        first, *lines = str(replace(self, translated=False)).split("\n")
+        return verdict_html(first, self.statement, lines)
 
     def __str__(self) -> str:
         lines = [f"read as: {self.statement}"] * self.translated

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import Any, Literal
+
+from relucheck.base.text import printable
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Plot:
     axes: bool = True
 
     def _repr_svg_(self) -> str:
-        from relucheck.report.figures import drawn
+        from relucheck.base.figures import drawn
 
         return drawn(self, titled=True).decode()
 
@@ -49,9 +52,11 @@ class Table:
     rows: Sequence[Sequence[Any]]
 
     def _repr_html_(self) -> str:
-        from relucheck.report import notebook
+        def tagged(tag: str, *texts: Any) -> str:
+            return "".join(f"<{tag}>{escape(printable(text).replace('`', ''))}</{tag}>" for text in texts)
 
-        return notebook.table(self)
+        rows = [tagged("th", *self.columns), *(tagged("td", *row) for row in self.rows)]
+        return f"<table>{tagged('caption', self.title)}{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
 
 Exhibit = Plot | Table

@@ -10,6 +10,7 @@ import mpmath
 from flint import arb, fmpz
 
 from relucheck.api.large_numbers import Encloser, read, value_of
+from relucheck.base.calling import call_with
 from relucheck.base.errors import InputError
 from relucheck.base.precision import precision
 from relucheck.bounds import architectures
@@ -103,8 +104,6 @@ class _Planner:
         self.terms = {name: make("add", *groups.get(name, ())) for name in (None, *bound.resources)}
 
     def _design(self, n: int) -> Mapping[str, Any]:
-        from relucheck.claims.cases import call_with
-
         return call_with(self.bound.designs, {"n": n, "d": self.inputs}) if self.bound.designs else {}
 
     def setting(self, n: int, resources: Mapping[str, Any]) -> Assignment:

@@ -12,12 +12,12 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel, ValidationError
 
 from relucheck.base.errors import InputError
-from relucheck.claims.cases import block_text, blocks, cases_in
-from relucheck.claims.outcome import STRENGTH, ClaimResult
-from relucheck.claims.run import Findings, matches
+from relucheck.claims.cases import blocks, cases_in
 from relucheck.claims.sources import BUILT_IN
 from relucheck.kernel import Verdict
-from relunet.files import read_json, write_atomically
+from relucheck.report.findings import Findings, matches
+from relucheck.report.results import HOLDING, STRENGTH, ClaimResult, block_text
+from relunet.files import check_writable, read_json, write_atomically
 
 MAX_ROWS = 30
 
@@ -28,6 +28,7 @@ class Entry(BaseModel, extra="forbid", frozen=True):
     verdict: Verdict
     statement: str = ""
     vacuous: bool = False
+    doubtful: bool = False
     assumes: list[str] = []
     covered: list[dict[str, list[str]]] = []
     constants: dict[str, str | dict[str, str]] = {}
@@ -35,9 +36,9 @@ class Entry(BaseModel, extra="forbid", frozen=True):
     control: bool = False
 
     @classmethod
-    def of(cls, outcome: ClaimResult) -> "Entry":
-        facts = {name: getattr(outcome, name) for name in cls.model_fields}
-        facts["control"] = outcome.control and outcome.control["caught"]
+    def of(cls, result: ClaimResult) -> "Entry":
+        facts = {name: getattr(result, name) for name in cls.model_fields}
+        facts["control"] = result.control and result.control["caught"]
         return cls(**{name: value for name, value in facts.items() if value})
 
 
@@ -91,13 +92,15 @@ class Baseline:
             self.document = _read(self.path)
         elif not update:
             raise InputError(f"{path}: no such baseline; --update-baseline writes one")
+        if update:
+            check_writable(self.path)
         if self.document.profile != profile:
             raise InputError(f"{path} records the {self.document.profile} profile: keep one baseline for each profile")
 
     def settle(self, run: Findings) -> Comparison:
         """Compare a run with the baseline, and with `update` record it. Claims outside the run stay as they are."""
         old = {id: entry for id, entry in self.document.claims.items() if self._concerns(id, run)}
-        new = {outcome.id: Entry.of(outcome) for outcome in run}
+        new = {result.id: Entry.of(result) for result in run}
         if not self.update and not old and not self.document.papers.keys() & {paper.id for paper in run.papers}:
             raise InputError(f"{self.path} holds none of these papers; --update-baseline adds them")
         changes = [Change(id, "vanished", old[id].verdict, "") for id in old if id not in new]
@@ -114,15 +117,15 @@ class Baseline:
 
     def _concerns(self, id: str, run: Findings) -> bool:
         """A claim that is not in the run has vanished, unless it was not selected or its paper's file was not run."""
-        if id in run.outcomes or any(id in paper.ids and id not in paper.notes for paper in run.papers):
-            return id in run.outcomes
+        if id in run.results or any(id in paper.ids and id not in paper.notes for paper in run.papers):
+            return id in run.results
         paper = id.partition("/")[0]
         origin = self.document.papers.get(paper, "")
         ran = any(other.id == paper or self._origin(other.origin) == origin for other in run.papers)
         return matches(id, run.only) and (ran or not (origin in BUILT_IN or (self.path.parent / origin).is_file()))
 
     def _record(self, run: Findings, claims: dict[str, Entry]) -> None:
-        if broken := [outcome.id for outcome in run if outcome.verdict is Verdict.ERROR]:
+        if broken := [result.id for result in run if result.verdict is Verdict.ERROR]:
             raise InputError(f"{self.path} was not updated, because the check of {broken[0]} broke")
         origins = self.document.papers | {paper.id: self._origin(paper.origin) for paper in run.papers}
         papers = {paper: origins.get(paper, "") for paper in sorted({id.partition("/")[0] for id in claims})}
@@ -161,19 +164,21 @@ def _changes(old: Entry, new: Entry) -> Iterator[tuple[str, str, str, bool]]:
         better = rank.get(new.verdict, 0) > rank.get(old.verdict, len(STRENGTH))
         yield "stronger verdict" if better else "verdict", old.verdict, new.verdict, not better
     yield from (("statement", *texts, True) for texts in _edits(old.statement, new.statement))
-    if new.verdict is not old.verdict and (new.verdict is Verdict.PROVED or new.verdict not in STRENGTH[1:]):
+    if new.verdict is not old.verdict and new.verdict not in HOLDING:
         return
     for name in old.constants.keys() & new.constants.keys():
         yield from _constant(name, old.constants[name], new.constants[name])
     before, now = ({frozenset(c.items()): c for block in e.covered for c in cases_in(block)} for e in (old, new))
     for what, a, b in (("narrower coverage", before, now), ("wider coverage", now, before)):
-        if missing := [case for key, case in a.items() if key not in b]:
+        if (missing := [case for key, case in a.items() if key not in b]) and new.verdict is not Verdict.PROVED:
             text = " | ".join(map(block_text, blocks(missing)))
             yield (what, text, "not covered", True) if a is before else (what, "not covered", text, False)
     if new.samples != old.samples and new.verdict is old.verdict:
         yield "samples", str(old.samples), str(new.samples), new.samples < old.samples
     if new.vacuous != old.vacuous:
         yield "vacuous", _json(old.vacuous), _json(new.vacuous), new.vacuous
+    if new.doubtful != old.doubtful:
+        yield "perhaps vacuous", _json(old.doubtful), _json(new.doubtful), new.doubtful
     if new.control != old.control:
         yield "control caught", _json(old.control), _json(new.control), old.control
     if set(new.assumes) != set(old.assumes):

@@ -2,19 +2,16 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby, islice, product
 from math import prod
-from typing import Any, TypeVar
+from typing import Any
 
 from relucheck.base.errors import InputError
+from relucheck.base.text import without_folders
 from relucheck.claims.model import Case, Cases
-
-T = TypeVar("T")
-
-Block = Mapping[str, Sequence[str]]
-"""The values of each parameter, in every combination. A run of integers is written as in "2..64"."""
+from relucheck.report.results import Block
 
 MAX_CASES = 100_000
 
@@ -31,17 +28,16 @@ def listed(over: Cases) -> list[Case]:
     cases = list(islice(over, MAX_CASES + 1)) if isinstance(over, Iterable) else []
     if not 1 <= len(cases) <= MAX_CASES or not all(isinstance(case, Mapping) and case for case in cases):
         raise InputError(f"a claim runs over 1 to {MAX_CASES:,} cases, such as over={{'d': range(2, 65)}}")
+    cases = list({_identity(case): case for case in cases}.values())
     sizes = [[abs(Fraction(x)) for x in case.values() if isinstance(x, int | Fraction)] for case in cases]
     if len(set(map(len, sizes))) == 1:
         return [case for _, case in sorted(zip(sizes, cases, strict=True), key=lambda pair: (sum(pair[0]), pair[0]))]
     return cases
 
 
-def call_with(function: Callable[..., T], available: Mapping[str, Any]) -> T:
-    """Call a function with those of the values that it names."""
-    parameters = inspect.signature(function).parameters
-    takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
-    return function(**{name: value for name, value in available.items() if takes_all or name in parameters})
+def _identity(case: Case) -> frozenset[tuple[str, Any]]:
+    """A case that is listed twice counts once."""
+    return frozenset((name, (x,) if isinstance(x, int | Fraction | str) else id(x)) for name, x in case.items())
 
 
 def text_of(value: Any) -> str:
@@ -52,7 +48,7 @@ def text_of(value: Any) -> str:
         return f"{{{', '.join(sorted(map(text_of, value)))}}}"
     if inspect.isroutine(value) or " at 0x" in (text := str(value)):
         return getattr(value, "__name__", type(value).__name__)
-    return text
+    return without_folders(text)
 
 
 def label(case: Mapping[str, Any]) -> str:
@@ -93,10 +89,3 @@ def cases_in(block: Block) -> Iterator[dict[str, str]]:
         raise InputError(f"a claim has at most {MAX_CASES:,} cases")
     for case in product(*([str(value) for run in column for value in run] for column in columns)):
         yield dict(zip(block, case, strict=True))
-
-
-def block_text(block: Block) -> str:
-    return "; ".join(
-        f"{name} = {values[0]}" if len(values) == 1 and ".." not in values[0] else f"{name} in {{{', '.join(values)}}}"
-        for name, values in block.items()
-    )

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from relucheck.api.evidence import Evidence
 from relucheck.base.exhibits import Exhibit
 from relucheck.kernel import Verdict
 from relucheck.language.given import Given
+from relucheck.report.results import ClaimResult
 
 Case = Mapping[str, Any]
 Cases = Mapping[str, Any] | Iterable[Case]
@@ -19,6 +21,7 @@ Hints = Sequence[str] | Callable[..., Sequence[str]]
 Show = Callable[..., Exhibit | Sequence[Exhibit]]
 
 PROFILES = ("quick", "full")
+_DECLARED = ("section", "says", "statement", "mark", "repair", "uses", "assumes")
 
 
 @dataclass(frozen=True)
@@ -30,20 +33,6 @@ class Control:
     compute: Source | None = None
     over: Cases | None = None
     says: str = ""
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """What an experiment found. It can be `consistent`, `rejected` or `unknown`, and nothing stronger."""
-
-    verdict: Verdict | str
-    detail: str
-    samples: int
-    error_probability: float | None = None
-    """A bound on the chance of `rejected` if the claim is true. None if the experiment never rejects."""
-    seed: int | None = None
-    vacuous: bool = False
-    exhibits: Sequence[Exhibit] = ()
 
 
 @dataclass(frozen=True)
@@ -66,17 +55,24 @@ class Claim:
     assumes: Sequence[str] = ()
     repair: str | None = None
     trivial_if: str | None = None
+    vacuous: bool = False
     ratio: bool = False
     show: Show | None = None
     mark: str | None = None
     work: float | None = None
     section: str = ""
 
+    @property
+    def best_verdict(self) -> Verdict:
+        """The best verdict that it can reach by itself."""
+        if self.why_assumed is not None:
+            return Verdict.ASSUMED
+        if self.experiment:
+            return Verdict.CONSISTENT
+        return Verdict.CHECKED if self.cases or self.compute is not None else Verdict.PROVED
 
-@dataclass(frozen=True)
-class Note:
-    """A remark that has no verdict."""
-
-    id: str
-    says: str
-    section: str = ""
+    def ended(self, verdict: Verdict, detail: str, **findings: Any) -> ClaimResult:
+        """Its result: what it declares, and what was found."""
+        declared = {name: getattr(self, name) for name in _DECLARED}
+        declared["hints"] = () if callable(self.hints) else self.hints
+        return ClaimResult(self.id, verdict, self.expected or self.best_verdict, detail, **declared | findings)

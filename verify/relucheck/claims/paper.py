@@ -1,19 +1,27 @@
 """Declaring a paper: its sections, claims, experiments, assumptions and notes."""
 
+import logging
+import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from relucheck.api.evidence import Evidence
 from relucheck.api.proving import statement_text
 from relucheck.base.errors import InputError
 from relucheck.claims.cases import listed
-from relucheck.claims.model import Cases, Claim, Control, Evidence, Hints, Note, Show, Source
+from relucheck.claims.checking import check_claim
+from relucheck.claims.model import Cases, Claim, Control, Hints, Show, Source
+from relucheck.claims.selection import select
 from relucheck.kernel import Verdict
+from relucheck.report.findings import Findings, Note, Outline
+from relucheck.report.folder import write_report
 
 if TYPE_CHECKING:
     from relucheck.bounds import Bound
-    from relucheck.claims.run import Findings
 
 DEFAULT_WORK = 60_000_000
 _ID = re.compile(r"[\w][\w.'+()-]*(/[\w][\w.'+()-]*)*")
@@ -44,6 +52,7 @@ class Section:
         assumes: Sequence[str] = (),
         repair: str | None = None,
         trivial_if: str | None = None,
+        vacuous: bool = False,
         ratio: bool = False,
         show: Show | None = None,
         mark: str | None = None,
@@ -58,7 +67,8 @@ class Section:
         - `hints`: steps for the prover to try, or a function that returns them for a case.
         - `expected`: `refuted` for a known erratum, whose `repair` is the id of the corrected claim.
         - `uses`: ids of claims that it rests on. `assumes`: premises that are cited and not checked.
-        - `trivial_if`: a condition under which it says nothing. If that holds in every case, it is marked vacuous.
+        - `trivial_if`: a condition under which it says nothing. The cases at which that holds are vacuous.
+        - `vacuous`: its hypotheses are known to be impossible. Unless that is declared, it is an error.
         - `ratio`: report the left side of its last inequality as a fraction of the right.
         - `show`: a function that returns plots and tables. `mark`: a word on where the statement comes from.
         - `work`: the limit for each case, in units of about a microsecond.
@@ -74,8 +84,10 @@ class Section:
             control = replace(control, statement=statement_text(control.statement))
         if control and control.over is not None:
             control = replace(control, over=listed(control.over))
+        if not isinstance(vacuous, bool):
+            raise InputError(f"{id}: vacuous is True or False, got {vacuous!r:.60}")
         quick = [] if over is None and full is None else listed(over or ())
-        more = [case for case in listed(full) if case not in quick] if full else []
+        more = [case for case in listed(full) if case not in quick] if full is not None else []
         self._add(
             Claim(
                 id,
@@ -91,6 +103,7 @@ class Section:
                 assumes=_several(assumes),
                 repair=repair,
                 trivial_if=trivial_if,
+                vacuous=vacuous,
                 ratio=ratio,
                 show=show,
                 mark=mark,
@@ -148,6 +161,10 @@ class Paper(Section):
         if "/" in id:
             raise InputError(f"a paper's id has no slash, got {id!r}")
         self.id, self.source, self.sections = id, source, [self, *sections]
+        declarer = sys._getframe(1).f_globals
+        built_in = declarer.get("__name__", "").startswith("relucheck.papers.")
+        self.origin: str = id if built_in else declarer.get("__file__", id)
+        """Its built-in name, or the file that declares it."""
 
     def section(self, title: str, *, mark: str | None = None) -> Section:
         """A new section at the end of the paper."""
@@ -175,11 +192,31 @@ class Paper(Section):
             contents[id] = replace(entry, id=id)
         return contents
 
-    def check(self, only: str | Sequence[str] = (), *, profile: str = "quick") -> "Findings":
-        """Check the claims in this process. `only` selects by id, with * as a wildcard."""
-        from relucheck.claims.run import check_here
+    def outline(self, origin: str) -> Outline:
+        contents = self.contents()
+        notes = {id: entry for id, entry in contents.items() if isinstance(entry, Note)}
+        return Outline(self.id, self.title, self.source, origin, list(contents), notes)
 
-        return check_here([self], _several(only), profile)
+    def check(self, only: str | Sequence[str] = (), *, profile: str = "quick") -> "Report":
+        """Check the claims in this process. `only` selects by id, with * as a wildcard.
+
+        Claims that do not end as declared are also logged, so that a failing `assert` comes with their witnesses.
+        """
+        selection = select([(self.id, self.contents())], _several(only), profile)
+        selection.require_something_to_check()
+        results = selection.settled(check_claim(claim, profile) for claim in selection.claims.values())
+        report = Report([self.outline(self.origin)], results, profile, selection.only)
+        if not report:
+            logging.getLogger("relucheck").warning("%s", report)
+        return report
+
+
+class Report(Findings):
+    """What `Paper.check` returns. It is true if every claim ended as it declares."""
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the report into a folder, as `relucheck run --out` does."""
+        write_report(self, Path(folder))
 
 
 def _check_id(id: str) -> None:

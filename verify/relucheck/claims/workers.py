@@ -3,19 +3,21 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, as_completed
 from functools import cache
 from threading import Thread
 
 from pebble import ProcessExpired, ProcessPool
 
+from relucheck.base.imports import Siblings
 from relucheck.claims.checking import check_claim, explained
-from relucheck.claims.model import Claim, Note
-from relucheck.claims.outcome import ClaimResult
-from relucheck.claims.run import Selection
-from relucheck.claims.sources import papers_at
+from relucheck.claims.model import Claim
+from relucheck.claims.selection import Selection
+from relucheck.claims.sources import PaperFile
 from relucheck.kernel import Verdict
+from relucheck.report.findings import Note
+from relucheck.report.results import ClaimResult
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
@@ -24,10 +26,13 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def check_in_workers(sources: Sequence[str], plan: Selection, jobs: int, timeout: float) -> Iterator[ClaimResult]:
-    """Each claim's own outcome, as it arrives. Workers load the papers again from `sources`."""
+def check_in_workers(
+    sources: Mapping[str, str], selection: Selection, jobs: int, timeout: float
+) -> Iterator[ClaimResult]:
+    """Each claim's own result, as it arrives. Workers load the papers again from `sources`, which is by paper id."""
+    Siblings.withdraw_all()  # The workers inherit sys.path.
     # Experiments are the longest tasks, so they start first.
-    claims = sorted(plan.claims.values(), key=lambda claim: claim.experiment is None)
+    claims = sorted(selection.claims.values(), key=lambda claim: claim.experiment is None)
     jobs = max(min(jobs, len(claims)), 1)
     pool = ProcessPool(jobs, initializer=_start, initargs=[jobs], context=multiprocessing.get_context("spawn"))
     try:
@@ -37,18 +42,21 @@ def check_in_workers(sources: Sequence[str], plan: Selection, jobs: int, timeout
         finally:
             signal.signal(signal.SIGINT, handler)
         tasks: dict[Future[ClaimResult], Claim] = {
-            pool.schedule(_check, [tuple(sources), claim.id, plan.profile], timeout=timeout): claim for claim in claims
+            pool.schedule(
+                _check, [sources[claim.id.partition("/")[0]], claim.id, selection.profile], timeout=timeout
+            ): claim
+            for claim in claims
         }
         for task in as_completed(tasks):
             try:
                 yield task.result()
             except TimeoutError:
                 detail = f"it was stopped after {timeout:g} s; a larger --timeout may help"
-                yield ClaimResult.of(tasks[task], Verdict.UNKNOWN, detail)
+                yield tasks[task].ended(Verdict.UNKNOWN, detail)
             except ProcessExpired as error:
-                yield ClaimResult.of(tasks[task], Verdict.ERROR, f"its process ended with status {error.exitcode}")
+                yield tasks[task].ended(Verdict.ERROR, f"its process ended with status {error.exitcode}")
             except Exception as error:
-                yield ClaimResult.of(tasks[task], Verdict.ERROR, explained(error))
+                yield tasks[task].ended(Verdict.ERROR, explained(error))
     finally:
         pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
@@ -68,11 +76,14 @@ def _end_with_parent() -> None:
 
 
 @cache
-def _contents(sources: tuple[str, ...]) -> dict[str, Claim | Note]:
-    return {id: entry for source in sources for paper in papers_at(source) for id, entry in paper.contents().items()}
+def _loaded(source: str) -> tuple[PaperFile, dict[str, Claim | Note]]:
+    file = PaperFile(source)
+    return file, {id: entry for paper in file.papers for id, entry in paper.contents().items()}
 
 
-def _check(sources: tuple[str, ...], id: str, profile: str) -> ClaimResult:
-    claim = _contents(sources)[id]
+def _check(source: str, id: str, profile: str) -> ClaimResult:
+    file, contents = _loaded(source)
+    claim = contents[id]
     assert isinstance(claim, Claim)
-    return check_claim(claim, profile)
+    with file.in_use():
+        return check_claim(claim, profile)

@@ -1,6 +1,8 @@
 """`relucheck init`."""
 
 import json
+import os
+import re
 import shlex
 from importlib.metadata import distribution
 from importlib.resources import files
@@ -14,7 +16,7 @@ from relucheck.base.errors import InputError
 from relucheck.cli.common import Json, emit
 from relunet.files import write_together
 
-PAPER, WORKFLOW = Path("my_paper.py"), Path(".github/workflows/relucheck.yml")
+PAPER = Path("my_paper.py")
 VARIABLE = "RELUCHECK_SOURCE"
 
 
@@ -24,19 +26,31 @@ def init(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Write a starter paper and a GitHub Actions workflow here."""
+    """Write a starter paper here, and a GitHub Actions workflow at the top of the repository."""
     source = source or _own_source()
     if source and (not source.isprintable() or "${{" in source):
         raise InputError(f"--source takes a URL or a path, got {source!r:.80}")
-    new = [path for path in (PAPER, WORKFLOW) if not path.exists()]
+    here = Path.cwd()
+    root = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+    inside = here.relative_to(root)
+    if not re.fullmatch(r"[^$*?\[\]!]*", str(inside)) or not str(inside).isprintable():
+        raise InputError(f"a workflow cannot name the folder {str(inside)!r:.80}: rename it")
+    name = "-".join(["relucheck", *inside.parts]) + ".yml"
+    workflow = Path(os.path.relpath(root / ".github/workflows" / name))
+    templates = {PAPER: "my_paper.py.txt", workflow: "relucheck.yml.txt"}
+    new = [path for path in templates if not os.path.lexists(path)]
     if not new:
-        raise InputError(f"{PAPER} and {WORKFLOW} exist already, and were left as they are")
-    where = json.dumps(source) if source else f"${{{{ vars.{VARIABLE} }}}}"
-    templates = {path: files(__package__).joinpath("templates", f"{path.name}.txt") for path in new}
-    write_together({path: file.read_text("utf-8").replace("@SOURCE@", where) for path, file in templates.items()})
-    lines = [f"{'Wrote' if path in new else 'Kept'} {path}" for path in (PAPER, WORKFLOW)]
+        raise InputError(f"{PAPER} and {workflow} exist already, and were left as they are")
+    blanks = {
+        "@SOURCE@": json.dumps(source) if source else f"${{{{ vars.{VARIABLE} }}}}",
+        "@FOLDER@": json.dumps(inside.as_posix(), ensure_ascii=False),
+        "@REPORT@": json.dumps((inside / "report").as_posix(), ensure_ascii=False),
+    }
+    texts = {path: files(__package__).joinpath("templates", templates[path]).read_text("utf-8") for path in new}
+    write_together({path: re.sub("|".join(blanks), lambda blank: blanks[blank[0]], texts[path]) for path in new})
+    lines = [f"{'Wrote' if path in new else 'Kept'} {path}" for path in templates]
     lines.append(f"Check it with: {shlex.join(['relucheck', 'run', str(PAPER)])}")
-    if WORKFLOW in new and not source:
+    if workflow in new and not source:
         lines.append(f"For the workflow, set the repository variable {VARIABLE} to relucheck's git URL or wheel.")
     emit(as_json, {"written": [path.as_posix() for path in new]}, "\n".join(lines))
 

@@ -43,7 +43,7 @@ def show(
     }
     if picture:
         from relucheck.api import pictures
-        from relucheck.report.figures import drawn
+        from relucheck.base.figures import drawn
         from relunet.files import write_atomically
 
         plot = pictures.graph(network, domain) if domain else pictures.diagram(network)

@@ -1,5 +1,1 @@
-"""The report of a run: index.html, results.json and the certificates."""
-
-from relucheck.report.folder import check_folder, write
-
-__all__ = ["check_folder", "write"]
+"""What a run found, and its report: index.html, results.json, the tables of verdicts and the certificates."""

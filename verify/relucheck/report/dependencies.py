@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 from statistics import fmean
 from typing import NamedTuple
 
-from relucheck.claims.outcome import ClaimResult
+from relucheck.report.results import ClaimResult
 
 LETTER, ROW, GAP = 6.7, 25, 44
 """In pixels."""
@@ -36,10 +36,10 @@ Arrows = dict[tuple[str, str], bool]
 """From one claim to another, and whether that is its repair."""
 
 
-def drawings(outcomes: Mapping[str, ClaimResult]) -> dict[str, list[Drawing]]:
+def drawings(results: Mapping[str, ClaimResult]) -> dict[str, list[Drawing]]:
     """By paper, the largest group first."""
-    arrows = {(other, id): False for id, outcome in outcomes.items() for other in outcome.uses if other in outcomes}
-    arrows |= {(id, outcome.repair): True for id, outcome in outcomes.items() if outcome.repair in outcomes}  # type: ignore[misc]
+    arrows = {(other, id): False for id, result in results.items() for other in result.uses if other in results}
+    arrows |= {(id, result.repair): True for id, result in results.items() if result.repair in results}  # type: ignore[misc]
     papers: dict[str, list[Drawing]] = {}
     for drawing in sorted(map(_drawn, _groups(arrows)), key=lambda drawing: -len(drawing.nodes)):
         papers.setdefault(drawing.nodes[0].id.partition("/")[0], []).append(drawing)

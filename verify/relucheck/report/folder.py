@@ -1,59 +1,78 @@
 """Writing a report into a folder without harming anything else in it."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from relucheck.base.errors import InputError
-from relucheck.claims.run import Findings
 from relucheck.report import exports
-from relunet.files import write_together
+from relucheck.report.findings import Findings
+from relucheck.report.page import page
+from relunet.errors import FormatError
+from relunet.files import check_writable, read_json, write_together
 
-SIGNATURES = {
-    "index.html": b'<meta name="generator" content="relucheck run">',
-    "results.json": b'"profile":',
-    "verdicts.md": exports.SIGNATURE.encode(),
-    "verdicts.tex": exports.SIGNATURE.encode(),
+_BEGINNINGS = {
+    "index.html": '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+    '<meta name="generator" content="relucheck run">',
+    "verdicts.md": f"<!-- {exports.SIGNATURE} -->",
+    "verdicts.tex": f"% {exports.SIGNATURE}.",
 }
-"""What stands near the start of each file if it is a report's."""
+FILES = ("results.json", *_BEGINNINGS)
 
 
 def check_folder(folder: Path) -> None:
-    """An earlier report in the folder may be replaced, and nothing else."""
-    for name, signature in SIGNATURES.items():
-        if (path := folder / name).exists():
-            with path.open("rb") as file:
-                if signature not in file.read(400):
-                    raise InputError(f"{path} is not part of an earlier report: choose another folder for this one")
+    """The folder must be writable. An earlier report in it may be replaced, and nothing else."""
+    for name in FILES:
+        if os.path.lexists(path := folder / name) and not _is_ours(path):
+            raise InputError(f"{path} is not part of an earlier report: choose another folder for this one")
+    check_writable(folder / "results.json", folder / "certificates" / "any.cert.json")
 
 
-def write(run: Findings, folder: Path) -> dict[str, Any]:
+def _is_ours(path: Path) -> bool:
+    if path.name == "results.json" or not path.is_file():
+        return path.name == "results.json" and bool(_earlier(path.parent))
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(len(_BEGINNINGS[path.name])) == _BEGINNINGS[path.name]
+
+
+def _earlier(folder: Path) -> dict[str, Any]:
+    """What results.json holds, if a run wrote it."""
+    try:
+        document = read_json(path) if (path := folder / "results.json").is_file() else None
+    except FormatError:
+        return {}
+    match document:
+        case {"format": 1, "profile": str(), "only": list(), "versions": {"relucheck": str()}, "claims": [*claims]}:
+            return dict(document) if all(isinstance(claim, dict) for claim in claims) else {}
+    return {}
+
+
+def holds_full_report(folder: Path) -> bool:
+    return _earlier(folder).get("only") == []
+
+
+def write_report(findings: Findings, folder: Path) -> dict[str, Any]:
     """Write the report, and return what results.json holds."""
-    from relucheck.report.page import page
-
     check_folder(folder)
-    document, files = run.to_json(), dict[str, str]()
-    for outcome, entry in zip(run, document["claims"], strict=True):
+    present = {f"certificates/{path.name}" for path in folder.glob("certificates/*")}
+    earlier = present & {str(claim.get("certificate")) for claim in _earlier(folder).get("claims", ())}
+    taken = {name.lower() for name in present - earlier}  # Some disks ignore case.
+    document, files = findings.to_json(), dict[str, str]()
+    for result, entry in zip(findings, document["claims"], strict=True):
         entry["certificate"] = None
-        if outcome.certificate:
-            name = quote(outcome.id, safe="/").replace("/", "~")
-            while f"certificates/{name}.cert.json".lower() in map(str.lower, files):  # Some disks ignore case.
-                name += "~"
-            entry["certificate"] = f"certificates/{name}.cert.json"
-            files[entry["certificate"]] = json.dumps(outcome.certificate) + "\n"
-    files["index.html"] = page(run, document)
-    files["verdicts.md"], files["verdicts.tex"] = exports.markdown(run), exports.latex(run)
+        if result.certificate:
+            stem = quote(result.id, safe="/").replace("/", "~")[:200]
+            while (name := f"certificates/{stem}.cert.json").lower() in taken:
+                stem += "~"
+            taken.add(name.lower())
+            entry["certificate"], files[name] = name, json.dumps(result.certificate) + "\n"
+    files["index.html"] = page(findings, document)
+    files["verdicts.md"], files["verdicts.tex"] = exports.markdown(findings), exports.latex(findings)
     files["results.json"] = json.dumps(document, indent=1) + "\n"
-    stale = _certificates(folder) - files.keys()
     write_together({folder / name: content for name, content in files.items()})
-    for name in stale:
-        (folder / name).unlink()
+    for name in earlier - files.keys():
+        if name.lower() not in taken:
+            (folder / name).unlink()
     return document
-
-
-def _certificates(folder: Path) -> set[str]:
-    """The certificates that the earlier report in the folder lists."""
-    earlier = (folder / "results.json").read_text(errors="replace") if (folder / "results.json").exists() else ""
-    names = (f"certificates/{path.name}" for path in folder.glob("certificates/*.cert.json"))
-    return {name for name in names if json.dumps(name) in earlier}

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from relucheck import report
 from relucheck.base.text import printable
 from relucheck.claims.baseline import Baseline
-from relucheck.claims.outcome import ClaimResult
-from relucheck.claims.run import Findings, Outline
+from relucheck.report.findings import Findings, Outline
+from relucheck.report.folder import check_folder, write_report
+from relucheck.report.results import ClaimResult
 
 
 class Summary:
@@ -18,21 +18,21 @@ class Summary:
         folder, baseline = (config.getoption(f"relucheck_{name}") for name in ("report", "baseline"))
         self.folder = folder and Path(folder).absolute()
         self.papers: dict[str, Outline] = {}
-        self.outcomes: dict[str, ClaimResult] = {}
+        self.results: dict[str, ClaimResult] = {}
         self.lines: list[str] = []
         try:
             self.baseline = baseline and Baseline(Path(baseline).absolute(), self.profile)
             if self.folder:
-                report.check_folder(self.folder)
+                check_folder(self.folder)
         except (ValueError, OSError) as error:
             raise pytest.UsageError(printable(error)) from None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if parcel := vars(report).pop("relucheck", None):
-            outline, outcomes = pickle.loads(bytes.fromhex(parcel))  # It comes from this run's own workers.
+            outline, results = pickle.loads(bytes.fromhex(parcel))  # It comes from this run's own workers.
             self.papers.setdefault(outline.id, outline)
-            self.outcomes |= outcomes
+            self.results |= results
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if session.config.getoption("collectonly") or session.exitstatus == pytest.ExitCode.INTERRUPTED:
@@ -46,14 +46,14 @@ class Summary:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
     def _sum_up(self) -> bool:
-        if not self.outcomes:
+        if not self.results:
             self.lines.append("No claim ran, so nothing was written or compared.")
             return bool(self.baseline)
         papers = sorted(self.papers.values(), key=lambda paper: paper.id)
-        outcomes = {id: self.outcomes[id] for paper in papers for id in paper.ids if id in self.outcomes}
-        run = Findings(papers, outcomes, self.profile)
+        results = {id: self.results[id] for paper in papers for id in paper.ids if id in self.results}
+        run = Findings(papers, results, self.profile)
         if self.folder:
-            report.write(run, self.folder)
+            write_report(run, self.folder)
             self.lines.append(f"Report: {self.folder / 'index.html'}")
         comparison = self.baseline and self.baseline.settle(run)
         self.lines += [str(comparison)] if comparison else []

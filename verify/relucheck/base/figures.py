@@ -1,4 +1,4 @@
-"""Drawing plots with matplotlib."""
+"""Drawing the plots of `exhibits` with matplotlib."""
 
 import io
 from base64 import b64encode
@@ -9,8 +9,9 @@ from typing import Any
 import matplotlib
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
-from relucheck.base.exhibits import Plot, Series
+from relucheck.base.text import printable
 
 COLOURS = ("#0b62a4", "#c2500a", "#1d7d4f", "#8a4fb0", "#6b6b6b", "#b0306a")
 MARKERS = "os^Dv+"
@@ -27,7 +28,7 @@ STYLE: Any = {
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def drawn(plot: Plot, format: str = "svg", *, titled: bool = False) -> bytes:
+def drawn(plot: Any, format: str = "svg", *, titled: bool = False) -> bytes:
     """The plot as the bytes of an image file."""
     with matplotlib.rc_context(STYLE):
         figure = Figure(figsize=(6.0, 4.2 if plot.polygons else 3.4), layout="constrained")
@@ -57,12 +58,14 @@ def drawn(plot: Plot, format: str = "svg", *, titled: bool = False) -> bytes:
         if any(series.label for series in plot.series):
             longest = max(len(series.label) for series in plot.series)
             figure.legend(loc="outside lower center", ncols=max(min(60 // (longest + 6), 4), 1), frameon=False)
+        for text in figure.findobj(Text):
+            text.set_text(printable(text.get_text()))
         image = io.BytesIO()
         figure.savefig(image, format=format, dpi=150, metadata={"Date": None} if format == "svg" else None)
     return image.getvalue()
 
 
-def data_url(plot: Plot) -> str:
+def data_url(plot: Any) -> str:
     """The plot for an `img` tag, in which nothing can run."""
     return "data:image/svg+xml;base64," + b64encode(drawn(plot)).decode()
 
@@ -77,8 +80,8 @@ def _minor(axis: Any, value: float, position: int) -> str:
     return f"{value:.3g}" if high < 5 * low or (high < 30 * low and f"{value:e}"[0] in "25") else ""
 
 
-def _draw(axes: Any, series: Series, colour: str, marker: str, thin: bool) -> None:
-    x, y = ([v if isinstance(v, str) else float(v) for v in values] for values in (series.x, series.y))
+def _draw(axes: Any, series: Any, colour: str, marker: str, thin: bool) -> None:
+    x, y = ([printable(v) if isinstance(v, str) else float(v) for v in values] for values in (series.x, series.y))
     if series.style == "bars":
         axes.bar(x, y, color=colour, label=series.label)
         return
