@@ -10,7 +10,15 @@ from relunet.errors import FormatError
 from relunet.formats.graph import MAX_ENTRIES, MAX_NEURONS, Graph, Tensor, bounded, number, rounded, varies
 
 FLOAT_TYPES = {1: np.float32, 10: np.float16, 11: np.float64}
-INTEGER_TYPES = {2: np.uint8, 3: np.int8, 4: np.uint16, 5: np.int16, 6: np.int32, 7: np.int64, 9: np.bool_}
+INTEGER_TYPES: dict[int, Any] = {
+    2: np.uint8,
+    3: np.int8,
+    4: np.uint16,
+    5: np.int16,
+    6: np.int32,
+    7: np.int64,
+    9: np.bool_,
+}
 FLOAT, FLOAT16, BFLOAT16, INT64, BOOL = 1, 10, 16, 7, 9
 
 _LEAK = float(np.float32(0.01))
@@ -44,11 +52,11 @@ def stored(x: Tensor, code: int) -> Tensor:
     if x.dtype != object or varies(x):
         return x
     if code in INTEGER_TYPES:
-        whole = np.array([int(value.p) if (value := number(entry)).q == 1 else None for entry in x.flat])
-        if not np.array_equal(result := whole.astype(INTEGER_TYPES[code]), whole):
+        values, limits = list(map(number, x.flat)), np.iinfo(INTEGER_TYPES[code])
+        if not all(value.q == 1 and limits.min <= value <= limits.max for value in values):
             raise FormatError("its result does not fit its integer type")
-        return result.reshape(x.shape)
-    result = rounded(x, FLOAT_TYPES.get(code, np.float32)).astype(FLOAT_TYPES.get(code, np.float32))
+        return np.array([int(value.p) for value in values], INTEGER_TYPES[code]).reshape(x.shape)
+    result: Tensor = rounded(x, FLOAT_TYPES.get(code, np.float32)).astype(FLOAT_TYPES.get(code, np.float32))
     if code in (FLOAT16, BFLOAT16) and list(map(number, _cast(result, code).flat)) != list(map(number, x.flat)):
         raise FormatError("it computes a constant that 16 bits cannot hold, and runtimes differ in when they round it")
     return result
@@ -57,7 +65,7 @@ def stored(x: Tensor, code: int) -> Tensor:
 def _cast(x: Tensor, to: int) -> Tensor:
     """A constant in another element type. Where runtimes differ, it is refused."""
     if to in INTEGER_TYPES:
-        result = x.astype(INTEGER_TYPES[to])
+        result: Tensor = x.astype(INTEGER_TYPES[to])
         if to != BOOL and result.tolist() != (np.trunc(x) if x.dtype.kind == "f" else x).tolist():
             raise FormatError("a constant does not fit the integer type that it is cast to")
         return result
