@@ -8,9 +8,9 @@ from typing import SupportsFloat
 import numpy as np
 from numpy.typing import ArrayLike
 
+from relucheck.api.evidence import Evidence
 from relucheck.base.errors import InputError
 from relucheck.base.exhibits import Plot, Series
-from relucheck.claims import Evidence
 from relucheck.experiments.statistics import CLAIM_ALARM, Fit, SignTest, band, fit_rate, judge_mean, log_slope, weakest
 from relucheck.kernel import Verdict
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
+from relucheck.api.evidence import Evidence
 from relucheck.base.errors import InputError
 from relucheck.base.exhibits import Exhibit
-from relucheck.claims import Evidence
 from relucheck.experiments.api import train
 from relucheck.experiments.settings import Experiment
 from relucheck.experiments.statistics import CLAIM_ALARM, mean_interval, weakest
