@@ -202,3 +202,45 @@ def test_a_block_of_another_shape_than_it_states_is_not_built():
 def test_misuse_is_explained(statement, message):
     with pytest.raises(InputError, match=message):
         prove(statement)
+
+
+@pytest.fixture
+def alike(monkeypatch):
+    monkeypatch.setattr("relucheck.kernel.rules.families.paths.show", lambda size: "size()")
+
+
+@pytest.mark.parametrize("size", ["hidden", "params"])
+def test_sizes_that_print_alike_are_not_one_size(alike, size):
+    a, b = (f"{size}(max_net(2 + sum({body} for i in 1..n)))" for body in ("_0", "i"))
+    statement = parse(f"n int >= 1; _0 int >= 1000 => {a} == {b}")
+    goals = [
+        link.formula for each in obligations(statement, [], None) for link in each.statement.links if size in link.text
+    ]
+    assert goals and all(goal.args[0] is not goal.args[1] for goal in goals)
+    assert prove(statement.text, timeout=None, work=3e5).verdict != "proved"
+
+
+def test_a_lemma_on_one_size_says_nothing_of_another_that_prints_alike(alike):
+    big, small = (f"hidden(max_net(2 + sum({body} for i in 1..1 + n)))" for body in ("_0", "i"))
+    statement = parse(f"n int >= 0; _0 int >= 1000 => {big} <= {small}")
+    lemma = parse("d int >= 2 => hidden(max_net(d)) == ceil(lg(d))")
+    (obligation,) = [each for each in obligations(statement, [lemma], None) if each.offers]
+    assert len({offer.fact.args[0] for offer in obligation.offers}) == len(obligation.offers) == 2
+
+
+@pytest.mark.parametrize(
+    ("statement", "verdict", "laws"),
+    [
+        ("d int >= 2; x in R^d; M := max_net(d) => M(x) == max(x)", "proved", "2.14) 2.17) (iv) (iii)"),
+        ("d int >= 1; x in R^d; L := norm1_net(d) => L(x) == norm1(x)", "proved", "2.14) 2.17) (iv) (iii) 2.23"),
+        ("d int >= 1 => hidden(norm1_net(d)) == 1", "proved", "2.14) 2.17)"),
+        ("d int >= 1 => hidden(norm1_net(d)) == 2", "refuted", "2.14) 2.17)"),
+        ("A > 0 => hidden(interpolation_net(A)) == 1", "proved", "states"),
+        ("d int >= 2; x in R^d; M := max_net(d) => M(x) == min(x)", "refuted", ""),
+    ],
+)
+def test_the_laws_that_are_taken_on_trust_are_listed(statement, verdict, laws):
+    result = prove(statement, timeout=None, work=1e7)
+    assert result.verdict == verdict and len(result.assumes) == len(laws.split())
+    assert all(any(mark in law for law in result.assumes) for mark in laws.split())
+    assert replay(result.certificate).assumes == result.assumes

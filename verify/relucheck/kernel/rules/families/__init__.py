@@ -1,6 +1,6 @@
 """Rule `families`: statements about networks of symbolic size, such as `max_net(d)`.
 
-It trusts the recipes in `relunet.constructions` and the shape rules in `relunet.shapes`. A proof is one of
+It reads the recipes in `relunet.constructions`, and names in `laws` what it takes on trust. A proof is one of
 
 - `{"point": WITNESS}`: the statement fails at these sizes;
 - `{"lemmas": [{"statement", "proof"}], "induction": NAME or null, "proofs": [{"facts": [PROOF or null], "proof"}]}`,
@@ -8,8 +8,10 @@ It trusts the recipes in `relunet.constructions` and the shape rules in `relunet
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from relucheck.base.errors import InputError
+from relucheck.kernel.rules.families.laws import realization_laws, shape_laws
 from relucheck.kernel.rules.families.obligations import obligations
 from relucheck.kernel.rules.families.witnesses import check_witness
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
@@ -18,7 +20,8 @@ from relucheck.language import Statement, parse
 
 def check(statement: Statement, proof: Proof, subproof: Callable[[Statement, Proof], frozenset[str]]) -> Judgement:
     if "point" in proof:
-        return check_witness(statement, proof["point"])
+        judgement = check_witness(statement, proof["point"])
+        return replace(judgement, rests_on=judgement.rests_on | shape_laws(statement))
     try:
         lemmas = [parse(lemma["statement"]) for lemma in proof["lemmas"]]
     except InputError as error:
@@ -33,7 +36,7 @@ def check(statement: Statement, proof: Proof, subproof: Callable[[Statement, Pro
         taken = [(offer, part) for offer, part in zip(obligation.offers, entry["facts"], strict=True) if part]
         parts += [(offer.condition, part) for offer, part in taken]
         parts.append((obligation.using([offer for offer, _ in taken]), entry["proof"]))
-    rests_on = frozenset[str]().union(*(subproof(*part) for part in parts))
+    rests_on = shape_laws(statement).union(realization_laws(statement), *(subproof(*part) for part in parts))
     how = ["the shape rules"] + [f"strong induction on {proof['induction']}"] * bool(proof["induction"])
     how += [f"{len(lemmas)} proved lemma{'s' * (len(lemmas) > 1)}"] * bool(lemmas)
     if "image" in statement.operations:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from relucheck.kernel.arithmetic.domains import defined
-from relucheck.kernel.rules.families.paths import Path, paths, term
+from relucheck.kernel.rules.families.paths import Path, member_of, paths, term
 from relucheck.kernel.rules.families.realizations import blocks_of, sides
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language import Expr, Link, Statement, families
 from relucheck.language.elaborate import whole_numbers
 from relucheck.language.expr import conjuncts, free_indices, make, num, rebuild, substitute, var, variables, walk
-from relunet.recipes import Family, Member
+from relunet.recipes import Family
 from relunet.shapes import Shape
 
 
@@ -69,20 +69,16 @@ def obligations(statement: Statement, lemmas: Sequence[Statement], induction: st
         offers += _offers(statement, path, statement, induction) if induction else []
         found.append(Obligation(_within(statement, path.facts, links), offers))
     for of, _, fold in identities.values():
-        found += map(Obligation, blocks_of(_member(of), fold, set()))
-    named = list(dict.fromkeys(_member(part).family for part in walk(statement.conclusion) if part.op == "family"))
+        found += map(Obligation, blocks_of(member_of(of), fold, set()))
+    named = list(dict.fromkeys(member_of(part).family for part in walk(statement.conclusion) if part.op == "family"))
     for family in named:
         found += _well_formed(family, named)
     return found
 
 
-def _member(of: Expr) -> Member:
-    return Member(families.family(of.value), of.args)
-
-
 def _shape(path: Path, of: Expr, deeply: bool) -> Shape:
     """Its sizes must be allowed. That the recipe then fits together is left to `_well_formed`."""
-    member = _member(of)
+    member = member_of(of)
     member.require_sizes(path)
     path.trusting = True
     shape = (member.unfolded(path) if deeply else member).shape(path)
@@ -135,7 +131,7 @@ def _unfolded(path: Path, formula: Expr, deeply: bool, cited: set[tuple[str, str
         of, *layer = part.args
         path.need(make("and", *whole_numbers(tuple(layer)), *(make("le", num(0), i) for i in layer)))
         if _kind(part) in cited and not deeply:
-            _member(of).require_sizes(path)
+            member_of(of).require_sizes(path)
             return path.unknown(part)
         return term(families.measured(path, _shape(path, of, deeply), part.op, *layer))
 
@@ -157,7 +153,7 @@ def _offers(statement: Statement, path: Path, known: Statement, decreasing: str 
             if decreasing:
                 smaller = put.get(var(decreasing), var(decreasing))
                 needed += [make("le", num(0), smaller), make("lt", smaller, var(decreasing))]
-            fact = _without_sizes(substitute(known.conclusion, put), lambda size: var(repr(size)))
+            fact = _without_sizes(substitute(known.conclusion, put), path.variable)
             yield Offer(_within(statement, path.facts, _links(conjuncts(*needed))), fact)
 
 

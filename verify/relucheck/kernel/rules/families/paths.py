@@ -23,6 +23,10 @@ def term(size: Size) -> Expr:
     return size if isinstance(size, Expr) else num(size)
 
 
+def member_of(of: Expr) -> Member:
+    return Member(families.family(of.value), of.args)
+
+
 def _over(a: Size, b: Size) -> Expr:
     return term(a) if term(b) is num(1) else term(a) / term(b)
 
@@ -40,6 +44,7 @@ class Path(Arithmetic):
         """Formulas to prove, each with the facts that were known when it came up."""
         self.unknowns: dict[Expr, Expr] = {}
         """A variable for each size of a member that was not unfolded."""
+        self._variables: dict[Expr, Expr] = {}
         self.members: list[Member] = []
         """The members of recursive families that were named."""
 
@@ -80,7 +85,16 @@ class Path(Arithmetic):
         self.required += [(tuple(self.facts), part) for part in conjuncts(formula) if part is not TRUE]
 
     def unknown(self, size: Expr) -> Expr:
-        return self.unknowns.setdefault(size, var(show(size)))
+        return self.unknowns.setdefault(size, self.variable(size))
+
+    def variable(self, size: Expr) -> Expr:
+        """No statement can declare its name, which has brackets. Different sizes that print alike get primes."""
+        if size not in self._variables:
+            name = show(size)
+            while var(name) in self._variables.values():
+                name += "'"
+            self._variables[size] = var(name)
+        return self._variables[size]
 
     def recursion(self, member: Member) -> Shape:
         """Its declared inputs and outputs, and unknown hidden layers. `obligations` checks the declaration."""
