@@ -20,8 +20,7 @@ import numpy as np
 from pebble import ProcessPool
 
 import relunet as rn
-from relucheck import maximum, minimum, prove, replay
-from relucheck.language import vnnlib
+from relucheck import maximum, minimum, prove, replay, vnnlib
 from relunet.formats.files import read_bytes
 
 LIMIT = 30

@@ -11,10 +11,8 @@ from typer.testing import CliRunner
 
 import relunet as rn
 from oracles import in_z3, z3_proves
-from relucheck import InputError, prove, replay
-from relucheck.api.vnncomp import answer as answer_of
+from relucheck import InputError, prove, replay, vnnlib
 from relucheck.cli import app
-from relucheck.language import vnnlib
 
 PUBLIC = Path(__file__).parents[2].parent / "shared/networks"
 NETWORK = rn.fan(rn.maximum(2), rn.norm1(2))
@@ -53,8 +51,7 @@ def test_version_2():
     (assert (== A[0, 0] -1.5)) (assert (== A[0,1] 2e-1)) (assert (>= B[1] 1.7))"""
     prop = vnnlib.read(text, NETWORK)
     assert (
-        answer_of(prop, prove(prop.statement, prop.given))
-        == "sat\nA float32 [1,2]\n-1.5\n0.2\nB float32 [2]\n0.2\n1.7\n"
+        prop.answer(prove(prop.statement, prop.given)) == "sat\nA float32 [1,2]\n-1.5\n0.2\nB float32 [2]\n0.2\n1.7\n"
     )
 
 
@@ -119,7 +116,7 @@ def test_result_file_and_replay(tmp_path, monkeypatch):
 def test_public_cases(network, name, answer):
     prop = vnnlib.load((PUBLIC / network).with_name(f"{name}.vnnlib"), rn.load(PUBLIC / network))
     result = prove(prop.statement, prop.given, timeout=None, work=3e7)
-    assert answer_of(prop, result).split()[0] == answer
+    assert prop.answer(result).split()[0] == answer
     assert replay(result.certificate).verdict == result.verdict
 
 

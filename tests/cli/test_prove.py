@@ -10,9 +10,8 @@ import pytest
 from typer.testing import CliRunner
 
 import relunet as rn
-from relucheck import Formula, InputError, prove, replay
+from relucheck import Formula, InputError, prove, replay, vnnlib
 from relucheck.cli import app
-from relucheck.language import vnnlib
 
 SAT = "".join(f"(declare-const {x} Real)" for x in ("X_0", "X_1", "Y_0")) + "(assert (>= Y_0 1))"
 

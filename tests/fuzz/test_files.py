@@ -12,8 +12,7 @@ import pytest
 import relunet as rn
 from fuzz.damage import edited, spliced
 from oracles import signed
-from relucheck import Certificate, InputError, prove, replay
-from relucheck.language import vnnlib
+from relucheck import Certificate, InputError, prove, replay, vnnlib
 
 NNET = """// two inputs
 2,2,1,2,

@@ -302,7 +302,7 @@ class _Search:
             witness |= {f"{name}[{i}]": x for i, x in enumerate(value)} if isinstance(value, list) else {name: value}
         inner = holds.value if self.done() and not self.close() else fails.value
         bracket = Bracket(fails.number < holds.number, inner, holds.value, str(holds.number), witness)
-        with suppress(Refusal), budget.limit(work=2 * WORK[2]):
+        with suppress(Refusal, InputError), budget.limit(work=2 * WORK[2]):
             results = [decide(statement) for statement in self.threshold.obligations(bracket)[1:]]
             proofs = [result.certificate.proof for result in (holds.result, *results) if result and result.certificate]
             return self.threshold.check(bracket, proofs) if all(results) else None

@@ -14,7 +14,7 @@ from relucheck.cli.common import STATUS, Bare, Json, Networks, emit, networks
 
 if TYPE_CHECKING:
     from relucheck.kernel import Certificate
-    from relucheck.language.vnnlib import Property
+    from relucheck.vnnlib import Property
 
 MAX_FILE = 2**23
 
@@ -39,7 +39,7 @@ def prove(
 ) -> int:
     """Decide one statement, or one VNN-LIB property."""
     one_thread()
-    from relucheck.api import proving, vnncomp
+    from relucheck.api import proving
     from relunet.files import write_atomically
 
     if (statement is None and file is None) == (vnnlib is None) or (result and not vnnlib):
@@ -54,7 +54,7 @@ def prove(
     text, start = prop.statement if prop else statement_from(statement, file), time.monotonic()
     found = proving.prove(text, prop.given if prop else given, hints=hint or (), timeout=timeout)
     if prop:
-        answer = vnncomp.answer(prop, found, timed_out=time.monotonic() - start > timeout / 2)
+        answer = prop.answer(found, timed_out=time.monotonic() - start > timeout / 2)
         emit(as_json, {**found.to_json(), "answer": answer.split()[0]}, f"{answer.split()[0]}\n{found}")
         if result:
             write_atomically(result, answer)
@@ -87,7 +87,7 @@ def one_thread() -> None:
 
 
 def _property(path: Path, given: dict[str, Any]) -> "Property":
-    from relucheck.language import vnnlib
+    from relucheck import vnnlib
 
     if len(given) != 1:
         raise InputError(f"--vnnlib needs one network, as --net FILE, got {len(given)}")

@@ -5,7 +5,6 @@ The translation is trusted, like the parser. Decimals pass through as text, so t
 """
 
 import math
-import os
 import re
 from dataclasses import dataclass
 from itertools import pairwise
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from relunet import Network
 
 MAX_NESTING = 40
-MAX_BYTES = 2**24
 
 _TOKEN = re.compile(r";[^\r\n]*|[()]|[^\s();\[]*\s*\[[^\]();]{0,200}\]|[^\s();]+")
 _NUMBER = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(e[+-]?\d+)?", re.ASCII)
@@ -51,8 +49,8 @@ class _Tensor(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Property:
-    """A property of one network. `prove(p.statement, p.given)` decides it."""
+class Translation:
+    """A property of one network, as a statement."""
 
     statement: str
     network: "Network"
@@ -63,20 +61,7 @@ class Property:
         return {"N": self.network}
 
 
-def load(path: str | os.PathLike[str], network: "Network") -> Property:
-    """Read a .vnnlib file, which may be gzipped."""
-    from relunet.formats.files import read_bytes
-
-    data = read_bytes(path)
-    try:
-        if len(data) > MAX_BYTES:
-            raise InputError(f"a property has at most {MAX_BYTES:,} bytes")
-        return read(data.decode("utf-8-sig", "replace"), network)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-
-
-def read(text: str, network: "Network") -> Property:
+def translated(text: str, network: "Network") -> Translation:
     """The property in a text, for this network."""
     reader, assertions = _Reader(), []
     for command in _terms(text):
@@ -91,7 +76,7 @@ def read(text: str, network: "Network") -> Property:
         raise InputError("the property asserts nothing: the file may be truncated")
     hypotheses = [f"X in R^{network.inputs}", *(part for part in assertions if "Y" not in part), "Y := N(X)"]
     bad = " and ".join(part for part in assertions if "Y" in part)
-    return Property(
+    return Translation(
         f"{'; '.join(hypotheses)} => {f'not ({bad})' if bad else 'false'}", network, tuple(reader.tensors.values())
     )
 
