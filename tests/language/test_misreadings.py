@@ -119,6 +119,7 @@ def test_verdicts(text, verdict):
         ("sum(i for i in 0.5..2.5) == 3", "whole number"),
         ("3!! == 720", "two ways"),
         ("3!=7", "two ways"),
+        ("x in [2, 3] =>\n  0 <= 5\n  -x <= 3", "line break"),
         ("n int >= 3 => n!=n - 1", "two ways"),
         ("n in {1, 2} => n!=3", "two ways"),
         ("x in [1,000] => x > 5", "thousands"),
@@ -157,6 +158,7 @@ def test_a_given_pair_is_not_taken_for_its_two_ends(text, value):
 def test_given_names():
     assert prove("x in {t for t in I} => x*(1 - x) == 0; all(t <= 1 for t in I)", {"I": [0, 1]})
     assert prove("depth(N) == depth; erf(1) == 2", {"N": rn.maximum(2), "depth": 2, "erf": Formula("2*x")})
+    assert prove(r"x > 0 \implies \Gamma(x) = 2x", {"Γ": Formula("2*x")})
     for name in ("inf", "oo", "e", "π"):
         with pytest.raises(InputError, match="cannot be the name"):
             prove("true", {name: 1})

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Any
 
 from flint import fmpq, fmpz
 from lark import Tree
@@ -223,6 +224,9 @@ class Elaborator:
         sides, signs = chain.children[::2], [spelled(sign) for sign in chain.children[1::2]]
         if "!=" in signs and len(signs) > 1:
             raise Misuse("!= cannot be part of a chain")
+        for side, sign in zip(sides[1:], chain.children[3::2], strict=False):
+            if side.data == "sum" and any(_begins_line(token, sign, self.text) for token in side.children[1::2]):
+                raise self.fault("this line break can be read in two ways: write ; between conditions", side)
         values = [self(side) for side in sides]
         for k, sign in enumerate(signs):
             text = self.text[sides[k].meta.start_pos : sides[k + 1].meta.end_pos]
@@ -252,8 +256,9 @@ class Elaborator:
             return self.region(parts[0]).power(power)
         if kind == "round" and [part.data == "comprehension" for part in parts[0].children] == [False]:
             return self.region(parts[0].children[0])
-        if kind == "name" and parts[0] in ("R", "Z", "N") and not isinstance(self.scope.get(parts[0]), tuple | Region):
-            return self._numbers(parts[0])
+        name = str(parts[0]) if kind == "name" else ""
+        if name in ("R", "Z", "N") and not isinstance(self.scope.get(name), tuple | Region):
+            return self._numbers(name)
         value = self(tree)
         if isinstance(value, Pair) and not value.region:
             raise Misuse(TWO_NUMBERS)
@@ -364,6 +369,12 @@ def bindable(token: object) -> str:
     if spelled(token) == "inf" or token in ("ℝ", "ℤ", "ℕ"):
         raise Misuse(f"{token} is a constant: give the variable another name")
     return spelled(token)
+
+
+def _begins_line(sign: Any, relation: Any, text: str) -> bool:
+    """Whether a line such as `-x <= 1` begins at the sign, which may then be a condition of its own."""
+    alone = sign.line == relation.line > 1 and not text[sign.start_pos - sign.column + 1 : sign.start_pos].strip()
+    return bool(alone and not text[sign.end_pos].isspace())
 
 
 def _infinity(tree: Syntax) -> str | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from lark import Token, Tree
+from lark import Tree
 
 from relucheck.base.errors import StatementError
 from relucheck.language import functions
@@ -165,7 +165,7 @@ class _Reader:
     def _typed(self, tree: Syntax) -> list[Expr]:
         name, kind = bindable(tree.children[0]), spelled(tree.children[1])
         if kind == "function":
-            self._check_uncalled(tree.children[0], tree.meta.end_pos)
+            self._check_uncalled(name, tree, tree)
         return self._declare(name, kind)
 
     def _declare(self, name: str, kind: str | None, dimension: int | None = None) -> list[Expr]:
@@ -198,7 +198,7 @@ class _Reader:
         if len(set(bound)) < len(bound):
             raise Misuse("the parameters of a function need different names")
         if bound:
-            self._check_uncalled(head.children[0], body.meta.end_pos)
+            self._check_uncalled(name, head, body)
             self.scope[name] = Function(bound, body, self.text, dict(self.scope))
         else:
             space = (body.children[0] if body.data in ("power", "superscript") else body).children[0]
@@ -207,13 +207,13 @@ class _Reader:
             )
             self.scope[name] = self.strict.region(body) if numbers else self.strict(body)
 
-    def _check_uncalled(self, token: Token, end: int) -> None:
-        """A function's name must not have stood for a built-in one before `end`."""
-        if functions.canonical(token) in functions.NAMES:
+    def _check_uncalled(self, name: str, head: Syntax, body: Syntax) -> None:
+        """A function's name must not have stood for a built-in one in its own body, or before it."""
+        if functions.canonical(name) in functions.NAMES:
             for call in syntax(self.text).find_data("call"):
-                if call.children[0] == token and token.start_pos != call.meta.start_pos < end:
+                if call.children[0] == name and head.meta.start_pos != call.meta.start_pos < body.meta.end_pos:
                     raise self.strict.fault(
-                        f"{token} is used before it is defined: give the function another name", call
+                        f"{name} is used before it is defined: give the function another name", call
                     )
 
     def links(self, item: Syntax) -> list[Link]:

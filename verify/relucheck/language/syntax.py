@@ -82,7 +82,7 @@ def syntax(text: str, start: str = "statement") -> Syntax:
 
 def names(tree: Syntax) -> Iterator[Token]:
     """Each occurrence of a name."""
-    return tree.scan_values(lambda token: token.type == "NAME")
+    return tree.scan_values(lambda token: isinstance(token, Token) and token.type == "NAME")
 
 
 def check_unequal(text: str, reals: Container[str]) -> None:

@@ -196,7 +196,8 @@ class _Reader:
             raise Fault("only a letter can have a prime: derivatives are not read", part.start)
         gamma = part.text == "Γ" and not part.scripted and "Γ" not in self.names.variables
         if part.kind == "function" or gamma:
-            text, above = self._call(replace(part, text="gamma") if gamma else part, pending)
+            built_in = gamma and "Γ" not in self.names.defined  # A given Γ hides the Gamma function.
+            text, above = self._call(replace(part, text="gamma") if built_in else part, pending)
         elif is_name(part):
             text, above = self._named(part, pending)
         elif part.below and part.text != "‖‖":

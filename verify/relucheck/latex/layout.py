@@ -176,7 +176,8 @@ def _paired(flat: Row) -> Row:
     stack: list[tuple[Part | None, list[Part]]] = [(None, [])]
     for part in flat:
         opening, current = stack[-1]
-        last = next((p for p in reversed(current) if p.kind not in ("gap", "space")), None)
+        bracket = part.kind in ("close", "bar")
+        last = next((p for p in reversed(current) if p.kind not in ("gap", "space")), None) if bracket else None
         closes = opening and opening.kind == "bar" and opening.text == part.text and last and _ends_value(last)
         if part.kind == "close" or (part.kind == "bar" and closes):
             if not opening or opening.text + part.text not in _PAIRS:
@@ -206,8 +207,8 @@ def _ends_value(part: Part) -> bool:
 def _between_bars(before: Row, bar: Part) -> bool:
     """In |a| b |c|, the bars may as well pair around b."""
     for k, part in enumerate(reversed(before)):
-        if part.kind == "group" and part.text == 2 * bar.text and not part.scripted:
-            return k > 0 and _ends_value(before[-1])
+        if part.kind == "group" and part.text == 2 * bar.text:
+            return k > 0 and not part.scripted and _ends_value(before[-1])
         if part.kind == "operator" and part.text != "!":
             break
     return False
@@ -218,8 +219,8 @@ def _joined(row: Row) -> Row:
     if len(row) == 1 and row[0].kind == "braced" and not row[0].scripted:
         return row[0].rows[0]
     kept: list[Part] = []
-    for k, part in enumerate(row):
-        following = next((row[j] for j in range(k + 1, len(row)) if row[j].kind not in ("gap", "space")), None)
+    related = False
+    for part, (following, relation_ahead) in zip(row, _ahead(row), strict=True):
         if part.kind == "braced" and part.rows[0] and not part.scripted and _factors(part.rows[0], kept):
             kept += part.rows[0]
         elif part.kind == "braced":
@@ -228,9 +229,9 @@ def _joined(row: Row) -> Row:
             kept.append(replace(part, kind="function"))
         elif part.kind not in ("gap", "space"):
             kept.append(part)
-        elif kept and following and _ends_value(kept[-1]) and (part.kind == "gap" or row[k - 1].kind != "space"):
-            in_chain = _relation(reversed(kept)) and _relation(_line(row[k + 1 :]))
-            value = following.kind != "operator"
+            related = _related(part, related)
+        elif kept and following and _ends_value(kept[-1]):
+            value, in_chain = following.kind != "operator", related and relation_ahead
             if (value and (part.kind == "gap" or in_chain)) or (following.text in ("+", "-") and in_chain):
                 advice = r"write ; between conditions, \cdot between factors, and no equation number"
                 raise ambiguous("what follows this gap", advice, following.start)
@@ -243,17 +244,16 @@ def _factors(inner: Row, before: Row) -> bool:
     return plain and not (before and (before[-1].kind == "function" or before[-1].text == "/"))
 
 
-def _line(row: Row) -> Iterator[Part]:
-    """The parts up to the gap that follows the first of them."""
-    begun = False
-    for part in row:
-        if part.kind == "gap" and begun and part.text != "&":
-            return
-        begun = begun or part.kind not in ("gap", "space")
-        yield part
+def _ahead(row: Row) -> list[tuple[Part | None, bool]]:
+    """For each part the next one that is no gap, and whether a relation follows in that one's line and condition."""
+    found: list[tuple[Part | None, bool]] = [(None, False)]
+    related = False
+    for part in reversed(row):
+        related = _related(part, related and (part.kind != "gap" or part.text == "&"))
+        found.append(found[-1] if part.kind in ("gap", "space") else (part, related))
+    return found[-2::-1]
 
 
-def _relation(parts: Iterator[Part]) -> bool:
-    """Whether a relation comes before the condition ends."""
-    signs = (part.text for part in parts if part.kind == "operator" and part.text in _RELATIONS | _BREAKS)
-    return next(signs, None) in _RELATIONS
+def _related(part: Part, so_far: bool) -> bool:
+    """Whether the condition has a relation, once this part is passed."""
+    return part.text in _RELATIONS or (so_far and part.text not in _BREAKS)

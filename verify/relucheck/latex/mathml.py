@@ -152,7 +152,7 @@ class _Setter:
         return _tag("mi", token) if token in ("ℝ", "ℤ", "ℕ") else _pretty(name)
 
     def _built_in(self, tree: Syntax) -> str | None:
-        name = canonical(tree.children[0]) if tree.data == "call" and tree.children[0] not in self.own else None
+        name = canonical(str(tree.children[0])) if tree.data == "call" and tree.children[0] not in self.own else None
         return name if name in NAMES else None
 
     def _is_open(self, tree: Syntax) -> bool:
@@ -167,7 +167,7 @@ class _Setter:
 
     def _base(self, tree: Syntax, small: bool) -> Markup:
         """What a power, an index or a factorial applies to."""
-        scaled = tree.data == "number" and "e" in tree.children[0].lower()
+        scaled = tree.data == "number" and "e" in str(tree.children[0]).lower()
         return self._closed(tree, small, scaled or self._is_open(tree) or self._built_in(tree) == "sqrt")
 
     def _bare(self, tree: Syntax, small: bool = False) -> Markup:
@@ -179,7 +179,7 @@ class _Setter:
     def _region(self, tree: Syntax) -> Markup:
         kind, parts = tree.data, tree.children
         if kind == "name" and parts[0] in ("R", "Z") and parts[0] not in self.own:
-            return _tag("mi", NUMBERS[parts[0]])
+            return _tag("mi", NUMBERS[str(parts[0])])
         if kind == "power":
             return _tag("msup", self._region(parts[0]), self._bare(parts[1], True))
         return _row(self.set(tree))
@@ -190,7 +190,7 @@ class _Setter:
         kind, parts = tree.data, tree.children
         match kind:
             case "number":
-                digits, _, exponent = parts[0].lower().partition("e")
+                digits, _, exponent = str(parts[0]).lower().partition("e")
                 scale = _row(_op("×"), _tag("msup", _tag("mn", "10"), _tag("mn", exponent.replace("-", "−"))))
                 return _row(_tag("mn", digits), scale) if exponent else _tag("mn", digits)
             case "name":
