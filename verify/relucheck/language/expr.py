@@ -11,13 +11,15 @@ Equal trees are the same object, so `is`, `==` and hashing cost nothing. The ope
 | `lt`, `le`, `eq`, `ne` | two numbers | |
 | `and`, `or`, `not` | formulas, read from the left until one decides | |
 | `ind` | a formula; 1 where it holds and 0 elsewhere | |
-| `call` | one number | the name of an arbitrary function on the reals |
+| `call` | one or more numbers | the name of an arbitrary function |
 | `apply` | a network's inputs | a `Named` network with rational weights |
 | `output` | an `apply` | which output |
 | `sum`, `prod` | a body and a `range`: over the integers in it | |
 | `sup`, `inf`, `integral`, `lipschitz` | a body and one `range` for each axis of a box | |
 | `range` | an `index`, its least value and its greatest | |
 | `index` | | a number; the nearest enclosing `range` with this index binds it |
+
+`binders` has the operations that only general statements use.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -34,8 +36,11 @@ if TYPE_CHECKING:
     from relunet import Network
 
 MEASURES = frozenset({"sup", "inf", "integral", "lipschitz"})
-BINDERS = MEASURES | {"sum", "prod"}
-FORMULAS = frozenset({*RELATIONS, "and", "or", "not", "true", "false"})
+PREDICATES = frozenset({"all", "any", "surely", "independent", "exists", "dominated"})
+_SCOPES = {"pack", "maximum", "greatest", "series", "area", "expect", "limit", "derivative", "function"}
+GENERAL = frozenset({*PREDICATES, *_SCOPES, "entry", "provided"})
+BINDERS = MEASURES | {"sum", "prod", "all", "any", "surely", "independent", *_SCOPES}
+FORMULAS = PREDICATES | {*RELATIONS, "and", "or", "not", "true", "false"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +129,11 @@ def var(name: str) -> Expr:
     return node("var", (), name)
 
 
+def symbol(name: str) -> Expr:
+    """What stands for an arbitrary function in a substitution."""
+    return node("symbol", (), name)
+
+
 TRUE, FALSE, E, PI = node("true"), node("false"), node("e"), node("pi")
 _EMPTY = {"add": num(0), "mul": num(1), "and": TRUE, "or": FALSE}
 
@@ -184,7 +194,10 @@ def free_indices(expr: Expr) -> frozenset[Expr]:
 
 
 def substitute(expr: Expr, replacements: Mapping[Expr, Expr]) -> Expr:
-    """`expr` with variables, free indices or whole subtrees replaced, all at once. No index is captured."""
+    """`expr` with variables, free indices or whole subtrees replaced, all at once. No index is captured.
+
+    A `symbol` is replaced by a `function`, wherever it is called.
+    """
     done = dict(replacements)
     incoming = frozenset[Expr]().union(*map(free_indices, replacements.values()))
 
@@ -192,6 +205,8 @@ def substitute(expr: Expr, replacements: Mapping[Expr, Expr]) -> Expr:
         if part not in done:
             if part.op in BINDERS:
                 done[part] = rebind(part)
+            elif part.op == "call" and (function := replacements.get(symbol(part.value))):
+                done[part] = opened(function, *map(visit, part.args))
             else:
                 done[part] = rebuild(part, map(visit, part.args)) if part.args else part
         return done[part]
@@ -204,10 +219,15 @@ def substitute(expr: Expr, replacements: Mapping[Expr, Expr]) -> Expr:
             first = 1 + max(part.value for part in walk(binder, *incoming) if part.op == "index")
             fresh = [node("index", (), first + k) for k in range(len(bound))]
             inner, bound = inner | dict(zip(bound, fresh, strict=True)), fresh
-        spans = (node("range", (i, *map(visit, span.args[1:]))) for i, span in zip(bound, ranges, strict=True))
-        return node(binder.op, (substitute(body, inner), *spans))
+        spans = (node("range", (i, *map(visit, r.args[1:])), r.value) for i, r in zip(bound, ranges, strict=True))
+        return node(binder.op, (substitute(body, inner), *spans), binder.value)
 
     return visit(expr)
+
+
+def opened(binder: Expr, *values: Expr) -> Expr:
+    """The body of a binder, with these values for its indices."""
+    return substitute(binder.args[0], dict(zip((span.args[0] for span in binder.args[1:]), values, strict=True)))
 
 
 def rebuild(like: Expr, args: Iterable[Expr]) -> Expr:

@@ -10,7 +10,7 @@ from lark import Tree
 from relucheck.base.errors import StatementError
 from relucheck.language import functions
 from relucheck.language.elaborate import CONSTANTS, NUMBER_SETS, Elaborator, bindable, whole_numbers
-from relucheck.language.expr import TRUE, Expr, Named, conjuncts, make, node, num, var, walk
+from relucheck.language.expr import GENERAL, TRUE, Expr, Named, conjuncts, make, node, num, var, walk
 from relucheck.language.given import Given, is_free, scope_of
 from relucheck.language.syntax import Syntax, check_unequal, names, spelled, syntax
 from relucheck.language.values import Arbitrary, Function, Misuse, Unsized, Value, condition, paced, scalar
@@ -30,7 +30,8 @@ class Statement:
     """Wherever every hypothesis is defined and true, every link is defined and true."""
 
     variables: Mapping[str, str]
-    """Each variable's type: "real", "int", or "function" for an arbitrary function."""
+    """Each variable's type: "real", "int", "vector", "matrix", or for a name that is called "function", "random" or
+    "recursive". The last is no variable of a witness, since the `definitions` fix it."""
     hypotheses: tuple[Expr, ...]
     links: tuple[Link, ...]
     text: str = ""
@@ -39,6 +40,15 @@ class Statement:
     """What each name stands for: the given values, the definitions and the variables."""
     vectors: Mapping[str, int] = field(default_factory=dict)
     """The length of each vector. Its entries are the variables x[0], x[1], ..."""
+    sizes: Mapping[str, tuple[Expr, ...]] = field(default_factory=dict)
+    """The symbolic length of each variable of type "vector", and the rows and columns of each "matrix"."""
+    definitions: tuple[Expr, ...] = ()
+    """The equations of the recursive definitions. Some function meets them, whatever the variables are."""
+
+    @property
+    def is_general(self) -> bool:
+        """Whether it has quantifiers, symbolic sizes or anything else from `binders`."""
+        return bool(self.definitions) or not GENERAL.isdisjoint(self.operations)
 
     @property
     def conclusion(self) -> Expr:
