@@ -138,7 +138,7 @@ def best(
     check_timeout(timeout)
     if name in (given or {}):
         raise InputError(f"{name} is the constant to find, so it cannot be given as well")
-    text, search, done, judgement = statement_text(statement), None, False, None
+    text, search, done, judgement = statement_text(statement, [*(given or ()), name]), None, False, None
     with budget.limit(seconds=timeout), precision():
         search = _Search(name, text, given or {}, digits, hints)
         with budget.limit(seconds=0.85 * budget.seconds_left()):

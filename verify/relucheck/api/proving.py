@@ -1,6 +1,6 @@
 """`prove`: one statement in, one result out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -84,7 +84,7 @@ def prove(
     on every machine, in units of about a microsecond. A malformed statement raises `InputError`.
     """
     check_timeout(timeout)
-    text = statement_text(statement)
+    text = statement_text(statement, given or ())
     result = Result(text, Verdict.UNKNOWN, "the limit ran out before the search began; a larger --timeout may help")
     with budget.limit(seconds=timeout, work=work):
         result = decide(parse(text, given), [hints] if isinstance(hints, str) else hints)
@@ -96,10 +96,10 @@ def check_timeout(timeout: float | None) -> None:
         raise InputError(f"the timeout must be a positive number of seconds, got {timeout}")
 
 
-def statement_text(statement: Any) -> str:
-    """A statement in the statement language, from that, from LaTeX or from a sympy relation."""
+def statement_text(statement: Any, given: Collection[str] = ()) -> str:
+    """A statement in the statement language, from that, from LaTeX or from a sympy relation. `given` names values."""
     if isinstance(statement, str):
-        return latex.from_latex(statement) if latex.is_latex(statement) else statement
+        return latex.from_latex(statement, given) if latex.is_latex(statement) else statement
     from relucheck.language.sympy_text import as_text
 
     return as_text(statement)

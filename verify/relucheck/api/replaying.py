@@ -36,7 +36,7 @@ def replay(
             if name not in about.given or to_json(value) != to_json(about.given[name]):
                 raise InputError(f"the certificate is refused: it is not about this {name}")
         if statement is not None:
-            _pin(about, statement_text(statement), given or {})
+            _pin(about, statement_text(statement, about.given), given or {})
         loaded = _migrated(loaded) if loaded.format == 1 else loaded
         return replace(result_of(about, loaded.replay(), loaded.proof), certificate=loaded)
     return Result("", Verdict.UNKNOWN, "the kernel did not finish in time; a larger --timeout may help")

@@ -94,11 +94,6 @@ class Expr:
     def __reduce__(self) -> tuple[Any, ...]:
         return (num, (self.value,)) if self.op == "num" else (node, (self.op, self.args, self.value))
 
-    def __repr__(self) -> str:
-        from relucheck.language.printing import show
-
-        return show(self)
-
 
 Operand = Expr | int | fmpq
 
