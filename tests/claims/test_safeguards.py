@@ -65,6 +65,8 @@ def test_a_parameter_must_reach_the_statement(statement, options):
         ("x in R^n => norm1(x) >= 0", {}),
         ("n int >= 1; x in [0, 1] => x <= n", {}),
         ("sum(n for i in 2..n) >= 0", {}),
+        ("f(n) := n^2 => f(n) >= 1", {}),
+        ("len(v) >= 1", {"given": lambda n: {"v": [0] * (n + 1)}}),
         ("n > 0", {"given": lambda n: {"n": n}}),
         ("c > 0", {"given": lambda **case: {"c": case["n"]}}),
         ("c > 0", {"given": lambda n: {"c": sum(n for _ in range(2))}}),
@@ -174,3 +176,12 @@ def test_a_selection_must_check_something(only):
     paper.assume("cited", "It is known.", why="Only cited.")
     with pytest.raises(InputError, match="nothing can be checked"):
         paper.check(only)
+
+
+def test_the_laws_that_a_rule_assumes_reach_the_claims():
+    statement = "d int >= 2; x in R^d; M := max_net(d) => M(x) == max(x)"
+    paper = Paper("p")
+    paper.claim("family", statement, assumes="a premise")
+    paper.claim("later", TRUE, uses="family")
+    run, laws = paper.check(), prove(statement).assumes
+    assert laws and run["family"].assumes == run["later"].assumes == ["a premise", *laws]

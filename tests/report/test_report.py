@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 import relunet as rn
-from relucheck import Evidence, InputError, Paper, Plot, Series, Table, diagram, graph, prove
+from relucheck import Evidence, InputError, Paper, Plot, Series, Table, diagram, graph, linear_pieces, prove
 
 HTML = "<img src=x onerror='document.title=1'><script>document.title=1</script> | 100% \\input{x} & ε"
 NAMES = "Cauchy–Schwarz; Erdős, Čebyšëv and Łojasiewicz at λ ≤ Ω²"
@@ -199,3 +199,11 @@ def test_only_the_earlier_reports_certificates_are_replaced_or_deleted(run, tmp_
     (claim,) = json.loads((tmp_path / "results.json").read_text())["claims"]
     assert set(mine.parent.iterdir()) == {mine, tmp_path / claim["certificate"]} != {mine}
     assert mine.read_text() == "mine"
+
+
+def test_pictures_have_limits(monkeypatch):
+    monkeypatch.setattr("relucheck.api.pictures.MAX_REGIONS", 256)
+    assert linear_pieces(rn.sawtooth(8)) == 256
+    for picture, size in ((graph, 24), (linear_pieces, 24), (diagram, 300)):
+        with pytest.raises(InputError, match=r"limit|at most"):
+            picture(rn.squaring(size))

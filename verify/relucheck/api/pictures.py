@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import TYPE_CHECKING, Any
 
 from relucheck.api.formula import Formula
+from relucheck.base import budget
 from relucheck.base.errors import InputError
 from relucheck.base.exhibits import Plot, Polygon, Series
 from relucheck.kernel.arithmetic.cells import Cell, row_of
@@ -19,10 +20,15 @@ if TYPE_CHECKING:
 
 MAX_NEURONS = 32
 """The most neurons of a layer that a diagram shows."""
+MAX_LAYERS = 200
+MAX_REGIONS = 2**16
+MAX_WORK = 20_000_000
 
 
 def diagram(network: "Network", title: str = "") -> Plot:
     """The neurons and the non-zero weights between them."""
+    if network.depth > MAX_LAYERS:
+        raise InputError(f"a diagram shows at most {MAX_LAYERS} layers, got {network.depth:,}")
     shown = [min(width, MAX_NEURONS) for width in network.architecture]
     heights = [[(count - 1) / 2 - i for i in range(count)] for count in shown]
     wires: dict[bool, list[tuple[float, float]]] = {True: [], False: []}
@@ -49,11 +55,19 @@ def _pieces(network: "Network", domain: Sequence[Any]) -> Iterator[tuple[Cell, l
     return ((cell, cell.values(row_of(form, rows))) for cell, rows in regions(box, forms, [form], set()))
 
 
+def _all_pieces(network: "Network", domain: Sequence[Any]) -> list[tuple[Cell, list[Any]]]:
+    with budget.limit(work=MAX_WORK):
+        if len(pieces := list(islice(_pieces(network, domain), MAX_REGIONS + 1))) <= MAX_REGIONS:
+            return pieces
+    limits = f"{MAX_REGIONS:,} linear regions and {MAX_WORK:,} units of work"
+    raise InputError(f"this network passes the limit of {limits}: choose a smaller domain or network")
+
+
 def graph(network: "Network", domain: Sequence[Any] = (0, 1), target: Formula | None = None, title: str = "") -> Plot:
     """The graph of a network with one input, beside a target; or the linear regions of one with two inputs."""
     if network.inputs > 2:
         raise InputError(f"a graph needs a network with one or two inputs, got {network.inputs}")
-    pieces = list(_pieces(network, domain))
+    pieces = _all_pieces(network, domain)
     title = title or f"{len(pieces):,} linear region{'s' * (len(pieces) != 1)}"
     if network.inputs == 2:
         return Plot(title, x_label="x[0]", y_label="x[1]", polygons=[_polygon(*piece) for piece in pieces])
@@ -71,7 +85,7 @@ def linear_pieces(network: "Network", domain: Sequence[Any] = (0, 1)) -> int:
         raise InputError(f"this needs one input and one output, got architecture {network.architecture}")
     lines = sorted(
         (min(a[1], b[1]), (y - z) / (a[1] - b[1]))
-        for (a, b), (y, z) in ((cell.rays, values) for cell, values in _pieces(network, domain))
+        for (a, b), (y, z) in ((cell.rays, values) for cell, values in _all_pieces(network, domain))
     )
     return sum(1 for _ in groupby(slope for _, slope in lines))
 

@@ -13,7 +13,7 @@ from relucheck.language import parse
 from relucheck.language.elaborate import whole_numbers
 from relucheck.language.expr import var, variables
 from relucheck.language.given import from_json
-from relucheck.language.syntax import spelled, syntax
+from relucheck.language.syntax import names, spelled, syntax
 
 
 class Instance(NamedTuple):
@@ -24,8 +24,7 @@ class Instance(NamedTuple):
     computed: Mapping[str, Any]
 
     def named_in(self, text: str) -> dict[str, Any]:
-        names = _names(text)
-        return {name: x for part in self for name, x in part.items() if name in names}
+        return {name: x for part in self for name, x in part.items() if name in _names(text)}
 
 
 def instance(claim: Claim, case: Case) -> Instance:
@@ -45,7 +44,7 @@ def _added(option: str, source: Source | None, known: Mapping[str, Any]) -> dict
 
 @lru_cache
 def _names(text: str) -> set[str]:
-    return set(map(spelled, syntax(text).scan_values(lambda token: getattr(token, "type", None) == "NAME")))
+    return set(map(spelled, names(syntax(text))))
 
 
 def require_use(claim: Claim, cases: Iterable[Case], instances: Iterable[Instance]) -> None:
@@ -54,21 +53,14 @@ def require_use(claim: Claim, cases: Iterable[Case], instances: Iterable[Instanc
     idle = {name for case in cases for name in case}
     if not idle:
         return
-    if hidden := idle & _bound(claim.statement):
-        raise InputError(f"{min(hidden)} is a case parameter, and also an index or an argument in the statement")
+    if hidden := idle & {spelled(part.children[1]) for part in syntax(claim.statement).find_data("comprehension")}:
+        raise InputError(f"{min(hidden)} is a case parameter, and also an index in the statement: rename one of them")
     for found in instances:
         if not (idle := {name for name in idle if name not in found.case or not _reaches(name, claim, found)}):
             return
     raise InputError(
         f"the case parameter {min(idle)} does not reach the statement, by name or through given or compute"
     )
-
-
-def _bound(text: str) -> set[str]:
-    tree = syntax(text)
-    heads = [part.children[0] for part in tree.find_data("definition") if part.children[0].data == "call"]
-    arguments = {spelled(name.children[0]) for head in heads for name in head.find_data("name")}
-    return arguments | {spelled(part.children[1]) for part in tree.find_data("comprehension")}
 
 
 def _reaches(name: str, claim: Claim, found: Instance) -> bool:
@@ -88,15 +80,16 @@ def _reads(source: Source | None, name: str) -> bool:
     if not takers or not inspect.isfunction(source) or hasattr(source, "__wrapped__"):
         return bool(takers)
     used = (step.argval if isinstance(step.argval, tuple) else (step.argval,) for step in dis.get_instructions(source))
-    return any(takers[0] in names or "locals" in names for names in used)
+    return any(takers[0] in operands or "locals" in operands for operands in used)
 
 
 def _matters(name: str, text: str, objects: Mapping[str, Any]) -> bool:
-    """Whether a symbol in the place of this object would be seen in the statement, beyond its declaration."""
+    """Whether a symbol in the place of this object is seen in the statement, beyond its declaration as an integer."""
+    if isinstance(objects[name], list | tuple):  # Its length may be what counts, and a symbol cannot show that.
+        return True
     symbol = var(f"{name}_of_the_case")
     try:
-        statement = parse(text, {**objects, name: from_json({"symbol": symbol.value})})
+        probe = parse(text, {**objects, name: from_json({"symbol": symbol.value})})
     except InputError:  # It is needed as a network, a function or a size. Any other fault shows in the proof.
         return True
-    hypotheses = set(statement.hypotheses).difference(whole_numbers(symbol))
-    return symbol.value in variables(statement.conclusion, *hypotheses)
+    return symbol.value in variables(probe.conclusion, *set(probe.hypotheses).difference(whole_numbers(symbol)))

@@ -11,7 +11,7 @@ from relucheck.cli.common import Bare, Json, emit
 if TYPE_CHECKING:
     from relunet import Network
 
-BAR = 40
+BAR, MAX_BARS = 40, 200
 
 
 def show(
@@ -44,8 +44,9 @@ def show(
     if picture:
         from relucheck.api import pictures
         from relucheck.base.figures import drawn
-        from relunet.files import write_atomically
+        from relunet.files import check_writable, write_atomically
 
+        check_writable(picture)
         plot = pictures.graph(network, domain) if domain else pictures.diagram(network)
         write_atomically(picture, drawn(plot, picture.suffix[1:].lower(), titled=True))
     texts = {name: ", ".join(map(str, x)) if isinstance(x, list | tuple) else x for name, x in facts.items()}
@@ -55,7 +56,8 @@ def show(
 
 def _silhouette(network: "Network") -> list[str]:
     """One bar for each layer, as wide as the layer."""
-    widths = network.architecture
+    if len(widths := network.architecture) > MAX_BARS:
+        return [f"More than {MAX_BARS} layers are not drawn."]
     names = ["input", *(f"hidden {k}" for k in range(1, network.depth)), "output"]
     bars = ("o " * width if 2 * max(widths) <= BAR else "#" * -(-BAR * width // max(widths)) for width in widths)
     return [f"{n:14}{bar.strip():^{BAR}}  {width}" for n, bar, width in zip(names, bars, widths, strict=True)]
