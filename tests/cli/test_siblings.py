@@ -9,8 +9,9 @@ import pytest
 PAPER = """
 import sys
 from pathlib import Path
-from relucheck import Bound, Paper
+from relucheck import Bound, Paper, Table
 sys.path.insert(0, str(Path(__file__).parent / "lib"))
+sys.path.append(str(Path(__file__).parent / "later"))
 import nets, tools
 from package import inner
 from plain import deep
@@ -22,7 +23,7 @@ def late():
 paper = Paper("{id}")
 for module in (nets, tools, inner, deep):
     paper.claim(module.__name__, "c == 1", given={{"c": module.C}}, says=f"c is {{module.C}}")
-paper.claim("lazy", "c == 1", given=late)
+paper.claim("lazy", "c == 1", given=late, show=lambda: Table("", ["cell"], [[nets.Cell()]]))
 paper.bound(Bound("b", "x > 0", {{"all": f"{{nets.C}}*x"}}))
 """
 MODULES = ["nets", "lazy", "lib/tools", "package/__init__", "package/inner", "plain/deep"]
@@ -35,7 +36,9 @@ def papers(tmp_path):
     for id, value in (("a", 1), ("b", 2)):
         for name in MODULES:
             (path := tmp_path / id / f"{name}.py").parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(f"C = {value}")
+            path.write_text(f"C = {value}\nclass Cell: pass")
+        (tmp_path / id / "later").mkdir()
+        (tmp_path / id / "later/lazy.py").write_text(f"C = {3 - value}")
         (tmp_path / id / "my_paper.py").write_text(PAPER.format(id=id))
 
 

@@ -35,7 +35,10 @@ class Siblings:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._added: list[str] = []
+        self._path = [str(folder)]
+        """Its entries of `sys.path`, in their order."""
+        self._borrowed = False
+        """Whether the folder was in `sys.path` anyway."""
         self._modules: dict[str, ModuleType] = {}
         self._path_before: list[str] | None = None
 
@@ -44,7 +47,8 @@ class Siblings:
         if self not in sys.meta_path:
             self.withdraw_all()
             sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
-            sys.path[:0] = self._added
+            self._borrowed, k = str(self.folder) in sys.path, self._path.index(str(self.folder))
+            sys.path[:] = [*self._path[:k], *sys.path, *self._path[k + self._borrowed :]]
             sys.modules.update(self._modules)
         names = {path.name.partition(".")[0] for path in self.folder.iterdir()} & sys.modules.keys()
         _unload({name for name in names if self.provides(name) and self.folder not in _homes(name)})
@@ -52,7 +56,7 @@ class Siblings:
         try:
             yield
         finally:
-            self._added, self._path_before = self._entries(), None
+            self._path, self._path_before = self._entries(), None
 
     @staticmethod
     def withdraw_all() -> None:
@@ -61,7 +65,8 @@ class Siblings:
             folders = last._folders()
             own = {name for name in list(sys.modules) if "." not in name and not folders.isdisjoint(_homes(name))}
             last._modules = _unload({name for name in own if not is_installed(name)})
-            sys.path[:] = [entry for entry in sys.path if entry not in last._added]
+            added = set(last._path) - ({str(last.folder)} if last._borrowed else set())
+            sys.path[:] = [entry for entry in sys.path if entry not in added]
             sys.meta_path.remove(last)
 
     def provides(self, name: str) -> bool:
@@ -71,7 +76,7 @@ class Siblings:
         """Python's own search, with the paper's folder before any that the paper did not ask for."""
         if is_installed(name.partition(".")[0]):
             return None
-        spec = PathFinder.find_spec(name, path or [*self._entries(), str(self.folder)])
+        spec = PathFinder.find_spec(name, path or self._entries())
         if spec and spec.origin is None:  # A folder without __init__.py yields to a real module, as in Python.
             if (other := PathFinder.find_spec(name, path)) and other.origin:
                 return None
@@ -84,10 +89,11 @@ class Siblings:
 
     def _entries(self) -> list[str]:
         before = sys.path if self._path_before is None else self._path_before
-        return [entry for entry in sys.path if entry in self._added or entry not in before]
+        entries = [entry for entry in sys.path if entry in self._path or entry not in before]
+        return list(dict.fromkeys([*entries, str(self.folder)]))
 
     def _folders(self) -> set[Path]:
-        return {self.folder, *(Path(entry).resolve() for entry in self._entries())}
+        return {Path(entry).resolve() for entry in self._entries()}
 
 
 def _homes(name: str) -> list[Path]:

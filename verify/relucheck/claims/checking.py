@@ -4,7 +4,7 @@ import time
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
@@ -61,7 +61,13 @@ def _exhibits(shown: Any) -> Sequence[Exhibit]:
     exhibits = list(shown) if isinstance(shown, list | tuple) else [shown]
     if not all(isinstance(exhibit, Plot | Table) for exhibit in exhibits):
         raise InputError("show must return a Plot, a Table or a list of them")
-    return exhibits
+    return [_as_text(exhibit) if isinstance(exhibit, Table) else exhibit for exhibit in exhibits]
+
+
+def _as_text(table: Table) -> Table:
+    """A cell may be an object of the paper's own, which no other process could read."""
+    rows = [[cell if isinstance(cell, Real) else str(cell) for cell in row] for row in table.rows]
+    return Table(str(table.title), list(map(str, table.columns)), rows)
 
 
 def _experiment(claim: Claim, run: Callable[..., Evidence], profile: str) -> ClaimResult:

@@ -76,6 +76,7 @@ class _Tally:
     covered: list[Case] = field(default_factory=list)
     vacuous: list[Case] = field(default_factory=list)
     undecided: tuple[Case, str] | None = None
+    how: str = ""
     impossible: int = 0
     circular: int = 0
     doubtful: bool = False
@@ -91,13 +92,13 @@ class _Tally:
             return
         self.judgements.append(result.judgement)
         statement = result.certificate.statement
-        if self.claim.compute is None:  # Computed values may be sampled, and so differ from run to run.
-            for name in found.given.keys() & statement.given.keys():
-                self._note(name, found.case, statement.given[name])
+        for name in found.given.keys() & statement.given.keys():  # Computed values may differ from run to run.
+            self._note(name, found.case, statement.given[name])
         if result.verdict is not Verdict.PROVED or not self.guarded:
             return
         says_something = self._says_something(found, statement, not result.vacuous, hints)
         (self.covered if says_something else self.vacuous).append(found.case)
+        self.how = result.detail if says_something or not self.covered else self.how
         if says_something and self.claim.ratio:
             self.ratios.append(ratio := {"case": label(found.case), **sharpness(statement)})
             for side in ("left", "right"):
@@ -146,7 +147,8 @@ class _Tally:
         if self.guarded and (fault := self._fault(count)):
             return self._ended(Verdict.ERROR, fault, **found)
         verdict = last.verdict if self.claim.best_verdict is Verdict.PROVED else over_cases(self.judgements)
-        detail = f"at each of {count:,} cases; at the last, " * (count > 1) + last.detail
+        held = len(self.covered) or count
+        detail = f"at each of {held:,} cases; at the last, " * (held > 1) + (self.how or last.detail)
         return self._ended(verdict, detail, **found)
 
     def _fault(self, count: int) -> str | None:

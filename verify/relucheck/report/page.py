@@ -29,7 +29,7 @@ MEANINGS = {
     Verdict.REJECTED: ("≉", "Contradicted by statistical evidence."),
     Verdict.UNKNOWN: ("?", "Not decided within the budget."),
     Verdict.ASSUMED: ("○", "Beyond a program's reach, or only cited."),
-    Verdict.ERROR: ("!", "The check itself broke."),
+    Verdict.ERROR: ("!", "The check broke, or could not have failed."),
 }
 
 

@@ -62,7 +62,7 @@ def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, Any]:
 @contextmanager
 def _among_its_siblings(node: pytest.Collector | pytest.Item) -> Iterator[None]:
     """In a folder that holds a paper, imports find that folder's modules, and no bytecode is left to go stale."""
-    folder, known = node.path.parent, node.config.stash.setdefault(_SIBLINGS, {})
+    folder, known = node.path.parent.resolve(), node.config.stash.setdefault(_SIBLINGS, {})
     if folder not in known:
         known[folder] = None
         if any(map(_declares, folder.glob("*.py"))):
