@@ -113,7 +113,8 @@ for item, says, statement, control in [
         ("ceil(A)", "ceil(A) + 1"),
     ),
 ]:
-    section.claim(f"lemma-4.1/{item}", statement, says=says, over=INTERPOLANTS, given=interpolant, control=control)
+    cases = [{name: x for name, x in case.items() if name != "L" or item == "iv"} for case in INTERPOLANTS]
+    section.claim(f"lemma-4.1/{item}", statement, says=says, over=cases, given=interpolant, control=control)
 section.claim(
     "lemma-4.1/v",
     f"{LINE} => {LINE_ERROR} <= L*(b - a)/A",
