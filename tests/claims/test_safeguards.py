@@ -3,7 +3,7 @@
 import pytest
 
 import relunet as rn
-from relucheck import Control, Evidence, InputError, Paper, prove
+from relucheck import Control, Evidence, Formula, InputError, Paper, prove
 
 TRUE = "x real => abs(x) >= x"
 N = {"n": range(1, 4)}
@@ -185,3 +185,10 @@ def test_the_laws_that_a_rule_assumes_reach_the_claims():
     paper.claim("later", TRUE, uses="family")
     run, laws = paper.check(), prove(statement).assumes
     assert laws and run["family"].assumes == run["later"].assumes == ["a premise", *laws]
+
+
+def test_latex_is_read_with_the_given_names_in_mind():
+    statement, own = r"\Gamma(3) = 2", {"Γ": Formula("x")}
+    assert checked(statement)
+    assert checked(statement, given=own)["c"].verdict == "refuted"
+    assert "means something else" in checked(statement, given=lambda: own)["c"].detail

@@ -1,7 +1,7 @@
 """What a paper declares."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from relucheck.api.evidence import Evidence
@@ -61,6 +61,8 @@ class Claim:
     mark: str | None = None
     work: float | None = None
     section: str = ""
+    written: Mapping[str, str] = field(default_factory=dict)
+    """How its statement and that of its control were written, which may be in LaTeX."""
 
     @property
     def best_verdict(self) -> Verdict:

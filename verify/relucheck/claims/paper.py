@@ -4,7 +4,7 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -73,21 +73,25 @@ class Section:
         - `show`: a function that returns plots and tables. `mark`: a word on where the statement comes from.
         - `work`: the limit for each case, in units of about a microsecond.
         """
-        text = statement_text(statement)
-        if isinstance(control, tuple):
-            (old, new), written = control, statement if isinstance(statement, str) else text
-            if (count := written.count(old)) != 1:
-                raise InputError(f"{id}: the control edits {old!r}, which occurs {count} times and not once")
-            control = written.replace(old, new)
-        control = control if control is None or isinstance(control, Control) else Control(control)
-        if control and control.statement is not None:
-            control = replace(control, statement=statement_text(control.statement))
-        if control and control.over is not None:
-            control = replace(control, over=listed(control.over))
         if not isinstance(vacuous, bool):
             raise InputError(f"{id}: vacuous is True or False, got {vacuous!r:.60}")
         quick = [] if over is None and full is None else listed(over or ())
         more = [case for case in listed(full) if case not in quick] if full is not None else []
+        names = {name for part in (*quick, *more, given, compute) if isinstance(part, Mapping) for name in part}
+        text = statement_text(statement, names)
+        written = {text: statement if isinstance(statement, str) else text}
+        if isinstance(control, tuple):
+            old, new = control
+            if (count := written[text].count(old)) != 1:
+                raise InputError(f"{id}: the control edits {old!r}, which occurs {count} times and not once")
+            control = written[text].replace(old, new)
+        control = control if control is None or isinstance(control, Control) else Control(control)
+        if control and control.statement is not None:
+            variant = statement_text(control.statement, names)
+            written.setdefault(variant, control.statement if isinstance(control.statement, str) else variant)
+            control = replace(control, statement=variant)
+        if control and control.over is not None:
+            control = replace(control, over=listed(control.over))
         self._add(
             Claim(
                 id,
@@ -108,6 +112,7 @@ class Section:
                 show=show,
                 mark=mark,
                 work=work,
+                written=written,
             )
         )
 

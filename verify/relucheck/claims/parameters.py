@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from relucheck.api.proving import statement_text
 from relucheck.base.calling import call_with
 from relucheck.base.errors import InputError
 from relucheck.claims.model import Case, Claim, Source
@@ -14,6 +15,8 @@ from relucheck.language.elaborate import whole_numbers
 from relucheck.language.expr import var, variables
 from relucheck.language.given import from_json
 from relucheck.language.syntax import names, spelled, syntax
+
+_read = lru_cache(statement_text)
 
 
 class Instance(NamedTuple):
@@ -29,7 +32,11 @@ class Instance(NamedTuple):
 
 def instance(claim: Claim, case: Case) -> Instance:
     given = _added("given", claim.given, case)
-    return Instance(case, given, _added("compute", claim.compute, {**case, **given}))
+    computed = _added("compute", claim.compute, {**case, **given})
+    written = claim.written.get(claim.statement or "")
+    if written and _read(written, frozenset([*case, *given, *computed])) != claim.statement:
+        raise InputError("the LaTeX means something else with the names that a function gives: give them in a dict")
+    return Instance(case, given, computed)
 
 
 def _added(option: str, source: Source | None, known: Mapping[str, Any]) -> dict[str, Any]:

@@ -108,7 +108,7 @@ def _typeset(text: str) -> str:
 def _sign(sign: str) -> str:
     if sign in _LATEX or sign.isascii():
         return _LATEX.get(sign, sign)
-    letter, *marks = unicodedata.normalize("NFD", sign)
+    letter, *marks = list(unicodedata.normalize("NFD", sign))
     if not (letter.isascii() and letter.isalpha() and all(mark in _ACCENTS for mark in marks)):
         return f"({unicodedata.name(sign, '?').lower()})"
     for mark in marks:

@@ -40,7 +40,7 @@ def _is_ours(path: Path) -> bool:
 def _earlier(folder: Path) -> dict[str, Any]:
     """What results.json holds, if a run wrote it."""
     try:
-        document = read_json(path) if (path := folder / "results.json").is_file() else None
+        document: Any = read_json(path) if (path := folder / "results.json").is_file() else None
     except FormatError:
         return {}
     match document:

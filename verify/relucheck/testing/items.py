@@ -11,6 +11,7 @@ import pytest
 from relucheck.base.errors import InputError
 from relucheck.base.text import printable
 from relucheck.claims.checking import check_claim
+from relucheck.claims.paper import Paper
 from relucheck.claims.selection import Selection, select, weakened
 from relucheck.claims.sources import BUILT_IN, refuse_hidden_siblings
 from relucheck.kernel import Verdict
@@ -38,7 +39,7 @@ def _is_summed_up(config: pytest.Config) -> bool:
 
 
 class PaperCollector(pytest.Collector):
-    def __init__(self, *, paper: Any, **options: Any) -> None:
+    def __init__(self, *, paper: Paper, **options: Any) -> None:
         super().__init__(**options)
         self.paper = paper
         self.results: dict[str, ClaimResult] = {}
