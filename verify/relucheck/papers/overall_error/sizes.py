@@ -14,9 +14,6 @@ HIDDEN = f"{MAXIMUM} => hidden(M) == ceil(lg(d))"
 HALVING = "lemma n int >= 0; 0 < x <= 2^n => ceil(lg(x)) <= ceil(lg(ceil(x))) <= n at n := ceil(lg(d)) - 1; x := d/2"
 WIDTHS = f"{MAXIMUM}; i int >= 1 => width(M, i) <= {b.PROP_3_10.total}"
 
-COMPOSITION = "Proposition 2.14 (iv) for all networks: realizations compose"
-PARALLEL = "Proposition 2.17 (iii) for all networks: blocks in parallel act separately"
-SUMMATION = "Proposition 2.23 (ii) for all networks: the summing network adds the outputs"
 
 for id, says, statement, control in [
     (
@@ -102,13 +99,11 @@ section.claim(
     "prop-3.3/iii/all-d",
     f"{NORM}; x in R^d => L(x) == norm1(x)",
     says="The 1-norm network computes the 1-norm. Its block of two neurons is checked from the weights.",
-    assumes=[COMPOSITION, PARALLEL, SUMMATION],
     control=("norm1(x)", "norminf(x)"),
 )
 section.claim(
     "prop-3.10/iv/all-d",
     f"{MAXIMUM}; x in R^d => M(x) == max(x)",
     says="The maximum network computes the maximum. Its two kinds of block are checked from the weights.",
-    assumes=[COMPOSITION, PARALLEL],
     control=("max(x)", "norminf(x)"),
 )
