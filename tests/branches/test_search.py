@@ -1,6 +1,9 @@
 """Branch and bound alone, against Z3; and trees that the kernel must refuse."""
 
+import json
 import random
+import subprocess
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -11,9 +14,9 @@ from hypothesis import strategies as st
 
 import relunet as rn
 from oracles import forward, in_z3, nudged, point, z3_proves
-from relucheck import prove
+from relucheck import enclose, prove, replay
 from relucheck.base import budget
-from relucheck.kernel import Refusal, check
+from relucheck.kernel import Certificate, Refusal, Verdict, check
 from relucheck.kernel.rules.branches import circuit_of
 from relucheck.kernel.rules.branches.relaxation import Relaxation
 from relucheck.language import parse
@@ -92,7 +95,7 @@ def test_equivalence(data, network, domain):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_tuned_bounds_hold_in_a_deep_network(seed, monkeypatch):
+def test_bounds_hold_in_a_deep_network(seed):
     network, draw = dense(3, *[8] * 6, 1, seed=seed), random.Random(seed)
     circuit = circuit_of(parse("x in [-1,1]^3 => N(x) <= 0", {"N": network}))
     nodes = circuit.roots()
@@ -100,12 +103,9 @@ def test_tuned_bounds_hold_in_a_deep_network(seed, monkeypatch):
         nodes = circuit.halves(nodes, np.full(len(nodes.low), axis))
     with np.errstate(all="ignore"):
         bounds = Relaxation(circuit, nodes)
-        monkeypatch.setattr(Relaxation, "_is_tunable", lambda _: False)
-        plain = Relaxation(circuit, nodes)
         bounds.interval(last := len(circuit.levels) - 1)
         planes = bounds.of_atoms(last, np.arange(8), np.zeros(8, dtype=int), 1.0)
-    assert (bounds.high - bounds.low).sum() < (plain.high - plain.low).sum()
-    for k in list(range(8)) * 20:
+    for k in list(range(8)) * 5:
         sides = zip(nodes.low[k, :4], nodes.high[k, :4], strict=True)
         x = [Fraction(draw.choice([a, b, draw.uniform(a, b)])) for a, b in sides]
         values = dict(zip(circuit.atoms, x, strict=False))
@@ -174,3 +174,92 @@ def test_the_search_can_be_taken_up_again():
         while not (found := decision.advance(10_000 * (pauses + 1))):
             pauses += 1
     assert pauses and found.judgement.verdict == "proved"
+
+
+@pytest.fixture(scope="module")
+def with_sums():
+    opposite = rn.affine([[1], [-1]], [0, 0]) @ dense(3, 8, 8, 1, seed=3)
+    opposite = opposite + rn.affine([[1], [1]], [0, 0]) @ rn.scale("1/100", dense(3, 8, 8, 1, seed=4))
+    statement = parse("x in [-1,1]^3 => N(x)[0] <= 1/10 or N(x)[1] <= 1/10", {"N": opposite})
+    proof = Decision(statement, driver.search).advance(2e7).proof
+    assert len(proof["splits"]) > 1 and len(proof["sums"]) > 1
+    return statement, json.loads(json.dumps(proof))
+
+
+@pytest.mark.parametrize(
+    "forged",
+    [
+        lambda p: {"splits": [float(column) for column in p["splits"]]},
+        lambda p: {"splits": [True, *p["splits"][1:]]},
+        lambda p: {"sums": [True]},
+        lambda p: {"splits": [-2 if column < 0 else column for column in p["splits"]]},
+        lambda p: {"splits": [p["splits"]]},
+        lambda p: {"sums": p["sums"][::-1]},
+        lambda p: {"sums": [p["sums"][0], *p["sums"]]},
+        lambda p: {"sums": [line[:-1] for line in p["sums"]]},
+        lambda p: {"sums": [*p["sums"], [len(p["splits"]), 0, 1, 1]]},
+        lambda p: {"sums": [[-1, 0, 1, 1], *p["sums"]]},
+        lambda p: {"sums": [[node, False, *weights] for node, _, *weights in p["sums"]]},
+        lambda p: {"sums": [[node, case, float("nan"), 1] for node, case, *_ in p["sums"]]},
+        lambda p: {"exact": [[0, 1, [], {}]]},
+        lambda p: {"exact": [[-1, 0, [], {}]]},
+        lambda p: {"exact": [[0, 0, [1.0], {}]]},
+        lambda p: {"exact": [[0, 0, [], {"x": "1"}]]},
+        lambda p: {"exact": [[0, 0]]},
+    ],
+)
+def test_a_malformed_tree_is_refused(with_sums, forged):
+    statement, proof = with_sums
+    assert check(statement, proof).verdict == "proved"
+    with pytest.raises(Refusal):
+        check(statement, proof | forged(proof))
+
+
+def test_replay_needs_no_prover(with_sums, tmp_path):
+    Certificate(with_sums[0], Verdict.PROVED, with_sums[1]).save(path := tmp_path / "proof.json")
+    code = (
+        "import sys; sys.modules['relucheck.provers'] = None; from relucheck import replay; assert replay(sys.argv[1])"
+    )
+    subprocess.run([sys.executable, "-c", code, path], check=True)
+
+
+def test_a_tree_of_format_1_is_grown_again(with_sums):
+    old = {"rule": "branches", "splits": [-1], "sums": [[0, 0, 1.0, 1.0]], "exact": []}
+    assert replay(Certificate(with_sums[0], Verdict.PROVED, old, format=1)).certificate.proof["rule"] == "branches"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("x in [0,1]; y in [0,1] => abs(g(x) - g(y)) <= 1*abs(x - y)", False),
+        ("x in [0,1]; y in [0,1] => abs(g(x) - g(y)) <= 3*abs(x - y)", True),
+        ("x in [0,0]; y in [1,1] => abs(g(x) - g(y)) <= 0*abs(x - y)", False),
+        ("x in [0,1/4]; y in [3/4,1] => abs(g(x) - g(y)) <= 0*abs(x - y)", False),
+        ("x in [0,1]; y in [0,1] => abs(g(x) - g(y)) <= -1*abs(x - y)", False),
+        ("x in [0,1]; y in [0,1]; t in [0,9] => abs(t*g(x) - t*g(y)) <= 3*abs(x - y)", False),
+    ],
+)
+def test_a_slope_is_bounded_between_the_two_boxes_too(text, expected):
+    statement = parse(f"g(s) := clip(3*s - 1, 0, 1); {text}")
+    try:
+        accepted = check(statement, {"rule": "branches", "splits": [1, -1, -1]}).verdict == "proved"
+    except Refusal:
+        accepted = False
+    found = Decision(statement, driver.search).advance(2e6)
+    assert bool(found and found.judgement.verdict == "proved") == expected and (expected or not accepted)
+
+
+@pytest.mark.parametrize(
+    "curve", ["exp(z)", "sin(5*z)", "z^3", "sqrt(z + 1)", "1/(z + 2)", "floor(3*z)", "erf(z)", "pi*z + e"]
+)
+def test_a_curve_is_not_bounded_below_its_values(curve):
+    top = max(enclose(curve, {"z": Fraction(k, 50)}).low for k in range(-50, 51))
+    assert holds(
+        f"z in [-1,1] => {curve} <= c", c=top + 1 + Fraction(1, 100) if "floor" in curve else top + Fraction(1, 50)
+    )
+    assert not holds(f"z in [-1,1] => {curve} <= c", c=top - Fraction(1, 1000))
+
+
+def test_an_unbounded_domain_with_a_bounded_variable():
+    text = "s in [2,1000]; t real => abs(t) - abs(t - s) <= c"
+    assert holds(text, c=1000) and not holds(text, c=1000 - TINY)

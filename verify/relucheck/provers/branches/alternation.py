@@ -61,10 +61,8 @@ class Turns:
         circuit.rows = [r if r.given else r._replace(form=minus(r.form, {0: amount})) for r in circuit.rows]
         pairs = zip(circuit.members.tolist(), circuit.cases, strict=True)
         circuit.cases = [[circuit.rows[r] for r in members[: len(rows)]] for members, rows in pairs]
-        circuit.levels = [
-            *circuit.levels[:-1],
-            circuit.level("rows", len(circuit.atoms), [r.form for r in circuit.rows]),
-        ]
+        circuit.levels = circuit.levels[:-1]
+        circuit.add_level("rows", [row.form for row in circuit.rows])
         for tree in self.trees:
             tree.level += float(amount)
 

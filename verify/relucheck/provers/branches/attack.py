@@ -1,22 +1,14 @@
 """The circuit at points, in floating point, and a gradient search for a point at which a case holds."""
 
-import math
-from collections.abc import Callable
+from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from relucheck.base import budget
 from relucheck.kernel.rules.branches.circuit import Circuit, Flags, Floats, Indices, Level
+from relucheck.language.operations import OPERATIONS
 
-_CURVES: dict[str, Callable[[Floats, float], Any]] = {
-    "pow": lambda z, p: (z if p == int(p) else z.clip(0)) ** p,
-    "sqrt": lambda z, _: np.sqrt(z.clip(0)),
-    "ln": lambda z, _: np.log(z),
-    "lg": lambda z, _: np.log2(z),
-    "e": lambda z, _: math.e + 0 * z,
-    "pi": lambda z, _: math.pi + 0 * z,
-}
 STEPS, SAMPLES = 40, 4
 PARENTS, CHILDREN, GENERATIONS = 5, 24, 30
 MAX_BRED = 32
@@ -31,12 +23,20 @@ class Trial(NamedTuple):
     case: int
 
 
+def arguments(level: Level, values: list[Floats]) -> Floats:
+    """From the values of the earlier levels, with no care for rounding."""
+    z = np.zeros((len(values[0]), level.width))
+    for source, block in level.blocks.items():
+        z += values[source] * block.T if source == 0 and isinstance(block, np.ndarray) else values[source] @ block.T
+    return z
+
+
 def forward(circuit: Circuit, x: Floats) -> tuple[Floats, dict[int, Any]]:
     """The rows at the points, and the slopes of each level's atoms."""
     values = [x[:, :1], x[:, 1:]]
     slopes: dict[int, Any] = {}
     for k, level in enumerate(circuit.levels[2:], start=2):
-        z = level.arguments(values)
+        z = arguments(level, values)
         budget.spend(10 + z.size / 200 + len(x) * sum(block.size for block in level.blocks.values()) / 20_000)
         if level.op == "relu":
             slopes[k], z = z > 0, np.maximum(z, 0)
@@ -53,11 +53,14 @@ def forward(circuit: Circuit, x: Floats) -> tuple[Floats, dict[int, Any]]:
 
 
 def _curves(circuit: Circuit, level: Level, z: Floats) -> Floats:
+    """A root counts as 0 on negative numbers."""
     values = np.empty_like(z)
     for i, number in enumerate(circuit.atoms[level.columns]):
         op, args = circuit.forms.atoms[number][:2]
-        power = float(args[1].get(0, 0)) if op == "pow" else 0.0
-        values[:, i] = _CURVES[op](z[:, i], power) if op in _CURVES else getattr(np, op)(z[:, i])
+        name, power = OPERATIONS[op].numpy, [float(arg.get(0, 0)) for arg in args[1:]]
+        root = op == "sqrt" or any(p % 1 for p in power)
+        function = getattr(np if hasattr(np, name) else import_module("scipy.special"), name)
+        values[:, i] = function(z[:, i].clip(0) if root else z[:, i], *power)
     return values
 
 
@@ -70,13 +73,6 @@ def backward(circuit: Circuit, weights: Floats, slopes: dict[int, Any]) -> list[
             gradients[source] += g @ block
             budget.spend(5 + g.size / 200 + len(g) * block.size / 20_000)
     return gradients
-
-
-def spread(circuit: Circuit, cases: Indices, weights: Floats) -> Floats:
-    """Weights on the members of cases, as weights on the circuit's rows."""
-    table = np.zeros((len(cases), len(circuit.rows)))
-    np.add.at(table, (np.arange(len(cases))[:, None], circuit.members[cases]), weights)
-    return table
 
 
 class Attack:

@@ -7,7 +7,7 @@ import numpy as np
 from relucheck.base import budget
 from relucheck.kernel.rules.branches.circuit import Floats, Indices
 from relucheck.kernel.rules.branches.relaxation import Relaxation
-from relucheck.provers.branches.attack import backward
+from relucheck.provers.branches.attack import arguments, backward
 
 ROUNDS = 3
 MAX_KINKS = 12
@@ -63,7 +63,7 @@ def blame(
     moves = (np.eye(circuit.inputs)[axes] * widths[:, None]).reshape(-1, circuit.inputs)
     values, scores = [moves[:, :1], moves[:, 1:]], np.zeros_like(widths)
     for k, level in hidden if len(axes) else ():
-        z = level.arguments(values).reshape(len(nodes), len(axes), level.width)
+        z = arguments(level, values).reshape(len(nodes), len(axes), level.width)
         values.append((z * slopes[k][:, None]).reshape(-1, level.width))
         scores[:, axes] += np.einsum("bdn,bn->bd", abs(z), shares[:, level.columns] / ranges[:, level.columns])
         budget.spend(80 + z.size / 100 + len(values[-1]) * sum(block.size for block in level.blocks.values()) / 20_000)

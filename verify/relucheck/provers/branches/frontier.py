@@ -72,4 +72,4 @@ class Frontier:
             waiting += (first, first + 1) if column >= 0 else ()
         sums = [[numbers[int(node)], int(case), *weights] for t in self.sums for node, case, *weights in t.tolist()]
         exact = [[numbers[node], *cut] for node, *cut in self.exact]
-        return {"rule": "branches", "splits": splits, "sums": sums, "exact": exact}
+        return {"rule": "branches", "splits": splits, "sums": sorted(sums), "exact": exact}

@@ -13,7 +13,7 @@ from relucheck.kernel.rules.branches.cases import Row
 from relucheck.kernel.rules.branches.circuit import Circuit, Nodes, exact
 from relucheck.kernel.rules.branches.cuts import ends
 from relucheck.language.arithmetic import ONE, ZERO
-from relucheck.provers.branches import highs, simplex
+from relucheck.provers.branches import attack, highs, simplex
 
 TOLERANCE = 1e-7
 MAX_EXACT_VARIABLES = 24
@@ -44,9 +44,9 @@ class Program:
         units[np.arange(len(self.columns)), self.columns] = 1
         values, arguments = [units[:, level.columns] for level in circuit.levels[:2]], [units[:, :inputs]]
         for level in circuit.levels[2:-1]:
-            arguments.append(level.arguments(values))
+            arguments.append(attack.arguments(level, values))
             values.append(arguments[-1] * (node.low[level.columns] >= 0) + units[:, level.columns])
-        self.rows, z = circuit.levels[-1].arguments(values).T, np.hstack(arguments).T
+        self.rows, z = attack.arguments(circuit.levels[-1], values).T, np.hstack(arguments).T
         low, high, h = node.low[self.free], node.high[self.free], units.T[self.free]
         self.chords = high / (high - low)
         self.matrix = np.vstack(

@@ -16,6 +16,7 @@ from relucheck.provers.branches.steepest import Steepest
 
 Search = Callable[[Statement], Found | None]
 
+MAX_UNBOUNDED = 32
 MAX_FALSE_ALARMS = 300
 """Points at which the statement does not fail after all, as with integers, or hypotheses that the circuit lacks."""
 
@@ -25,6 +26,8 @@ def explorer(statement: Statement, offer: Callable[[Point], bool]) -> Turns | St
     circuit, bound = circuit_of(statement), Lipschitz.of(statement)
     if circuit is None:
         return None
+    if not circuit.bounded and len(circuit.axes) > MAX_UNBOUNDED:
+        raise Refusal(f"on an unbounded domain, branch and bound takes at most {MAX_UNBOUNDED} variables")
     return Steepest(statement, bound, circuit, offer) if bound else Turns(statement, circuit, offer)
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from flint import fmpq
 
 from relucheck.kernel.arithmetic.evaluate import Point
-from relucheck.kernel.rules.branches.circuit import Circuit, Floats, Indices, exact, upward
+from relucheck.kernel.rules.branches.circuit import Circuit, Floats, Indices, exact
 from relucheck.kernel.rules.branches.relaxation import Relaxation
-from relucheck.kernel.rules.branches.steepness import DUALS, Derivative, Lipschitz, is_thin
+from relucheck.kernel.rules.branches.steepness import DUALS, Derivative, Lipschitz
 from relucheck.kernel.rules.points import rational
 from relucheck.language import Statement
-from relucheck.provers.branches.attack import backward, forward, spread
+from relucheck.provers.branches.attack import backward, forward
 from relucheck.provers.branches.choices import blame
 from relucheck.provers.branches.frontier import Frontier
 from relucheck.provers.branches.programs import Program
@@ -40,9 +40,9 @@ class Steepest:
         bounds = Relaxation(circuit, nodes)
         derivative = Derivative(bounds, self.bound.norm)
         steepness = derivative.steepness()
-        alive = bounds.alive & ~(steepness <= -upward(-self.bound.constant))
-        left = np.flatnonzero(alive.any(axis=1))
-        nodes, notes = nodes._replace(low=bounds.low, high=bounds.high, alive=alive).take(left), notes[left]
+        nodes = self.bound.remaining(bounds, steepness)
+        left = np.flatnonzero(nodes.alive.any(axis=1))
+        nodes, notes = nodes.take(left), notes[left]
         cases, low, widths = steepness[left].argmax(axis=1), nodes.low[:, :inputs], (nodes.high - nodes.low)[:, :inputs]
         notes["top"] = np.minimum(notes["top"], steepness[left].max(axis=1) - self.origin)
         columns = np.full(len(left), -1)
@@ -52,7 +52,7 @@ class Steepest:
             picks = np.arange(len(left)).repeat(-(-circuit.batch // len(left)))
             if self._tried(low[picks] + self.random.random((len(picks), inputs)) * widths[picks], cases[picks]):
                 return
-            scores, shares = blame(bounds, left, spread(circuit, cases, np.ones((len(left), 1))), widths, derivative)
+            scores, shares = blame(bounds, left, circuit.spread(cases, np.ones((len(left), 1))), widths, derivative)
             few = (undecided.sum(axis=1) <= 2 * inputs) | ~scores.any(axis=1) | (widths.max(axis=1) < 2.0**-30)
             hinges = np.where(undecided, shares, -1).argmax(axis=1)
             columns = np.where(undecided.any(axis=1), np.where(few, hinges, scores.argmax(axis=1)), -1)
@@ -61,13 +61,14 @@ class Steepest:
         for k in np.flatnonzero((columns < 0) | ((held >= inputs) & (held % 3 == 0))).tolist():
             node, number = nodes.take(k), int(notes["id"][k])
             for case in np.flatnonzero(node.alive).tolist():
-                if self.bound.holds_exactly(circuit, node, case):
+                if not undecided[k].any() and self.bound.holds_exactly(circuit, node, case, [], {}):
                     cuts.append((number, case, [], {}))
                     node.alive[case] = False
             if node.alive.any():
                 steep = np.flatnonzero(node.alive).tolist()
                 cut, point, _, _ = Program(circuit, node).solve(steep[0], interior=True)
-                if cut and is_thin(circuit, node, steep[0], {int(j): rational(t) for j, t in cut[1].items()}):
+                tilts = {int(j): rational(t) for j, t in cut[1].items()} if cut else {}
+                if cut and tilts and self.bound.holds_exactly(circuit, node, steep[0], [], tilts):
                     cuts += [(number, case, *cut) for case in steep]
                     node.alive[:] = False
                 elif not cut and self._tried(np.array([list(map(float, point))]), np.array(steep[:1]), columns[k] < 0):
@@ -80,7 +81,7 @@ class Steepest:
         circuit = self.circuit
         if not circuit.axes:
             return False
-        gradients = backward(circuit, spread(circuit, cases, np.ones((len(x), 1))), forward(circuit, x)[1])[1]
+        gradients = backward(circuit, circuit.spread(cases, np.ones((len(x), 1))), forward(circuit, x)[1])[1]
         lengths = np.linalg.norm(gradients, DUALS[self.bound.norm], axis=1)
         best = int(lengths.argmax())
         if not (anyway or lengths[best] > float(self.bound.constant) * (1 + 1e-12)):

@@ -8,7 +8,7 @@ import numpy as np
 from relucheck.kernel.rules.branches.circuit import Floats, Indices, Nodes
 from relucheck.kernel.rules.branches.cuts import Openings
 from relucheck.kernel.rules.branches.relaxation import Planes, Relaxation
-from relucheck.provers.branches.attack import Attack, Trial, spread
+from relucheck.provers.branches.attack import Attack, Trial
 from relucheck.provers.branches.choices import balanced, blame
 from relucheck.provers.branches.frontier import Frontier
 from relucheck.provers.branches.programs import Program
@@ -62,7 +62,7 @@ class BranchAndBound:
         linear |= nodes.high[:, 0] < FAR
         linear &= not circuit.curved
         if (plain := np.flatnonzero(~linear)).size:
-            table = spread(circuit, cases[plain], weights[worst[plain]])
+            table = circuit.spread(cases[plain], weights[worst[plain]])
             columns[plain] = self._axes(bounds, left[plain], table, nodes.take(plain))
             linear[plain] = (columns[plain] < 0) & (not circuit.curved)
         exact = []
@@ -98,7 +98,6 @@ class BranchAndBound:
             weights = (weights / weights.max(axis=1, keepdims=True)).round(4)
         chosen = np.arange(len(which)), weights.argmax(axis=1)
         planes, mixed = Planes(slopes[chosen], offsets[chosen]), (weights > 0).sum(axis=1) > 1
-        mixed |= bool(openings.bounds.leeway)  # Only a sum is tuned, even if it has one row.
         if mixed.any():
             planes.slopes[mixed], planes.offset[mixed] = openings.cut(which[mixed], weights[mixed])
         changed = ((openings.box[0][which] != low) | (openings.box[1][which] != high)).any(axis=1)

@@ -4,7 +4,7 @@ The proof holds no bounds. The kernel computes them again in each node, and take
 
 - `splits`: for each node, the column that it is cut along, or -1 for a leaf. The roots come first, and the two parts
   of the k-th node that is cut follow at place 2k after them.
-- `sums`: lines [node, case, weight, ...], each a sum of the case's rows that narrows or closes it.
+- `sums`: lines [node, case, weight, ...], in rising order. Each is a sum of the case's rows that narrows or closes it.
 - `exact`: lines [node, case, [weight, ...], {column: tilt}], each a cut in rational arithmetic that closes the case.
 - `defined`: a proof that the conclusion is defined, if that is not plain.
 """
@@ -18,10 +18,10 @@ import numpy as np
 
 from relucheck.kernel.arithmetic.domains import defined
 from relucheck.kernel.rules.branches.cases import failures
-from relucheck.kernel.rules.branches.circuit import Circuit, Indices, Nodes, upward
+from relucheck.kernel.rules.branches.circuit import Circuit, Indices, Nodes
 from relucheck.kernel.rules.branches.cuts import Openings, excludes
 from relucheck.kernel.rules.branches.relaxation import Relaxation
-from relucheck.kernel.rules.branches.steepness import Derivative, Lipschitz, is_thin
+from relucheck.kernel.rules.branches.steepness import Derivative, Lipschitz
 from relucheck.kernel.rules.points import rational
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Link, Statement
@@ -33,11 +33,8 @@ _CIRCUITS: WeakKeyDictionary[Statement, Circuit | None] = WeakKeyDictionary()
 def circuit_of(statement: Statement) -> Circuit | None:
     """The circuit of a statement, or None if it has no case in which to fail."""
     if statement not in _CIRCUITS:
-        if bound := Lipschitz.of(statement):
-            _CIRCUITS[statement] = bound.circuit()
-        else:
-            forms, cases = failures(statement)
-            _CIRCUITS[statement] = Circuit(forms, cases) if cases else None
+        forms, cases = bound.cases() if (bound := Lipschitz.of(statement)) else failures(statement)
+        _CIRCUITS[statement] = Circuit(forms, cases) if cases else None
     return _CIRCUITS[statement]
 
 
@@ -52,35 +49,43 @@ def check(statement: Statement, proof: Proof, subproof: Callable[[Statement, Pro
     rests_on = subproof(needed, proof["defined"]) if needed else frozenset[str]()
     if circuit is None:
         return Judgement(Verdict.PROVED, "by the normal form, with each hinge entered once", rests_on)
-    tree = _Tree(circuit, Lipschitz.of(statement), proof)
+    try:
+        tree = _Tree(circuit, Lipschitz.of(statement), proof)
+    except (ValueError, TypeError, OverflowError) as error:
+        raise Refusal(f"the tree is malformed: {error!s:.80}") from None
     with np.errstate(all="ignore"):
         tree.close()
-    leaves = int((tree.splits < 0).sum())
-    arb = {"arb" for level in circuit.levels if level.op == "curve"}
-    return Judgement(
-        Verdict.PROVED, f"by branch and bound, with {leaves:,} lea{'ves' if leaves > 1 else 'f'}", rests_on | arb
-    )
+    leaves, arb = int((tree.splits < 0).sum()), {"arb" for level in circuit.levels if level.op == "curve"}
+    detail = f"by branch and bound, with {leaves:,} {'leaves' if leaves > 1 else 'leaf'}"
+    return Judgement(Verdict.PROVED, detail, rests_on | arb)
+
+
+def _indices(numbers: list[Any], least: int, limit: int) -> Indices:
+    if not all(type(number) is int and least <= number < limit for number in numbers):
+        raise ValueError("it names a node, a case or a column that does not exist")
+    return np.array(numbers, dtype=np.intp)
 
 
 class _Tree:
     def __init__(self, circuit: Circuit, bound: Lipschitz | None, proof: Proof) -> None:
         self.circuit, self.bound, self.roots = circuit, bound, circuit.roots()
-        try:
-            self.splits = np.array(proof["splits"], dtype=np.intp).reshape(-1)
-            sums = np.array(proof.get("sums", []), dtype=float).reshape(-1, 2 + circuit.members.shape[1])
-            self.exact: dict[int, list[Any]] = {}
-            for node, case, weights, tilts in proof.get("exact", []):
-                cut = (list(map(rational, weights)), {int(column): rational(tilt) for column, tilt in tilts.items()})
-                self.exact.setdefault(node, []).append((range(len(circuit.cases)).index(case), *cut))
-        except (ValueError, OverflowError) as error:
-            raise Refusal(f"the tree is malformed: {error!s:.80}") from None
-        cut_before: Indices = np.cumsum(self.splits >= 0) - (self.splits >= 0)
-        self.children = len(self.roots.low) + 2 * cut_before
-        whole = len(self.splits) == len(self.roots.low) + 2 * (self.splits >= 0).sum()
-        if not whole or self.splits.max() >= len(circuit.atoms) or not np.isfinite(sums).all():
-            raise Refusal("the tree does not fit the statement")
-        keys = sums[:, 0] * len(circuit.cases) + sums[:, 1]
-        self.keys, self.weights = np.sort(keys), sums[np.argsort(keys), 2:]
+        sums, cuts = proof.get("sums", []), proof.get("exact", [])
+        self.splits = _indices(proof["splits"], -1, len(circuit.atoms))
+        self.children = len(self.roots.low) + 2 * np.append(0, np.cumsum(self.splits >= 0))
+        self.keys = self._keys(sums)
+        self.weights = np.array([line[2:] for line in sums], dtype=float).reshape(len(sums), circuit.members.shape[1])
+        self.exact: dict[int, list[Any]] = {}
+        self._keys(cuts)
+        for node, case, weights, tilts in cuts:
+            tilts = {int(column): rational(tilt) for column, tilt in dict(tilts).items()}
+            self.exact.setdefault(node, []).append((case, list(map(rational, weights)), tilts))
+        if len(self.splits) != self.children[-1] or (np.diff(self.keys) <= 0).any():
+            raise ValueError("it has too many or too few nodes, or its sums are out of order")
+
+    def _keys(self, lines: list[Any]) -> Indices:
+        """One number for each line's node and case, which must exist."""
+        nodes, cases = len(self.splits), len(self.circuit.cases)
+        return _indices([node for node, *_ in lines], 0, nodes) * cases + _indices([c for _, c, *_ in lines], 0, cases)
 
     def close(self) -> None:
         pending = [(np.arange(len(self.roots.low)), self.roots)]
@@ -99,24 +104,18 @@ class _Tree:
 
     def _settled(self, ids: Indices, bounds: Relaxation) -> Nodes:
         """The nodes without the cases that are closed in them."""
-        circuit, bound = self.circuit, self.bound
-        if bound:
-            steep = ~(Derivative(bounds, bound.norm).steepness() <= -upward(-bound.constant))
-            nodes = Nodes(bounds.low, bounds.high, bounds.alive & steep)
+        if self.bound:
+            nodes = self.bound.remaining(bounds, Derivative(bounds, self.bound.norm).steepness())
         else:
             openings = Openings(bounds)
-            keys = ids[openings.nodes[which := openings.open]] * len(circuit.cases) + openings.cases[which]
+            keys = ids[openings.nodes[which := openings.open]] * len(self.circuit.cases) + openings.cases[which]
             places = np.searchsorted(self.keys, keys)
             if (given := np.searchsorted(self.keys, keys, "right") > places).any():
                 openings.cut(which[given], self.weights[places[given]])
             nodes = openings.remaining()
+        closes = self.bound.holds_exactly if self.bound else excludes
         for k, number in enumerate(ids.tolist() if self.exact else ()):
             for case, weights, tilts in self.exact.get(number, ()):
-                node = nodes.take(k)
-                if node.alive[case] and bound:
-                    nodes.alive[k, case] = not (
-                        is_thin(circuit, node, case, tilts) if tilts else bound.holds_exactly(circuit, node, case)
-                    )
-                elif node.alive[case]:
-                    nodes.alive[k, case] = not excludes(circuit, node, case, weights, tilts)
+                if nodes.alive[k, case] and closes(self.circuit, nodes.take(k), case, weights, tilts):
+                    nodes.alive[k, case] = False
         return nodes

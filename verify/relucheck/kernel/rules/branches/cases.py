@@ -7,34 +7,30 @@ from flint import fmpq
 
 from relucheck.base import budget
 from relucheck.kernel.arithmetic.hinge_forms import MINUS, Bounds, Form, Forms, box_of, combine, constant, key, minus
+from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language import Expr, Statement
-from relucheck.language.arithmetic import ONE, ZERO
-from relucheck.language.expr import FALSE, TRUE, make
+from relucheck.language.arithmetic import ONE, RELATIONS, ZERO
+from relucheck.language.expr import make, num
 from relucheck.language.operations import FUNCTIONS, OPERATIONS
 
 MAX_CASES = 256
 """A conjunction of disjunctions is multiplied out up to here. The rest of it becomes maxima and minima."""
-
 MAX_ROWS = 200_000
-"""In all cases together."""
-
-CURVES = frozenset({"pow", "e", "pi", *(op for op in FUNCTIONS if OPERATIONS[op].slope or OPERATIONS[op].rising)})
+KNOWN = {"one", "var", "relu", "square", "pow", *(f for f in FUNCTIONS if OPERATIONS[f].slope or OPERATIONS[f].rising)}
 
 
 class Row(NamedTuple):
-    """The condition form > 0, or form >= 0."""
+    """The condition form > 0, or form >= 0. It is `given` if it comes from a hypothesis."""
 
     form: Form
     strict: bool
     given: bool = False
-    """Whether it comes from a hypothesis."""
 
 
 class Case(NamedTuple):
     rows: list[Row]
     box: dict[int, Bounds]
-    """By the variable's atom."""
 
 
 class Layered(Forms):
@@ -58,6 +54,8 @@ class Layered(Forms):
         return {hinge: ratio} if ratio > ZERO else {**form, hinge: -ratio}
 
     def lower(self, expr: Expr) -> Any:
+        if expr.op in ("e", "pi"):
+            return self.of(make("exp", num(1)) if expr.op == "e" else 4 * make("arctan", num(1)))
         if expr.op not in ("mul", "div", "pow"):
             return super().lower(expr)
         args = [self.of(arg) for arg in expr.args]
@@ -82,31 +80,25 @@ class Layered(Forms):
         squares = (self._curve("square", combine([(ONE, a), (sign, b)])) for sign in (ONE, MINUS))
         return combine(zip((fmpq(1, 4), fmpq(-1, 4)), squares, strict=True))
 
-    def is_known(self, *forms: Form) -> bool:
-        """Whether each atom under the forms is one that can be enclosed."""
-        return all(self.atoms[atom].op in {"one", "var", "relu", "square", *CURVES} for atom in self.under(*forms))
+    def is_known(self, *rows: Row) -> bool:
+        """Whether each atom under the rows is one that can be enclosed."""
+        return all(self.atoms[atom].op in KNOWN for atom in self.under(*(row.form for row in rows)))
 
-    def cases(self, formula: Expr, truth: bool) -> list[list[Row]]:
-        """Lists of rows, of which one holds wherever the formula is defined and has this truth value."""
+    def cases(self, formula: Expr, given: bool) -> list[list[Row]]:
+        """Lists of rows, of which one holds wherever a formula without `not` is defined and true."""
         op, args = formula.op, formula.args
-        budget.spend(5)
-        if op == "not":
-            return self.cases(args[0], not truth)
-        if op in ("and", "or") or formula in (TRUE, FALSE):
-            parts = [self.cases(arg, truth) for arg in args]
-            return self.every(parts) if (op in ("and", "true")) == truth else [rows for part in parts for rows in part]
+        if op not in RELATIONS:
+            parts = [self.cases(arg, given) for arg in args]
+            return self.every(parts) if op in ("and", "true") else [rows for part in parts for rows in part]
         if op in ("eq", "ne"):
-            return self.cases(make("and", make("le", *args), make("le", *args[::-1])), (op == "eq") == truth)
-        for k, side in enumerate(args):  # max(a, b) <= c is a <= c and b <= c, and so on.
-            if side.op in ("abs", "max", "min"):
-                terms = (side.args[0], -side.args[0]) if side.op == "abs" else side.args
-                parts_ = (make(op, args[0], term) if k else make(op, term, args[1]) for term in terms)
-                return self.cases(make("and" if (side.op == "min") == bool(k) else "or", *parts_), truth)
-        small, large = map(self.of, args if truth else args[::-1])
-        row = Row(minus(large, small), (op == "lt") == truth)
+            return self.cases(plain(make("and", make("le", *args), make("le", *args[::-1])), op == "eq"), given)
+        if (apart := plain(plain(formula, False), False)) is not formula:  # That splits lower bounds on a max too.
+            return self.cases(apart, given)
+        small, large = map(self.of, args)
+        row = Row(minus(large, small), op == "lt", given)
         if (value := constant(row.form)) is None:
             return [[row]]
-        return [[]] if value > ZERO or (value == ZERO and not row.strict) else []
+        return [[]] if RELATIONS[op](ZERO, value) else []
 
     def every(self, parts: list[list[list[Row]]]) -> list[list[Row]]:
         """The cases of a conjunction, from the cases of its parts."""
@@ -127,8 +119,8 @@ class Layered(Forms):
     def boxed(self, rows: list[Row]) -> Case | None:
         """The rows with the box that they imply, or None if that is empty."""
         box: dict[int, Bounds] = {}
-        plain = [row.form for row in rows if all(self.atoms[atom].op in ("one", "var") for atom in row.form)]
-        for form in sorted(plain, key=lambda form: len(form.keys() - {0})):
+        linear = [row.form for row in rows if all(self.atoms[atom].op in ("one", "var") for atom in row.form)]
+        for form in sorted(linear, key=lambda form: len(form.keys() - {0})):
             budget.spend(6 * len(form))
             ends = {atom: box.get(atom, (None, None))[c > ZERO] if atom else ONE for atom, c in form.items()}
             free = [atom for atom, end in ends.items() if end is None]
@@ -146,12 +138,9 @@ class Layered(Forms):
 def failures(statement: Statement) -> tuple[Layered, list[Case]]:
     """Cases of which one holds wherever the hypotheses hold and the conclusion is false."""
     forms = Layered(box_of(statement.hypotheses))
-    goal = forms.cases(statement.conclusion, False)
-    if not forms.is_known(*(row.form for rows in goal for row in rows)):
+    goal = forms.cases(plain(statement.conclusion, False), False)
+    if not forms.is_known(*(row for rows in goal for row in rows)):
         raise Refusal("branch and bound cannot enclose an operation of the conclusion")
-    # Leaving a hypothesis out is safe.
-    given = (
-        [[row._replace(given=True) for row in rows if forms.is_known(row.form)] for rows in forms.cases(formula, True)]
-        for formula in statement.hypotheses
-    )
+    # Leaving a condition of a hypothesis out is safe.
+    given = ([list(filter(forms.is_known, rows)) for rows in forms.cases(plain(h), True)] for h in statement.hypotheses)
     return forms, [case for rows in forms.every([goal, *given]) if (case := forms.boxed(rows))]

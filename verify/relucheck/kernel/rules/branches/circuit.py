@@ -5,7 +5,7 @@ An unbounded domain is made bounded by writing x = y/t with t > 0. Hinges and ro
 """
 
 import math
-from itertools import accumulate, groupby
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,14 +21,10 @@ from relucheck.language.arithmetic import ONE, ZERO
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
-Box = tuple[tuple[fmpq, fmpq], ...]
 
 MAX_BITS = 400
 """Each coefficient lies between 2^-MAX_BITS and 2^MAX_BITS, so rounding it makes only a relative error."""
-MAX_COLUMNS = 10**6
-MAX_UNBOUNDED = 32
-"""Variables, on an unbounded domain."""
-DENSE_ENTRIES_PER_NONZERO = 16
+MAX_COLUMNS, MAX_NUMBERS = 10**6, 4 * 10**7
 
 
 class Nodes(NamedTuple):
@@ -47,121 +43,95 @@ class Level(NamedTuple):
 
     op: str
     columns: slice
+    width: int
     blocks: dict[int, Any]
     magnitudes: dict[int, Any]
-
-    @property
-    def width(self) -> int:
-        return int(self.columns.stop - self.columns.start)
-
-    def arguments(self, values: list[Floats]) -> Floats:
-        """From the values of the earlier levels, with no care for rounding."""
-        z = np.zeros((len(values[0]), self.width))
-        for source, block in self.blocks.items():
-            z += values[source] * block.T if source == 0 and isinstance(block, np.ndarray) else values[source] @ block.T
-        return z
 
 
 class Circuit:
     """Column 0 is the constant, or t. The variables follow, up to `inputs`, and then the other atoms."""
 
     def __init__(self, forms: Layered, cases: list[Case]) -> None:
-        self.forms = forms
-        used = sorted({0, *forms.under(*(row.form for case in cases for row in case.rows))})
-        self.axes = [atom for atom in used if forms.atoms[atom].op == "var"]
-        self.inputs = 1 + len(self.axes)
-        self.curved = any(forms.atoms[atom].curved for atom in used)
+        self.forms, rank = forms, {0: (0, "one")}
+        for atom in forms.under(*(row.form for case in cases for row in case.rows)):
+            op, depth = forms.atoms[atom].op, 1 + max([1, *(rank[older][0] for older in self.argument(atom))])
+            rank.setdefault(atom, (1, op) if op == "var" else (depth, op if op in ("relu", "square") else "curve"))
+        self.atoms = sorted(rank, key=rank.__getitem__)
+        self.axes = [atom for atom in self.atoms if rank[atom][0] == 1]
+        self.inputs, self.curved = 1 + len(self.axes), any(forms.atoms[atom].curved for atom in rank)
         self.bounded = all(end is not None for c in cases for x in self.axes for end in c.box.get(x, (None,)))
-        if len(used) > MAX_COLUMNS or (self.curved and not self.bounded):
+        if len(rank) > MAX_COLUMNS or (self.curved and not self.bounded):
             raise Refusal("branch and bound needs a bounded domain for curves, and at most a million neurons")
-        faces = 1 if self.bounded else 2 * self.inputs
-        if len(cases) * self.inputs * faces > MAX_COLUMNS or (not self.bounded and len(self.axes) > MAX_UNBOUNDED):
-            raise Refusal("the domain has too many parts for branch and bound")
-        budget.spend(len(cases) * self.inputs * (10 + faces))
-        self.boxes = [self._box(case) for case in cases]
         self.cases = [self._rows(case) for case in cases]
         self.rows = list({id(row): row for rows in self.cases for row in rows}.values())
-        number = {id(row): r for r, row in enumerate(self.rows)}
-        most = max(map(len, self.cases))
-        if len(cases) * max(most * self.inputs, len(self.rows)) > 20 * MAX_COLUMNS:
+        number, most = {id(row): r for r, row in enumerate(self.rows)}, max(map(len, self.cases))
+        size = len(cases) * (most * self.inputs + len(self.rows))
+        if size + (len(cases) if self.bounded else 2 * self.inputs) * (len(rank) + len(cases)) > MAX_NUMBERS:
             raise Refusal("the statement has too many conditions for branch and bound")
+        budget.spend(10 * len(cases) * self.inputs)
+        cube: list[Any] = [(ZERO, ONE)] + [(-ONE, ONE)] * len(self.axes)
+        self.boxes = [[(ONE, ONE), *map(case.box.get, self.axes)] if self.bounded else cube for case in cases]
         self.members = np.array([[number[id(rows[k % len(rows)])] for k in range(most)] for rows in self.cases])
         """The rows of each case, repeated to one length."""
-
-        rank = {0: (0, "one")} | dict.fromkeys(self.axes, (1, "var"))
-        for atom in used:
-            if atom not in rank:
-                op = forms.atoms[atom].op
-                depth = 1 + max([1, *(rank[older][0] for older in self.argument(atom))])
-                rank[atom] = (depth, op if op in ("relu", "square") else "curve")
-        self.atoms = sorted(used, key=rank.__getitem__)
         groups = [("one", [0]), ("var", self.axes)]
         groups += [(op, list(atoms)) for (_, op), atoms in groupby(self.atoms[self.inputs :], rank.__getitem__)]
         self._place = {atom: (k, i) for k, (_, atoms) in enumerate(groups) for i, atom in enumerate(atoms)}
         self.levels: list[Level] = []
-        for (op, atoms), start in zip(groups, accumulate((len(atoms) for _, atoms in groups), initial=0), strict=False):
-            self.levels.append(self.level(op, start, [self.argument(atom) for atom in atoms]))
-        self.levels.append(self.level("rows", len(used), [row.form for row in self.rows]))
-        self.rounding = 16 * (len(used) + len(self.rows) + 16) * 2.0**-53
+        for op, atoms in groups:
+            self.add_level(op, [self.argument(atom) for atom in atoms])
+        self.add_level("rows", [row.form for row in self.rows])
+        self.rounding = 16 * (len(rank) + len(self.rows) + 16) * 2.0**-53
         """Many times the relative error of any sum of products here, in any order (Higham's gamma_n)."""
-        self.batch = max(
-            1, min(1024, 2**16 // len(used), 2**20 // (len(cases) * (most * self.inputs + len(self.rows))))
-        )
+        self.batch = max(1, min(1024, 2**16 // len(rank), 2**20 // size))
 
     def argument(self, atom: int) -> Form:
         return next(iter(self.forms.atoms[atom].args), {})
 
-    def _box(self, case: Case) -> Box:
-        sides: list[Any] = [case.box.get(axis, (None, None)) for axis in self.axes]
-        if self.bounded:
-            return ((ONE, ONE), *sides)
-        free = (None, None)
-        sides = [free if any(end is None for end in side) else side for side in sides]
-        return ((ZERO, ONE), *((-ONE, ONE) if s is free else (min(s[0], ZERO), max(s[1], ZERO)) for s in sides))
-
     def _rows(self, case: Case) -> list[Row]:
         """Without those that the box states. The row t > 0 keeps a case from being empty."""
-        if not self.bounded:
-            return [*case.rows, Row({0: ONE}, True, True)]
-        rows = [r for r in case.rows if r.strict or len(r.form.keys() - {0}) != 1 or self._is_deep(r)]
-        return rows or [Row({0: ONE}, True, True)]
+        simple = (row for row in case.rows if self.bounded and not row.strict and len(row.form.keys() - {0}) == 1)
+        stated = {id(row) for row in simple if self.forms.atoms[max(row.form)].op == "var"}
+        rows = [row for row in case.rows if id(row) not in stated]
+        return rows if rows and self.bounded else [*rows, Row({0: ONE}, True, True)]
 
-    def _is_deep(self, row: Row) -> bool:
-        return self.forms.atoms[max(row.form)].op != "var"
-
-    def level(self, op: str, start: int, forms: list[Form]) -> Level:
+    def add_level(self, op: str, forms: list[Form]) -> None:
         cells = [(i, *self._place[atom], rounded(c)) for i, form in enumerate(forms) for atom, c in form.items()]
         budget.spend(50 + len(cells))
-        table, blocks = np.array(cells).reshape(-1, 4), {}
+        table, blocks, start = np.array(cells).reshape(-1, 4), {}, self.levels[-1].columns.stop if self.levels else 0
         for k in sorted({cell[1] for cell in cells}):
             rows, _, columns, values = table[table[:, 1] == k].T
             shape, where = (len(forms), self.levels[k].width), (rows.astype(int), columns.astype(int))
-            if shape[0] * shape[1] <= max(2**14, DENSE_ENTRIES_PER_NONZERO * len(values)):
+            if shape[0] * shape[1] <= max(2**14, 16 * len(values)):
                 blocks[k] = np.zeros(shape)
                 blocks[k][where] = values
             else:
-                import scipy.sparse
+                from scipy.sparse import csr_array
 
-                blocks[k] = scipy.sparse.csr_array((values, where), shape=shape)
-        return Level(op, slice(start, start + len(forms)), blocks, {k: abs(block) for k, block in blocks.items()})
+                blocks[k] = csr_array((values, where), shape=shape)
+        magnitudes = {k: abs(block) for k, block in blocks.items()}
+        self.levels.append(Level(op, slice(start, start + len(forms)), len(forms), blocks, magnitudes))
 
     def roots(self) -> Nodes:
-        """Boxes that cover all cases: one for each different box, or one for each face of its cube."""
-        budget.spend(5 * len(self.boxes) * self.inputs)
+        """Boxes that cover all cases: one for each different box, or one for each face of the cube."""
+        faces = [(0, 1.0), *((i, end) for i in range(1, self.inputs) for end in (-1.0, 1.0) if not self.bounded)]
+        budget.spend(len(self.boxes) * self.inputs * (5 + len(faces)))
         groups: dict[tuple[tuple[float, float], ...], list[int]] = {}
         for c, box in enumerate(self.boxes):
             ends = tuple((-upward(-low), upward(high)) for low, high in box)
-            faces = [] if self.bounded else [i for i, side in enumerate(box) if side == (-ONE, ONE)]
-            for i, end in [(0, 1.0), *((i, end) for i in faces for end in (-1.0, 1.0))]:
+            for i, end in faces:
                 groups.setdefault((*ends[:i], (end, end), *ends[i + 1 :]), []).append(c)
-        if len(groups) * (len(self.atoms) + len(self.cases)) > 10 * MAX_COLUMNS:
-            raise Refusal("the domain has too many parts for branch and bound")
         low = np.full((len(groups), len(self.atoms)), -np.inf)
         nodes = Nodes(low, -low, np.zeros((len(groups), len(self.cases)), dtype=bool))
         for k, (ends, cases) in enumerate(groups.items()):
             nodes.low[k, : self.inputs], nodes.high[k, : self.inputs] = np.array(ends).T
             nodes.alive[k, cases] = True
         return nodes
+
+    def spread(self, cases: Indices, weights: Floats) -> Floats:
+        """Weights on the members of cases, as weights on the rows."""
+        table = np.zeros((len(cases), len(self.rows)))
+        np.add.at(table, (np.arange(len(cases))[:, None], self.members[cases]), weights)
+        return table
 
     def halves(self, nodes: Nodes, columns: Indices) -> Nodes:
         """Two parts of each node, side by side: a variable is cut in the middle, and an atom's argument at 0."""

@@ -35,12 +35,9 @@ class Openings:
 
     def cut(self, which: Indices, weights: Floats) -> Planes:
         """Narrow these openings by a sum of their rows, with weights that are at least 0."""
-        circuit = self.bounds.circuit
         if not ((weights >= 0) & (weights <= 1)).all():
             raise Refusal("a weight is not between 0 and 1")
-        spread = np.zeros((len(which), len(circuit.rows)))
-        np.add.at(spread, (np.arange(len(which))[:, None], circuit.members[self.cases[which]]), weights)
-        planes = self.bounds.of_rows(self.nodes[which], spread)
+        planes = self.bounds.of_rows(self.nodes[which], self.bounds.circuit.spread(self.cases[which], weights))
         self.bounds.narrow(self.box, which, planes)
         return planes
 

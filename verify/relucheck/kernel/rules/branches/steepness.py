@@ -13,16 +13,17 @@ from flint import fmpq
 from relucheck.kernel.arithmetic.domains import defined
 from relucheck.kernel.arithmetic.hinge_forms import box_of
 from relucheck.kernel.rules.branches.cases import Case, Layered, Row
-from relucheck.kernel.rules.branches.circuit import Circuit, Flags, Floats, Indices, Level, Nodes
+from relucheck.kernel.rules.branches.circuit import Circuit, Flags, Floats, Indices, Level, Nodes, upward
 from relucheck.kernel.rules.branches.cuts import exact_top
-from relucheck.kernel.rules.branches.relaxation import TINY, Planes, Relaxation
+from relucheck.kernel.rules.branches.lines import TINY
+from relucheck.kernel.rules.branches.relaxation import Planes, Relaxation
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language import Expr, Statement
-from relucheck.language.arithmetic import ZERO
+from relucheck.language.arithmetic import ONE, ZERO
 from relucheck.language.expr import TRUE, conjuncts, make, substitute, var, variables
 from relucheck.language.functions import REDUCTIONS
 
-DUALS = {"norm1": np.inf, "norm2": 2, "norminf": 1}
+DUALS: dict[str, Any] = {"norm1": np.inf, "norm2": 2, "norminf": 1}
 
 
 class Lipschitz(NamedTuple):
@@ -36,58 +37,51 @@ class Lipschitz(NamedTuple):
     @classmethod
     def of(cls, statement: Statement) -> "Lipschitz | None":
         """The bound that a statement asks for, if it has this shape. Its box holds those of x and y."""
-        names = [var(name) for name in statement.variables]
-        xs, ys, box = names[: len(names) // 2], names[len(names) // 2 :], box_of(statement.hypotheses)
-        links, sides = conjuncts(statement.conclusion), [box.get(x, (None, None)) for x in names]
-        if not xs or len(xs) != len(ys) or any(end is None for side in sides for end in side):
+        names, box = list(map(var, statement.variables)), box_of(statement.hypotheses)
+        moved = dict(zip(names[: len(names) // 2], names[len(names) // 2 :], strict=False))
+        ends: dict[Expr, Any] = {x: (*box.get(x, (None,)), *box.get(y, (None,))) for x, y in moved.items()}
+        if not ends or any(end is None for four in ends.values() for end in four):
             return None
+        links = conjuncts(statement.conclusion)
         if any(link.op != "le" or link.args[1] is not links[0].args[1] for link in links):
             return None
         right = links[0].args[1]
         scaled = right.op == "mul" and len(right.args) == 2 and right.args[0].op == "num"
-        constant, length = (right.args[0].value, right.args[1]) if scaled else (fmpq(1), right)
-        steps = [x - y for x, y in zip(xs, ys, strict=True)]
-        norm = next((norm for norm in DUALS if REDUCTIONS[norm](steps) is length), None)
-        changes = [
-            term for link in links for left in link.args[:1] for term in (left.args if left.op == "max" else [left])
-        ]
+        constant, length = (right.args[0].value, right.args[1]) if scaled else (ONE, right)
+        norm = next((norm for norm in DUALS if REDUCTIONS[norm]([x - y for x, y in moved.items()]) is length), None)
+        changes = [c for link in links for c in (link.args[0].args if link.args[0].op == "max" else link.args[:1])]
         if not norm or constant < ZERO or any(c.op != "abs" or c.args[0].op != "add" for c in changes):
             return None
         bodies = [make("add", *change.args[0].args[:-1]) for change in changes]
-        for body, change in zip(bodies, changes, strict=True):
-            moved = substitute(body, dict(zip(xs, ys, strict=True)))
-            if -moved is not change.args[0].args[-1] or not set(variables(body)) <= {x.value for x in xs}:
-                return None
-        ends: list[Any] = [(*a, *b) for a, b in zip(sides, sides[len(xs) :], strict=False)]
-        return cls(bodies, {x: (min(four), max(four)) for x, four in zip(xs, ends, strict=True)}, norm, constant)
+        shaped = all(-substitute(g, moved) is c.args[0].args[-1] for g, c in zip(bodies, changes, strict=True))
+        if not shaped or not moved.keys() >= set(map(var, variables(*bodies))):
+            return None
+        return cls(bodies, {x: (min(four), max(four)) for x, four in ends.items()}, norm, constant)
 
-    def circuit(self) -> Circuit:
+    def cases(self) -> tuple[Layered, list[Case]]:
         """One case for each body, with that body as its row."""
         forms = Layered(dict(self.box))
         box: Any = {next(iter(forms.of(x))): side for x, side in self.box.items()}
         if any(defined(body) is not TRUE for body in self.bodies) or any(a >= b for a, b in self.box.values()):
             raise Refusal("a Lipschitz bound needs a function that is defined everywhere, and a box that is not flat")
-        circuit = Circuit(forms, [Case([Row(forms.of(body), True)], box) for body in self.bodies])
-        if circuit.curved:
+        if any(forms.is_curved(forms.of(body)) for body in self.bodies):
             raise Refusal("a Lipschitz bound by branch and bound needs a piecewise linear function")
-        return circuit
+        return forms, [Case([Row(forms.of(body), True)], box) for body in self.bodies]
 
-    def holds_exactly(self, circuit: Circuit, node: Nodes, case: int) -> bool:
-        """Whether the body is affine in one node, and not too steep there."""
-        if ((node.low < 0) & (node.high > 0))[circuit.inputs :].any():
-            return False
-        affine = exact_top(circuit, node, case, circuit.cases[case][0].form, {})[1]
+    def remaining(self, bounds: Relaxation, steepness: Floats) -> Nodes:
+        """The nodes with the cases that may be too steep in them."""
+        return Nodes(bounds.low, bounds.high, bounds.alive & ~(steepness <= -upward(-self.constant)))
+
+    def holds_exactly(self, circuit: Circuit, node: Nodes, case: int, _: Any, tilts: Mapping[int, fmpq]) -> bool:
+        """Whether the body is affine in one node and not too steep there, or the tilts show that it has no volume."""
+        undecided = (node.low < 0) & (node.high > 0)
+        top, affine = exact_top(circuit, node, case, {} if tilts else circuit.cases[case][0].form, tilts)
+        if tilts:  # A sum that is 0 everywhere, and at most 0 term by term, holds each tilted argument at an end.
+            first = range(len(circuit.atoms))[circuit.levels[2].columns]
+            return top < ZERO or (top == ZERO and any(t and j in first and not undecided[j] for j, t in tilts.items()))
         slopes = [abs(affine.get(axis, ZERO)) for axis in circuit.axes]
-        if self.norm == "norm2":
-            return bool(sum((slope**2 for slope in slopes), ZERO) <= self.constant**2)
-        return bool((max(slopes, default=ZERO) if self.norm == "norm1" else sum(slopes, ZERO)) <= self.constant)
-
-
-def is_thin(circuit: Circuit, node: Nodes, case: int, tilts: Mapping[int, fmpq]) -> bool:
-    """Whether the tilts show that one node is empty, or that it holds a first-level argument at one of its ends."""
-    top, first = exact_top(circuit, node, case, {}, tilts)[0], range(len(circuit.atoms))[circuit.levels[2].columns]
-    pinned = any(tilt and j in first and not node.low[j] < 0 < node.high[j] for j, tilt in tilts.items())
-    return top < ZERO or (top == ZERO and pinned)
+        size = max(slopes, default=ZERO) if self.norm == "norm1" else sum((s ** DUALS[self.norm] for s in slopes), ZERO)
+        return not undecided[circuit.inputs :].any() and size <= self.constant ** (2 if self.norm == "norm2" else 1)
 
 
 class Derivative(Relaxation):
@@ -102,9 +96,6 @@ class Derivative(Relaxation):
 
     def _unsettled(self, level: Level, low: Floats, high: Floats) -> Flags:
         return ~(self.on | self.off)[:, level.columns]
-
-    def _is_tunable(self) -> bool:
-        return False
 
     def _between(self, level: Level, low: Floats, high: Floats) -> Any:
         """An undecided gate gives z or 0, which is within |z|/2 of z/2."""
