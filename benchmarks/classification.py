@@ -15,6 +15,8 @@ from relucheck import Formula, prove
 from relucheck.kernel import check
 from relucheck.language import parse
 from relucheck.papers.classification.section2_rates import STUDIES
+from relucheck.provers.blocks import by_weights
+from relucheck.provers.driver import search
 
 SMOOTH = [
     (lambda x: log(1 + x), 1, 3, "1e-4"),
@@ -54,7 +56,7 @@ def products():
     row("m", "regions", "blocks", "ratio")
     for m in (1, 4, 6, 53, 300):
         statement = parse("x in [0, 1]^2 => abs(N(x) - x[0]*x[1]) <= 4^(-m - 2)", {"N": rn.mult(m), "m": m})
-        blocks = min(timed(check, statement, {"rule": "blocks"})[1] for _ in range(3))
+        blocks = min(timed(by_weights, statement, search)[1] for _ in range(3))
         regions = timed(check, statement, {"rule": "regions"})[1] if m <= 6 else None
         row(m, f"{regions:.3f}" if regions else "", f"{blocks:.3f}", f"{regions / blocks:.0f}" if regions else "")
 

@@ -1,8 +1,11 @@
 """The rule `blocks`: it proves what is true of deep networks, and nothing that regions or a witness contradict."""
 
+import itertools
+import json
 import math
 import random
-from contextlib import suppress
+import subprocess
+import sys
 from fractions import Fraction as Q
 
 import numpy as np
@@ -16,20 +19,30 @@ from oracles import dense, forward, nudged
 from relucheck import Certificate, Formula, InputError, enclose, prove, replay
 from relucheck.base import budget
 from relucheck.classification import prove_composition
-from relucheck.kernel import Refusal, check
+from relucheck.kernel import Verdict
 from relucheck.kernel.arithmetic.intervals import Interval, Unbounded
+from relucheck.kernel.rules.blocks.ledger import Ledger
+from relucheck.kernel.rules.blocks.polynomials import bernstein, factors, horner, monomial
 from relucheck.kernel.rules.blocks.series import expansion
 from relucheck.language import parse
 from relucheck.language.expr import var
+from relucheck.provers import driver
+from relucheck.provers.blocks import by_weights
+from relucheck.provers.migration import upgraded
 
 PRODUCT = "x in [0, 1]^2 => abs(N(x) - x[0]*x[1]) <= E"
 TINY = Q(1, 10**40)
 
 
 def by_blocks(statement, given):
-    with suppress(Refusal), budget.limit(work=300_000):
-        return check(parse(statement, given), {"rule": "blocks"}).verdict == "proved"
+    with budget.limit(work=300_000):
+        found = by_weights(parse(statement, given), lambda *_: None)
+        return bool(found) and found.judgement.verdict == "proved"
     return False
+
+
+def value_of(p, point):
+    return sum(c * math.prod(point[atom] for atom in factors(m)) for m, c in p.items())
 
 
 @pytest.mark.parametrize("m", [1, 2, 3, 4, 10, 60])
@@ -54,7 +67,7 @@ def mutant(network, draw):
         (rn.mult(1), "x[0]*x[1]", "[0, 1]^2", 30),
         (rn.mult(2), "x[0]*x[1]", "[1/5, 9/8]^2", 12),
         (rn.parabola(4), "x*(1 - x)", "[0, 1]", 60),
-        (sawtooth.square(4), "x^2", "[-1/8, 1]", 40),
+        (sawtooth.square(4), "x^2", "[-1/8, 1]", 20),
         (sawtooth.product(2, 1), "x[0]*x[1]", "[-1, 1]^2", 15),
         (rn.monomials(1, 3, 2) @ rn.affine([[1]]), "x^2", "[0, 1]", 60),
         (rn.taylor_network(lambda x: x * x / 8, 1, 2, 1, M=1, m=2), "x^2/8", "[0, 1]", 40),
@@ -134,21 +147,36 @@ def test_a_users_taylor_network_is_certified(g, text, r, beta, K, epsilon):
     ],
 )
 def test_a_taylor_expansion_encloses_its_function(text, r):
-    g, draw, x = Formula(text), random.Random(0), [var(f"x[{i}]") for i in range(r)]
-    centre, step, tolerance = [fmpq(i + 2, 7) for i in range(r)], fmpq(1, 50), fmpq(1, 10 ** (12 // r))
-    p, error = expansion(g.expression(r), x, centre, [Interval(-step, step / 2)] * r, tolerance)
-    assert error.absolute().high <= 2 * tolerance
-    for _ in range(20):
-        h = [step * fmpq(draw.choice([-10, 5, draw.randint(-10, 5)]), 10) for _ in range(r)]
-        value = sum(c * math.prod(h[-1 - symbol] for symbol in monomial) for monomial, c in p.items())
-        gap = enclose("g(y) - v", {"g": g, "y": [c + t for c, t in zip(centre, h, strict=True)], "v": value})
-        assert Q(str(error.low)) <= gap.low <= gap.high <= Q(str(error.high))
+    g, draw, axes = Formula(text), random.Random(0), {i + 1: var(f"x[{i}]") for i in range(r)}
+    box = {i: Interval(fmpq(i + 1, 7), fmpq(i + 1, 7) + fmpq(1, 33)) for i in axes}
+    for sign, order in itertools.product((1, -1), (1, 2, 8 // r)):
+        p = expansion(sign * g.expression(r), axes, box, order)
+        for _ in range(8):
+            y = {
+                i: low + (high - low) * draw.choice([0, 10, draw.randint(0, 10)]) / 10 for i, (low, high) in box.items()
+            }
+            gap = enclose(f"v - {sign}*g(y)", {"g": g, "y": [*y.values()], "v": value_of(p, y)})
+            assert 0 <= gap.low <= gap.high <= 30 * Q(1, 10) ** order
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_bounds_on_a_polynomial_hold_its_values(seed):
+    draw = random.Random(seed)
+    box = {i: Interval(*sorted(fmpq(draw.randint(-9, 9), 4) for _ in "ab")) for i in (1, 2, 3)}
+    p = {
+        monomial(tuple(draw.choices([1, 2, 3], k=draw.randint(0, 4)))): fmpq(draw.randint(1, 5) - 7 * (k % 2))
+        for k in range(6)
+    }
+    sharp, rough = bernstein(p, box), horner(p, box)
+    for shares in itertools.product([0, fmpq(1, 3), 1], repeat=3):
+        point = {i: low + (high - low) * share for (i, (low, high)), share in zip(box.items(), shares, strict=True)}
+        assert rough.low <= sharp.low <= value_of(p, point) <= sharp.high <= rough.high
 
 
 @pytest.mark.parametrize("text", ["abs(x)", "sqrt(x^2)", "x/x", "0*ln(x)", "(x^2)^(3/2)", "x^-1", "floor(x)"])
 def test_what_is_not_smooth_has_no_expansion(text):
     with pytest.raises(Unbounded):
-        expansion(Formula(text).expression(1), [var("x[0]")], [fmpq(0)], [Interval(fmpq(-1), fmpq(1))], fmpq(1))
+        expansion(Formula(text).expression(1), {1: var("x[0]")}, {1: Interval(fmpq(-1), fmpq(1))}, 1)
 
 
 def test_no_bound_below_the_true_error_from_a_smooth_function_is_proved():
@@ -227,7 +255,112 @@ def test_forged_facts_are_refused(proof, edit):
         replayed(proof | {"facts": edit(proof["facts"])})
 
 
-@pytest.mark.parametrize("part", [{"rule": "blocks"}, {"rule": "evaluate"}, {"rule": "vacuous", "proof": {}}, None])
-def test_forged_proofs_of_what_is_left_are_refused(part):
+SMOOTH = (
+    "x in [0, 1] => abs(N(x) - 1/(2 + x)) <= 1/200; max(N(x), 2/5) <= 1/2 - x/20 + 1/100; x*N(x) <= 0.35 <= 1 + x^2"
+)
+
+
+@pytest.fixture(scope="module")
+def smooth():
+    """A statement, and a proof that has every kind of step."""
+    statement = parse(SMOOTH, {"N": rn.taylor_network(lambda x: 1 / (2 + x), 1, 2, 1, M=4, m=13)})
+    proof = by_weights(statement, driver.search).proof
+    kinds = ["square", "product", "name", "quadratic", "sum", "hinge", "cut", "taylor", "bernstein"]
+    assert not [kind for kind in kinds if not any(steps_in(proof, kind))]
+    return statement, proof
+
+
+def steps_in(proof, kind):
+    parts = proof.values() if isinstance(proof, dict) else proof if isinstance(proof, list) else []
+    if isinstance(proof, list) and proof[:1] == [kind]:
+        yield proof
+    for part in parts:
+        yield from steps_in(part, kind)
+
+
+def refused(statement, proof):
     with pytest.raises(InputError, match="refused"):
-        replayed({"rule": "blocks", "proofs": dict.fromkeys("123", part)}, "x in [0, 1]^2 => G(x) <= x[0]/2")
+        Certificate(statement, Verdict.PROVED, proof).replay()
+
+
+@pytest.mark.parametrize(
+    ("kind", "place", "values"),
+    [
+        ("square", 1, [-1, True, 1, 10**6, "2", None]),
+        ("product", 1, [-1, True, 1]),
+        ("product", 2, [[], [[]] * 9]),
+        ("name", 1, [[[10**6, "1"]], [[-1, "1"]], [[1, 0.5]], [[1, "nan"]], [[1, "1/0"]]]),
+        ("quadratic", 2, [1, "inf", None]),
+        ("sum", 1, [[["1", -1]], [["1", True]], [["1", 10**6]], [["1", {"0": "1"}]], [["1"]]]),
+        ("sum", 2, [-1, True, 2.0]),
+        ("hinge", 1, [0, 1, -1]),
+        ("cut", 1, [0, 2, True, -1]),
+        ("cut", 2, ["2", "-1/9", 0.5]),
+        ("cut", slice(4, None), [[], [["bernstein"]] * 2]),
+        ("taylor", 1, [0, 1, -1, True, 10**9]),
+        ("taylor", 2, [-1, 0.5, 10**9]),
+        ("taylor", 3, [[], None, ["proof", {"rule": "evaluate"}], ["proof", {"rule": "blocks"}]]),
+    ],
+)
+def test_forged_steps_are_refused(smooth, kind, place, values):
+    for value in values:
+        proof = json.loads(json.dumps(smooth[1]))
+        next(steps_in(proof, kind))[place] = value
+        refused(smooth[0], proof)
+
+
+@pytest.mark.parametrize("field", ["hinges", "goals"])
+@pytest.mark.parametrize("edit", [lambda x: x[:-1], lambda x: [*x, {}], lambda x: [{}] * len(x), lambda x: None])
+def test_entries_that_are_missing_or_left_over_are_refused(smooth, field, edit):
+    refused(smooth[0], smooth[1] | {field: edit(smooth[1][field])})
+
+
+@pytest.mark.parametrize(
+    "change", [("1/200", "1/2000"), ("2 + x", "2.1 + x"), ("[0, 1]", "[0, 2]"), ("1 + x", "1 - x")]
+)
+def test_a_proof_is_refused_for_a_false_statement(smooth, change):
+    refused(parse(SMOOTH.replace(*change), {"N": smooth[0].given["N"].network}), smooth[1])
+
+
+def test_a_name_cannot_be_defined_by_itself():
+    statement = parse("x in [0, 1] => N(x) <= -1", {"N": rn.affine([[1]])})
+    circular = ["name", [[2, "1"], [0, "1"]], {}]  # The new atom is 2, so the identity would be -1 = 0.
+    refused(statement, {"rule": "blocks", "hinges": [], "goals": [{"use": [["5", circular]]}]})
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_no_choice_of_identities_narrows_a_range_too_far(seed):
+    """The prover is left out: the moves are random, and the bounds must hold the network's true values."""
+    draw, N = random.Random(seed), mutant(rn.mult(1), random.Random(seed))
+    statement = parse("x in [0, 1]^2 => N(x)^2*x[0] <= 0", {"N": N})
+    ledger = Ledger(statement, itertools.repeat({}))
+    form = ledger.of(statement.conclusion.args[0])
+    values = {(a, b): forward(N, [a, b])[0] ** 2 * a for a in (0, Q(1, 3), 1) for b in (0, Q(5, 7), 1)}
+
+    def moves():
+        kinks, c = [*ledger.kinks], draw.choice(["1", "-1", "1/2", "4"])
+        return [*draw.choices(kinks, k=3), *([c, k] for k in range(len(ledger.identities)) if draw.random() < 0.3)]
+
+    for _ in range(6):
+        kink, numbers = draw.choice([*ledger.kinks]), [str(draw.randint(-2, 2)) for _ in range(3)]
+        choices = [["square", kink, []], ["quadratic", kink, *numbers], ["hinge", kink, moves(), False]]
+        choices += [["sum", moves(), draw.randint(1, 2)], ["name", [[kink, "1"], [1, numbers[0]]], {}]]
+        low, high = ledger.followed(form, {"let": [draw.choice(choices)], "bounds": [[moves(), False]]})[1]
+        assert Q(str(low)) <= min(values.values()) <= max(values.values()) <= Q(str(high))
+
+
+def test_replay_needs_no_prover(smooth, tmp_path):
+    Certificate(smooth[0], Verdict.PROVED, smooth[1]).save(tmp_path / "c.json")
+    code = "import sys; sys.modules['relucheck.provers'] = None; from relucheck.kernel import Certificate; "
+    code += "print(Certificate.load(sys.argv[1]).replay().verdict)"
+    assert subprocess.check_output([sys.executable, "-c", code, tmp_path / "c.json"], text=True) == "proved\n"
+
+
+def test_a_proof_of_format_1_keeps_its_facts(proof):
+    """It named only the rule for each block."""
+    facts = [
+        fact | {"proof": {"rule": fact["proof"]["rule"]}} if fact["proof"]["rule"] in ("blocks", "hinges") else fact
+        for fact in proof["facts"]
+    ]
+    found = upgraded(parse(COMPOSED, PARTS), proof | {"facts": facts})
+    assert [fact["text"] for fact in found.proof["facts"]] == FACTS and found.judgement.verdict == "proved"

@@ -1,83 +1,59 @@
-"""Rule `blocks`: prove a lemma about each block of a network, and combine the lemmas, without listing linear regions.
+"""Rule `blocks`: prove a statement on deep networks block by block, without listing their linear regions.
 
-The blocks are either found in the weights, as chains of folds (see `kinks`), or named by the proof's `facts`.
+A proof either has `facts` that the author stated (see `facts`), or speaks of the weights. Then `hinges` has an entry
+for each neuron, absolute value, maximum and minimum (see `ledger`), and `goals` one for each of the `parts`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import count
 
-from relucheck.base.errors import InputError
 from relucheck.kernel.arithmetic.domains import defined
-from relucheck.kernel.arithmetic.hinge_forms import box_of
-from relucheck.kernel.rules.blocks.models import Models, has_network
-from relucheck.kernel.rules.blocks.obligations import obligations
+from relucheck.kernel.arithmetic.hinge_forms import minus
+from relucheck.kernel.rules.blocks.boxes import Goal
+from relucheck.kernel.rules.blocks.facts import has_network, proved_in_turn
+from relucheck.kernel.rules.blocks.ledger import Ledger
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Expr, Link, Statement
-from relucheck.language.expr import TRUE, conjuncts, free_indices, substitute, var, walk
-from relucheck.language.values import Misuse, condition
-
-Subproof = Callable[[Statement, Proof], frozenset[str]]
-
-USUAL: Proof = {"rule": "regions"}
+from relucheck.language.arithmetic import RELATIONS, ZERO
+from relucheck.language.expr import TRUE, conjuncts, make, variables
 
 
-def check(statement: Statement, proof: Proof, subproof: Subproof) -> Judgement:
-    """Without `facts`, `proofs` holds by number the proofs of those obligations that `USUAL` does not settle."""
+def check(statement: Statement, proof: Proof, subproof: Callable[[Statement, Proof], frozenset[str]]) -> Judgement:
     if "facts" in proof:
-        return _from_facts(statement, proof, subproof)
-    models, left = Models(box_of(statement.hypotheses)), 0
-    for left, obligation in enumerate(obligations(statement, models), start=1):
-        models.rests_on |= subproof(obligation, proof.get("proofs", {}).get(str(left), USUAL))
-    detail = f"block by block, with {len(models.chains):,} chain(s) of folds as squares"
-    detail += f", and {left:,} inequalities without networks" if left > 1 else ""
-    return Judgement(Verdict.PROVED, detail, frozenset(models.rests_on))
+        rests_on = frozenset[str]().union(*(subproof(*part) for part in proved_in_turn(statement, proof)))
+        return Judgement(Verdict.PROVED, f"from {len(proof['facts'])} proved fact(s) on its blocks", rests_on)
+    ledger, left = Ledger(statement, iter(proof["hinges"])), []
+    for formula, entry in zip(parts(statement), proof["goals"], strict=True):
+        if not has_network(formula):
+            left.append((without_networks(statement, formula), entry))
+            continue
+        gap, values = ledger.followed(minus(*map(ledger.of, formula.args)), entry)
+        if not RELATIONS[formula.op](values.high, ZERO):
+            leaves = Goal.of(ledger, formula.op, gap).left_by(entry["tree"])
+            left += [(without_networks(statement, *goal.formulas()), part) for goal, part in leaves]
+    if list(ledger.script):
+        raise Refusal("the proof speaks of more neurons than there are")
+    rests_on = frozenset(ledger.rests_on).union(*(subproof(*part) for part in left))
+    return Judgement(Verdict.PROVED, f"block by block, from {len(ledger.identities):,} identities", rests_on)
 
 
-def _from_facts(statement: Statement, proof: Proof, subproof: Subproof) -> Judgement:
-    """Each fact has a `text`, and is a hypothesis from then on. Each `proof` is of a `generalised` statement."""
-    rests_on = frozenset[str]()
-    for fact in proof["facts"]:
-        goal, statement = with_fact(statement, fact["text"])
-        rests_on |= subproof(generalised(goal, fact["forget"]), fact["proof"])
-    rests_on |= subproof(generalised(statement, proof["forget"]), proof["proof"])
-    return Judgement(Verdict.PROVED, f"from {len(proof['facts'])} proved fact(s) on its blocks", rests_on)
+def parts(statement: Statement) -> Iterator[Expr]:
+    """Formulas without networks, and inequalities, which together say that the conclusion is defined and true."""
+    for formula in conjuncts(statement.conclusion):
+        if not has_network(formula):
+            yield formula
+            continue
+        if formula.op not in ("le", "lt", "eq") or has_network(needed := defined(formula)):
+            raise Refusal("a network must stand in an equation or an inequality, whose domain does not depend on it")
+        yield from [needed] * (needed is not TRUE)
+        left, right = formula.args
+        if formula.op == "eq":
+            yield from (make("le", left, right), make("le", right, left))
+        else:
+            sides = (left.args[0], -left.args[0]) if left.op == "abs" else (left,)
+            yield from (make(formula.op, side, right) for side in sides)
 
 
-def with_fact(statement: Statement, text: str) -> tuple[Statement, Statement]:
-    """The statement that the fact holds, and the statement with that fact as a hypothesis."""
-    try:
-        fact = condition(statement.read(text))
-    except (InputError, Misuse) as error:
-        raise Refusal(f"a fact cannot be read: {error}") from None
-    known = (*statement.hypotheses, *conjuncts(fact))
-    return replace(statement, links=(Link(text, fact),)), replace(statement, hypotheses=known)
-
-
-def renaming(statement: Statement, forget: str) -> dict[Expr, Expr]:
-    """A new variable for each network's output, or for each input that holds a network.
-
-    `forget` is "outputs", "inputs" or "nothing".
-    """
-    terms = []
-    if forget == "outputs":
-        terms = [part for part in walk(*statement.hypotheses, statement.conclusion) if part.op == "output"]
-    elif forget == "inputs":
-        terms = [x for part in walk(statement.conclusion) if part.op == "apply" for x in part.args if has_network(x)]
-    if any(defined(term) is not TRUE or free_indices(term) for term in terms):
-        raise Refusal("a network's input may be undefined, or lies under a sum or a supremum")
-    names = (name for k in count(1) if (name := f"y_{k}") not in statement.scope and name not in statement.variables)
-    return {term: var(next(names)) for term in dict.fromkeys(terms)}
-
-
-def generalised(statement: Statement, forget: str) -> Statement:
-    """A stronger statement, by that `renaming`. Hypotheses in which a network remains are left out."""
-    new = renaming(statement, forget)
-    hypotheses = (substitute(hypothesis, new) for hypothesis in statement.hypotheses)
-    return replace(
-        statement,
-        variables={**statement.variables, **{y.value: "real" for y in new.values()}},
-        scope={**statement.scope, **{y.value: y for y in new.values()}},
-        hypotheses=tuple(hypothesis for hypothesis in hypotheses if not has_network(hypothesis)),
-        links=tuple(Link(text, substitute(formula, new)) for text, formula in statement.links),
-    )
+def without_networks(statement: Statement, conclusion: Expr, *assumed: Expr) -> Statement:
+    plain = [h for h in statement.hypotheses if not has_network(h)] if variables(conclusion) else []
+    return replace(statement, hypotheses=(*plain, *assumed), links=(Link("what is left", conclusion),))

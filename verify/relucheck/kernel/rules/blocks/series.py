@@ -1,53 +1,51 @@
 """Taylor polynomials of a smooth expression on a box, with Lagrange's remainder, from Arb's power series."""
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import reduce
 from itertools import combinations_with_replacement
+from math import prod
 from typing import Any
 
-from flint import arb, arb_series, ctx, fmpq
+from flint import arb, arb_series, ctx
 
 from relucheck.base import budget
-from relucheck.base.precision import precision
 from relucheck.kernel.arithmetic.intervals import Interval, Unbounded
-from relucheck.kernel.rules.blocks.polynomials import Polynomial, horner
+from relucheck.kernel.rules.blocks.polynomials import Polynomial, Ranges, add, monomial, substituted
+from relucheck.language.arithmetic import ONE
 from relucheck.language.expr import Expr, walk
 from relucheck.language.operations import MANY, OPERATIONS
 
-MAX_ORDER = {1: 16, 2: 10, 3: 6, 4: 4}
-"""By the number of variables."""
+MAX_LENGTH = 10_000
 
 
-def expansion(
-    expr: Expr, x: Sequence[Expr], centre: Sequence[fmpq], steps: Sequence[Interval], tolerance: fmpq
-) -> tuple[Polynomial, Interval]:
-    """A polynomial in h, and bounds on expr(centre + h) less that polynomial, for all h within the `steps`.
-
-    Symbol -1 - i is h[i], and each step holds 0. Raises `Unbounded` unless the remainder comes within the tolerance.
-    """
-    with precision(80 + tolerance.q.bit_length() - min(tolerance.p.bit_length(), tolerance.q.bit_length())):
-        h = [arb(step.low).union(arb(step.high)) for step in steps]
-        # The remainder of order n is coefficient n of t -> expr(y + t h), for some y in the box.
-        lines = {v: [c + step, step] for v, c, step in zip(x, map(arb, centre), h, strict=True)}
-        remainders = _coefficients(expr, lines, MAX_ORDER[len(x)] + 1)
-        n = next((n for n, r in enumerate(remainders) if n and r.absolute().high <= tolerance), 0)
-        if not n:
-            raise Unbounded("the remainder is too large")
-        # With h[i] = t^weights[i], each monomial of degree below n has its own power of t, below those of the others.
-        weights = [n ** (len(x) - 1) + (n ** (i - 1) if i else 0) for i in range(len(x))]
-        curves = {v: [arb(c), *[0] * (w - 1), 1] for v, c, w in zip(x, centre, weights, strict=True)}
-        coefficients = _coefficients(expr, curves, n ** len(x))
-    p, error = {}, remainders[n]
-    for degree in range(n):
-        for monomial in combinations_with_replacement(range(-len(x), 0), degree):
-            low, high = coefficients[sum(weights[-1 - symbol] for symbol in monomial)]
-            size = horner({monomial: (high - low) / 2}, lambda symbol: steps[-1 - symbol]).absolute().high
-            p[monomial], error = (low + high) / 2, error.plus(Interval(-size, size))
-    return {monomial: c for monomial, c in p.items() if c}, error.binary().rational()
+def remainders(expr: Expr, axes: Mapping[int, Expr], ranges: Ranges, length: int) -> list[Interval]:
+    """Around the centre of the box, that of order n is coefficient n of t -> expr(y + t h), for some y in the box."""
+    lines = {}
+    for atom, x in axes.items():
+        low, high = ranges[atom]
+        lines[x] = [arb(low).union(arb(high)), arb((low - high) / 2).union(arb((high - low) / 2))]
+    return [Interval.of(c).rational() for c in _coefficients(expr, lines, length)]
 
 
-def _coefficients(expr: Expr, inputs: Mapping[Expr, list[Any]], length: int) -> list[Interval]:
+def expansion(expr: Expr, axes: Mapping[int, Expr], ranges: Ranges, n: int) -> Polynomial:
+    """A polynomial of degree below n, in the atoms of the variables, which is at least `expr` on the box."""
+    if not n or n ** len(axes) > MAX_LENGTH:
+        raise Unbounded("the order of an expansion is 0, or too high")
+    centre = {atom: (ranges[atom].low + ranges[atom].high) / 2 for atom in axes}
+    # With the step t^weight along each axis, a monomial of degree below n has its own power of t, below all others.
+    weights = {atom: n ** (len(axes) - 1) + (n ** (i - 1) if i else 0) for i, atom in enumerate(axes)}
+    curves = {x: [arb(centre[atom]), *[0] * (weights[atom] - 1), 1] for atom, x in axes.items()}
+    coefficients = _coefficients(expr, curves, n ** len(axes))
+    p, excess = {}, remainders(expr, axes, ranges, n + 1)[n].high
+    for atoms in (atoms for degree in range(n) for atoms in combinations_with_replacement(axes, degree)):
+        low, high = Interval.of(coefficients[sum(map(weights.__getitem__, atoms))]).rational()
+        p[monomial(atoms)] = low
+        excess += prod((ranges[atom].high - centre[atom] for atom in atoms), start=high - low)
+    return add(substituted(p, lambda atom: add({atom: ONE}, -centre[atom], {0: ONE})), excess, {0: ONE})
+
+
+def _coefficients(expr: Expr, inputs: Mapping[Expr, list[Any]], length: int) -> list[arb]:
     """The first coefficients of the expression, with a power series for each variable."""
     values: dict[Expr, Any] = {}
     cap, ctx.cap = ctx.cap, length
@@ -74,4 +72,4 @@ def _coefficients(expr: Expr, inputs: Mapping[Expr, list[Any]], length: int) -> 
         raise Unbounded(str(error)) from None
     finally:
         ctx.cap = cap
-    return [Interval.of(c).rational() for c in [*values[expr].coeffs(), *[arb(0)] * length][:length]]
+    return [*values[expr].coeffs(), *[arb(0)] * length][:length]
