@@ -219,6 +219,7 @@ def counting():
         (Calls(lambda x: {"y": x}), "dict"),
         (Calls(lambda x: torch.manual_seed(5) and x), "random"),
         (Calls(lambda x: x * (1 + torch.is_grad_enabled())), "the module gives"),
+        (Calls(lambda x: x.clamp(-6, 6) if torch.is_grad_enabled() else x), "the module gives"),
         (Calls(lambda x: x.add_(x[:, :1])), "also reads"),
         (counting(), "keeps a state"),
         (nn.utils.spectral_norm(nn.Linear(3, 2)), "training mode"),

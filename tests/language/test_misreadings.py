@@ -68,6 +68,30 @@ from relucheck import Formula, InputError, enclose, prove, replay
         (r"x > 0; y > 0 \implies 0 \le x \wedge y \le 1", "min"),
         (r"n int \ge 1 \implies \prod_{i=1}^n i / 2 > 0", "where the prod ends"),
         (r"x > 0 \implies x \le \eqref{a} + x", "eqref"),
+        (r"x \in [0,1] \implies x \le 5e{-}4", "power of ten"),
+        (r"x \in [0,1] \implies x \le 2\mathrm{e}\!-\!3", "power of ten"),
+        (r"x \in [0,2] \implies x \le 1 \; (3-1)", "equation number"),
+        (r"x \ge 1 \, y \ge 1 \implies x \ge y", "this 1"),
+        (r"\forall t > 0 : a \le b + t \implies a \le b", "how far"),
+        (r"x \in \R \implies x \le x^2, \qquad x \ge 1", "put a hypothesis before"),
+        (r"x \in \R \implies 0 \le 1 \wedge x \le 1", "min"),
+        (r"x \in \R \implies -1 \le 0 \vee x \le 5", "max"),
+        (r"x > 0 \implies [x/2] = x/2", "lfloor"),
+        (r"x > 0 \implies x - [x + 1/2] < 0", "lfloor"),
+        (r"x > 0 \implies 2\{2x\} = 4x", "lfloor"),
+        (r"x > 1; l > 0 \implies x^{[l+1]} > x", "round brackets"),
+        (r"\pi(10^3) > 200", "looks like a function"),
+        (r"g > 0; x > 0 \implies g(2x) = 2gx", "looks like a function"),
+        (r"n \in \Z \implies \cos(n+1)\pi \le 1", "what cos applies to"),
+        (r"x \in [0,1] \implies \max x^2 = x^2", "one number"),
+        (r"x \in [0,1] \implies \max(x(1-x)) = 1/4", "one number"),
+        (r"x > 0 \implies \prod_{i=1}^3 (i+1) x = 24x", "where the prod ends"),
+        (r"x > 0; x^{\mathrm{opt}} \le 1 \implies x^{\mathrm{opt}} > 0", "raised opt"),
+        (r"x > 0; x^T x \le 1 \implies x \le 1", "raised T"),
+        *(
+            (rf"n \in \Z; k \in \{{{members}\}} \implies k > 10", "rise by 1")
+            for members in (r"0, 0.1, \dots, 1", r"0,\dots,-5", r"-1,\dots,-n", r"0,\dots,0.9", r"n,\dots,n-2")
+        ),
     ],
 )
 def test_latex_is_refused_with_its_cause(latex, cause):
@@ -88,6 +112,10 @@ def test_latex_is_refused_with_its_cause(latex, cause):
         (r"x > 0 \implies \begin{aligned} x &\le x \\ &\quad + 2 \\ &< x + 3 \end{aligned}", "proved"),
         (r"k \in \{1,2,\dots,9\} \implies {k \over 9} \le 1", "proved"),
         (r"f(t) := t^2; x > 0 \implies f(x+1) > f(x)", "proved"),
+        (r"\sqrt[3]{x} \le 1 \implies x \ge 0", "refuted"),
+        (r"\forall x \in \R : x > 1 \implies x^2 > 1", "proved"),
+        (r"x > 0 \wedge x < 1 \implies \frac12 \left[x + 1\right] < 1; [x - 1]^2 > 0", "proved"),
+        (r"k \in \{-3,\dots,-1\}; T > 0 \implies \max\{k, -2\} < 0; e^T > 1", "proved"),
         ("I := [0, 1]; x in I => x*(1 - x) <= 0", "refuted"),
         ("I := (0, 1); x in I => x*(1 - x) > 0", "proved"),
         ("I := [0, 1]; J := (I); x in J^2 => x[0]*(1 - x[0]) <= 0", "refuted"),
@@ -149,19 +177,45 @@ def test_plain_text_is_refused_with_its_cause(text, cause):
 
 
 @pytest.mark.parametrize("value", [[0, 1], (0, 1), "[0, 1]", "(0, 1)", "[0, 1)"])
-@pytest.mark.parametrize("text", ["x in I => x*(1 - x) <= 0", "sup(t*(1 - t) for t in I) <= 0"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x in I => x*(1 - x) <= 0",
+        "sup(t*(1 - t) for t in I) <= 0",
+        "all(t*(1 - t) <= 0 for t in I)",
+        "not any(t*(1 - t) > 0 for t in I)",
+        "max(t*(1 - t) for t in I) <= 0",
+    ],
+)
 def test_a_given_pair_is_not_taken_for_its_two_ends(text, value):
     with pytest.raises(InputError):
         prove(text, {"I": value})
 
 
 def test_given_names():
-    assert prove("x in {t for t in I} => x*(1 - x) == 0; all(t <= 1 for t in I)", {"I": [0, 1]})
+    assert prove("x in {t for t in I} => x*(1 - x) == 0; sum(t for t in I) == 1", {"I": [0, 1]})
     assert prove("depth(N) == depth; erf(1) == 2", {"N": rn.maximum(2), "depth": 2, "erf": Formula("2*x")})
     assert prove(r"x > 0 \implies \Gamma(x) = 2x", {"Γ": Formula("2*x")})
     for name in ("inf", "oo", "e", "π"):
         with pytest.raises(InputError, match="cannot be the name"):
             prove("true", {name: 1})
+
+
+@pytest.mark.parametrize(
+    ("name", "latex"),
+    [
+        ("abs", r"\lvert -4 \rvert = 4"),
+        ("sqrt", r"\sqrt{4} = 2"),
+        ("lg", r"\log_2 4 = 2"),
+        ("max", r"\max(1, 4) = 4"),
+        ("prod", r"\prod_{i=1}^3 i = 6"),
+        ("factorial", r"$3! = 6$"),
+        ("gamma", r"\Gamma(3) = 2"),
+    ],
+)
+def test_a_given_name_does_not_change_what_a_sign_means(name, latex):
+    assert prove(latex, {name: Formula("x + 9")})
+    assert prove(rf"\operatorname{{{name}}}(\mathrm{{z1}}) = 10", {name: Formula("x + 9"), "z1": 1})
 
 
 def test_bars_around_a_given_vector_are_refused():

@@ -76,6 +76,11 @@ def test_bad_input(text, options, message):
         relucheck.best("C", text, **options)
 
 
+def test_a_value_that_is_too_large_to_write_down_is_passed_over():
+    found = relucheck.best("n", "n int >= 1 => 2^n >= n")
+    assert (found.verdict, found.fails) == ("unknown", None) and found.holds
+
+
 def test_the_command(tmp_path):
     file = tmp_path / "best.json"
     result = CliRunner().invoke(app, ["best", "C", "x real => x*(1 - x) <= C", "--json", "--certificate", str(file)])

@@ -47,9 +47,11 @@ def from_torch(module: torch.nn.Module, shape: Sequence[int] | None = None) -> N
         for scale, point in zip(_SCALES, np.random.default_rng(0).normal(size=(len(_SCALES), *shape)), strict=True):
             x = like.new_tensor(scale * point)
             _compare(network, x, parts := _outputs(module, x.clone()), trace.epsilon)
-        with torch.enable_grad(), suppress(FormatError):  # Some modules run only without gradients.
-            parts = _outputs(module, x.clone())
-        _compare(network, x, parts, trace.epsilon)
+            tracked = parts
+            with torch.enable_grad(), suppress(FormatError):  # Some modules run only without gradients.
+                tracked = _outputs(module, x.clone())
+            if [part.tolist() for part in tracked] != [part.tolist() for part in parts]:
+                _compare(network, x, tracked, trace.epsilon)
     return network
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from relucheck.api.proving import DEFAULT_TIMEOUT, Result, check_timeout, decide, prove, statement_text
 from relucheck.api.witnesses import witness_text
 from relucheck.base import budget
-from relucheck.base.errors import InputError
+from relucheck.base.errors import InputError, StatementError
 from relucheck.base.precision import precision
 from relucheck.kernel import Judgement, Refusal, Verdict
 from relucheck.kernel.arithmetic.domains import whole
@@ -223,7 +223,13 @@ class _Search:
             text = value or _decimal(number)
             if not self._admits(text):
                 return None
-            result = prove(self.text, {**self.given, self.name: text}, hints=self.hints, timeout=None, work=self.work)
+            try:
+                given = {**self.given, self.name: text}
+                result = prove(self.text, given, hints=self.hints, timeout=None, work=self.work)
+            except StatementError:
+                if not self.decided:
+                    raise
+                return None  # It reads at other values, so this one is past a limit, as 2^n is at n = 10^8.
             if result or (result.verdict is not Verdict.UNKNOWN and not value):
                 self.decided[number] = End(text, number, result)
         return self.decided.get(number)

@@ -318,6 +318,8 @@ class Elaborator:
             raise Misuse(self._unknown_function(token))
         if contents.children[0].data == "comprehension" and name in (*MEASURES, "sum", "prod"):
             return self._over(name, *contents.children[0].children)
+        if contents.children[0].data == "comprehension" and name in ("all", "any", "max", "min"):
+            self.region(contents.children[0].children[2]).as_set()
         if name in MEASURES:
             raise Misuse(f"write {name}(EXPRESSION for x in BOX)")
         args = self.arguments(contents)

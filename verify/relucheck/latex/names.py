@@ -1,6 +1,7 @@
 """What the letters of a formula stand for: which are variables, which are functions, and what an index adds."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 from relucheck.language.syntax import GREEK, spelled
@@ -59,6 +60,7 @@ class Names:
                 raise Fault(f"{name_of(part)} is written in two ways, which may be two names: use one", part.start)
             if part.kind == "word" and (part.text in ("d", "i", "pi") or spelled(part.text) != part.text):
                 raise Fault(f"an upright {part.text} is not read: it is not the name of a variable", part.start)
+        self._check_labels(whole)
         _check_words([part for part, _ in uses], any(part.text == "=>" for part in whole), given)
 
     def _note(self, name: str, part: Part, after: Row) -> None:
@@ -89,6 +91,15 @@ class Names:
         if part.below and (part.text in self.vectors or {sign.text for sign in part.below} & self.variables):
             advice = f"an index that varies is not read, and the entries of a vector are {part.text}[0], {part.text}[1]"
             raise ambiguous(f"the index of {part.text}", advice, part.start)
+
+    def _check_labels(self, whole: Row) -> None:
+        """A word or a T that occurs only as an exponent may be a label, or a transpose."""
+        parts = [part for row in rows(whole) for part in row]
+        raised = [part.above[0] for part in parts if is_name(part) and part.above and is_single(part.above)]
+        lower = Counter(part.text for part in parts) - Counter(part.text for part in raised)
+        for part in raised if any(part.text == "=>" for part in whole) else ():
+            if (part.kind == "word" or part.text == "T") and not (lower[part.text] or part.text in self.defined):
+                raise ambiguous(f"the raised {part.text}", "declare an exponent, or lower a label", part.start)
 
     def is_function(self, name: str) -> bool:
         """Whether a round bracket after the name holds its arguments."""
