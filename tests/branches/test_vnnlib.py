@@ -13,6 +13,7 @@ import relunet as rn
 from oracles import in_z3, z3_proves
 from relucheck import InputError, prove, replay, vnnlib
 from relucheck.cli import app
+from relucheck.language.vnnlib import translated
 
 PUBLIC = Path(__file__).parents[2].parent / "shared/networks"
 NETWORK = rn.fan(rn.maximum(2), rn.norm1(2))
@@ -127,3 +128,18 @@ def test_public_nnet_cases(name, verdict):
     low, high = (list(map(Fraction, re.findall(r"[^,]+", line))) for line in path.read_text().splitlines()[3:5])
     given = {"N": rn.load(path, bare=True), "low": low, "high": high}
     assert prove("x in R^6; low <= x <= high => N(x) > 0", given, timeout=None, work=3e7).verdict == verdict
+
+
+DECLARED = "(declare-const X_0 Real) (declare-const Y_0 Real) (assert (>= Y_0 0))"
+
+
+@pytest.mark.parametrize("command", ["check-sat", "exit"])
+def test_an_assertion_after_the_question_is_refused(command):
+    with pytest.raises(InputError, match="no part of the property"):
+        translated(f"{DECLARED} ({command}) (assert false)", rn.squaring(1))
+
+
+@pytest.mark.parametrize("remark", ['"a) (assert false) (set-info :b c"', "|see 1); (assert false)\n|"])
+def test_what_is_quoted_asserts_nothing(remark):
+    plain, remarked = (translated(t, rn.squaring(1)) for t in (DECLARED, f"(set-info :source {remark}) {DECLARED}"))
+    assert plain.statement == remarked.statement

@@ -77,6 +77,7 @@ from relucheck import Formula, InputError, enclose, prove, replay
         (r"x \in \R \implies 0 \le 1 \wedge x \le 1", "min"),
         (r"x \in \R \implies -1 \le 0 \vee x \le 5", "max"),
         (r"x > 0 \implies [x/2] = x/2", "lfloor"),
+        (r"x > 0 \implies 2[(x+1)/2] = x + 1", "lfloor"),
         (r"x > 0 \implies x - [x + 1/2] < 0", "lfloor"),
         (r"x > 0 \implies 2\{2x\} = 4x", "lfloor"),
         (r"x > 1; l > 0 \implies x^{[l+1]} > x", "round brackets"),

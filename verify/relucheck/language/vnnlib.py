@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 MAX_NESTING = 40
 
-_TOKEN = re.compile(r";[^\r\n]*|[()]|[^\s();\[]*\s*\[[^\]();]{0,200}\]|[^\s();]+")
+_TOKEN = re.compile(r';[^\r\n]*|"[^"]*"|\|[^|]*\||[()]|[^\s();\[]*\s*\[[^\]();]{0,200}\]|[^\s();]+')
 _NUMBER = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(e[+-]?\d+)?", re.ASCII)
 _NAME = re.compile(r"([xy])_(0|[1-9]\d{0,8})", re.ASCII)
 _RELATIONS = {"<=": "<=", ">=": ">=", "<": "<", ">": ">", "=": "==", "==": "==", "!=": "!="}
@@ -63,8 +63,11 @@ class Translation:
 
 def translated(text: str, network: "Network") -> Translation:
     """The property in a text, for this network."""
-    reader, assertions = _Reader(), []
+    reader, assertions, asked = _Reader(), [], False
     for command in _terms(text):
+        asked = asked or command.head in ("check-sat", "exit")
+        if command.head == "assert" and asked:
+            raise command.fault("this assertion stands after (check-sat) or (exit), so it is no part of the property")
         if command.head == "assert" and len(command.parts) == 2:
             assertions += reader.conjuncts(command.parts[1])
         elif command.head not in _IGNORED:

@@ -223,8 +223,8 @@ class _Reader:
     def _check_grouping(self, part: Part, beside: bool) -> None:
         """Square and curly brackets that group nothing may be the whole and the fractional part of a number."""
         if part.kind == "group" and part.text in ("[]", "{}") and set(_signs(part.rows[0])) <= set("+-*/!"):
-            needed = part.above or (beside and _is_sum(part.rows[0]))
-            if not needed and not any(is_round(inner) for inner in part.rows[0]):
+            row = part.rows[0]
+            if not (part.above or (_is_sum(row) and (beside or any(map(is_round, row))))):
                 raise ambiguous("...".join(part.text), r"use round brackets, or \lfloor and \rfloor", part.start)
 
     def _check_neighbours(self, last: Part, pending: deque[Part]) -> None:
