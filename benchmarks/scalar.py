@@ -1,4 +1,4 @@
-"""Decides scalar_inequalities.txt with relucheck, Z3 and cvc5, and prints the table of docs/scalar.md.
+"""Decides scalar_inequalities.txt with relucheck, Z3 and cvc5, and prints a table for docs/performance.md.
 
 Each tool gets the same parsed statement, in a process of its own, and the same limit in CPU seconds. The peers get the
 direct encoding: their own exp, sin, cos and powers, a logarithm as the inverse of exp, and recursive definitions for

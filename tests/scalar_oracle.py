@@ -56,7 +56,7 @@ def operation(op, a, b=None):
     if op in ("exp", "sin", "cos", "gamma") and abs(a) > 10**30:
         raise Beyond
     special = {"pow": lambda: power(a, b), "neg": lambda: -a, "abs": lambda: abs(a), "lg": lambda: mp.log(a, 2)}
-    result = special[op]() if op in special else getattr(mp, op)(a)
+    result = special[op]() if op in special else getattr(mp, op.replace("arctan", "atan"))(a)
     if op in ("pow", "exp") and 0 < abs(result) < 1e-90:
         raise Beyond
     return result

@@ -5,17 +5,21 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from flint import ctx
 
+from relucheck.base.precision import precision
+from relucheck.kernel import check
 from relucheck.kernel.arithmetic.derivatives import derivative, regular
 from relucheck.kernel.arithmetic.domains import defined
 from relucheck.kernel.rules.scalar import root
+from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.kernel.rules.scalar.lemmas import LEMMAS, lemma
 from relucheck.kernel.rules.scalar.signs import NEGATIVE, POSITIVE, ZERO
 from relucheck.kernel.verdicts import Refusal
-from relucheck.language import parse
+from relucheck.language import Link, Statement, parse
 from relucheck.language.arithmetic import TooLarge
-from relucheck.language.expr import var
+from relucheck.language.expr import TRUE, var
+from relucheck.provers.scalar import library
+from relucheck.provers.scalar.sketches import EVIDENT, Sketch, written
 from scalar_oracle import Beyond, Undefined, compare, mp, outcome, points, value
 
 
@@ -37,14 +41,26 @@ def test_lemma(name):
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [
-        ("bernoulli", "p >= 1", "p >= 0.9"),
-        ("gamma_order", "3/2", "1"),
+        ("wendel", "s <= 1", "s <= 2"),
+        ("arctan_bound", "< pi/2", "< 3/2"),
         ("stirling", "360", "400"),
-        ("integer", "int", ""),
+        ("binomial_part", "x <= 1", "x"),
     ],
 )
 def test_the_oracle_catches_a_wrong_lemma(name, old, new):
     assert outcomes(parse(LEMMAS[name].replace(old, new)))["fails"]
+
+
+@pytest.mark.parametrize("name", library.PROVED)
+def test_the_kernel_checks_each_lemma_of_the_library(name):
+    statement = library.statement_of(name)
+    with precision():
+        context = root(statement).context
+        sketch = library.use(Sequent(context, TRUE), name, list(map(var, statement.variables)))
+        true = Statement(statement.variables, statement.hypotheses, (Link("", TRUE),))
+        proof = Sketch("instance", sketch.args, [sketch.premises[0], *[EVIDENT] * (len(sketch.premises) - 1)])
+    assert check(true, written([proof])).verdict == "proved"
+    assert name not in LEMMAS
 
 
 LEAVES = ["x", "y", "n", "x", "y", "n", "1", "2", "1/2", "3", "pi", "e", "0"]
@@ -52,6 +68,7 @@ SHAPES = [
     *["(# + #)", "(# - #)", "(#*#)", "(#/#)"] * 3,
     *["(#)^(#)", "(#)^2", "(#)^(1/2)", "(#)^(-1)", "(#)^(-3/2)", "(#)^n", "2^(#)", "(-#)", "ind(# <= #)"],
     *[f"{f}(#)" for f in ["sqrt", "ln", "lg", "exp", "abs", "floor", "ceil", "sin", "cos", "gamma", "factorial"]],
+    *["arctan(#)", "erf(#)"],
     *["max(#, #)", "min(#, #)", "binomial(n, #)", "sum(#*i + # for i in 1..n)", "prod(# + i for i in 0..n + 1)"],
 ]
 HYPOTHESES = ["x > 0", "x >= 0", "x < 0", "y > x", "y >= 1", "0 < y <= 1", "n >= 0", "n >= 1", "x*y > 0", "x^2 <= 4"]
@@ -87,11 +104,11 @@ def at(expr, point):
 def test_normal_forms_signs_and_ranges(seed):
     compared = 0
     for statement, expr, places in random_terms(seed, 150):
-        with ctx.workprec(128):
+        with precision():
             try:
                 context = root(statement).context
                 p = context.poly(expr)
-                signs, (low, high), whole = context.sign(p), context.estimate(p)[0], context.integer(p)
+                signs, (low, high), whole = context.sign(p), context.estimate(p)[0].binary(), context.integer(p)
             except (Refusal, TooLarge):
                 continue
         assert not (places and context.contradictory), statement.text
@@ -139,8 +156,11 @@ def test_derivatives():
         except Refusal:
             continue
         for point in (p for p in places if at(smooth, p) and (y := at(expr, p)) is not None and abs(y) < 1e9):
-            up, down = (value(expr, {**point, "x": point["x"] + step}) for step in (h, -h))
-            exact = value(slope, point)
+            try:
+                up, down = (value(expr, {**point, "x": point["x"] + step}) for step in (h, -h))
+                exact = value(slope, point)
+            except Beyond:
+                continue
             assert abs((up - down) * 10**45 / 2 - exact) <= 1e-20 * max(abs(exact), 1), (expr, point)
             compared += exact != 0
     assert compared > 50

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,18 @@ def test_z3_is_stopped_at_the_deadline():
 
 def test_z3_is_stopped_after_its_own_seconds():
     assert solver.ask(ENDLESS, 0.3) == ""
+
+
+def test_each_thread_gets_its_own_answers():
+    def echoed(k):
+        return solver.ask(f'(echo "{k}")', 60).strip()
+
+    solver.stop()
+    before = children(os.getpid())
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(echoed, range(30))) == list(map(str, range(30)))
+    solver.stop()
+    assert set(children(os.getpid())) <= set(before)
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])

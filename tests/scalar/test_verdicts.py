@@ -1,14 +1,23 @@
 """Verdicts of the scalar prover, each replayed by the kernel and held against 150-digit evaluation."""
 
 import json
+import math
 import random
+import re
 from fractions import Fraction
 
 import pytest
 from flint import fmpz
 
 from relucheck import Certificate, InputError, prove, replay
+from relucheck.base.precision import precision
+from relucheck.kernel import check
+from relucheck.kernel.rules.scalar import root
 from relucheck.language import parse
+from relucheck.provers.scalar.proof_search import FORCED, ProofSearch
+from relucheck.provers.scalar.sketches import step, written
+from relucheck.provers.scalar.tactics import TACTICS
+from relucheck.provers.scalar.tactics.calculus import from_both_ends
 from scalar_oracle import outcome, points
 
 WORK = 6_000_000
@@ -27,6 +36,15 @@ TWINS = {
     "indicator": ("z real => ind(z <= 0) <= lg(1 + exp(-z))", "lg", "ln"),
     "sin": ("0 <= x <= pi/2 => sin(x) >= 2*x/pi", "2*x", "2.001*x"),
     "cos": ("-pi/2 <= x <= pi/2 => cos(x) <= exp(-x^2/2)", "/2", "/1.9"),
+    "arctan": ("x real => arctan(x) < pi/2", "pi/2", "1.57"),
+    "arctan from below": ("x > 0 => arctan(x) > x/(1 + x^2)", "x^2", "x^2/4"),
+    "erf": ("x >= 0 => erf(x) <= 2*x/sqrt(pi)", "2*x", "1.99*x"),
+    "bound on erf": ("x in [-5, inf) => erf(x) > -1", "-1", "-0.999"),
+    "inverse of ln": ("x > 0; ln(x) < 2 => x < exp(2)", "2", "1.999"),
+    "inverse of ln, from below": ("x > 0; ln(x) >= 2 => x >= exp(2)", "2", "2.001"),
+    "inverse of exp": ("x real; 2^x < 5 => x < lg(5)", "5", "4.999"),
+    "inverse of arctan": ("x real; y real; arctan(x) < arctan(y) => x < y", "y", "y - 1/1000"),
+    "inverse of erf": ("x real; erf(x) <= erf(2) => x <= 2", "2", "1.999"),
     "factorial": ("n int >= 1 => n! <= e*n^(n + 1/2)*exp(-n)", "e*n", "2.7*n"),
     "binomial": ("n int >= 1 => binomial(2*n, n) >= 4^n/(2*sqrt(n))", "2*sqrt", "1.9*sqrt"),
     "Gamma": ("x >= 1 => gamma(x + 1) <= x^x", "x^x", "x^(x - 0.6)"),
@@ -109,9 +127,64 @@ def test_witnesses_that_sampling_would_miss(text, inside):
     assert inside(Fraction(int(fmpz(top)), int(fmpz(bottom or 1))))
 
 
-def test_an_irrational_witness():
-    result = decided("x > 0 => ln(x) < x/e")
-    assert (result.verdict, result.witness) == ("refuted", {"x": "e"})
+@pytest.mark.parametrize(
+    ("text", "verdict", "x"),
+    [
+        ("x > 0 => ln(x) < x/e", "refuted", "e"),
+        ("x in [3, 4] => sin(x) != 0", "refuted", "pi"),
+        ("x in [3, 4] => abs(sin(x)) > 0", "refuted", "pi"),
+        ("x in [3, 4] => cos(x) > -1", "refuted", "pi"),
+        ("x in [0, 1] => sin(x) != 1/2", "refuted", "1/6*pi"),
+        ("x in [3, 4] => 1/sin(x) != 0", "error", "pi"),
+    ],
+)
+def test_an_irrational_witness(text, verdict, x):
+    result = decided(text)
+    assert (result.verdict, result.witness) == (verdict, {"x": x})
+
+
+@pytest.mark.parametrize(
+    ("text", "f"),
+    [
+        ("x in [0, 1] => cos(x) != x", lambda x: math.cos(x) - x),
+        ("x in [0, 1] => (cos(x) - x)^2 > 0", lambda x: math.cos(x) - x),
+        ("x real; cos(x) == x => x > 1", lambda x: math.cos(x) - x),
+        ("x real => x^5 - x != 1", lambda x: x**5 - x - 1),
+        ("x real => erf(x) != 1/2", lambda x: math.erf(x) - 1 / 2),
+    ],
+)
+def test_a_witness_without_a_closed_form(text, f):
+    result = decided(text)
+    low, high = map(Fraction, re.fullmatch(r"a zero of .* in \[(.*), (.*)\]", result.witness["x"]).groups())
+    assert result.verdict == "refuted" and f(low) * f(high) < 0 < high - low < 0.01
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x in [3, 3.14] => sin(x) != 0",
+        "x real => erf(x) < 1",
+        "0 <= p <= 1; n int >= 1 => 1 - (1 - p)^n >= (1 - 1/e)*min(1, n*p)",
+        "sum(1/k^2 for k in 1..10^7) <= 2",
+        "x > 0; ln(x) == 2 => x == exp(2)",
+        "x > 1; ln(ln(x)) < 2 => x < exp(exp(2))",
+    ],
+)
+def test_further_true_statements(text):
+    assert decided(text)
+
+
+def test_a_concave_gap_is_least_at_an_end():
+    def proof(text):
+        statement = parse(text)
+        with precision():
+            goal = root(statement)
+            sketch = step(goal, "parts").then(-1, lambda s: from_both_ends(s, *map(statement.read, "xab")))
+            sketch = ProofSearch(goal, TACTICS[:6], [(FORCED, sketch)]).grow(300_000)
+        return sketch and check(statement, written([sketch])).verdict
+
+    assert proof("a real; b > a; a <= x <= b => (b - a)*exp(x) <= (b - x)*exp(a) + (x - a)*exp(b)") == "proved"
+    assert not proof("a real; b > a; a <= x <= b => (b - a)*exp(x) >= (b - x)*exp(a) + (x - a)*exp(b)")
 
 
 @pytest.mark.parametrize(

@@ -9,18 +9,20 @@ from relucheck.base import budget
 from relucheck.base.precision import precision
 from relucheck.kernel import Refusal
 from relucheck.kernel.arithmetic.negation import plain
-from relucheck.kernel.rules.scalar import PRECISION, root
+from relucheck.kernel.rules.scalar import root
 from relucheck.language import Statement
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.expr import MEASURES
 from relucheck.provers import networks
 from relucheck.provers.attempts import Found, attempt, within
 from relucheck.provers.scalar import hints as hinting
-from relucheck.provers.scalar.goals import Goal, written
+from relucheck.provers.scalar.goals import Goal
 from relucheck.provers.scalar.hunt import Hunt
+from relucheck.provers.scalar.proof_search import FORCED, ProofSearch
+from relucheck.provers.scalar.sketches import written
 from relucheck.provers.scalar.tactics import TACTICS
-from relucheck.provers.scalar.tree import FORCED, ProofSearch
-from relucheck.provers.scalar.witnesses import Guess, confirmed, solved
+from relucheck.provers.scalar.witnesses import confirmed, solved
+from relucheck.provers.scalar.zeros import Guess, zeros
 
 MAX_VARIABLES = 40
 CONFIRMATION = 8_000_000
@@ -36,7 +38,7 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     if statement.operations & {*MEASURES, "apply"} or len(statement.variables) > MAX_VARIABLES:
         return networks.search(statement, None)
     try:
-        with precision(PRECISION):
+        with precision():
             return _in_turns(statement, read)
     except (Refusal, TooLarge, RecursionError):
         return networks.search(statement, None)
@@ -44,19 +46,19 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
 
 def _in_turns(statement: Statement, hints: Sequence[hinting.Hint]) -> Found | None:
     sequent, names = root(statement), list(statement.variables)
-    tree = ProofSearch(sequent, TACTICS, [(2 * FORCED, hinting.planned(sequent, hints))])
-    guesses = _guesses(statement, tree.root.goal, names)
+    prover = ProofSearch(sequent, TACTICS, [(2 * FORCED, hinting.sketched(sequent, hints))])
+    guesses = _guesses(statement, prover.root.goal, names)
     credit = 1.0  # The hunt gets a quarter of the work. It cannot always pause in time, and then sits out some turns.
     for turn in count():
         work = FIRST_TURN * 2 ** min(turn, 6)
         credit += work / 3 if turn else 0
         with budget.limit(work=_UNLIMITED) as meter:
-            if credit > 0 and not tree.root.plan and (found := _hunted(statement, guesses, credit)):
+            if credit > 0 and not prover.root.proof and (found := _hunted(statement, guesses, credit)):
                 return found
         credit -= _UNLIMITED - meter.work
-        if plan := tree.grow(work):
-            return attempt(statement, written(plan))
-        if tree.exhausted:
+        if sketch := prover.grow(work):
+            return attempt(statement, written([sketch]))
+        if prover.exhausted:
             break
     return _hunted(statement, guesses, LAST_HUNT)
 
@@ -64,12 +66,16 @@ def _in_turns(statement: Statement, hints: Sequence[hinting.Hint]) -> Found | No
 def _guesses(statement: Statement, goal: Goal, names: list[str]) -> Iterator[Guess | None]:
     """Points worth trying, with None for a pause."""
     if not names:
-        yield {}
+        yield Guess({})
         return
-    sampled = Hunt(goal.sequent, plain(statement.conclusion), names).candidates()
+    hunt = Hunt(goal.sequent, plain(statement.conclusion), names)
+    sampled = (None if point is None else Guess(point) for point in hunt.candidates())
     yield from islice(sampled, 6 + 4 * min(len(names), 4))
     with suppress(Refusal, TooLarge):
         yield from solved(goal, names)
+    yield None
+    with suppress(Refusal, TooLarge):
+        yield from zeros(goal, names)
     yield from sampled
 
 

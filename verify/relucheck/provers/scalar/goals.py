@@ -1,85 +1,31 @@
-"""Goals, and plans: proofs that may still have open goals as leaves."""
+"""A goal, with what the tactics ask about it."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from relucheck.base import budget
-from relucheck.kernel import Proof, Refusal
+from relucheck.kernel.arithmetic.intervals import Interval
 from relucheck.kernel.rules.scalar.context import SIGNS, Context, Sequent
 from relucheck.kernel.rules.scalar.polynomials import Atom, Poly, as_fmpq, factored
 from relucheck.kernel.rules.scalar.signs import ANY, NEGATIVE, NONZERO, POSITIVE
-from relucheck.kernel.rules.scalar.steps import STEPS
 from relucheck.language import Expr
-from relucheck.language.arithmetic import TooLarge
-from relucheck.language.expr import make, num, variables, walk
-from relucheck.provers.scalar.sample_values import ZERO, Column, Columns
+from relucheck.language.expr import make, num, var, variables
+from relucheck.language.operations import FUNCTIONS, OPERATIONS
+from relucheck.provers.scalar import library
+from relucheck.provers.scalar.sample_values import ZERO, Samples, Values
 from relucheck.provers.scalar.sampling import samples
+from relucheck.provers.scalar.sketches import Sketch, step
 from relucheck.provers.scalar.solving import deep_atoms
 
 NOTHING, UNIT = Poly.number(0), Poly.number(1)
+CURVES = frozenset(op for op in FUNCTIONS if OPERATIONS[op].slope)
+"""The smooth functions of one number."""
 _WEIGHTS = {
     **{"var": 0, "pi": 0, "divisor": 0.2, "base": 0.5, "ln": 0.7, "exp": 1, "sin": 1, "cos": 1},
     **{"abs": 1, "max": 1.2, "min": 1.2, "ind": 1.2, "floor": 2, "ceil": 2, "gamma": 2, "sum": 3, "opaque": 3},
 }
-
-
-@dataclass(eq=False)
-class Sketch:
-    """One step of the kernel, with a plan or an open goal for each of its premises."""
-
-    name: str
-    args: tuple[Any, ...]
-    premises: list["Sketch | Sequent"]
-
-    def leaves(self) -> Iterator[Sequent]:
-        for premise in self.premises:
-            yield from premise.leaves() if isinstance(premise, Sketch) else [premise]
-
-    def then(self, which: int | Expr, how: Callable[[Sequent], "Sketch | None"]) -> "Sketch":
-        """Go on with one premise, chosen by its place or by its goal. It stays open if `how` fails."""
-        for k, premise in enumerate(self.premises):
-            if isinstance(premise, Sequent) and (premise.goal is which or which in (k, k - len(self.premises))):
-                self.premises[k] = how(premise) or premise
-        return self
-
-
-Move = tuple[float, Sketch | None]
-"""A plan with a handicap in bits: one more bit halves its share of the work."""
-
-
-def step(sequent: Sequent, name: str, *args: Any) -> Sketch | None:
-    """Let the kernel apply a step."""
-    try:
-        return Sketch(name, args, list(STEPS[name][0](sequent, *args)))
-    except (Refusal, TooLarge):
-        return None
-
-
-def written(plan: Sketch, **more: Any) -> Proof:
-    """A plan without open goals as JSON data, with any further entries of the proof."""
-    rows: dict[Expr, int] = {}
-    terms: list[list[Any]] = []
-
-    def encoded(arg: Any) -> Any:
-        if not isinstance(arg, Expr):
-            return [encoded(item) for item in arg] if isinstance(arg, list | tuple) else arg
-        for part in () if arg in rows else walk(arg):
-            if part not in rows:
-                rows[part] = len(terms)
-                terms.append([part.op, str(part.value) if part.op == "num" else part.value, *map(rows.get, part.args)])
-        return rows[arg]
-
-    steps, pending = [], list[Sketch | Sequent]([plan])
-    while pending:
-        top = pending.pop()
-        assert isinstance(top, Sketch)
-        budget.spend(5)
-        steps.append([top.name, *map(encoded, top.args)])
-        pending += reversed(top.premises)
-    return {"rule": "scalar", **{key: encoded(value) for key, value in more.items()}, "steps": steps, "terms": terms}
 
 
 def nonnegative(p: Poly | Expr, strict: bool = False) -> Expr:
@@ -94,16 +40,14 @@ def size(*polys: Poly) -> float:
     return len({x for p in polys for x in p.variables}) + weights + math.log2(1 + sum(map(len, polys)))
 
 
-def never_negative(column: Column, strict: bool = False) -> bool:
-    return not any(map(ZERO.__ge__ if strict else ZERO.__gt__, column))
+def never_negative(values: Values, strict: bool = False) -> bool:
+    return not any(map(ZERO.__ge__ if strict else ZERO.__gt__, values))
 
 
 @dataclass(eq=False)
 class Goal:
-    """A sequent, with what the tactics ask about it."""
-
     sequent: Sequent
-    sampled: dict[tuple[Context, frozenset[str]], Columns] = field(repr=False)
+    sampled: dict[tuple[Context, frozenset[str]], Samples] = field(repr=False)
     """Shared between the goals of one search."""
 
     def __post_init__(self) -> None:
@@ -154,8 +98,8 @@ class Goal:
         """Divide the gap by something positive, and go on with the quotient."""
         if self.formula is nonnegative(quotient, self.strict):
             return how(self.sequent)
-        plan = self.combination(NOTHING, divisor, quotient, True)
-        return plan and plan.then(nonnegative(quotient, self.strict), how)
+        sketch = self.combination(NOTHING, divisor, quotient, True)
+        return sketch and sketch.then(nonnegative(quotient, self.strict), how)
 
     @cached_property
     def size(self) -> float:
@@ -166,11 +110,15 @@ class Goal:
         return own + 0.7 * (size(*polys, *near) - own) if near else own
 
     @cached_property
-    def points(self) -> Columns:
+    def points(self) -> Samples:
         names = variables(*self.context.hypotheses, self.formula)
         if (key := (self.context, frozenset(names))) not in self.sampled:
             self.sampled[key] = samples(self.context, names)
         return self.sampled[key]
+
+    def range(self, x: str) -> Interval:
+        """What is known of a variable, with binary ends."""
+        return self.context.estimate(self.context.poly(var(x)))[0].binary()
 
     def seems(self, p: Poly, strict: bool = False) -> bool:
         """Whether no sample shows that `p` can be negative or, if `strict`, 0."""
@@ -178,8 +126,8 @@ class Goal:
 
     def sign(self, p: Poly) -> int:
         """1 if `p` seems never to be negative, -1 if never positive, and otherwise 0."""
-        column = self.points.poly(p)
-        return 1 if never_negative(column) else -1 if not any(map(ZERO.__lt__, column)) else 0
+        values = self.points.poly(p)
+        return 1 if never_negative(values) else -1 if not any(map(ZERO.__lt__, values)) else 0
 
     def step(self, name: str, *args: Any) -> Sketch | None:
         return step(self.sequent, name, *args)
@@ -196,10 +144,10 @@ class Goal:
 
 def by_lemma(sequent: Sequent, name: str, values: Iterable[Poly | Expr]) -> Sketch | None:
     """A lemma whose conclusion is the goal."""
-    plan = step(sequent, "lemma", name, [value.expr if isinstance(value, Poly) else value for value in values])
-    last = plan.premises[-1] if plan and plan.premises else None
+    sketch = library.use(sequent, name, [value.expr if isinstance(value, Poly) else value for value in values])
+    last = sketch.premises[-1] if sketch and sketch.premises else None
     again = isinstance(last, Sequent) and last.context is not sequent.context
-    return None if isinstance(last, Sequent) and again and not last.context.evident(last.goal) else plan
+    return None if isinstance(last, Sequent) and again and not last.context.evident(last.goal) else sketch
 
 
 def comparisons(formula: Expr) -> list[Expr]:

@@ -6,20 +6,21 @@ from dataclasses import replace
 from functools import partial
 
 from relucheck.base.errors import InputError
-from relucheck.kernel.arithmetic.domains import defined
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.kernel.rules.scalar.knowledge import defining
 from relucheck.kernel.rules.scalar.signs import POSITIVE
+from relucheck.kernel.rules.scalar.steps import assumptions
 from relucheck.language import Expr, Statement, parse
 from relucheck.language.expr import var, variables
 from relucheck.language.values import Misuse, condition, scalar
-from relucheck.provers.scalar.goals import Sketch, nonnegative, step
+from relucheck.provers.scalar.goals import nonnegative
+from relucheck.provers.scalar.sketches import Sketch, step
 from relucheck.provers.scalar.tactics.integers import inductions
 from relucheck.provers.scalar.tactics.variables import changed, generalised
 
 Hint = Callable[[Sequent], tuple[Sketch | None, Sequence[int]]]
-"""It gives a plan, and the places of the premises to which the later hints apply."""
+"""It gives a sketch, and the places of the premises to which the later hints apply."""
 
 FORMS = (
     "'cases CONDITION', 'lemma CONDITION', 'lemma HYPOTHESES => CONCLUSION at x := VALUE; y := VALUE', "
@@ -42,15 +43,15 @@ def read(statement: Statement, hints: Sequence[str]) -> list[Hint]:
     return found
 
 
-def planned(sequent: Sequent, hints: Sequence[Hint]) -> Sketch | None:
+def sketched(sequent: Sequent, hints: Sequence[Hint]) -> Sketch | None:
     """The hints one after another. One that does not apply is passed over."""
     if not hints:
         return None
-    plan, onwards = hints[0](sequent)
-    for k in onwards if plan else ():
-        assert plan
-        plan.then(k, partial(planned, hints=hints[1:]))
-    return plan or planned(sequent, hints[1:])
+    sketch, onwards = hints[0](sequent)
+    for k in onwards if sketch else ():
+        assert sketch
+        sketch.then(k, partial(sketched, hints=hints[1:]))
+    return sketch or sketched(sequent, hints[1:])
 
 
 def _cases(statement: Statement, text: str) -> tuple[Hint, Statement]:
@@ -69,8 +70,7 @@ def _lemma(statement: Statement, text: str) -> tuple[Hint, Statement]:
     if unknown := texts.keys() - lemma.variables.keys():
         raise Misuse(f"the lemma has no variable {min(unknown)!r:.40}")
     values = [scalar(statement.read(value)) for value in texts.values()]
-    integers = [name for name, kind in lemma.variables.items() if kind == "int"]
-    hypotheses = [formula for h in lemma.hypotheses for formula in (defined(h), h)]
+    integers, hypotheses = assumptions(lemma)
     return lambda s: (
         step(s, "instance", integers, hypotheses, lemma.conclusion, list(texts), values),
         (-1,),

@@ -17,7 +17,7 @@ from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language import Expr
 from relucheck.language.arithmetic import RELATIONS, TooLarge
 from relucheck.language.expr import free_indices, num, substitute, variables, walk
-from relucheck.provers.scalar.sample_values import NAN, ONE, ZERO, Column, Columns, rational, sign, simplest
+from relucheck.provers.scalar.sample_values import NAN, ONE, ZERO, Samples, Values, rational, sign, simplest
 from relucheck.provers.scalar.sampling import Choice, Layout, Place, line
 
 _FAR = arb(10) ** 9
@@ -39,7 +39,7 @@ class Hunt:
         self.layout = self.declared = Layout(self.context, self.names)
         self.longest = 40
         self.strict = any(part.op in ("lt", "ne") for part in walk(conclusion))
-        self.suspects: list[Place] = []
+        self.failing: list[Place] = []
         self.ties: list[Place] = []
 
     def _moving(self) -> list[str]:
@@ -59,7 +59,7 @@ class Hunt:
             while more:
                 with precision(bits):
                     more = next(work, False) is None
-                    places, self.suspects, self.ties = self.suspects[:3] + self.ties[:2], [], []
+                    places, self.failing, self.ties = self.failing[:3] + self.ties[:2], [], []
                     points = [p for place in places for how in _ROUNDINGS if (p := self._exact(place, how))]
                 for point in points:
                     if (key := frozenset(point.items())) not in seen:
@@ -69,7 +69,7 @@ class Hunt:
 
     def doubts(self) -> bool:
         """Whether a short hunt finds a point at which the goal seems to fail."""
-        return any(self.suspects for _ in self._round(0, 16))
+        return any(self.failing for _ in self._round(0, 16))
 
     def _order(self, turn: int) -> Layout:
         """The order of declaration if each hypothesis can be solved in it, and now and then another."""
@@ -120,18 +120,18 @@ class Hunt:
             step = hessian.solve(slopes, nonstop=True)
             trials = [moved(*((i, step[i, 0] * share) for i in range(n))) for share in (1, 0.5, 0.2, 0.03, 2)]
             better = [(m.mid(), k) for k, m in enumerate(self._margins(trials, relative)[0]) if m < here]
-            if self.suspects or not better:
+            if self.failing or not better:
                 return
             place = trials[min(better, key=lambda pair: pair[0])[1]]
 
-    def _margin(self, points: Columns, formula: Expr, relative: bool) -> Column:
+    def _margin(self, points: Samples, formula: Expr, relative: bool) -> Values:
         """How far a formula is from failing."""
         if formula.op in ("and", "or", "true", "false"):
-            columns = [self._margin(points, part, relative) for part in formula.args]
+            margins = [self._margin(points, part, relative) for part in formula.args]
             join = arb.min if formula.op == "and" else arb.max
-            result = columns[0] if columns else [ONE if formula.op == "true" else -ONE] * points.size
-            for column in columns[1:]:
-                result = list(map(join, result, column))
+            result = margins[0] if margins else [ONE if formula.op == "true" else -ONE] * points.size
+            for other in margins[1:]:
+                result = list(map(join, result, other))
             return result
         gaps = points.gap(formula)
         if relative:
@@ -147,12 +147,12 @@ class Hunt:
             [-abs(gap) for gap in gaps] if formula.op == "eq" else list(map(abs, gaps)) if formula.op == "ne" else gaps
         )
 
-    def _margins(self, places: Sequence[Place], relative: bool) -> tuple[Column, Columns]:
+    def _margins(self, places: Sequence[Place], relative: bool) -> tuple[Values, Samples]:
         """The margin at each place that meets the hypotheses. Places at which the statement seems to fail are noted."""
-        points = self.layout.columns(places, self.longest)
+        points = self.layout.at(places, self.longest)
         margins, valid = self._margin(points, self.conclusion, relative), self.layout.valid(points)
         failing = [k for k, fails in enumerate(points.fails(self.goal)) if fails and valid[k]]
-        self.suspects += [places[k] for k in failing[:: 1 + len(failing) // 3]]
+        self.failing += [places[k] for k in failing[:: 1 + len(failing) // 3]]
         if self.strict:
             self.ties += [places[k] for k, m in enumerate(margins) if valid[k] and sign(m) == 0][:1]
         return [m if ok else NAN for m, ok in zip(margins, valid, strict=True)], points
@@ -161,7 +161,7 @@ class Hunt:
         """Vary one choice over its whole range. Returns the place with the least margin that is not a tie."""
         axis, best = self.layout.axes[k], list[tuple[arb, Choice]]()
 
-        def evaluated(choices: Sequence[Choice]) -> tuple[Column, Columns]:
+        def evaluated(choices: Sequence[Choice]) -> tuple[Values, Samples]:
             margins, points = self._margins([(*place[:k], choice, *place[k + 1 :]) for choice in choices], relative)
             best.extend([(m.mid(), choice) for m, choice in zip(margins, choices, strict=True) if m > ZERO])
             return margins, points
@@ -182,25 +182,25 @@ class Hunt:
                     if None not in (a, b) and a != b
                 ]
                 changes += found[:2] + self.random.sample(found[2:], min(len(found[2:]), 2 * fine))
-        if self.suspects:
+        if self.failing:
             return place
         dips.sort(key=lambda dip: dip[0])
-        spans = [dip[1:] for dip in dips[: 2 * fine if deep else 2]]
+        brackets = [dip[1:] for dip in dips[: 2 * fine if deep else 2]]
         for _ in range(ctx.prec // 6 if deep else 5):
-            if not spans or self.suspects:
+            if not brackets or self.failing:
                 break
-            runs = [_divided(low, high, 8) for low, high in spans]
-            margins, spans = evaluated([choice for run in runs for choice in run])[0], []
+            runs = [_divided(low, high, 8) for low, high in brackets]
+            margins, brackets = evaluated([choice for run in runs for choice in run])[0], []
             for n, run in enumerate(runs):
                 own = margins[9 * n : 9 * n + 9]
                 j = min(range(9), key=lambda j: own[j].mid() if own[j].is_finite() else _FAR)
                 spread = max((m.mid() for m in own if m.is_finite()), default=ZERO) - own[j]
                 flat = own[j] > 20 * spread and all(m.is_finite() for m in own)
                 if not flat and not _narrow(run[0], run[-1], axis.whole):
-                    spans.append((run[max(j - 1, 0)], run[min(j + 1, 8)]))
+                    brackets.append((run[max(j - 1, 0)], run[min(j + 1, 8)]))
         changes = self.random.sample(changes, min(len(changes), 6 * fine))
         for _ in range(ctx.prec * 5 // 8):
-            if not changes or self.suspects:
+            if not changes or self.failing:
                 break
             middles = [_divided(low, high, 2)[1] for _, low, high, _ in changes]
             points = evaluated(middles)[1]
@@ -210,12 +210,12 @@ class Hunt:
                 for j, ((part, low, high, mark), middle) in enumerate(zip(changes, middles, strict=True))
                 if not _narrow(low, high, axis.whole)
             ]
-        ends = [_simple(low, high) for low, high in [*spans, *(change[1:3] for change in changes)]]
-        if ends and not self.suspects:
+        ends = [_simple(low, high) for low, high in [*brackets, *(change[1:3] for change in changes)]]
+        if ends and not self.failing:
             evaluated(ends)
         return (*place[:k], min(best, key=lambda pair: pair[0])[1], *place[k + 1 :]) if best else place
 
-    def _marks(self, points: Columns, part: Expr) -> list[object]:
+    def _marks(self, points: Samples, part: Expr) -> list[object]:
         """Values that change where a rounding jumps or a sum changes its sign."""
         budget.spend(points.size)
         if part.op in ("floor", "ceil"):
@@ -226,8 +226,8 @@ class Hunt:
         """A point next to a place. Its values are the "simplest" that fit, or lie "inside" or on an "edge"."""
         point: dict[Expr, Expr] = {}
         for axis, choice in zip(self.layout.axes, place, strict=True):
-            columns = Columns({x: Columns({}, 1).of(value) for x, value in point.items()}, 1)
-            low, high = (columns.of(end)[0] if end else None for end in (axis.low, axis.high))
+            earlier = Samples({x: Samples({}, 1).of(value) for x, value in point.items()}, 1)
+            low, high = (earlier.of(end)[0] if end else None for end in (axis.low, axis.high))
             x = axis.value(choice, low, high)
             a, b = rational((x - 4 * x.rad()).lower()), rational((x + 4 * x.rad()).upper())
             if a is None or b is None:

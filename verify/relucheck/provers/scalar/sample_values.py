@@ -17,7 +17,7 @@ from relucheck.language import Expr
 from relucheck.language.expr import walk
 from relucheck.language.operations import OPERATIONS
 
-Column = list[arb]
+Values = list[arb]
 NAN, ZERO, ONE = arb("nan"), arb(0), arb(1)
 _HALF = arb(0.5)
 
@@ -52,24 +52,24 @@ _OWN: dict[str, Callable[..., arb]] = {
 _TRUE_AT = {"lt": (1,), "le": (0, 1), "eq": (0,), "ne": (-1, 1)}
 
 
-class Columns:
-    """Some points. `given` holds the column of each variable, and no sum of more than `longest` terms is computed."""
+class Samples:
+    """Some points. `given` holds the values of each variable, and no sum of more than `longest` terms is computed."""
 
-    def __init__(self, given: dict[Expr, Column], size: int, longest: int = 40) -> None:
+    def __init__(self, given: dict[Expr, Values], size: int, longest: int = 40) -> None:
         self.given, self.size, self.longest = given, size, longest
-        self._known: dict[Expr | Monomial, Column] = {}
+        self._known: dict[Expr | Monomial, Values] = {}
 
-    def rows(self, chosen: Sequence[int]) -> "Columns":
-        return Columns({x: [column[k] for k in chosen] for x, column in self.given.items()}, len(chosen), self.longest)
+    def rows(self, chosen: Sequence[int]) -> "Samples":
+        return Samples({x: [values[k] for k in chosen] for x, values in self.given.items()}, len(chosen), self.longest)
 
-    def of(self, expr: Expr) -> Column:
+    def of(self, expr: Expr) -> Values:
         if expr in self.given:
             return self.given[expr]
         if expr not in self._known:
             self._known[expr] = self._computed(expr)
         return self._known[expr]
 
-    def _computed(self, expr: Expr) -> Column:
+    def _computed(self, expr: Expr) -> Values:
         op = expr.op
         if op in ("num", "e", "pi"):
             return [arb(expr.value) if op == "num" else arb.const_e() if op == "e" else arb.pi()] * self.size
@@ -81,12 +81,12 @@ class Columns:
             return [NAN] * self.size
         return self._applied(op, map(self.of, expr.args))
 
-    def _applied(self, op: str, columns: Iterable[Column]) -> Column:
-        cost, function, (first, *rest) = OPERATIONS[op].cost, _OWN.get(op, OPERATIONS[op].ball), columns
+    def _applied(self, op: str, arguments: Iterable[Values]) -> Values:
+        cost, function, (first, *rest) = OPERATIONS[op].cost, _OWN.get(op, OPERATIONS[op].ball), arguments
         budget.spend(4 + self.size * cost * max(len(rest), 1) * (0.7 + (ctx.prec / 300) ** 1.4))
         return reduce(lambda a, b: list(map(function, a, b)), rest, first) if rest else list(map(function, first))
 
-    def _series(self, expr: Expr) -> Column:
+    def _series(self, expr: Expr) -> Values:
         """Neighbouring points that differ only in the upper limit share their terms, so their sums may be longer."""
         body, (index, low, high) = expr.args[0], expr.args[1].args
         used = {part: self.given[part] for part in walk(body) if part in self.given and part is not index}
@@ -94,7 +94,7 @@ class Columns:
         runs: list[list[int]] = []
         for k in range(self.size):
             if firsts[k].is_exact() and lasts[k].is_exact() and abs(firsts[k]) < 2**60:
-                same = runs and all([column[k] == column[runs[-1][0]] for column in (firsts, *used.values())])
+                same = runs and all([values[k] == values[runs[-1][0]] for values in (firsts, *used.values())])
                 runs[-1:] = [[*runs[-1], k]] if same else [*runs[-1:], [k]]
         counts, rows, indices = dict[int, int](), list[int](), list[arb]()
         for run in runs:
@@ -104,7 +104,7 @@ class Columns:
             budget.spend(6 * len(run) + most)
             rows += [run[0]] * most
             indices += [firsts[run[0]] + i for i in range(most)]
-        inner = Columns(used, self.size, min(self.longest, 20)).rows(rows)
+        inner = Samples(used, self.size, min(self.longest, 20)).rows(rows)
         inner.given[index] = indices
         join, start = (operator.add, ZERO) if expr.op == "sum" else (operator.mul, ONE)
         terms, values = iter(inner.of(body)), [NAN] * self.size
@@ -114,13 +114,13 @@ class Columns:
                 values[k] = totals[counts[k]]
         return values
 
-    def poly(self, p: Poly) -> Column:
+    def poly(self, p: Poly) -> Values:
         terms = [
             self.monomial(m) if c == 1 else self._applied("mul", [self.monomial(m), [arb(c)] * self.size]) for m, c in p
         ]
         return self._applied("add", terms) if len(terms) > 1 else terms[0] if terms else [ZERO] * self.size
 
-    def monomial(self, m: Monomial) -> Column:
+    def monomial(self, m: Monomial) -> Values:
         if m not in self._known:
             if len(m) != 1:
                 value = self._applied("mul", [self.monomial((pair,)) for pair in m]) if m else [ONE] * self.size
@@ -130,7 +130,7 @@ class Columns:
             self._known[m] = value
         return self._known[m]
 
-    def gap(self, comparison: Expr) -> Column:
+    def gap(self, comparison: Expr) -> Values:
         """The right side minus the left side."""
         budget.spend(2 + self.size / 3)
         return list(map(operator.sub, self.of(comparison.args[1]), self.of(comparison.args[0])))

@@ -15,7 +15,7 @@ from relucheck.base import budget
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, var, variables
-from relucheck.provers.scalar.sample_values import ZERO, Columns, rational, simplest
+from relucheck.provers.scalar.sample_values import ZERO, Samples, rational, simplest
 from relucheck.provers.scalar.solving import bounds
 
 SAMPLES = 48
@@ -65,7 +65,7 @@ class Layout:
             usable = [b for b in bounds(context, name) if b.value.variables <= set(names[:k])]
             self.solved += len(usable)
             whole, ends = name in context.integers, []
-            for lower, known in zip((True, False), context.estimate(context.poly(var(name)))[0], strict=True):
+            for lower, known in zip((True, False), context.estimate(context.poly(var(name)))[0].binary(), strict=True):
                 values = [b.value.expr for b in usable if b.lower == lower and not whole]
                 for b in (b for b in usable if b.lower == lower and whole):
                     rounded = make("floor" if lower == b.strict else "ceil", b.value.expr)
@@ -75,17 +75,17 @@ class Layout:
                 ends.append(make("max" if lower else "min", *values) if values else None)
             self.axes.append(Axis(var(name), whole, *ends))
 
-    def columns(self, places: Sequence[Place], longest: int = 40) -> Columns:
-        points = Columns({}, len(places), longest)
+    def at(self, places: Sequence[Place], longest: int = 40) -> Samples:
+        points = Samples({}, len(places), longest)
         for k, axis in enumerate(self.axes):
             budget.spend(10 + 2 * len(places))
             lows, highs = (points.of(end) if end else [None] * len(places) for end in (axis.low, axis.high))
             points.given[axis.x] = list(map(axis.value, [place[k] for place in places], lows, highs))
         return points
 
-    def valid(self, points: Columns) -> list[bool]:
+    def valid(self, points: Samples) -> list[bool]:
         """Where the hypotheses seem to hold."""
-        finite = [[x.is_finite() for x in column] for column in points.given.values()]
+        finite = [[x.is_finite() for x in values] for values in points.given.values()]
         return list(
             map(all, zip([True] * points.size, *finite, *map(points.truth, self.context.hypotheses), strict=True))
         )
@@ -146,9 +146,9 @@ def line(axis: Axis, reach: int, fine: int) -> list[list[Choice]]:
     return runs
 
 
-def samples(context: Context, names: Sequence[str]) -> Columns:
+def samples(context: Context, names: Sequence[str]) -> Samples:
     """Points at which to test a goal before trying to prove it. With one variable they are a grid, in order."""
-    source, order, batches = random.Random(0), list(names), list[Columns]()
+    source, order, batches = random.Random(0), list(names), list[Samples]()
     for turn in range(4):
         layout = Layout(context, order)
         if len(names) == 1:
@@ -157,7 +157,7 @@ def samples(context: Context, names: Sequence[str]) -> Columns:
             ]
         else:
             places = [layout.random(source, 24) for _ in range(SAMPLES if names else 1)]
-        points = layout.columns(places)
+        points = layout.at(places)
         batches.append(points.rows([k for k, valid in enumerate(layout.valid(points)) if valid]))
         if sum(batch.size for batch in batches) >= (SAMPLES * 2 // 3 if len(names) > 1 else 1) or not names:
             break
@@ -166,7 +166,7 @@ def samples(context: Context, names: Sequence[str]) -> Columns:
     if len(names) == 1:
         values = sorted(given[var(names[0])], key=arb.mid)
         given[var(names[0])] = [x for k, x in enumerate(values) if not k or x > values[k - 1]]
-    return Columns(given, len(given[var(names[0])]) if names else batches[0].size)
+    return Samples(given, len(given[var(names[0])]) if names else batches[0].size)
 
 
 def between(low: arb, high: arb) -> fmpq | None:

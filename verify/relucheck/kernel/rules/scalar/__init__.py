@@ -5,27 +5,27 @@ first: each is applied to the first sequent that is still open, and its premises
 
 With `"at": [VALUES, LINK, UNDEFINED]` the steps show instead that one link fails, or is undefined, at a point. That
 is for witnesses that evaluation cannot confirm: irrational ones, and those at which two irrational sides are equal.
+With `"zero": [NAME, TERM, LOW, HIGH]` as well, the variable NAME is a zero of TERM that lies from LOW to HIGH.
 """
 
 from collections.abc import Sequence
 
-from relucheck.base.precision import precision
+from relucheck.kernel.arithmetic.derivatives import regular
 from relucheck.kernel.arithmetic.domains import defined, whole
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.points import written
 from relucheck.kernel.rules.scalar.context import Context, Sequent
-from relucheck.kernel.rules.scalar.steps import STEPS
+from relucheck.kernel.rules.scalar.steps import STEPS, assumptions
 from relucheck.kernel.rules.scalar.terms import Table
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Expr, Statement
-from relucheck.language.expr import make, substitute, var, variables
+from relucheck.language.expr import make, num, substitute, var, variables
 
-PRECISION = 128
 _METHODS = {
     "cases": "case splits",
     "lemma": "lemmas",
+    "instance": "lemmas",
     "monotone": "derivatives",
-    "concave": "derivatives",
     "induction": "induction",
     "telescope": "telescoping sums",
     "z3": "Z3",
@@ -35,44 +35,67 @@ _METHODS = {
 
 def root(statement: Statement) -> Sequent:
     """Where the hypotheses are defined and true, the conclusion is defined and true."""
-    integers = [name for name, kind in statement.variables.items() if kind == "int"]
-    hypotheses = [formula for h in statement.hypotheses for formula in (defined(h), h)]
     links = [link.formula for link in statement.links]
-    return Sequent(Context.of(integers, hypotheses), plain(make("and", *map(defined, links), *links)))
+    return Sequent(Context.of(*assumptions(statement)), plain(make("and", *map(defined, links), *links)))
 
 
-def failure(statement: Statement, values: Sequence[Expr], link: int, undefined: bool) -> Sequent:
+def failure(statement: Statement, values: Sequence[Expr], link: int, undefined: bool) -> Expr:
     """The hypotheses hold at the values, and the link is undefined there, or defined and false."""
-    if len(values) != len(statement.variables) or variables(*values) or not 0 <= link < len(statement.links):
-        raise Refusal("a witness gives a number for each variable, and names a link")
-    formula = statement.links[link].formula
-    needed = [whole(var(name)) for name, kind in statement.variables.items() if kind == "int"]
-    needed += [part for h in statement.hypotheses for part in (defined(h), h)]
+    if len(values) != len(statement.variables) or not 0 <= link < len(statement.links):
+        raise Refusal("a witness gives a value to each variable, and names a link")
+    formula, (integers, hypotheses) = statement.links[link].formula, assumptions(statement)
+    needed = [*map(whole, map(var, integers)), *hypotheses]
     needed += [make("not", defined(formula))] if undefined else [defined(statement.conclusion), make("not", formula)]
     there = substitute(make("and", *needed), dict(zip(map(var, statement.variables), values, strict=True)))
-    return Sequent(Context.of([], []), plain(make("and", *map(defined, values), there)))
+    return plain(make("and", *map(defined, values), there))
+
+
+def at_zero(formula: Expr, name: str, term: Expr, low: Expr, high: Expr) -> list[Sequent]:
+    """The intermediate value theorem: the term is continuous and changes its sign, and the formula holds at a zero."""
+    x, nothing = var(name), Context.of([], [])
+    if variables(low, high) or variables(term, formula) != [name]:
+        raise Refusal("a zero lies between two numbers, and is that of a term in one variable")
+    segment = nothing.assuming(make("le", low, x), make("le", x, high))
+    product = substitute(term, {x: low}) * substitute(term, {x: high})
+    return [
+        Sequent(nothing, plain(make("and", defined(low - high), make("le", low, high), make("le", product, num(0))))),
+        Sequent(segment, plain(make("and", defined(term), regular(term, x, differentiable=False)))),
+        Sequent(segment.assuming(make("eq", term, num(0))), formula),
+    ]
 
 
 def check(statement: Statement, proof: Proof, subproof: object = None) -> Judgement:
     table = Table(proof.get("terms"))
-    with precision(PRECISION):
-        at = table.arguments(("terms", "count", "flag"), proof["at"]) if "at" in proof else None
-        used = _follow(failure(statement, *at) if at else root(statement), table, proof.get("steps"))
-    rests_on = frozenset({"arb", "z3"} if "z3" in used else {"arb"})
-    if at:
-        values, text, undefined = at[0], statement.links[at[1]].text, at[2]
-        verdict, how = (Verdict.ERROR, "is undefined") if undefined else (Verdict.REFUTED, "fails")
-        witness = written(statement, dict(zip(statement.variables, values, strict=True)))
-        return Judgement(verdict, f"{text} {how}", rests_on, witness, text)
+    if "at" in proof:
+        return _refutation(statement, proof, table)
+    used = _follow([root(statement)], table, proof.get("steps"))
     *first, last = dict.fromkeys(["normal forms", *(text for step, text in _METHODS.items() if step in used)])
-    return Judgement(Verdict.PROVED, f"by {', '.join(first)} and {last}" if first else f"by {last}", rests_on)
+    detail = f"by {', '.join(first)} and {last}" if first else f"by {last}"
+    return Judgement(Verdict.PROVED, detail, frozenset({"arb", *used & {"z3"}}))
 
 
-def _follow(goal: Sequent, table: Table, steps: object) -> set[str]:
-    """Check that the steps prove the goal, and return their names."""
+def _refutation(statement: Statement, proof: Proof, table: Table) -> Judgement:
+    values, link, undefined = table.arguments(("terms", "count", "flag"), proof["at"])
+    formula, shown = failure(statement, values, link, undefined), list(map(str, values))
+    goals = [Sequent(Context.of([], []), formula)]
+    if "zero" in proof:
+        name, term, low, high = table.arguments(("name", "term", "term", "term"), proof["zero"])
+        goals = at_zero(formula, name, term, low, high)
+        shown = [f"a zero of {term} in [{low}, {high}]" if x is var(name) else str(x) for x in values]
+        values = [x for x in values if x is not var(name)]
+    if variables(*values):
+        raise Refusal("a witness gives a number for each variable")
+    used, text = _follow(goals, table, proof.get("steps")), statement.links[link].text
+    verdict, how = (Verdict.ERROR, "is undefined") if undefined else (Verdict.REFUTED, "fails")
+    witness = written(statement, dict(zip(statement.variables, shown, strict=True)))
+    return Judgement(verdict, f"{text} {how}", frozenset({"arb", *used & {"z3"}}), witness, text)
+
+
+def _follow(goals: Sequence[Sequent], table: Table, steps: object) -> set[str]:
+    """Check that the steps prove the goals, and return their names."""
     if not isinstance(steps, list):
         raise Refusal("the proof has no steps")
-    pending = [goal]
+    pending = list(reversed(goals))
     for step in steps:
         if not (pending and isinstance(step, list) and step and isinstance(step[0], str) and step[0] in STEPS):
             raise Refusal("the proof has an unknown step, or a step too many")

@@ -5,6 +5,7 @@ which nothing is known. The rule `scalar` ties that to the language, by asking f
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from relucheck.kernel.arithmetic.evaluate import Evaluator, refined
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.normal import NOTHING, UNIT, Laws
 from relucheck.kernel.rules.scalar.polynomials import Poly, cleared
-from relucheck.kernel.rules.scalar.signs import ANY, AT_LEAST, NONZERO, POSITIVE, ZERO, within
+from relucheck.kernel.rules.scalar.signs import ANY, AT_LEAST, NONZERO, POSITIVE, ZERO, decided, within
 from relucheck.kernel.verdicts import Refusal, Undecided
 from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import TRUE, Expr, conjuncts, make, node, substitute, var, variables, walk
@@ -22,6 +23,10 @@ from relucheck.language.operations import OPERATIONS
 SIGNS = {"lt": POSITIVE, "le": AT_LEAST, "eq": ZERO, "ne": NONZERO}
 """The signs of the right side minus the left side."""
 _INDEX = node("index", (), 0)
+MAX_BITS = 8000
+"""The precision at which the comparison of two numbers is given up."""
+MAX_LENGTH, MAX_SHIFT = 30, 4
+"""A sum of up to 30 terms is written out, and so are the last 4 terms of one that ends at n + 4."""
 
 
 class Context(Laws):
@@ -87,14 +92,12 @@ class Context(Laws):
                     return decisive
                 outcome = outcome and truth is not None
             return (not decisive) if outcome else None
-        gap, wanted = self.gap(formula), SIGNS[formula.op]
-        signs = self.sign(gap)
-        if signs & wanted and signs & ~wanted and not gap.variables:
-            try:
-                return refined(lambda: Evaluator({}).truth(make(formula.op, NOTHING.expr, gap.expr)), 8000)
-            except (Undecided, Undefined):
-                return None
-        return True if within(signs, wanted) else None if signs & wanted else False
+        gap = self.gap(formula)
+        truth = decided(self.sign(gap), SIGNS[formula.op])
+        if truth is None and not gap.variables:
+            with suppress(Undecided, Undefined):
+                return refined(lambda: Evaluator({}).truth(make(formula.op, NOTHING.expr, gap.expr)), MAX_BITS)
+        return truth
 
     def evident(self, formula: Expr) -> bool:
         return self.contradictory or formula in self.hypotheses or bool(self.truth(formula))
@@ -159,7 +162,8 @@ class Context(Laws):
             return self.poly(make(join))
         inner, i, body = self.inside(series)
         length, shift = (last - first).constant, last.terms.get((), 0)
-        if (length < 30) if length is not None else (0 < shift <= 4 and self.at_least_zero(last - first)):
+        shifted = length is None and 0 < shift <= MAX_SHIFT and self.at_least_zero(last - first)
+        if shifted or (length is not None and length < MAX_LENGTH):
             return self.poly(make(join, over(op, body, last - 1), substitute(body, {i: last.expr})))
         term = inner.poly(body)
         if op == "prod":

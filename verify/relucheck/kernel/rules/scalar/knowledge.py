@@ -1,9 +1,18 @@
-"""What follows at once from some facts: the sign of a polynomial, a range for it, and whether it is an integer."""
+"""What follows at once from some facts: the sign of a polynomial, a range for it, and whether it is an integer.
+
+This is a fixed procedure, with no choice in it. The sign of a polynomial is what all of these allow:
+
+1. the ranges of its terms, and the facts that differ from it by a constant (`estimate`);
+2. for each fact and each monomial that the two share, the estimate of what is left when the multiple of the fact that
+   cancels this monomial is taken off (`_combined`: one round of Fourier-Motzkin elimination);
+3. the product of the signs of its irreducible factors, each found by 1 and 2;
+4. for a difference of two exponentials, the sign of the difference of the exponents.
+"""
 
 from collections.abc import Iterable
 from functools import reduce
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from relucheck.base import budget
 from relucheck.kernel.arithmetic.intervals import WHOLE, Interval, enclose
@@ -39,6 +48,8 @@ Estimate = tuple[Interval, int]
 """A range that holds a value, and a set that holds its sign."""
 
 STRICT = (NEGATIVE, ZERO, POSITIVE)
+MAX_SOLVED = 7
+"""A fact with at most so many monomials is solved for each of them, which gives that monomial a range."""
 
 
 class Knowledge:
@@ -48,8 +59,8 @@ class Knowledge:
         self.integers = frozenset(integers)
         self.contradictory = False
         self._facts: dict[Poly, int] = {}
-        self._parallel: dict[Poly, dict[tuple[int, int], tuple[fmpq, int]]] = {}
-        """For D, pairs (c, s) such that the sign of D + c is in s."""
+        self._parallel: dict[Poly, dict[Poly, tuple[fmpq, int]]] = {}
+        """For D and each fact D + c: c, and the signs of the fact."""
         self._bounds: dict[Monomial, Estimate] = {}
         self.forget_answers()
 
@@ -72,8 +83,8 @@ class Knowledge:
             signs |= ZERO
         p = direction + c
         signs = self._facts[p] = self._facts.get(p, ANY) & signs
-        self._parallel.setdefault(direction, {})[int(c.p), int(c.q)] = c, signs
-        for m, d in direction if len(direction) < 8 else ():
+        self._parallel.setdefault(direction, {})[p] = c, signs
+        for m, d in direction if len(direction) <= MAX_SOLVED else ():
             span, others = self.estimate(Poly({n: -b / d for n, b in p if n != m}))
             mine = signs if d > 0 else opposite(signs)
             self._narrow(m, span + of_signs(mine), sum_signs(others, mine))
@@ -102,7 +113,6 @@ class Knowledge:
                 self._narrow(((atom, 1),), Interval((-roots).low, roots.high), ANY)
 
     def sign(self, p: Poly) -> int:
-        """The signs that `p` may have: from its terms, from one fact and its other terms, or from its factors."""
         if p not in self._signs:
             signs = self._combined(p)
             if signs not in STRICT and len(p) > 1 and any([len(m) > 1 or m[0][1] != 1 for m, _ in p if m]):
@@ -128,9 +138,9 @@ class Knowledge:
         for fact, known in [*self._facts.items(), *own]:
             if signs in STRICT:
                 break
-            shared = [m for m in fact.terms if m and m in p.terms]
-            if shared and known != NONZERO and len(fact) - (() in fact.terms) + len(p) - (() in p.terms) > 2:
-                for scale in {str(ratio): ratio for m in shared[:3] if (ratio := p.terms[m] / fact.terms[m])}.values():
+            ratios = [p.terms[m] / c for m, c in fact if m and m in p.terms]
+            if ratios and known != NONZERO and len(fact) - (() in fact.terms) + len(p) - (() in p.terms) > 2:
+                for scale in {(ratio.p, ratio.q): ratio for ratio in ratios}.values():
                     rest = self.estimate(p - fact * scale)[1]
                     signs &= sum_signs(known if scale > 0 else opposite(known), rest)
         return signs
@@ -138,7 +148,7 @@ class Knowledge:
     def estimate(self, p: Poly) -> Estimate:
         """From the terms of `p`, and from the facts that differ from it by a constant."""
         if (value := p.constant) is not None:
-            return Interval.of(arb(value)), sign_of(value)
+            return Interval.of(value), sign_of(value)
         if p not in self._estimates:
             budget.spend(25 + 12 * len(p))
             s, direction, c = p.direction
@@ -151,7 +161,7 @@ class Knowledge:
                 span = span.meet(of_signs(known) + (c - shift)) or span
                 signs &= sum_signs(known, sign_of(c - shift))
             signs &= signs_in(span)
-            self._estimates[p] = (span * s).binary(), signs if s > 0 else opposite(signs)
+            self._estimates[p] = span * s, signs if s > 0 else opposite(signs)
         return self._estimates[p]
 
     def monomial(self, m: Monomial) -> Estimate:
@@ -169,7 +179,7 @@ class Knowledge:
                 span = span.integers() or WHOLE
                 if signs in (POSITIVE, NEGATIVE):
                     span = span.meet(of_signs(signs) + (1 if signs == POSITIVE else -1)) or WHOLE
-            self._monomials[m] = span.binary(), signs & signs_in(span)
+            self._monomials[m] = span, signs & signs_in(span)
         return self._monomials[m]
 
     def _atom(self, atom: Atom) -> Estimate:

@@ -18,6 +18,8 @@ from relucheck.language.expr import PI, Expr, node
 from relucheck.language.operations import OPERATIONS, exactly
 
 UNIT, NOTHING = Poly.number(1), Poly.number(0)
+MAX_WRITTEN = 12
+"""The most arguments of a maximum that are compared, and the most factors of a binomial that are written out."""
 _PRIMES = [p for p in range(2, 200) if all(p % q for q in range(2, p))]
 _SINES = {0: (0, 1), 2: (1, 1), 3: (1, 2), 4: (1, 3), 6: (2, 1)}
 """sin(k*pi/12) = a*sqrt(b)/2."""
@@ -164,7 +166,7 @@ class Laws(Knowledge):
         flat = [a for arg in args for a in (arg.atom.args if arg.atom and arg.atom.op == op else [arg])]
         kept = sorted(dict.fromkeys(flat), key=lambda arg: arg.key)
         beaten = self.at_most_zero if op == "max" else self.at_least_zero
-        for arg in list(kept) if len(kept) <= 12 else ():
+        for arg in list(kept) if len(kept) <= MAX_WRITTEN else ():
             if any(other is not arg and beaten(arg - other) for other in kept):
                 kept.remove(arg)
         return kept[0] if len(kept) == 1 else Poly.of(op, *kept)
@@ -179,10 +181,9 @@ class Laws(Knowledge):
             return whole + (exactly(op, [rest.constant]) or 0)
         if rest.ordered[0][1] < 0:
             return whole - self.rounded("ceil" if op == "floor" else "floor", -rest)
-        low, high = self.estimate(rest)[0]
-        if high - low <= 1.5 and abs(low) < 2**60:
-            middle = (low + high) / 2
-            k = (middle.mid().floor() if op == "floor" else middle.mid().ceil()).fmpq()
+        low, high = self.estimate(rest)[0].binary()
+        if high - low < 2 and abs(low) < 2**60:  # Then only the rounded middle of the range can be the value.
+            k = OPERATIONS[op].ball(((low + high) / 2).mid()).fmpq()
             gap = (rest - k) * (1 if op == "floor" else -1)
             if self.at_least_zero(gap) and self.positive(-gap + 1):
                 return whole + k
@@ -220,7 +221,7 @@ class Laws(Knowledge):
         if self.positive(-k) or self.positive(k - n):
             return NOTHING
         for j in (k.constant, (n - k).constant):
-            if j is not None and j <= 12:
+            if j is not None and j <= MAX_WRITTEN:
                 return math.prod([(n - i) * fmpq(1, i + 1) for i in range(int(j.p))], start=UNIT)
         if not (self.at_least_zero(k) and self.at_least_zero(n - k)):
             return None
@@ -248,7 +249,7 @@ def _prime_powers(c: fmpq) -> list[tuple[fmpq, int]]:
 
 def _divided(p: Poly) -> Poly:
     """`p` after polynomial division by its denominators, so that x/(x + 1) and 1 - 1/(x + 1) agree."""
-    for _ in range(50):
+    for _ in range(MAX_POWER):
         for m, c in p.ordered:
             have = dict(m)
             sums = [atom for atom, k in m if k <= -1 and atom.op in ("base", "divisor")]

@@ -8,7 +8,7 @@ a negative exponent is not 0. All the laws used here follow from that. The atoms
 | `var`, `pi`, `ind` | its expression | |
 | `exp` | of a monomial; e is exp(1) | |
 | `ln`, `gamma` | of a polynomial | the argument is positive |
-| `abs`, `floor`, `ceil`, `max`, `min`, `sin`, `cos` | of polynomials | |
+| the other operations that are defined everywhere | of polynomials | |
 | `base` | its argument, under an exponent below 1 | it is at least 0 |
 | `divisor` | its argument, under a negative integer exponent | |
 | `sum`, `opaque` | its expression, which may lie outside its domain | |
@@ -28,9 +28,8 @@ from flint import fmpq, fmpq_mpoly_ctx
 from relucheck.base import budget
 from relucheck.kernel.rules.scalar.signs import ANY
 from relucheck.language.arithmetic import ONE, ZERO, TooLarge
-from relucheck.language.expr import E, Expr, make, num, variables
+from relucheck.language.expr import E, Expr, make, num, variables, walk
 from relucheck.language.operations import exactly
-from relucheck.language.printing import show
 
 MAX_TERMS = 20_000
 MAX_POWER = 40
@@ -47,14 +46,12 @@ class Atom:
     def __init__(self, op: str, args: tuple["Poly", ...], expr: Expr | None, signs: int) -> None:
         self.op, self.args, self.signs = op, args, signs
         self.expr: Expr = expr or (args[0].expr if op in ("base", "divisor") else make(op, *(a.expr for a in args)))
-        self.key: int = hash((zlib.crc32((op + (show(expr, 200) if expr else "")).encode()), *(a.key for a in args)))
-        """A hash that is the same on every machine."""
+        parts = "".join([part.op if part.value is None else str(part.value) for part in walk(expr)]) if expr else ""
+        self.key: int = hash((zlib.crc32(ascii(op + parts)[1:-1].encode()), *(a.key for a in args)))
+        """A hash that is the same on every machine. It orders atoms, and never identifies them."""
         self.order = self.key, next(_SERIALS)
         """No two atoms tie in this, even if their keys agree. So equal monomials are equal tuples."""
         self.variables: frozenset[str] = frozenset(variables(expr) if expr else ()).union(*(a.variables for a in args))
-
-    def __repr__(self) -> str:
-        return repr(self.expr)
 
 
 _SERIALS = count()
@@ -143,10 +140,15 @@ class Poly:
         return isinstance(other, Poly) and self.terms == other.terms
 
     def __hash__(self) -> int:
-        return self.key
+        return self._hash
 
     def __repr__(self) -> str:
         return repr(self.expr)
+
+    @cached_property
+    def _hash(self) -> int:
+        total = sum(self.terms.values(), ZERO)
+        return hash((frozenset(self.terms), int(total.p), int(total.q)))
 
     @cached_property
     def key(self) -> int:
@@ -155,6 +157,8 @@ class Poly:
     @cached_property
     def ordered(self) -> list[tuple[Monomial, fmpq]]:
         """The terms, from the leading one down."""
+        if len(self) < 2:
+            return list(self)
         return sorted(self, key=lambda term: (bool(term[0]), sum([k for _, k in term[0]]), rank(term[0])), reverse=True)
 
     @property

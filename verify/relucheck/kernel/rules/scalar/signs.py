@@ -17,6 +17,11 @@ def within(signs: int, allowed: int) -> bool:
     return not signs & ~allowed
 
 
+def decided(signs: int, wanted: int) -> bool | None:
+    """True if each of the signs is wanted, False if none is."""
+    return True if within(signs, wanted) else None if signs & wanted else False
+
+
 def opposite(a: int) -> int:
     return a & ZERO | (a & NEGATIVE) << 2 | (a & POSITIVE) >> 2
 

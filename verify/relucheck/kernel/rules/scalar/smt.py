@@ -129,6 +129,6 @@ def _single(atom: Atom) -> Poly:
 def _short(span: Interval) -> list[fmpq | None]:
     """The ends, rounded outwards to short fractions. Those that are far from 1 in size are left out."""
     with precision(40):
-        ends: list[arb] = [span.low.lower(), span.high.upper()]
+        ends: list[arb] = [arb(span.low).lower(), arb(span.high).upper()]
     usable = [end.man_exp() if end.is_finite() and 2**-100 < abs(end) < 2**100 else None for end in ends]
     return [pair and pair[0] * fmpq(2) ** int(pair[1]) for pair in usable]

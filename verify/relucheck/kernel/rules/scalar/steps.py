@@ -1,6 +1,6 @@
 """The steps of a scalar proof. Each takes a sequent and returns premises from which it follows, or refuses."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from relucheck.kernel.arithmetic.derivatives import derivative, regular
 from relucheck.kernel.arithmetic.domains import defined, whole
@@ -10,14 +10,26 @@ from relucheck.kernel.rules.scalar.lemmas import lemma
 from relucheck.kernel.rules.scalar.smt import Obligation
 from relucheck.kernel.rules.scalar.subdivision import Subdivision
 from relucheck.kernel.verdicts import Refusal
+from relucheck.language import Statement
 from relucheck.language.expr import TRUE, Expr, conjuncts, make, node, num, substitute, var, variables
 
 Premises = list[Sequent]
 _ZERO = num(0)
 
 
+def assumptions(statement: Statement) -> tuple[list[str], list[Expr]]:
+    """Its integer variables, and that its hypotheses are defined and true."""
+    integers = [name for name, kind in statement.variables.items() if kind == "int"]
+    return integers, [formula for h in statement.hypotheses for formula in (defined(h), h)]
+
+
 def _each(context: Context, formulas: Iterable[Expr]) -> Premises:
     return [Sequent(context, part) for part in dict.fromkeys(conjuncts(*map(plain, formulas))) if part is not TRUE]
+
+
+def _put(values: dict[Expr, Expr], *formulas: Expr) -> tuple[Expr, ...]:
+    """The same substitution in each formula."""
+    return substitute(node("and", (TRUE, TRUE, *formulas)), values).args[2:]
 
 
 def _need(condition: object, otherwise: str) -> None:
@@ -26,7 +38,7 @@ def _need(condition: object, otherwise: str) -> None:
 
 
 def evident(s: Sequent) -> Premises:
-    """The goal follows from normal forms, ranges and one hypothesis."""
+    """The goal follows from normal forms, and from signs as `Knowledge` finds them."""
     _need(s.context.evident(s.goal), "a goal is not evident")
     return []
 
@@ -62,35 +74,34 @@ def _using(s: Sequent, needed: Sequence[Expr], known: Expr) -> Premises:
     return [*premises, Sequent(s.context.assuming(*needed, known), s.goal)]
 
 
-def by_lemma(s: Sequent, name: str, values: Sequence[Expr]) -> Premises:
-    """Use a lemma from the fixed list, with values for its variables in their order."""
+def applied(
+    s: Sequent, integers: list[str], hypotheses: list[Expr], goal: Expr, names: list[str], values: list[Expr]
+) -> Premises:
+    """What is left to prove once a true statement is used, with values for some of its variables."""
+    _need(len(names) == len(values), "there is not one value for each name")
+    put = dict(zip(map(var, names), values, strict=True))
+    *needed, known = _put(put, *map(whole, map(var, integers)), *hypotheses, goal)
+    return _using(s, needed, known)
+
+
+def by_lemma(s: Sequent, name: str, values: list[Expr]) -> Premises:
+    """Use a trusted lemma, with values for its variables in their order."""
     known = lemma(name)
-    _need(len(values) == len(known.variables), f"the lemma {name} has {len(known.variables)} variables")
-    put = dict(zip(map(var, known.variables), values, strict=True))
-    needed = [whole(put[var(name)]) for name, kind in known.variables.items() if kind == "int"]
-    needed += [substitute(formula, put) for h in known.hypotheses for formula in (defined(h), h)]
-    return _using(s, needed, substitute(known.conclusion, put))
+    return applied(s, *assumptions(known), known.conclusion, list(known.variables), values)
 
 
 def instance(
-    s: Sequent,
-    integers: Sequence[str],
-    hypotheses: Sequence[Expr],
-    goal: Expr,
-    names: Sequence[str],
-    values: Sequence[Expr],
+    s: Sequent, integers: list[str], hypotheses: list[Expr], goal: Expr, names: list[str], values: list[Expr]
 ) -> Premises:
-    """Prove a statement of its own, and use it with values for some of its variables."""
-    _need(len(names) == len(values), "there is not one value for each name")
-    put: Mapping[Expr, Expr] = dict(zip(map(var, names), values, strict=True))
-    needed = [substitute(formula, put) for formula in (*(whole(var(name)) for name in integers), *hypotheses)]
-    return [Sequent(s.context.other(integers, hypotheses), plain(goal)), *_using(s, needed, substitute(goal, put))]
+    """Prove a statement of its own, and use it."""
+    own = Sequent(s.context.other(integers, hypotheses), plain(goal))
+    return [own, *applied(s, integers, hypotheses, goal, names, values)]
 
 
 def replace(s: Sequent, old: Expr, new: Expr) -> Premises:
     """Replace a term by an equal one, everywhere."""
-    hypotheses = [substitute(h, {old: new}) for h in s.context.hypotheses]
-    rewritten = Sequent(s.context.other(s.context.integers, hypotheses), plain(substitute(s.goal, {old: new})))
+    goal, *hypotheses = _put({old: new}, s.goal, *s.context.hypotheses)
+    rewritten = Sequent(s.context.other(s.context.integers, hypotheses), plain(goal))
     return [Sequent(s.context, make("eq", old, new)), rewritten]
 
 
@@ -117,22 +128,16 @@ class _Segment:
         integers = self.context.integers if integer else self.context.integers - {self.x.value}
         return self.context.other(integers, [*self.others, *formulas])
 
-    def at(self, value: Expr, *formulas: Expr) -> list[Expr]:
-        return [substitute(formula, {self.x: value}) for formula in formulas]
-
-
-def _gap(s: Sequent) -> Expr:
-    _need(s.goal.op in ("lt", "le"), "the goal is not an inequality")
-    return s.goal.args[1] - s.goal.args[0] if s.goal.args[0] is not _ZERO else s.goal.args[1]
-
 
 def monotone(s: Sequent, name: str, start: Expr, upwards: bool, limits: Sequence[Expr], steep: bool) -> Premises:
     """The gap of the goal is at least 0 at `start`, and does not shrink from there; if `steep`, it grows."""
-    gap, segment = _gap(s), _Segment(s, name, start, upwards, limits)
+    _need(s.goal.op in ("lt", "le"), "the goal is not an inequality")
+    gap = s.goal.args[1] - s.goal.args[0] if s.goal.args[0] is not _ZERO else s.goal.args[1]
+    segment = _Segment(s, name, start, upwards, limits)
     continuous, smooth = (regular(gap, segment.x, differentiable=flag) for flag in (False, True))
     slope = derivative(gap, segment.x) if upwards else -derivative(gap, segment.x)
     interior = [segment.past("lt"), *(make("lt", *limit.args) for limit in limits)]
-    first, *there = segment.at(start, make("le" if steep else s.goal.op, _ZERO, gap), *limits, continuous)
+    first, *there = _put({segment.x: start}, make("le" if steep else s.goal.op, _ZERO, gap), *limits, continuous)
     return [
         Sequent(segment.where(*interior, smooth), plain(make("lt" if steep else "le", _ZERO, slope))),
         Sequent(segment.where(*there), plain(first)),
@@ -142,32 +147,11 @@ def monotone(s: Sequent, name: str, start: Expr, upwards: bool, limits: Sequence
     ]
 
 
-def concave(s: Sequent, name: str, start: Expr, end: Expr) -> Premises:
-    """The gap of the goal is concave between two values of the variable, and the goal holds at both."""
-    x, gap = var(name), _gap(s)
-    segment = _Segment(s, name, start, True, [make("le", x, end)])
-    slope, closed = derivative(gap, x), [segment.past("le"), make("le", x, end)]
-    continuous = regular(gap, x, differentiable=False)
-    smooth = [regular(f, x, differentiable=True) for f in (gap, slope)]
-    interior = [segment.past("lt"), make("lt", x, end)]
-    ends = [
-        segment.at(value, s.goal, make("le", start, end) if value is start else closed[0], continuous)
-        for value in (start, end)
-    ]
-    return [
-        Sequent(segment.where(*interior, *smooth), plain(make("le", derivative(slope, x), _ZERO))),
-        *(Sequent(segment.where(*there), plain(goal)) for goal, *there in ends),
-        *_each(s.context, closed),
-        *_each(segment.where(*closed), [continuous]),
-        *_each(segment.where(*interior), smooth),
-    ]
-
-
 def induction(s: Sequent, name: str, start: Expr, upwards: bool, limits: Sequence[Expr]) -> Premises:
     """The goal holds at `start`, and passes from each integer to the next."""
     segment = _Segment(s, name, start, upwards, limits)
-    first, *there = segment.at(start, s.goal, *limits)
-    following, *onwards = segment.at(segment.x + (1 if upwards else -1), s.goal, *limits)
+    first, *there = _put({segment.x: start}, s.goal, *limits)
+    following, *onwards = _put({segment.x: segment.x + (1 if upwards else -1)}, s.goal, *limits)
     return [
         Sequent(segment.where(*there), plain(first)),
         Sequent(segment.where(segment.past("le"), *onwards, s.goal, integer=True), plain(following)),
@@ -203,8 +187,19 @@ def z3(s: Sequent, facts: Sequence[Expr], method: str, rlimit: int) -> Premises:
     return _each(s.context, facts)
 
 
-def subdivide(s: Sequent, boxes: int) -> Premises:
-    Subdivision(s.context, s.goal).run(boxes)
+def subdivide(s: Sequent, axes: Sequence[int], cuts: Sequence[Expr]) -> Premises:
+    """Interval arithmetic shows the goal on each leaf of a tree of boxes. `axes` lists the tree depth first: 0 for a
+    leaf, and k for a box whose k-th variable is cut at the next of the `cuts`."""
+    subdivision, places = Subdivision(s), iter(cuts)
+    pending, order = [subdivision.box], list(subdivision.box)
+    _need(len(cuts) == len(axes) - axes.count(0), "there is not one number for each cut")
+    for k in axes:
+        _need(pending and 0 <= k <= len(order), "a cut has no box, or no variable")
+        if k:
+            pending += reversed(subdivision.halves(pending.pop(), order[k - 1], next(places).value))
+        else:
+            _need(subdivision.settle(pending.pop())[0], "interval arithmetic does not show the goal on a box")
+    _need(not pending, "a part of the box is left out")
     return []
 
 
@@ -218,11 +213,10 @@ STEPS: dict[str, tuple[Callable[..., Premises], tuple[str, ...]]] = {
     "instance": (instance, ("names", "formulas", "formula", "names", "terms")),
     "replace": (replace, ("term", "term")),
     "monotone": (monotone, ("name", "term", "flag", "formulas", "flag")),
-    "concave": (concave, ("name", "term", "term")),
     "induction": (induction, ("name", "term", "flag", "formulas")),
     "telescope": (telescope, ("term", "name", "term")),
     "split": (split, ("term", "term")),
     "z3": (z3, ("formulas", "name", "count")),
-    "subdivide": (subdivide, ("count",)),
+    "subdivide": (subdivide, ("counts", "nums")),
 }
 """Each step, with the kinds of its arguments. A kind that ends in s is a list."""

@@ -3,37 +3,28 @@
 import json
 import math
 import os
-import queue
 import signal
 import sys
 import threading
 import time
 
+import z3
+
 MEGABYTES = 1000
 
 
 def serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    queries: queue.Queue[str] = queue.Queue()
-    deadline = math.inf
-
-    def read() -> None:
-        for line in sys.stdin:
-            queries.put(line)
-        os._exit(0)  # The parent has gone, perhaps while Z3 is running.
+    parent, deadline = os.getppid(), math.inf
 
     def watch() -> None:
-        while time.process_time() < deadline:
+        while time.process_time() < deadline and os.getppid() == parent:
             time.sleep(0.1)
         os._exit(0)
 
-    for task in (read, watch):
-        threading.Thread(target=task, daemon=True).start()
-    import z3
-
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
     z3.set_param("memory_max_size", MEGABYTES, "pp.decimal", True, "pp.decimal_precision", 80)
-    while True:
-        script, seconds = json.loads(queries.get())
+    for script, seconds in map(json.loads, sys.stdin):
         deadline = time.process_time() + seconds
         context = z3.Context()  # A new one each time, so that no answer depends on earlier queries.
         try:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from functools import partial
 
-from relucheck.provers.scalar.goals import Goal, Move
-from relucheck.provers.scalar.tactics import algebra, calculus, facts, integers, logic, series, variables
-from relucheck.provers.scalar.tree import Tactic
+from relucheck.provers.scalar.goals import CURVES, Goal
+from relucheck.provers.scalar.proof_search import Tactic
+from relucheck.provers.scalar.sketches import Move
+from relucheck.provers.scalar.tactics import algebra, boxes, calculus, facts, integers, logic, series, variables
 
 
 def _inequality(tactic: Tactic, curve: bool | None = None) -> Tactic:
@@ -20,10 +21,8 @@ def _inequality(tactic: Tactic, curve: bool | None = None) -> Tactic:
 
 def _is_curve(goal: Goal) -> bool:
     kinds = {atom.op for atom in goal.atoms if atom.variables}
-    return len(goal.points.given) == 1 and bool(kinds & _CURVES) and kinds <= {*_CURVES, "var", "base", "divisor"}
+    return len(goal.points.given) == 1 and bool(kinds & CURVES) and kinds <= {*CURVES, "var", "base", "divisor"}
 
-
-_CURVES = frozenset({"ln", "exp", "sin", "cos"})
 
 TACTICS: list[tuple[float, Tactic]] = [
     (-50, logic.eliminate),
@@ -39,11 +38,12 @@ TACTICS: list[tuple[float, Tactic]] = [
     (-4, logic.equation),
     (-4, _inequality(series.sums)),
     (-3.5, _inequality(calculus.evidently_monotone)),
-    (-3, _inequality(calculus.subdivide, True)),
+    (-3, _inequality(boxes.subdivide, True)),
     (-3, _inequality(calculus.monotone, True)),
     (-3, _inequality(partial(calculus.monotone, plain=False), True)),
     (-3, _inequality(facts.subtract)),
     (-2.5, _inequality(series.tails)),
+    (-2.5, _inequality(series.any_length)),
     (-2.5, _inequality(facts.linearise)),
     (-2, _inequality(variables.invert)),
     (-2, _inequality(algebra.logarithms)),
@@ -56,17 +56,18 @@ TACTICS: list[tuple[float, Tactic]] = [
     (-1, _inequality(algebra.parts)),
     (-1, variables.name_atom),
     (-1, _inequality(calculus.monotone, False)),
-    (-0.5, _inequality(calculus.subdivide, False)),
+    (-0.5, _inequality(boxes.subdivide, False)),
     (-0.5, _inequality(facts.estimate)),
     (0, _inequality(partial(calculus.monotone, plain=False), False)),
+    (0, logic.contrapose),
     (0.5, _inequality(variables.change)),
     (0.5, _inequality(calculus.concave)),
     (1, facts.abstracted),
     (1.5, _inequality(calculus.turning)),
     (1.5, logic.edges),
-    (3, _inequality(partial(calculus.subdivide, boxes=3000))),
+    (3, _inequality(partial(boxes.subdivide, boxes=3000))),
     (4, partial(facts.polynomial, rlimit=500_000)),
     (6, partial(facts.abstracted, rlimit=1_000_000)),
-    (7, _inequality(partial(calculus.subdivide, boxes=60_000))),
+    (7, _inequality(partial(boxes.subdivide, boxes=60_000))),
 ]
 """With handicaps: a tactic runs once the moves at hand have had that many bits more work than the goal merits."""

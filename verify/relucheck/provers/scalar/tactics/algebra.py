@@ -11,11 +11,12 @@ from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.kernel.rules.scalar.knowledge import defining
 from relucheck.kernel.rules.scalar.polynomials import Atom, Poly, factored
 from relucheck.language.expr import make, num, substitute
-from relucheck.provers.scalar.goals import NOTHING, UNIT, Goal, Move, Sketch, by_lemma, nonnegative, size, step
+from relucheck.provers.scalar.goals import NOTHING, UNIT, Goal, by_lemma, nonnegative, size
+from relucheck.provers.scalar.proof_search import FORCED
 from relucheck.provers.scalar.sampling import between
+from relucheck.provers.scalar.sketches import Move, Sketch, step
 from relucheck.provers.scalar.solving import common_scale, grouped, term
 from relucheck.provers.scalar.tactics.logic import split
-from relucheck.provers.scalar.tree import FORCED
 
 
 def canonical(goal: Goal) -> Iterator[Move]:
@@ -80,8 +81,8 @@ def logarithms(goal: Goal) -> Iterator[Move]:
             if context.positive(lower) and context.positive(upper):
                 yield -1.5 if len(gap) == 2 else 0, goal.lemma("ln_order" + suffix, lower, upper)
             elif goal.seems(lower, True):
-                plan = goal.step("have", [nonnegative(p, True) for p in (lower, upper)])
-                yield 0, plan and plan.then(-1, partial(by_lemma, name="ln_order" + suffix, values=[lower, upper]))
+                sketch = goal.step("have", [nonnegative(p, True) for p in (lower, upper)])
+                yield 0, sketch and sketch.then(-1, partial(by_lemma, name="ln_order" + suffix, values=[lower, upper]))
             else:
                 yield split(goal, nonnegative(lower, True), -0.5)
         if 1 < degree <= 12 and max(len(upper), len(lower)) ** min(degree, 4) <= 100:
@@ -117,8 +118,8 @@ def integrality(goal: Goal) -> Iterator[Move]:
 
 def _unrounded(sequent: Sequent, whole: Poly, slack: Poly, lemma: str = "strict_second") -> Sketch | None:
     finish = partial(by_lemma, name=lemma, values=[whole + 1 - slack, slack, UNIT])
-    plan = by_lemma(sequent, "integer", [whole])
-    return plan and plan.then(make("lt", num(-1), whole.expr), finish)
+    sketch = by_lemma(sequent, "integer", [whole])
+    return sketch and sketch.then(make("lt", num(-1), whole.expr), finish)
 
 
 def parts(goal: Goal) -> Iterator[Move]:
@@ -167,8 +168,9 @@ def bound(goal: Goal) -> Iterator[Move]:
         for rest in lesser if len(gap.atoms) > 1 else ():
             yield -1.5, goal.combination(rest, UNIT, gap - rest)
         if not lesser and len(usable) == len(facts) == 2 and atom.op not in ("floor", "ceil"):
-            plan = goal.step("cases", nonnegative(facts[0] - facts[1]))
-            yield -2, plan and plan.then(0, partial(_unconditionally, goal)).then(1, partial(_unconditionally, goal))
+            sketch = goal.step("cases", nonnegative(facts[0] - facts[1]))
+            simplified = partial(_unconditionally, goal)
+            yield -2, sketch and sketch.then(0, simplified).then(1, simplified)
 
 
 def _unconditionally(goal: Goal, case: Sequent) -> Sketch | None:

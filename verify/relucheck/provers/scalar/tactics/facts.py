@@ -12,15 +12,16 @@ from flint import fmpq
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.kernel.rules.scalar.knowledge import defining
-from relucheck.kernel.rules.scalar.lemmas import lemma
 from relucheck.kernel.rules.scalar.polynomials import Atom, Monomial, Poly
 from relucheck.kernel.rules.scalar.signs import AT_LEAST, POSITIVE, ZERO
 from relucheck.kernel.rules.scalar.smt import MAX_RLIMIT
 from relucheck.language import Expr
 from relucheck.language.expr import conjuncts, make, num, substitute, var
-from relucheck.provers.scalar.goals import UNIT, Goal, Move, Sketch, by_lemma, nonnegative, size
+from relucheck.provers.scalar.goals import CURVES, UNIT, Goal, by_lemma, nonnegative, size
+from relucheck.provers.scalar.library import SIGMOIDS, statement_of
 from relucheck.provers.scalar.sample_values import rational
 from relucheck.provers.scalar.sampling import between
+from relucheck.provers.scalar.sketches import Move, Sketch
 from relucheck.provers.scalar.solving import deep_atoms, grouped, term
 
 REPLAY_MARGIN = 200
@@ -35,15 +36,15 @@ class Fact(NamedTuple):
     strict: bool = False
     lemma: tuple[str, tuple[Expr, ...]] | None = None
 
-    def justify(self, plan: Sketch, strict: bool) -> Sketch:
+    def justify(self, sketch: Sketch, strict: bool) -> Sketch:
         if self.lemma is None:
-            return plan
-        return plan.then(nonnegative(self.poly, strict), partial(by_lemma, name=self.lemma[0], values=self.lemma[1]))
+            return sketch
+        return sketch.then(nonnegative(self.poly, strict), partial(by_lemma, name=self.lemma[0], values=self.lemma[1]))
 
 
 def instances(goal: Goal, name: str, *values: Poly | Expr) -> Iterator[Fact]:
     """The inequalities that a lemma gives at some values, if its hypotheses seem to hold."""
-    known, exprs = lemma(name), tuple(value.expr if isinstance(value, Poly) else value for value in values)
+    known, exprs = statement_of(name), tuple(value.expr if isinstance(value, Poly) else value for value in values)
     put = dict(zip(map(var, known.variables), exprs, strict=True))
     if not any(any(goal.points.fails(plain(substitute(h, put)))) for h in known.hypotheses):
         for link in conjuncts(substitute(known.conclusion, put)):
@@ -81,7 +82,7 @@ def _ranges(goal: Goal, atoms: list[Atom]) -> Iterator[Fact]:
     for atom in atoms:
         yield from (Fact(p, signs == POSITIVE) for p, signs in defining(atom))
         if atom.variables and atom.op not in ("base", "divisor"):
-            x, (low, high) = term(((atom, 1),)), goal.context.monomial(((atom, 1),))[0]
+            x, (low, high) = term(((atom, 1),)), goal.context.monomial(((atom, 1),))[0].binary()
             for end, side in ((low, 1), (high, -1)):
                 value = between(end, end if end.is_exact() and end.bits() < 20 else end - abs(end) * side / 50)
                 yield from [Fact((x - value) * side)] if value else []
@@ -94,7 +95,7 @@ def leading(goal: Goal, u: Poly) -> list[Poly]:
 
 
 def _curves(goal: Goal, atoms: list[Atom], polys: list[Poly]) -> Iterator[Fact]:
-    """Tangents and monotonicity for ln and exp, Stirling's formula, and the first terms of sin and cos."""
+    """Monotonicity, tangents to ln and exp, Stirling's formula, and the first terms of sin and cos."""
     context = goal.context
     logs = [a.args[0] for a in atoms if a.op == "ln" and a.variables and all(b.op != "gamma" for b in a.args[0].atoms)]
     for u in logs[:6]:
@@ -131,6 +132,13 @@ def _curves(goal: Goal, atoms: list[Atom], polys: list[Poly]) -> Iterator[Fact]:
         yield from instances(goal, "wendel", u, v - u) if (v - u).constant else instances(goal, "gamma_ratio", u, v)
         yield from instances(goal, "wendel", u - 1, v - u + 1) if (v - u).constant else ()
         yield from instances(goal, "factorial_order", u - 1, v - 1) if context.integer(u) and context.integer(v) else ()
+    rising = [a for a in atoms if a.op in SIGMOIDS][:4]
+    for a, b in permutations(rising, 2):
+        if a.op == b.op and goal.seems(b.args[0] - a.args[0]):
+            yield Fact(term(((b, 1),)) - term(((a, 1),)))
+    for f, u in ((a.op, a.args[0]) for a in rising):  # The function never reaches its bounds.
+        yield from (*instances(goal, f"{f}_rises", u, u + 1), *instances(goal, f"{f}_rises", u - 1, u))
+        yield from instances(goal, "arctan_bound", u) if f == "arctan" else ()
     for atom in (a for a in atoms if a.op in ("sin", "cos") and a.variables):
         u = atom.args[0]
         yield from instances(goal, "pythagoras", u)
@@ -175,11 +183,11 @@ def subtractions(goal: Goal, facts: list[Fact], most: int = 6) -> Iterator[Move]
     for rest in sorted(found, key=size)[:most]:
         fact, q = found[rest]
         strict = goal.strict and fact.strict and goal.seems(q, True)
-        plan = goal.combination(rest, fact.poly, q, strict)
-        if plan and fact.lemma:
-            yield 0.5, fact.justify(plan, strict)
+        sketch = goal.combination(rest, fact.poly, q, strict)
+        if sketch and fact.lemma:
+            yield 0.5, fact.justify(sketch, strict)
         else:
-            yield 0.5, plan
+            yield 0.5, sketch
 
 
 def _thresholds(goal: Goal, rests: list[Poly]) -> Iterator[Move]:
@@ -223,9 +231,9 @@ def _in_turn(goal: Goal, facts: list[tuple[Fact, Poly]]) -> Sketch | None:
         return None
     (fact, q), others = facts[0], facts[1:]
     rest = goal.gap - q * fact.poly
-    plan = goal.combination(rest, fact.poly, q)
-    plan = plan and fact.justify(plan, False)
-    return plan and plan.then(nonnegative(rest, goal.strict), lambda s: _in_turn(Goal(s, goal.sampled), others))
+    sketch = goal.combination(rest, fact.poly, q)
+    sketch = sketch and fact.justify(sketch, False)
+    return sketch and sketch.then(nonnegative(rest, goal.strict), lambda s: _in_turn(Goal(s, goal.sampled), others))
 
 
 def subtract(goal: Goal) -> Iterator[Move]:
@@ -234,11 +242,11 @@ def subtract(goal: Goal) -> Iterator[Move]:
     facts = [*_stated(goal), *_ranges(goal, goal.gap.atoms)]
     yield from subtractions(goal, facts)
     strict = [fact for fact in facts if fact.strict and len(fact.poly) > 1]
-    if strict and not goal.strict and goal.context.integer(goal.gap) and (plan := goal.lemma("integer", goal.gap)):
-        *whole, above = plan.premises  # An integer above -1 is at least 0.
+    if strict and not goal.strict and goal.context.integer(goal.gap) and (sketch := goal.lemma("integer", goal.gap)):
+        *whole, above = sketch.premises  # An integer above -1 is at least 0.
         assert isinstance(above, Sequent)
         for handicap, rest in subtractions(Goal(above, goal.sampled), strict, 2):
-            yield handicap - 1, rest and Sketch(plan.name, plan.args, [*whole, rest])
+            yield handicap - 1, rest and Sketch(sketch.name, sketch.args, [*whole, rest])
     powers = {atom.op for atom in goal.gap.atoms} - {"var"} == {"exp"}
     rounded = any(signs == POSITIVE and not goal.context.integer(p) for p, signs in goal.context.facts.values())
     if powers and rounded and not goal.strict and goal.context.integer(goal.gap):
@@ -295,16 +303,16 @@ def _ask(goal: Goal, facts: list[Fact], rlimit: int) -> Iterator[Move]:
         {"integer": rlimit} if _degree(polys) <= 1 else {"real": rlimit} | ({"integer": rlimit // 4} if whole else {})
     )
     for method, limit in methods.items():
-        if plan := goal.step("z3", formulas, method, limit):
-            plan.args = (formulas, method, min(REPLAY_MARGIN * limit, MAX_RLIMIT))
+        if sketch := goal.step("z3", formulas, method, limit):
+            sketch.args = (formulas, method, min(REPLAY_MARGIN * limit, MAX_RLIMIT))
             for fact in facts:
-                fact.justify(plan, fact.strict)
-            yield -2, plan
+                fact.justify(sketch, fact.strict)
+            yield -2, sketch
             return
 
 
 def _is_algebraic(goal: Goal) -> bool:
-    return not any(a.variables and a.op in ("ln", "exp", "sin", "cos", "gamma", "sum", "opaque") for a in goal.atoms)
+    return not any(a.variables and a.op in (*CURVES, "gamma", "sum", "opaque") for a in goal.atoms)
 
 
 def linear(goal: Goal) -> Iterator[Move]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from relucheck.kernel.rules.scalar.context import Sequent
-from relucheck.provers.scalar.goals import Goal, Move, Sketch, step
+from relucheck.provers.scalar.goals import CURVES, Goal
+from relucheck.provers.scalar.sketches import Move, Sketch, step
 from relucheck.provers.scalar.solving import bounds
 from relucheck.provers.scalar.tactics.facts import Fact, subtractions
 
@@ -23,10 +24,10 @@ def induction(goal: Goal) -> Iterator[Move]:
     for x in (x for x in goal.names if x in goal.context.integers):
         kinds = {a.op for a in goal.atoms if x in a.variables}
         recursive = {a for a in goal.atoms if x in a.variables and a.op in ("sum", "opaque")}
-        if not kinds & {"sum", "gamma", "opaque", "exp", "sin", "cos"}:
+        if not kinds & {"sum", "gamma", "opaque", *CURVES} - {"ln"}:
             continue
-        for plan in filter(None, islice(inductions(goal.sequent, x), 2)):
-            base, following, *rest = plan.premises
+        for sketch in filter(None, islice(inductions(goal.sequent, x), 2)):
+            base, following, *rest = sketch.premises
             assert isinstance(following, Sequent)
             inner = Goal(following, goal.sampled)
             known = Fact(inner.context.gap(goal.formula), goal.strict)
@@ -36,5 +37,5 @@ def induction(goal: Goal) -> Iterator[Move]:
                 if finish and not any(recursive & {*g.atoms} for g in left):
                     circular = any(a.op == "gamma" and x in a.variables for g in left for a in g.atoms)
                     handicap = -0.5 if circular else -2 if kinds & {"sum", "gamma", "opaque"} else 0
-                    yield handicap, Sketch(plan.name, plan.args, [base, finish, *rest])
-            yield 4, plan
+                    yield handicap, Sketch(sketch.name, sketch.args, [base, finish, *rest])
+            yield 4, sketch

@@ -1,19 +1,21 @@
 """Tactics for the shape of a goal: connectives, hypotheses that do not matter, and case splits."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from relucheck.kernel.arithmetic.domains import domain
 from relucheck.kernel.arithmetic.negation import plain
-from relucheck.kernel.rules.scalar.context import Context
+from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.kernel.rules.scalar.polynomials import Atom
 from relucheck.kernel.rules.scalar.signs import ZERO
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, var, variables, walk
-from relucheck.provers.scalar.goals import Goal, Move, comparisons, nonnegative, step
+from relucheck.provers.scalar.goals import Goal, comparisons, nonnegative
+from relucheck.provers.scalar.proof_search import FORCED
 from relucheck.provers.scalar.sample_values import rational
+from relucheck.provers.scalar.sketches import Move, Sketch, continued, step
 from relucheck.provers.scalar.solving import bounds, deep_atoms, solve
 from relucheck.provers.scalar.tactics.variables import range_of
-from relucheck.provers.scalar.tree import FORCED
 
 
 def connectives(goal: Goal) -> Iterator[Move]:
@@ -39,7 +41,7 @@ def eliminate(goal: Goal) -> Iterator[Move]:
     """Put in the value of a variable that the hypotheses fix."""
     context = goal.context
     for x in reversed(variables(*context.hypotheses)):
-        low, high = context.estimate(context.poly(var(x)))[0]
+        low, high = goal.range(x)
         values = [num(value)] if low == high and (value := rational(low)) is not None else []
         for p, signs in context.facts.values():
             if x in p.variables and (signs == ZERO or context.sign(p) == ZERO) and (solution := solve(context, p, x)):
@@ -73,12 +75,28 @@ def tidy(goal: Goal) -> Iterator[Move]:
 
 def absurd(goal: Goal) -> Iterator[Move]:
     """No sample meets the hypotheses: try to disprove one of them from the others."""
-    hypotheses = goal.context.hypotheses
-    for k, h in enumerate(reversed(hypotheses[-8:]) if not goal.points.size else ()):
-        if plan := goal.step("have", [plain(h, False)]):
-            for i in range(len(plan.premises) - 1):
-                plan.then(i, lambda s, h=h: step(s, "keep", [other for other in hypotheses if other is not h]))  # type: ignore[misc]
-            yield k / 2 - 3, plan
+    for k, h in enumerate(reversed(goal.context.hypotheses[-8:]) if not goal.points.size else ()):
+        yield k / 2 - 3, _disproving(h, goal.sequent)
+
+
+def _disproving(hypothesis: Expr, sequent: Sequent) -> Sketch | None:
+    others = [h for h in sequent.context.hypotheses if h is not hypothesis]
+    sketch = step(sequent, "have", [plain(hypothesis, False)])
+    return sketch and continued(sketch, *[lambda s: step(s, "keep", others)] * (len(sketch.premises) - 1))
+
+
+def contrapose(goal: Goal) -> Iterator[Move]:
+    """Assume that the goal fails, and disprove a hypothesis that applies a function to its variables. That inverts a
+    monotone function: ln(x) < 2 gives x < exp(2), because exp(2) <= x gives 2 <= ln(x)."""
+    context, own = goal.context, {*goal.atoms}
+    applying = [
+        h
+        for h, (p, _) in context.facts.items()
+        if any(a.op != "var" and a not in own and a.variables.intersection(goal.names) for a in p.atoms)
+    ]
+    for h in [h for h in applying if h in context.hypotheses][-3:]:
+        sketch = goal.step("cases", goal.formula)
+        yield 3 * any(a.op != "var" and a.variables for a in own), sketch and sketch.then(1, partial(_disproving, h))
 
 
 def _condition(context: Context, atom: Atom) -> Expr | None:
@@ -133,7 +151,7 @@ def edges(goal: Goal) -> Iterator[Move]:
         for bound in (b for b in bounds(goal.context, x) if not b.strict):
             whole = x in goal.context.integers
             if whole or not bound.value or len(goal.names) > 1:
-                few = whole and (span := goal.context.estimate(goal.context.poly(var(x)))[0]).high - span.low < 12
+                few = whole and (span := goal.range(x)).high - span.low < 12
                 yield (
                     -1.5 if few else 0.5 if whole or not bound.value else 2,
                     goal.step("cases", bound._replace(strict=True).formula(x)),
@@ -152,15 +170,15 @@ def forget(goal: Goal) -> Iterator[Move]:
     for kept in (simple, own) if goal.points.size else ():
         if any(h not in kept and h not in ranges for h in context.hypotheses):
             known = context.other(context.integers, kept)
-            plan = goal.step("keep", [*kept, *(f for f in ranges if not known.evident(f))])
-            if plan and Goal(list(plan.leaves())[-1], goal.sampled).size < goal.size + 0.01:
-                yield -2, plan
+            sketch = goal.step("keep", [*kept, *(f for f in ranges if not known.evident(f))])
+            if sketch and Goal(list(sketch.leaves())[-1], goal.sampled).size < goal.size + 0.01:
+                yield -2, sketch
 
 
 def domains(goal: Goal) -> Iterator[Move]:
     """Show that an operation is defined, so that its laws apply."""
     for atom in goal.atoms:
         if atom.op == "opaque" and (condition := _condition(goal.context, atom)):
-            plan = split(goal, condition, 0)[1]
-            yield FORCED / 2 - 5 if plan and plan.name == "have" else -3, plan
+            sketch = split(goal, condition, 0)[1]
+            yield FORCED / 2 - 5 if sketch and sketch.name == "have" else -3, sketch
             return

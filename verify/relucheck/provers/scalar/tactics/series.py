@@ -14,9 +14,11 @@ from relucheck.kernel.rules.scalar.polynomials import Atom, Poly, as_fmpq, clear
 from relucheck.language import Expr
 from relucheck.language.arithmetic import ONE
 from relucheck.language.expr import make, node, num, substitute, var, variables, walk
-from relucheck.provers.scalar.goals import NOTHING, UNIT, Goal, Move, Sketch, nonnegative, size, step
+from relucheck.language.operations import OPERATIONS
+from relucheck.provers.scalar.goals import CURVES, NOTHING, UNIT, Goal, nonnegative, size
 from relucheck.provers.scalar.sample_values import ZERO
 from relucheck.provers.scalar.sampling import between
+from relucheck.provers.scalar.sketches import Move, Sketch, continued, step
 from relucheck.provers.scalar.solving import grouped, term
 from relucheck.provers.scalar.tactics.facts import Fact, instances, leading, subtractions, tangents
 from relucheck.provers.scalar.tactics.logic import split
@@ -59,13 +61,13 @@ class Series:
         for sign in (s for s in (1, -1) if not any(y * s < ZERO or not y.is_finite() for y in excess[:12])):
             fact = Fact((self.own - value) * sign)
             prove = partial(self._proved, bound=bound, sign=sign, shift=shift)
-            for extra, plan in subtractions(goal, [fact], 1) if goal.seems(fact.poly) else ():
-                yield handicap + extra - 0.5, plan and plan.then(nonnegative(fact.poly), prove)
+            for extra, sketch in subtractions(goal, [fact], 1) if goal.seems(fact.poly) else ():
+                yield handicap + extra - 0.5, sketch and sketch.then(nonnegative(fact.poly), prove)
 
     def _proved(self, sequent: Sequent, bound: Expr, sign: int, shift: int | None) -> Sketch | None:
-        plan = self.telescope(sequent, bound, sign)
-        return plan and (
-            plan if shift is None else plan.then(0, partial(self._mean, bound=bound, sign=sign, shift=shift))
+        sketch = self.telescope(sequent, bound, sign)
+        return sketch and (
+            sketch if shift is None else sketch.then(0, partial(self._mean, bound=bound, sign=sign, shift=shift))
         )
 
     def _mean(self, sequent: Sequent, bound: Expr, sign: int, shift: int) -> Sketch | None:
@@ -75,8 +77,8 @@ class Series:
         low, high = (i - 1, i - 1 + z) if shift else (i - z, i)
         gap = (z * self.at(self.body, i) - self.at(bound, high) + self.at(bound, low)) * sign
         hypotheses = [*context.hypotheses, nonnegative(z), make("le", z, num(1))]
-        plan = step(sequent, "instance", sorted(context.integers), hypotheses, nonnegative(gap), [z.value], [num(1)])
-        return plan and plan.then(0, lambda s: step(s, "monotone", z.value, num(0), True, hypotheses[-1:], False))
+        sketch = step(sequent, "instance", sorted(context.integers), hypotheses, nonnegative(gap), [z.value], [num(1)])
+        return sketch and sketch.then(0, lambda s: step(s, "monotone", z.value, num(0), True, hypotheses[-1:], False))
 
 
 def _is_zero(p: Poly) -> bool:
@@ -129,12 +131,9 @@ def _is_smooth(s: Series) -> bool:
 def _closed(s: Series) -> Iterator[Move]:
     """Replace a sum by its value."""
     if exact := antidifference(s.inner, s.i, s.term):
-        plan = s.goal.step("replace", s.expr, s.total(exact.expr))
+        sketch = s.goal.step("replace", s.expr, s.total(exact.expr))
         sides = [partial(s.telescope, bound=exact.expr, sign=sign) for sign in (-1, 1)]
-        yield (
-            -3,
-            plan and plan.then(0, lambda e: (both := step(e, "parts")) and both.then(0, sides[0]).then(1, sides[1])),
-        )
+        yield -3, continued(sketch, lambda equal: continued(step(equal, "parts"), *sides))
 
 
 def _integrals(s: Series) -> Iterator[Move]:
@@ -169,7 +168,7 @@ def _simpler(s: Series) -> Iterator[Poly]:
     for atom in varying:
         own = term(((atom, 1),))
         values = [(own - p * p.terms[(atom, 1),]).expr for p, _ in defining(atom)]
-        values += [num(1), num(-1)] if atom.op in ("sin", "cos") else []
+        values += [num(end) for end in OPERATIONS[atom.op].values[::-1] if end] if atom.op in CURVES else []
         for u, a in ((atom.args[0], a) for a in leading(s.terms, atom.args[0])) if atom.op == "ln" else ():
             values += [s.inner.ln(a).expr + change for change in (u.expr / a.expr - 1, 1 - a.expr / u.expr)]
         values += [s.at(atom.expr, end.expr) for end in (s.first, s.last) if atom.op != "var"]
@@ -182,8 +181,8 @@ def _simpler(s: Series) -> Iterator[Poly]:
 def _termwise(goal: Goal, series: Expr, handicap: float) -> Move:
     """Take a sum whose terms are not negative off the gap."""
     left = goal.gap - goal.context.poly(series)
-    plan = goal.combination(left, num(1), series) if goal.seems(left, goal.strict) else None
-    return handicap, plan and plan.then(nonnegative(series), lambda s: step(s, "telescope", series, "#", num(0)))
+    sketch = goal.combination(left, num(1), series) if goal.seems(left, goal.strict) else None
+    return handicap, sketch and sketch.then(nonnegative(series), lambda s: step(s, "telescope", series, "#", num(0)))
 
 
 def _together(goal: Goal, span: Expr, count: Poly) -> Iterator[Move]:
@@ -219,7 +218,7 @@ def _named(s: Series) -> Iterator[Move]:
     for n in (var(x) for x in variables(s.expr) if x in goal.context.integers):
         for x in (last.expr / n, num(1)):
             facts += instances(goal, "binomial_part", n, last, x)
-    yield from ((handicap - 2, plan) for handicap, plan in subtractions(goal, facts))
+    yield from ((handicap - 2, sketch) for handicap, sketch in subtractions(goal, facts))
 
 
 def _sums_in(goal: Goal) -> list[Atom]:
@@ -249,6 +248,18 @@ def sums(goal: Goal) -> Iterator[Move]:
         yield from _integrals(s)
 
 
+def any_length(goal: Goal) -> Iterator[Move]:
+    """A sum whose limits are numbers, too far apart to write it out: prove the goal for every shorter sum as well."""
+    context, n = goal.context, goal.context.fresh(goal.formula)
+    for atom in _sums_in(goal)[:1]:
+        body, (index, first, last) = atom.expr.args[0], atom.expr.args[1].args
+        if first.op == last.op == "num":
+            gap = substitute(goal.gap.expr, {atom.expr: node("sum", (body, node("range", (index, first, n))))})
+            hypotheses = [*context.hypotheses, make("le", first, n), make("le", n, last)]
+            integers, general = [*sorted(context.integers), n.value], nonnegative(gap, goal.strict)
+            yield -2, goal.step("instance", integers, hypotheses, general, [n.value], [last])
+
+
 def tails(goal: Goal) -> Iterator[Move]:
     """Write out as many of the first terms as it takes for a bound on the others to be good enough."""
     for s in _counted(goal):
@@ -257,15 +268,15 @@ def tails(goal: Goal) -> Iterator[Move]:
         yield from _multiples(s)
         for count in HEADS:
             cut = (s.first + (count - 1)).expr
-            plan = goal.step("cases", make("le", cut, s.last.expr))
-            plan = plan and plan.then(0, partial(_parted, s=s, cut=cut))
-            leaves = [leaf for leaf in plan.leaves() if leaf.goal is not goal.formula] if plan else []
+            sketch = goal.step("cases", make("le", cut, s.last.expr))
+            sketch = sketch and sketch.then(0, partial(_parted, s=s, cut=cut))
+            leaves = [leaf for leaf in sketch.leaves() if leaf.goal is not goal.formula] if sketch else []
             rest = Goal(leaves[-1], goal.sampled) if leaves else None
             if rest is None or rest.formula.op not in ("lt", "le") or not rest.points.size:
                 break
             moves = [move for tail in _counted(rest) for move in (*_integrals(tail), *_multiples(tail))]
-            if any(move and move.name == "lemma" for _, move in moves):
-                yield -2.5, plan
+            if any(move and move.name != "cases" for _, move in moves):
+                yield -2.5, sketch
                 break
 
 
@@ -274,5 +285,5 @@ def _parted(sequent: Sequent, s: Series, cut: Expr) -> Sketch | None:
     body, span = s.expr.args
     ends = [(s.first.expr, cut), (cut + 1, s.last.expr)]
     parts = make("add", *(node("sum", (body, node("range", (span.args[0], *pair)))) for pair in ends))
-    plan = step(sequent, "replace", s.expr, parts)
-    return plan and plan.then(0, lambda equal: step(equal, "split", s.expr, cut))
+    sketch = step(sequent, "replace", s.expr, parts)
+    return sketch and sketch.then(0, lambda equal: step(equal, "split", s.expr, cut))

@@ -10,8 +10,9 @@ from relucheck.kernel.rules.scalar.polynomials import Poly, factored
 from relucheck.kernel.rules.scalar.signs import AT_LEAST, AT_MOST, NEGATIVE, POSITIVE
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, substitute, var, variables
-from relucheck.provers.scalar.goals import Goal, Move, Sketch, comparisons, nonnegative, size, step
-from relucheck.provers.scalar.sample_values import Columns, rational
+from relucheck.provers.scalar.goals import CURVES, Goal, comparisons, nonnegative, size
+from relucheck.provers.scalar.sample_values import Samples, rational
+from relucheck.provers.scalar.sketches import Move, Sketch, step
 from relucheck.provers.scalar.solving import bounds, solve, term
 
 
@@ -30,7 +31,7 @@ def range_of(context: Context, value: Poly, z: Expr) -> list[Expr]:
         AT_MOST: [("le", z, zero)],
     }
     found = [make(*parts) for parts in known.get(signs, [])]
-    for end, order in zip(context.estimate(value)[0], (1, -1), strict=True):
+    for end, order in zip(context.estimate(value)[0].binary(), (1, -1), strict=True):
         if end.is_finite() and end.bits() < 20 and (number := rational(end)):
             found.append(make("le", *(num(number), z)[::order]))
     return found
@@ -103,10 +104,10 @@ def invert(goal: Goal) -> Iterator[Move]:
     context, z = goal.context, goal.context.fresh(goal.formula)
     for x in goal.names if len(goal.names) <= 3 else ():
         own = context.poly(var(x))
-        curved = any(a.op in ("ln", "base", "exp") and x in a.variables for a in goal.atoms)
+        curved = any(a.op in {*CURVES, "base"} - {"sin", "cos"} and x in a.variables for a in goal.atoms)
         rounded = any(a.op in ("floor", "ceil", "sum") and x in a.variables for a in goal.atoms)
         if curved and not rounded and context.positive(own) and all(b.lower for b in bounds(context, x)):
-            far = Columns({**goal.points.given, var(x): [arb(2) ** 40] * goal.points.size}, goal.points.size).rows([0])
+            far = Samples({**goal.points.given, var(x): [arb(2) ** 40] * goal.points.size}, goal.points.size).rows([0])
             largest = max(abs(far.monomial(m)[0]).mid() for m in goal.gap.terms)
             if abs(far.poly(goal.gap)[0]) < largest / 10**9:
                 yield -2.5, generalised(goal.sequent, var(x), 1 / z, z, context.defined_power(own, -1))
