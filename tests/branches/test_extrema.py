@@ -122,7 +122,7 @@ def test_commands(tmp_path, command, value):
         (lipschitz, "abs(2*x[0] - 1) + x[1]/2", "x in Z^2; 0 <= x <= 1", "1/2"),
         (lipschitz, "abs(3*y)", "y in (-1, 1)", 3),
         (lipschitz, "g(x) + y*x  # twice", "x in [0,1]; y := 1; g(t) := t  # the same", 2),
-        (lipschitz, "sum(y*x for y in 1..2)", "x in [0,1];", 3),
+        (lipschitz, "sum(y*x for y in 1..2)", "x in [0,1];  # all of it", 3),
         (maximum, "x*(3 - x)", "x in 0..3", 2),
         (minimum, "abs(2*x - 1)", "x in -5..5", 1),
         (maximum, "x*(3 - x)", "x in {0, 1/2, 3}", "5/4"),

@@ -76,6 +76,7 @@ def lipschitz(
     """
     if (name := NORMS.get(str(norm).lower())) is None:
         raise InputError(f"the norm is 1, 2 or inf, got {norm!r:.40}")
+    expression, domain = _bare(expression), _bare(domain)
     space, terms = _read(expression, domain, given)
     box, names = box_of(space.hypotheses), {x.partition("[")[0] for x in space.variables}
     whole = len(box) == len(space.variables) and all(box_of([h]) for h in space.hypotheses)
@@ -91,47 +92,44 @@ def lipschitz(
     declared = f"{y} in {'Z' if kind == 'int' else 'R'}^{len(box)}" if space.vectors else f"{y} {kind}"
     copies = supremum.domain.hypotheses[len(space.hypotheses) :]
     sides = [f"{h.args[0].value} {'<' if h.op == 'lt' else '<='} {h.args[1].value}" for h in copies]
-    head = "; ".join([_closed(domain).rstrip("; "), declared, *sides, f"{g}({x}) := {_closed(expression)}"])
+    head = "; ".join([domain.rstrip("; "), declared, *sides, f"{g}({x}) := {expression}"])
 
     def stated(c: fmpq) -> Statement:
         return parse(f"{head} => norminf({g}({x}) - {g}({y})) <= {_text(c)}*{name}({x} - {y})", given)
 
     climb = Climb(supremum, _gap(gap, relative), driver.search)
-    title = f"the Lipschitz constant of {_bare(expression)} for the {norm}-norm"
+    title = f"the Lipschitz constant of {expression} for the {norm}-norm"
     return reported(title, climb, _certified(title, climb, stated, timeout, work))
 
 
 def _extremum(
     sign: int, expression: str, domain: str, given: Given | None, gap: Any, timeout: float | None, work: float | None
 ) -> Extremum:
+    expression, domain = _bare(expression), _bare(domain)
     space, terms = _read(expression, domain, given)
     if len(terms) != 1:
         raise InputError(f"{expression!r:.100}: expected a number, got a vector of length {len(terms)}")
 
     def stated(c: fmpq) -> Statement:
         relation = "<=" if sign == 1 else ">="
-        return parse(f"{_closed(domain)} => {_closed(expression)} {relation} {_text(sign * c)}", given)
+        return parse(f"{domain} => {expression} {relation} {_text(sign * c)}", given)
 
     climb = Climb(Supremum(space, terms[0], sign), gap, driver.search)
-    certificate = _certified(f"the {extreme(climb.supremum)} of {_bare(expression)}", climb, stated, timeout, work)
-    return reported(f"the {extreme(climb.supremum)} of {_bare(expression)}", climb, certificate)
+    certificate = _certified(f"the {extreme(climb.supremum)} of {expression}", climb, stated, timeout, work)
+    return reported(f"the {extreme(climb.supremum)} of {expression}", climb, certificate)
 
 
 def _read(expression: str, domain: str, given: Given | None) -> tuple[Statement, list[Expr]]:
-    space = parse(f"{_closed(domain)} => true", given)
+    space = parse(f"{domain} => true", given)
     try:
         return space, entries(space.read(expression))
     except Misuse as error:
         raise InputError(f"{expression!r:.100}: {error}") from None
 
 
-def _closed(text: str) -> str:
-    """So that a comment in it swallows nothing that follows."""
-    return text + "\n" * ("#" in text)
-
-
-def _bare(expression: str) -> str:
-    return " ".join(word for line in expression.split("\n") for word in line.partition("#")[0].split())
+def _bare(text: str) -> str:
+    """On one line and without comments, which would swallow what follows it."""
+    return " ".join(word for line in text.split("\n") for word in line.partition("#")[0].split())
 
 
 def _certified(

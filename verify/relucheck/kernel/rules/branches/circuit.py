@@ -66,7 +66,7 @@ class Circuit:
         self.rows = list({id(row): row for rows in self.cases for row in rows}.values())
         number, most = {id(row): r for r, row in enumerate(self.rows)}, max(map(len, self.cases))
         size = len(cases) * (most * self.inputs + len(self.rows))
-        if size + (len(cases) if self.bounded else 2 * self.inputs) * (len(rank) + len(cases)) > MAX_NUMBERS:
+        if size > MAX_NUMBERS or (not self.bounded and len(cases) * self.inputs**2 > MAX_COLUMNS):
             raise Refusal("the statement has too many conditions for branch and bound")
         budget.spend(10 * len(cases) * self.inputs)
         cube: list[Any] = [(ZERO, ONE)] + [(-ONE, ONE)] * len(self.axes)
@@ -120,6 +120,8 @@ class Circuit:
             ends = tuple((-upward(-low), upward(high)) for low, high in box)
             for i, end in faces:
                 groups.setdefault((*ends[:i], (end, end), *ends[i + 1 :]), []).append(c)
+        if len(groups) * (len(self.atoms) + len(self.cases)) > MAX_NUMBERS:
+            raise Refusal("the domain has too many parts for branch and bound")
         low = np.full((len(groups), len(self.atoms)), -np.inf)
         nodes = Nodes(low, -low, np.zeros((len(groups), len(self.cases)), dtype=bool))
         for k, (ends, cases) in enumerate(groups.items()):
