@@ -194,3 +194,9 @@ def test_the_kernel_takes_only_points_of_the_domain_and_proofs_of_the_bound():
     assert (known.low, known.high, known.judgement(fmpq(0)).verdict) == (3, 3, "proved")
     with pytest.raises(Refusal):
         Supremum.of_slopes(domain, [domain.read("x")], "norm1", "x")
+
+
+@pytest.mark.parametrize(("expression", "domain"), [("max(x)", "d int >= 1; x in R^d"), ("1/x", "x in (0, 1]")])
+def test_an_unbounded_value_is_unknown(expression, domain):
+    found = maximum(expression, domain, timeout=None, work=3e5)
+    assert found.verdict == "unknown" and found.high is None

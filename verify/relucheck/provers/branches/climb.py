@@ -14,7 +14,7 @@ from relucheck.kernel.entry import impossible
 from relucheck.kernel.rules.branches.circuit import exact
 from relucheck.kernel.rules.extremum import Supremum
 from relucheck.kernel.rules.points import read
-from relucheck.language import Statement
+from relucheck.language import Statement, families
 from relucheck.language.arithmetic import ZERO, Undefined
 from relucheck.provers.attempts import SEARCH_PRECISION, Found, attempt, within
 from relucheck.provers.branches.search import Decision, Search, explorer
@@ -75,18 +75,26 @@ class Climb:
         except (Undefined, Refusal):
             return False
 
+    def _consider_witness(self, found: Found) -> bool:
+        try:
+            return self._consider(read(self.supremum.domain, found.judgement.witness))
+        except Refusal:  # It is not rational.
+            return False
+
     def _aside(self, statement: Statement) -> Found | None:
         return within(SIDE_WORK, lambda: self.side(statement))
 
     def _start(self) -> None:
         domain = self.supremum.at_most(ZERO)
+        if not families.OPERATIONS.isdisjoint(domain.operations):
+            raise Refusal("the sizes of all vectors and networks must be fixed")
         if any(map(self._consider, Domain(domain).simple())):
             return
         never = impossible(domain)
         found = Decision(never, self.side).advance() or self._aside(never)
         if found and found.judgement.verdict is Verdict.PROVED:
             self.obstacle = found.judgement
-        elif found and not self._consider(read(domain, found.judgement.witness)) and (found := self.side(domain)):
+        elif found and not self._consider_witness(found) and (found := self.side(domain)):
             self._hand_in(ZERO, found.proof)
 
     @property
@@ -155,7 +163,7 @@ class Climb:
         except Refusal:
             found = attempt(self.supremum.at_most(high), proof)
             if found and found.judgement.verdict is Verdict.REFUTED:
-                self._consider(read(self.supremum.domain, found.judgement.witness))
+                self._consider_witness(found)
             elif found:
                 self.obstacle = found.judgement
 
