@@ -21,6 +21,8 @@ def check(statement: Statement, proof: Proof) -> Judgement:
         raise Refusal(f"unknown rule {rule!r:.60}")
     if rule not in ("families", "links", "vacuous") and not families.OPERATIONS.isdisjoint(statement.operations):
         raise Refusal("only the rule families speaks of networks of symbolic size")
+    if statement.is_general and rule not in ("scalar", "model", "constant", "links", "vacuous"):
+        raise Refusal(f"the rule {rule} does not speak of general statements")
     try:
         with precision():
             return RULES[rule](statement, proof)

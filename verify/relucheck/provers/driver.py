@@ -9,7 +9,7 @@ from relucheck.kernel.arithmetic.domains import defined
 from relucheck.kernel.entry import impossible
 from relucheck.language import Link, Statement
 from relucheck.language.expr import FORMULAS, TRUE, walk
-from relucheck.provers import blocks, families, networks, scalar
+from relucheck.provers import blocks, families, general, networks, scalar
 from relucheck.provers.attempts import Found, attempt, try_points, within
 from relucheck.provers.hunt import Domain
 from relucheck.provers.simplest import simplified
@@ -23,6 +23,8 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     """A proof or a witness, if one is found. Raises `budget.Exhausted` if an enclosing limit ends the search."""
     if families.applies(statement):
         return families.search(statement, hints, search)
+    if statement.is_general:
+        return general.search(statement, hints)
     if found := blocks.search(statement, hints, search):
         return found
     if not statement.variables and not hints and (found := attempt(statement, {"rule": "evaluate"})):

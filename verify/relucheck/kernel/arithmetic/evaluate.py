@@ -10,7 +10,7 @@ from relucheck.base import budget
 from relucheck.base.precision import precision
 from relucheck.kernel.verdicts import Undecided
 from relucheck.language.arithmetic import ONE, RELATIONS, ZERO, TooLarge, Undefined
-from relucheck.language.expr import MEASURES, Expr, make, num, substitute, var, variables
+from relucheck.language.expr import GENERAL, MEASURES, Expr, make, num, substitute, var, variables
 from relucheck.language.operations import MANY, OPERATIONS, exactly, outside
 
 Real = fmpq | arb
@@ -53,6 +53,8 @@ class Evaluator:
             return ONE if self.truth(expr.args[0]) else ZERO
         if op == "output":
             return self.value(expr.args[0])[expr.value]  # type: ignore[index]
+        if op in GENERAL or (op == "call" and not isinstance(self.point.get(expr.value), str)):
+            raise Undecided(f"{op} cannot be evaluated")
         if op == "call":
             return self.value(ACTIVATIONS[self.point[expr.value]](expr.args[0]))
         if op in ("sum", "prod"):
@@ -127,6 +129,8 @@ class Evaluator:
             return not self.truth(args[0])
         if op in ("and", "or"):
             return (all if op == "and" else any)(map(self.truth, args))
+        if op not in RELATIONS:
+            raise Undecided(f"{op} cannot be evaluated")
         (a, A), (b, B) = self.bounds(args[0]), self.bounds(args[1])
         if args[0] is args[1] or (A <= b and B <= a):
             return op in ("le", "eq")

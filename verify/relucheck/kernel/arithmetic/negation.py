@@ -8,7 +8,7 @@ _DUALS = {"lt": "le", "le": "lt", "eq": "ne", "ne": "eq", "and": "or", "or": "an
 
 
 def plain(formula: Expr, truth: bool = True) -> Expr:
-    """The formula, or its negation, with `not` only on a predicate. An upper bound on a max or an abs is one on each part."""
+    """The formula, or its negation, with `not` only on predicates. A bound on a max or an abs is one on each part."""
     budget.spend(2)
     if formula.op == "not":
         return plain(formula.args[0], not truth)

@@ -2,29 +2,37 @@
 
 The proof is `{"rule": "scalar", "terms": TABLE, "steps": [[STEP, ARGUMENT, ...], ...]}`. The steps are listed depth
 first: each is applied to the first sequent that is still open, and its premises take that sequent's place.
+`"lemmas": [[STATEMENT, PROOF], ...]` lists what the step `use` may cite. A lemma's own proof may cite those before it.
 
 With `"at": [VALUES, LINK, UNDEFINED]` the steps show instead that one link fails, or is undefined, at a point. That
 is for witnesses that evaluation cannot confirm: irrational ones, and those at which two irrational sides are equal.
 With `"zero": [NAME, TERM, LOW, HIGH]` as well, the variable NAME is a zero of TERM that lies from LOW to HIGH.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 from relucheck.kernel.arithmetic.derivatives import regular
 from relucheck.kernel.arithmetic.domains import defined, whole
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.points import written
 from relucheck.kernel.rules.scalar.context import Context, Sequent
-from relucheck.kernel.rules.scalar.steps import STEPS, assumptions
+from relucheck.kernel.rules.scalar.steps import STEPS, assumptions, conclusion, stated
 from relucheck.kernel.rules.scalar.terms import Table
-from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
+from relucheck.kernel.verdicts import Judgement, Law, Proof, Refusal, Verdict
 from relucheck.language import Expr, Statement
-from relucheck.language.expr import make, num, substitute, var, variables
+from relucheck.language.expr import MEASURES, make, num, substitute, var, variables
 
+MEASURABLE = Law("every function that is integrated, and every event, is measurable")
 _METHODS = {
     "cases": "case splits",
     "lemma": "lemmas",
     "instance": "lemmas",
+    "use": "lemmas",
+    "specialise": "instances of the hypotheses",
+    "order": "comparison term by term",
+    "factor": "independence",
+    "fundamental": "antiderivatives",
     "monotone": "derivatives",
     "induction": "induction",
     "telescope": "telescoping sums",
@@ -35,12 +43,13 @@ _METHODS = {
 
 def root(statement: Statement) -> Sequent:
     """Where the hypotheses are defined and true, the conclusion is defined and true."""
-    links = [link.formula for link in statement.links]
-    return Sequent(Context.of(*assumptions(statement)), plain(make("and", *map(defined, links), *links)))
+    return Sequent(Context.of(*assumptions(statement)), plain(conclusion(statement)))
 
 
 def failure(statement: Statement, values: Sequence[Expr], link: int, undefined: bool) -> Expr:
     """The hypotheses hold at the values, and the link is undefined there, or defined and false."""
+    if statement.is_general or statement.operations & {*MEASURES, "call"}:
+        raise Refusal("a witness for this statement is a model")
     if len(values) != len(statement.variables) or not 0 <= link < len(statement.links):
         raise Refusal("a witness gives a value to each variable, and names a link")
     formula, (integers, hypotheses) = statement.links[link].formula, assumptions(statement)
@@ -64,14 +73,26 @@ def at_zero(formula: Expr, name: str, term: Expr, low: Expr, high: Expr) -> list
     ]
 
 
-def check(statement: Statement, proof: Proof, subproof: object = None) -> Judgement:
-    table = Table(proof.get("terms"))
+def check(statement: Statement, proof: Proof, subproof: Callable[[Statement, Proof], frozenset[str]]) -> Judgement:
     if "at" in proof:
-        return _refutation(statement, proof, table)
-    used = _follow([root(statement)], table, proof.get("steps"))
+        return _refutation(statement, proof, Table(proof.get("terms")))
+    lemmas, rests_on = set[str](), frozenset[str]()
+    for text, own in proof.get("lemmas", ()):
+        alone = own["rule"] != "scalar" or "lemmas" in own or "at" in own
+        rests_on |= subproof(stated(text), own) if alone else _proved(stated(text), own, lemmas).rests_on
+        lemmas.add(text)
+    judgement = _proved(statement, proof, lemmas)
+    return replace(judgement, rests_on=rests_on | judgement.rests_on)
+
+
+def _proved(statement: Statement, proof: Proof, lemmas: Collection[str]) -> Judgement:
+    table = Table(proof.get("terms"))
+    used = _follow([root(statement)], table, proof.get("steps"), lemmas)
     *first, last = dict.fromkeys(["normal forms", *(text for step, text in _METHODS.items() if step in used)])
     detail = f"by {', '.join(first)} and {last}" if first else f"by {last}"
-    return Judgement(Verdict.PROVED, detail, frozenset({"arb", *used & {"z3"}}))
+    ops = statement.operations | {part.op for part in table.nodes}
+    measures = ops & {"expect", "surely"} or ("call" in ops and ops & {"area", "integral"})
+    return Judgement(Verdict.PROVED, detail, frozenset({"arb", *used & {"z3"}, *[MEASURABLE] * bool(measures)}))
 
 
 def _refutation(statement: Statement, proof: Proof, table: Table) -> Judgement:
@@ -91,7 +112,7 @@ def _refutation(statement: Statement, proof: Proof, table: Table) -> Judgement:
     return Judgement(verdict, f"{text} {how}", frozenset({"arb", *used & {"z3"}}), witness, text)
 
 
-def _follow(goals: Sequence[Sequent], table: Table, steps: object) -> set[str]:
+def _follow(goals: Sequence[Sequent], table: Table, steps: object, lemmas: Collection[str] = ()) -> set[str]:
     """Check that the steps prove the goals, and return their names."""
     if not isinstance(steps, list):
         raise Refusal("the proof has no steps")
@@ -99,6 +120,8 @@ def _follow(goals: Sequence[Sequent], table: Table, steps: object) -> set[str]:
     for step in steps:
         if not (pending and isinstance(step, list) and step and isinstance(step[0], str) and step[0] in STEPS):
             raise Refusal("the proof has an unknown step, or a step too many")
+        if step[0] == "use" and step[1] not in lemmas:
+            raise Refusal("the proof uses a lemma that it has not proved")
         apply, kinds = STEPS[step[0]]
         pending += reversed(apply(pending.pop(), *table.arguments(kinds, step[1:])))
     if pending:

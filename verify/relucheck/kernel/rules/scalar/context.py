@@ -6,6 +6,7 @@ which nothing is known. The rule `scalar` ties that to the language, by asking f
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
@@ -17,16 +18,40 @@ from relucheck.kernel.rules.scalar.polynomials import Poly, cleared
 from relucheck.kernel.rules.scalar.signs import ANY, AT_LEAST, NONZERO, POSITIVE, ZERO, decided, within
 from relucheck.kernel.verdicts import Refusal, Undecided
 from relucheck.language.arithmetic import Undefined
-from relucheck.language.expr import TRUE, Expr, conjuncts, make, node, substitute, var, variables, walk
+from relucheck.language.binders import inside, kinds
+from relucheck.language.expr import (
+    BINDERS,
+    FORMULAS,
+    GENERAL,
+    PREDICATES,
+    TRUE,
+    Expr,
+    conjuncts,
+    make,
+    node,
+    opened,
+    substitute,
+    var,
+    variables,
+    walk,
+)
 from relucheck.language.operations import OPERATIONS
 
 SIGNS = {"lt": POSITIVE, "le": AT_LEAST, "eq": ZERO, "ne": NONZERO}
 """The signs of the right side minus the left side."""
+LITERALS = PREDICATES | {"not"}
 _INDEX = node("index", (), 0)
 MAX_BITS = 8000
 """The precision at which the comparison of two numbers is given up."""
 MAX_LENGTH, MAX_SHIFT = 30, 4
 """A sum of up to 30 terms is written out, and so are the last 4 terms of one that ends at n + 4."""
+
+
+def _heads(literal: Expr) -> tuple[str, ...]:
+    """Literals that differ in this are not worth comparing."""
+    if literal.op in ("not", "exists"):
+        return (literal.op, *_heads(literal.args[0]))
+    return (literal.op, *sorted({part.value for part in walk(literal) if part.op == "call"}))
 
 
 class Context(Laws):
@@ -38,6 +63,8 @@ class Context(Laws):
         self.facts: dict[Expr, tuple[Poly, int]] = {}
         self.choices: list[Expr] = []
         """The hypotheses that are comparisons, in normal form, and the disjunctions that are still open."""
+        self.predicates: list[Expr] = []
+        """The hypotheses that are neither comparisons nor connectives, and the negations of such."""
         simple = [h for h in hypotheses if h.height == 2 and {side.op for side in h.args} == {"num", "var"}]
         rest = [h for h in hypotheses if h not in simple]
         for turn in (simple, rest, rest if len(rest) > 1 else []):  # A later hypothesis may help with an earlier one.
@@ -61,11 +88,15 @@ class Context(Laws):
     def forget_answers(self) -> None:
         super().forget_answers()
         self._polys: dict[Expr, Poly] = {}
+        self._canonical: dict[Expr, Expr] = {}
 
     def _assume(self, formula: Expr) -> None:
         if formula.op in SIGNS:
             self.facts[formula] = self.gap(formula), SIGNS[formula.op]
             self.learn(*self.facts[formula])
+        elif formula.op in LITERALS:
+            self.contradictory |= self.truth(formula, literally=True) is False
+            self.predicates += [formula] * (formula not in self.predicates)
         elif formula.op in ("and", "true"):
             for part in formula.args:
                 self._assume(part)
@@ -81,10 +112,16 @@ class Context(Laws):
         """The right side minus the left side."""
         return self.poly(comparison.args[1]) - self.poly(comparison.args[0])
 
-    def truth(self, formula: Expr) -> bool | None:
+    def truth(self, formula: Expr, literally: bool = False) -> bool | None:
         """Whether a plain formula is evidently true or evidently false."""
         if formula in self.choices:
             return True
+        if formula.op in LITERALS:
+            for truth, wanted in ((True, formula), (False, plain(formula, False))):
+                alike = (h for h in self.predicates if not literally and _heads(h) == _heads(wanted))
+                if wanted in self.predicates or any(self.canonical(h) is self.canonical(wanted) for h in alike):
+                    return truth
+            return None
         if formula.op not in SIGNS:
             decisive, outcome = formula.op in ("or", "false"), True
             for part in formula.args:
@@ -126,11 +163,62 @@ class Context(Laws):
             return Poly.of("ind", expr=node("ind", (condition,))) if truth is None else UNIT if truth else NOTHING
         if op in ("sum", "prod"):
             return self._series(expr)
-        if op not in OPERATIONS:
+        if op in GENERAL and op in BINDERS:
+            return Poly.of("opaque", expr=self.canonical(expr))
+        if op == "entry" and (vector := expr.args[0]).op == "pack":
+            place = expr.args[1]
+            if self.integer(self.poly(place)) and self.truth(inside(vector, place)):
+                return self.poly(opened(vector, place))
+        if op not in (*OPERATIONS, "call", "entry"):
             raise Refusal(f"the scalar rules do not cover {op}")
         args = [self.poly(arg) for arg in expr.args]
+        if op not in OPERATIONS:
+            return self.opaque(expr, args)
+        if op == "div" and args[0] != UNIT and self.sign(args[1]) & ZERO:  # Here a/0 is a*(1/0).
+            return args[0] * self.poly(1 / expr.args[1])
         result = self.operation(op, args)
         return self.opaque(expr, args) if result is None else result
+
+    def canonical(self, expr: Expr) -> Expr:
+        """The same formula or term, with each term in it in normal form, and its indices numbered in one way."""
+        if expr not in self._canonical:
+            op = expr.op
+            if op in SIGNS:
+                result = node(op, (NOTHING.expr, self.gap(expr).expr))
+            elif op in BINDERS and op in GENERAL:
+                result = self._closed(expr)
+            elif op in FORMULAS or op == "infinity":
+                result = node(op, tuple(map(self.canonical, expr.args)), expr.value)
+            else:
+                result = self.poly(expr).expr
+            self._canonical[expr] = result
+        return self._canonical[expr]
+
+    def _closed(self, binder: Expr) -> Expr:
+        """The binder with its body in normal form on its range."""
+        inner, values = self.around(binder)
+        body = opened(binder, *values)
+        if body.op == "where":
+            guard = inner.canonical(plain(body.args[1]))
+            body = node("where", (inner.assuming(body.args[1]).canonical(body.args[0]), guard))
+        else:
+            body = inner.assuming(inside(binder, values[0])).canonical(body)
+        indices = [node("index", (), k) for k in range(len(values))]
+        spans = zip(indices, binder.args[1:], strict=True)
+        ranges = (node("range", (i, *map(self.canonical, span.args[1:])), span.value) for i, span in spans)
+        return node(binder.op, (substitute(body, dict(zip(values, indices, strict=True))), *ranges), binder.value)
+
+    def around(self, binder: Expr, *others: Expr) -> tuple["Context", list[Expr]]:
+        """A new variable for each index of a binder, in a context of those hypotheses that have no binder."""
+        values: list[Expr] = []
+        for _ in binder.args[1:]:
+            values.append(self.fresh(binder, *others, *values))
+        integers = (x.value for x, kind in zip(values, kinds(binder), strict=True) if kind == "int")
+        return self.other({*self.integers, *integers}, self._unbound), values
+
+    @cached_property
+    def _unbound(self) -> list[Expr]:
+        return [h for h in self.hypotheses if not any(part.op == "range" for part in walk(h))]
 
     def limits(self, series: Expr) -> tuple[Poly, Poly]:
         """The first and the last index of a sum or a product."""
@@ -141,9 +229,8 @@ class Context(Laws):
         """A context with a new integer variable that runs over the range of a sum or product; it; and the body."""
         first, last = self.limits(series)
         i = self.fresh(series, *others)
-        kept = [h for h in self.hypotheses if not any(part.op == "range" for part in walk(h))]
-        inner = self.other({*self.integers, i.value}, [*kept, make("le", first.expr, i), make("le", i, last.expr)])
-        return inner, i, substitute(series.args[0], {series.args[1].args[0]: i})
+        ends = make("le", first.expr, i), make("le", i, last.expr)
+        return self.other({*self.integers, i.value}, [*self._unbound, *ends]), i, opened(series, i)
 
     def fresh(self, *others: Expr) -> Expr:
         """A variable that occurs nowhere in the hypotheses or in `others`."""

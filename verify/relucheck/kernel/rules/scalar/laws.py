@@ -196,7 +196,7 @@ def cut(binder: Expr, place: Expr) -> Law:
 
 
 def shift(binder: Expr, offset: Expr, scale: Expr, backwards: bool) -> Law:
-    """The substitution of offset + scale*x, or backwards offset - scale*x, for the index. Over integers the scale is 1."""
+    """The index x becomes offset + scale*x, or backwards offset - scale*x. Over integers the scale is 1."""
     _one_of(binder, "sum", "prod", "maximum", "area", *["series"] * (not backwards))
     index, *ends = binder.args[1].args
     sign = -1 if backwards else 1

@@ -11,7 +11,7 @@ from relucheck.base.precision import precision
 from relucheck.kernel.arithmetic.intervals import Interval
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar import solver
-from relucheck.kernel.rules.scalar.context import SIGNS, Context
+from relucheck.kernel.rules.scalar.context import LITERALS, SIGNS, Context
 from relucheck.kernel.rules.scalar.knowledge import defining
 from relucheck.kernel.rules.scalar.polynomials import Atom, Monomial, Poly
 from relucheck.kernel.rules.scalar.signs import ANY, AT_LEAST, AT_MOST, NEGATIVE, NONZERO, POSITIVE, ZERO
@@ -39,6 +39,8 @@ class Obligation:
     def _formula(self, formula: Expr) -> str:
         if formula.op in SIGNS:
             return self._signed(self.context.gap(formula), SIGNS[formula.op])
+        if formula.op in LITERALS:
+            raise Refusal("Z3 is given no quantifiers")
         return f"({formula.op} {' '.join(map(self._formula, formula.args))})" if formula.args else formula.op
 
     def _signed(self, p: Poly, signs: int) -> str:

@@ -1,17 +1,20 @@
 """The steps of a scalar proof. Each takes a sequent and returns premises from which it follows, or refuses."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 
 from relucheck.kernel.arithmetic.derivatives import derivative, regular
-from relucheck.kernel.arithmetic.domains import defined, whole
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Context, Sequent
+from relucheck.kernel.rules.scalar.laws import LAWS, Law
 from relucheck.kernel.rules.scalar.lemmas import lemma
+from relucheck.kernel.rules.scalar.quantifiers import arbitrary, choose, exhibit, outcome
 from relucheck.kernel.rules.scalar.smt import Obligation
 from relucheck.kernel.rules.scalar.subdivision import Subdivision
 from relucheck.kernel.verdicts import Refusal
-from relucheck.language import Statement
-from relucheck.language.expr import TRUE, Expr, conjuncts, make, node, num, substitute, var, variables
+from relucheck.language import Statement, parse
+from relucheck.language.domains import assumed, defined, total, whole
+from relucheck.language.expr import TRUE, Expr, conjuncts, make, node, num, substitute, symbol, var, variables
 
 Premises = list[Sequent]
 _ZERO = num(0)
@@ -20,7 +23,15 @@ _ZERO = num(0)
 def assumptions(statement: Statement) -> tuple[list[str], list[Expr]]:
     """Its integer variables, and that its hypotheses are defined and true."""
     integers = [name for name, kind in statement.variables.items() if kind == "int"]
-    return integers, [formula for h in statement.hypotheses for formula in (defined(h), h)]
+    known = [formula for h in statement.hypotheses for formula in assumed(h)]
+    return integers, list(map(total, [*known, *statement.definitions]))
+
+
+def conclusion(statement: Statement) -> Expr:
+    """That its conclusion is defined and true."""
+    _need("dominated" not in statement.operations, "<~ needs its constant first")
+    links = [link.formula for link in statement.links]
+    return total(make("and", *map(defined, links), *links))
 
 
 def _each(context: Context, formulas: Iterable[Expr]) -> Premises:
@@ -77,9 +88,9 @@ def _using(s: Sequent, needed: Sequence[Expr], known: Expr) -> Premises:
 def applied(
     s: Sequent, integers: list[str], hypotheses: list[Expr], goal: Expr, names: list[str], values: list[Expr]
 ) -> Premises:
-    """What is left to prove once a true statement is used, with values for some of its variables."""
+    """What is left to prove once a true statement is used, with values for some of its variables and functions."""
     _need(len(names) == len(values), "there is not one value for each name")
-    put = dict(zip(map(var, names), values, strict=True))
+    put = {(symbol if x.op == "function" else var)(name): x for name, x in zip(names, values, strict=True)}
     *needed, known = _put(put, *map(whole, map(var, integers)), *hypotheses, goal)
     return _using(s, needed, known)
 
@@ -88,6 +99,29 @@ def by_lemma(s: Sequent, name: str, values: list[Expr]) -> Premises:
     """Use a trusted lemma, with values for its variables in their order."""
     known = lemma(name)
     return applied(s, *assumptions(known), known.conclusion, list(known.variables), values)
+
+
+def use(s: Sequent, text: str, names: list[str], values: list[Expr]) -> Premises:
+    """Use one of the lemmas that the proof lists, each of which is proved first."""
+    known = stated(text)
+    return applied(s, *assumptions(known), conclusion(known), names, values)
+
+
+@lru_cache(maxsize=512)
+def stated(text: str) -> Statement:
+    return parse(text)
+
+
+def by_law(law: Callable[..., Law], s: Sequent, *args: object) -> Premises:
+    """Prove what a law needs, and then the goal with what it gives, unless that is the goal or has it as a part."""
+    needed, known = law(*args)
+    given = s.goal is plain(known) or s.goal in conjuncts(plain(known))
+    return [*_each(s.context, needed), *([] if given else [Sequent(s.context.assuming(known), s.goal)])]
+
+
+def know(s: Sequent, formulas: Sequence[Expr]) -> Premises:
+    """As `have`, but a conjunction is proved as a whole."""
+    return [*(Sequent(s.context, plain(part)) for part in formulas), Sequent(s.context.assuming(*formulas), s.goal)]
 
 
 def instance(
@@ -210,7 +244,14 @@ STEPS: dict[str, tuple[Callable[..., Premises], tuple[str, ...]]] = {
     "keep": (keep, ("formulas",)),
     "cases": (cases, ("formula",)),
     "lemma": (by_lemma, ("name", "terms")),
-    "instance": (instance, ("names", "formulas", "formula", "names", "terms")),
+    "instance": (instance, ("names", "formulas", "formula", "names", "values")),
+    "use": (use, ("name", "names", "values")),
+    "know": (know, ("formulas",)),
+    "arbitrary": (arbitrary, ("names",)),
+    "choose": (choose, ("formula", "names")),
+    "exhibit": (exhibit, ("terms",)),
+    "outcome": (outcome, ("name",)),
+    **{name: (partial(by_law, law), kinds) for name, (law, kinds) in LAWS.items()},
     "replace": (replace, ("term", "term")),
     "monotone": (monotone, ("name", "term", "flag", "formulas", "flag")),
     "induction": (induction, ("name", "term", "flag", "formulas")),

@@ -12,7 +12,7 @@ from relucheck.kernel.arithmetic.domains import domain
 from relucheck.kernel.arithmetic.evaluate import Evaluator, refined
 from relucheck.kernel.arithmetic.intervals import WHOLE, Interval, between, enclose
 from relucheck.kernel.arithmetic.negation import plain
-from relucheck.kernel.rules.scalar.context import MAX_BITS, SIGNS, Sequent
+from relucheck.kernel.rules.scalar.context import LITERALS, MAX_BITS, SIGNS, Sequent
 from relucheck.kernel.rules.scalar.signs import decided, signs_in
 from relucheck.kernel.verdicts import Refusal, Undecided
 from relucheck.language.arithmetic import Undefined
@@ -47,6 +47,8 @@ class Enclosures:
     def truth(self, formula: Expr) -> bool | None:
         if formula.op in SIGNS:
             return decided(signs_in(self.range(formula.args[1]) - self.range(formula.args[0])), SIGNS[formula.op])
+        if formula.op in LITERALS:
+            return None
         truths, decisive = [self.truth(part) for part in formula.args], formula.op in ("or", "false")
         return decisive if decisive in truths else None if None in truths else not decisive
 

@@ -1,29 +1,59 @@
 """Expressions in a proof: a table of nodes `[op, value, argument, ...]`, each argument the number of an earlier row."""
 
+import re
 from typing import Any
 
 from relucheck.kernel.rules.points import rational
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language.arithmetic import RELATIONS
+from relucheck.language.binders import EXISTING
 from relucheck.language.expr import FORMULAS, Expr, free_indices, node, num
 from relucheck.language.operations import OPERATIONS
 
 MAX_HEIGHT = 300
 _PLAIN = {"name": str, "flag": bool, "count": int}
 _SHAPES = {
-    **{op: ("term",) * operation.arity for op, operation in OPERATIONS.items()},
-    **dict.fromkeys(RELATIONS, ("term", "term")),
-    **dict.fromkeys(["var", "index", "true", "false"], ()),
-    **{"ind": ("formula",), "not": ("formula",), "range": ("index", "term", "term")},
-    **{"sum": ("term", "range"), "prod": ("term", "range")},
+    **{op: "t" * operation.arity for op, operation in OPERATIONS.items()},
+    **dict.fromkeys([*RELATIONS, "entry"], "tt"),
+    **dict.fromkeys(["var", "index", "true", "false", "infinity"], ""),
+    **dict.fromkeys(["add", "mul", "max", "min"], "tt+"),
+    **dict.fromkeys(["and", "or"], "ff+"),
+    **dict.fromkeys(["sum", "prod", "pack", "maximum"], "tr"),
+    **dict.fromkeys(["all", "any"], "W[bB]+"),
+    **{"ind": "f", "not": "f", "exists": "t", "call": "t+", "where": "[tf]f", "range": "t(|[to]{1,2})"},
+    **{"series": "tu", "area": "t[rua]", "limit": "t[pP]", "derivative": "tp", "greatest": "w[bB]+"},
+    **{"expect": "tb", "surely": "fb", "independent": "t[ru]b", "function": "tb+"},
 }
-_MANY = {**dict.fromkeys(["add", "mul", "max", "min"], "term"), "and": "formula", "or": "formula"}
-_VALUES = {"var": str, "index": int}
+"""The arguments of each operation, as a pattern in the letters of `_letter`."""
+_RANGES = {("real",): "b", ("int",): "B", (None, 0): "p", (None, 1): "P", (None, -1): "P", (None, 0, 0): "r"}
+_RANGES |= {(None, 0, 1): "u", (None, -1, 0): "a", (None, -1, 1): "a"}
+"""By a range's value and its ends, which are 0 if finite."""
+_VALUES = {"infinity": (1, -1), "range": (None, "int", "real"), "limit": ("int", "real", "left", "right")}
+_TYPES = {"var": str, "call": str, "index": int}
+_LETTERS = {"term": "t", "formula": "f", "function": "l", "value": "tl"}
 
 
-def _is(expr: Expr, kind: str) -> bool:
-    sort = "formula" if expr.op in FORMULAS else "range" if expr.op == "range" else "term"
-    return kind in (sort, expr.op)
+def _letter(expr: Expr) -> str:
+    """t for a term, f for a formula, l for a function, o for infinity, w or W for a `where`; or the kind of range."""
+    if expr.op == "range":
+        ends = (end.value if end.op == "infinity" else 0 for end in expr.args[1:])
+        return _RANGES.get((expr.value, *ends), "?") if expr.args[0].op == "index" else "?"
+    if expr.op == "where":
+        return "W" if expr.args[0].op in FORMULAS else "w"
+    return "f" if expr.op in FORMULAS else {"function": "l", "infinity": "o"}.get(expr.op, "t")
+
+
+def _well_formed(op: str, value: Any, args: tuple[Expr, ...]) -> bool:
+    letters, indices = "".join(map(_letter, args)), [arg.args[0] for arg in args if arg.op == "range"]
+    return (
+        op in _SHAPES
+        and re.fullmatch(_SHAPES[op], letters) is not None
+        and (type(value) is _TYPES[op] if op in _TYPES else value in _VALUES.get(op, (None,)))
+        and len(set(indices)) == len(indices)
+        and (op != "exists" or args[0].op in EXISTING)
+        and (op != "limit" or value != "int" or letters == "tP")
+        and all(arg.height <= MAX_HEIGHT for arg in args)
+    )
 
 
 class Table:
@@ -36,9 +66,7 @@ class Table:
             if op == "num":
                 self.nodes.append(num(rational(value)))
                 continue
-            shape = (_MANY[op],) * max(len(args), 2) if op in _MANY else _SHAPES.get(op)
-            fits = shape is not None and len(shape) == len(args) and all(map(_is, args, shape))
-            if not fits or type(value) is not _VALUES.get(op, type(None)) or any(a.height > MAX_HEIGHT for a in args):
+            if not _well_formed(op, value, args):
                 raise Refusal("a term of the proof is malformed")
             self.nodes.append(node(op, args, value))
 
@@ -61,7 +89,7 @@ class Table:
                 raise Refusal(f"a step of the proof needs a {kind}")
             return data
         expr = self._row(data)
-        if not _is(expr, kind) or free_indices(expr):
+        if not (expr.op == kind or _letter(expr) in _LETTERS.get(kind, "")) or free_indices(expr):
             raise Refusal(f"a step of the proof needs a {kind}")
         return expr
 

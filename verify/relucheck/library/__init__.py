@@ -1,0 +1,22 @@
+"""Lemmas, with stored proofs. None is trusted: a certificate holds the proof of each lemma that it uses."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from relucheck.library import analysis, logic, probability, sequences, sums
+from relucheck.library.lemma import Lemma
+
+LEMMAS = {lemma.name: lemma for part in (logic, sums, sequences, analysis, probability) for lemma in part.LEMMAS}
+PROOFS = Path(__file__).with_name("proofs")
+
+__all__ = ["LEMMAS", "PROOFS", "Lemma", "proof_of"]
+
+
+@cache
+def proof_of(name: str) -> Any:
+    """A lemma's stored proof, which cites other lemmas without their proofs; or None if its statement has none."""
+    file = PROOFS / f"{name}.json"
+    stored = json.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
+    return stored["proof"] if stored.get("statement") == LEMMAS[name].statement else None

@@ -1,0 +1,5 @@
+"""Lemmas on suprema, maxima and quantifiers."""
+
+from relucheck.library.lemma import Lemma
+
+LEMMAS: list[Lemma] = []

@@ -1,0 +1,5 @@
+"""Lemmas on random variables."""
+
+from relucheck.library.lemma import Lemma
+
+LEMMAS: list[Lemma] = []

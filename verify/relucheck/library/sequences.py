@@ -1,0 +1,5 @@
+"""Lemmas on sequences and products."""
+
+from relucheck.library.lemma import Lemma
+
+LEMMAS: list[Lemma] = []

@@ -1,0 +1,49 @@
+"""Using lemmas, and putting their proofs into a certificate."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from relucheck import library
+from relucheck.kernel import Proof
+
+_NAMES = {lemma.statement: name for name, lemma in library.LEMMAS.items()}
+_FURTHER: ContextVar[Mapping[str, Proof]] = ContextVar("further lemmas", default={})  # noqa: B039
+_WITHHELD: ContextVar[frozenset[str]] = ContextVar("withheld lemmas", default=frozenset())
+
+
+@contextmanager
+def available(further: Mapping[str, Proof], withheld: frozenset[str] = frozenset()) -> Iterator[None]:
+    """Search with further proved statements at hand, and without the library's lemmas of these names."""
+    tokens = _FURTHER.set(further), _WITHHELD.set(withheld)
+    try:
+        yield
+    finally:
+        _FURTHER.reset(tokens[0])
+        _WITHHELD.reset(tokens[1])
+
+
+def proof_for(text: str) -> Proof | None:
+    """The proof of the lemma with this statement, if it may be used."""
+    name = _NAMES.get(text)
+    return _FURTHER.get().get(text) or (library.proof_of(name) if name and name not in _WITHHELD.get() else None)
+
+
+def cited(proof: Proof) -> list[str]:
+    """The statements that a proof uses, and does not prove itself."""
+    steps = proof["steps"] if proof["rule"] == "scalar" and "lemmas" not in proof else []
+    return list(dict.fromkeys(step[1] for step in steps if step[0] == "use"))
+
+
+def with_lemmas(proof: Proof) -> Proof:
+    """The proof with those of all the lemmas under it, each after the ones that it cites."""
+    listed: dict[str, Proof] = {}
+
+    def visit(own: Proof) -> None:
+        for text in cited(own):
+            if text not in listed and (its := proof_for(text)):
+                visit(its)
+                listed[text] = its
+
+    visit(proof)
+    return {**proof, "lemmas": [list(pair) for pair in listed.items()]} if listed else proof

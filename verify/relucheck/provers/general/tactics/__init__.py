@@ -1,0 +1,7 @@
+"""The tactics, and the sources of facts. None is trusted, since every move is made of the kernel's steps."""
+
+from relucheck.provers.general.tactics import analysis, logic, matching, probability, sequences, sums
+
+_FIELDS = (logic, sums, sequences, probability, analysis, matching)
+TACTICS = [tactic for field in _FIELDS for tactic in field.TACTICS]
+SOURCES = [source for field in _FIELDS for source in field.SOURCES]
