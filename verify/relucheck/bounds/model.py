@@ -121,9 +121,10 @@ def _conditions(item: str) -> Iterator[str]:
 def _free_names(tree: Syntax, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Syntax, frozenset[str]]]:
     """Each name that no `for` binds, with the indices that are bound around it."""
     if tree.data == "comprehension":
-        body, index, where = tree.children
-        yield from _free_names(body, bound | {str(index)})
-        yield from _free_names(where, bound)
+        for index, where in zip(tree.children[1::2], tree.children[2::2], strict=True):
+            yield from _free_names(where, bound)
+            bound |= {str(index)}
+        yield from _free_names(tree.children[0], bound)
     elif tree.data == "name":
         yield from [] if tree.children[0] in bound else [(tree, bound)]
     else:

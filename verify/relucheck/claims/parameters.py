@@ -10,10 +10,10 @@ from relucheck.base.calling import call_with
 from relucheck.base.errors import InputError
 from relucheck.claims.model import Case, Claim, Source
 from relucheck.language import parse
-from relucheck.language.elaborate import whole_numbers
 from relucheck.language.expr import var, variables
 from relucheck.language.given import from_json
 from relucheck.language.syntax import spelled, syntax
+from relucheck.language.values import whole_numbers
 
 
 class Instance(NamedTuple):
@@ -68,7 +68,7 @@ def _bound(text: str) -> set[str]:
     tree = syntax(text)
     heads = [part.children[0] for part in tree.find_data("definition") if part.children[0].data == "call"]
     arguments = {spelled(name.children[0]) for head in heads for name in head.find_data("name")}
-    return arguments | {spelled(part.children[1]) for part in tree.find_data("comprehension")}
+    return arguments | {spelled(name) for part in tree.find_data("comprehension") for name in part.children[1::2]}
 
 
 def _reaches(name: str, claim: Claim, found: Instance) -> bool:

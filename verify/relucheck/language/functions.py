@@ -175,7 +175,13 @@ SPECIAL: dict[str, tuple[tuple[int, ...], Callable[..., Value]]] = {
     "layer": ((3,), lambda N, i, x: _affine(_layer(N, i), entries(x))),
 }
 
-NAMES = frozenset({*ENTRYWISE, *REDUCTIONS, *SPECIAL, "all", "any", "realize", "sup", "inf", "integral", "lipschitz"})
+ELSEWHERE = (
+    *("all", "any", "sup", "inf", "integral", "lipschitz", "limit", "derivative", "realize"),
+    *("norm", "opnorm", "frobenius", "transpose", "trace", "outer", "expect", "prob", "variance", "independent"),
+)
+"""The built-in functions that other modules define."""
+
+NAMES = frozenset({*ENTRYWISE, *REDUCTIONS, *SPECIAL, *ELSEWHERE})
 
 
 def builtin(name: str, args: list[Value]) -> Value:

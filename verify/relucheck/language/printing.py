@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from relucheck.language.expr import BINDERS, MEASURES, E, Expr, walk
+from relucheck.language.expr import BINDERS, MEASURES, TRUE, E, Expr, walk
 from relucheck.language.syntax import unhidden
 
 _INFIX = {
@@ -13,16 +13,22 @@ _INFIX = {
     "le": (" <= ", 3),
     "eq": (" == ", 3),
     "ne": (" != ", 3),
+    "dominated": (" <~ ", 3),
     "add": (" + ", 4),
     "mul": ("*", 5),
     "div": ("/", 5),
     "pow": ("^", 7),
 }
 _ATOM = 8
+_NAMES = {"greatest": "sup", "maximum": "max", "series": "sum", "area": "integral"}
+_SIDES = {"int": ", integer", "left": ", left", "right": ", right"}
 
 
 def show(expr: Expr, limit: int | None = None) -> str:
-    """Text that parses back to the same tree, up to the numbers of its indices. Past `limit` characters it is cut."""
+    """Text that parses back to the same tree, up to the numbers of its indices. Past `limit` characters it is cut.
+
+    The operations of general statements are printed to be read by people, and different trees have different texts.
+    """
     text = ""
     for piece in _Printer(expr).pieces(expr, 0):
         text += piece
@@ -75,8 +81,15 @@ class _Printer:
         elif op == "output":
             yield from self.pieces(args[0], 0)
             yield f"[{expr.value}]" if args[0].value.network.outputs > 1 else ""
-        elif op in BINDERS:
+        elif op in MEASURES or op in ("sum", "prod"):
             yield from self._binder(op, *args)
+        elif op in BINDERS or op in ("entry", "provided", "where"):
+            for piece in self._general(expr):
+                yield from [piece] if isinstance(piece, str) else self.pieces(piece, 0)
+        elif op == "infinity":
+            yield "inf" if expr.value > 0 else "-inf"
+        elif op == "outcome":
+            yield "_outcome"
         elif op == "image":
             yield from self.pieces(args[0], 0)
             yield f"({args[1].value})"
@@ -91,6 +104,26 @@ class _Printer:
             yield self.axes.get(expr) or self._index(expr)
         else:
             yield op if expr.value is None else str(expr.value)
+
+    def _general(self, expr: Expr) -> list[str | Expr]:
+        op, (body, *rest) = expr.op, expr.args
+        if op == "entry":
+            return [*([body] if _precedence(body) == _ATOM else ["(", body, ")"]), "[", rest[0], "]"]
+        if op in ("provided", "where"):
+            return ["(", body, f" {op} ", rest[0], ")"]
+        head = f"{unhidden(_NAMES.get(op, op), self.taken)}("
+        if op in ("limit", "derivative"):
+            return [head, body, ", ", rest[0].args[0], ", ", rest[0].args[1], _SIDES.get(expr.value, ""), ")"]
+        body, guard = body.args if body.op == "where" else (body, TRUE)
+        parts: list[str | Expr] = ["[" if op == "pack" else head, body]
+        for span in rest:
+            index, *ends = span.args
+            parts += [" for ", index]
+            if ends:
+                parts += [" in (", ends[0], ", ", ends[1], ")"] if op == "area" else [" in ", ends[0], "..", ends[1]]
+            elif op in ("all", "any", "greatest"):
+                parts.append(" in Z" if span.value == "int" else " in R")
+        return [*parts, *[" if ", guard] * (guard is not TRUE), "]" if op == "pack" else ")"]
 
     def _binder(self, op: str, body: Expr, *spans: Expr) -> Iterator[str]:
         outer, indices = self.axes, [span.args[0] for span in spans]

@@ -1,20 +1,39 @@
 """Statements: `HYPOTHESIS; HYPOTHESIS => CONCLUSION`."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from lark import Tree
 
 from relucheck.base.errors import StatementError
-from relucheck.language import functions
-from relucheck.language.elaborate import CONSTANTS, NUMBER_SETS, Elaborator, bindable, whole_numbers
-from relucheck.language.expr import GENERAL, TRUE, Expr, Named, conjuncts, make, node, num, var, walk
+from relucheck.language import arbitrary, arrays, chance, families, functions, limits, recursion
+from relucheck.language.context import Notes, bindable
+from relucheck.language.elaborate import CONSTANTS, NUMBER_SETS, Elaborator
+from relucheck.language.evident import ONE, ZERO, Known
+from relucheck.language.expr import FORMULAS, GENERAL, TRUE, Expr, Named, conjuncts, make, node, num, var, walk
 from relucheck.language.given import Given, is_free, scope_of
+from relucheck.language.numbering import renumbered
 from relucheck.language.syntax import Syntax, check_unequal, names, spelled, syntax
-from relucheck.language.values import Arbitrary, Function, Misuse, Unsized, Value, condition, paced, scalar
+from relucheck.language.values import (
+    Arbitrary,
+    Array,
+    Function,
+    Misuse,
+    Recursive,
+    Region,
+    Unsized,
+    Value,
+    condition,
+    mapped,
+    paced,
+    scalar,
+    terms_of,
+    whole_numbers,
+)
 
+MAX_READINGS = 64
 _COMMA = "this comma can be read in two ways: write each condition out, with ;"
 
 
@@ -44,6 +63,8 @@ class Statement:
     """The symbolic length of each variable of type "vector", and the rows and columns of each "matrix"."""
     definitions: tuple[Expr, ...] = ()
     """The equations of the recursive definitions. Some function meets them, whatever the variables are."""
+    signatures: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """What each argument of an arbitrary function is, in the words of `arbitrary.kind`."""
 
     @property
     def is_general(self) -> bool:
@@ -60,41 +81,90 @@ class Statement:
         return frozenset(part.op for part in walk(*self.hypotheses, self.conclusion))
 
     def read(self, text: str) -> Value:
-        """A further expression or condition in this statement's names, such as a hint."""
+        """A further expression or condition in this statement's names, such as a hint.
+
+        A random condition is meant almost surely. A random term holds `chance.OUTCOME`, which the caller must bind.
+        """
         check_unequal(text, {name for name, kind in self.variables.items() if kind == "real"}.union(self.vectors))
-        return Elaborator(text, self.scope, [0])(syntax(text, "formula"))
+        known, tree = Known(self.variables, self.sizes, self.hypotheses), syntax(text, "formula")
+        notes = Notes(dict(self.signatures), definitions=[*self.definitions], constants={*self.variables})
+        notes.random = "random" in self.variables.values()
+        elaborator = Elaborator(text, self.scope, [0], known=known, notes=notes)
+        value = elaborator(tree)
+        try:
+            value = chance.surely(value) if notes.random and isinstance(value, Expr) and value.op in FORMULAS else value
+        except Misuse as error:
+            raise elaborator.fault(str(error), tree) from None
+        return mapped(value, renumbered) if self.is_general else value
 
 
 def parse(text: str, given: Given | None = None) -> Statement:
     """Read a statement. `given` holds the networks and values that it names."""
-    *before, after = syntax(text).children
-    reader = _Reader(text, scope_of(given or {}))
-    try:
-        hypotheses = [h for items in before for item in reader.items(items) for h in reader.hypothesis(item)]
-        links = [link for item in reader.items(after) for link in reader.links(item)]
-    except RecursionError:
-        raise StatementError("the statement's functions call each other too deeply") from None
-    reals = {name for name, kind in reader.variables.items() if kind == "real"}
-    check_unequal(text, reals.union(reader.vectors) - reader.listed)
-    kept = tuple(h for h in conjuncts(*hypotheses) if h is not TRUE)
-    return Statement(reader.variables, kept, tuple(links), text, reader.given, reader.scope, reader.vectors)
+    tree, values = syntax(text), scope_of(given or {})
+    readings, tried, fault = [frozenset[str]()], 0, None
+    while readings and (tried := tried + 1) <= MAX_READINGS:
+        # A function that meets a vector acts entry by entry if it meets a number too, which may happen only later.
+        reader = _Reader(text, values, entrywise := readings.pop())
+        try:
+            statement = reader.statement(tree)
+            if entrywise <= reader.notes.on_numbers.keys():
+                return statement
+        except StatementError as error:
+            candidates = arbitrary.on_vectors(reader.notes)
+            certain = [name for name in candidates if name in reader.notes.on_numbers]
+            readings += [entrywise | {name} for name in certain or candidates]
+            fault = error if not certain and (not fault or entrywise <= reader.notes.on_numbers.keys()) else fault
+        except RecursionError:
+            raise StatementError("the statement's functions call each other too deeply") from None
+    raise fault or StatementError("apply each arbitrary function to a number before it is applied to a vector")
 
 
 class _Reader:
     """Reads the items of a statement from left to right. A hypothesis declares the names that are new in it."""
 
-    def __init__(self, text: str, given: dict[str, Value]) -> None:
+    def __init__(self, text: str, given: dict[str, Value], entrywise: frozenset[str]) -> None:
         self.text, self.given, self.scope = text, given, dict(given)
         self.variables: dict[str, str] = {}
         self.vectors: dict[str, int] = {}
         self.untyped: set[str] = set()
         self.listed: set[str] = set()
         """The variables that range over a finite set."""
-        self.strict = Elaborator(text, self.scope, [0])
+        self.sizes: dict[str, tuple[Expr, ...]] = {}
+        self.hypotheses: list[Expr] = []
+        self.known = Known(self.variables, self.sizes, self.hypotheses)
+        self.notes = Notes(dict.fromkeys(entrywise, arbitrary.ONE_NUMBER))
+        self.strict = Elaborator(text, self.scope, [0], known=self.known, notes=self.notes)
         for symbol in dict.fromkeys(_symbols(given.values())):
             if symbol in given or not is_free(symbol):
                 raise StatementError(f"{symbol!r:.40} cannot be the name of a symbol here")
             self.variables[symbol], self.scope[symbol] = "real", var(symbol)
+
+    def statement(self, tree: Syntax) -> Statement:
+        *before, after = tree.children
+        items = [item for part in before for item in self.items(part)]
+        recursive = recursion.announced([item for item in items if item.data == "definition"])
+        self.scope.update({name: value for name, value in recursive.items() if is_free(name)} | self.scope)
+        for item in items:
+            self.hypotheses += [h for h in conjuncts(*self.hypothesis(item)) if h is not TRUE]
+        links = [link for item in self.items(after) for link in self.links(item)]
+        try:
+            for member in recursive.values():
+                if member.group.parameters is None:
+                    recursion.solve(self.strict, member.group, [ZERO] * (member.arity - 1))
+            arbitrary.check(self.notes)
+            limits.check(self.notes.varied, self.known)
+        except Misuse as error:
+            raise StatementError(str(error)) from None
+        reals = {name for name, kind in self.variables.items() if kind == "real"}
+        check_unequal(self.text, reals.union(self.vectors) - self.listed)
+        hypotheses, definitions = tuple(self.hypotheses), tuple(self.notes.definitions)
+        names = (self.text, self.given, self.scope, self.vectors, self.sizes)
+        found = Statement(self.variables, hypotheses, tuple(links), *names, definitions, self.notes.signatures)
+        if not found.is_general:
+            return found
+        hypotheses, definitions = (tuple(map(renumbered, formulas)) for formulas in (hypotheses, definitions))
+        numbered = tuple(Link(text, renumbered(formula)) for text, formula in links)
+        return replace(found, hypotheses=hypotheses, links=numbered, definitions=definitions)
 
     def items(self, tree: Syntax) -> list[Syntax]:
         """The items, with `x, y >= 0` read as `x >= 0; y >= 0`."""
@@ -116,9 +186,12 @@ class _Reader:
 
     def hypothesis(self, item: Syntax) -> list[Expr]:
         try:
-            return self._hypothesis(item)
+            return [*map(self._surely, self._hypothesis(item))]
         except Misuse as error:
             raise self.strict.fault(str(error), item) from None
+
+    def _surely(self, formula: Expr) -> Expr:
+        return chance.surely(formula) if self.notes.random else formula
 
     def _hypothesis(self, item: Syntax) -> list[Expr]:
         if item.data == "definition":
@@ -129,7 +202,7 @@ class _Reader:
         if length := self._unsized(item):
             return [*whole_numbers(length), make("le", num(1), length)]
         new: dict[str, str] = {}
-        lenient = Elaborator(self.text, self.scope, self.strict.steps, new)
+        lenient = replace(self.strict, declared=new)
         if item.data == "typed":
             formulas = self._typed(item)
         elif item.data == "member" and item.children[0].data in ("name", "typed"):
@@ -137,9 +210,7 @@ class _Reader:
             region = lenient.region(item.children[1])
             self._enter(new)
             self.listed.update([name] * (region.members is not None))
-            whole = region.integer or kind == ["int"]
-            formulas = self._declare(name, "int" if whole else kind[0] if kind else None, region.dimension)
-            formulas += region.bounds(self.scope[name])
+            formulas = self._member(name, kind[0] if kind else None, region)
         else:
             sides = item.children if item.data == "chain" else []
             typed = [side for side in sides if isinstance(side, Tree) and side.data == "typed"]
@@ -152,14 +223,50 @@ class _Reader:
         self._enter(new)
         return formulas
 
+    def _member(self, name: str, kind: str | None, region: Region) -> list[Expr]:
+        """`x in SET`, where x may be new."""
+        if kind in ("function", "random function"):
+            raise Misuse(f"write '{name} {kind}', and then all({name}(t) in ... for t in R) for its values")
+        if name not in self.scope and kind != "random" and chance.outcomes(*terms_of(region)):
+            raise Misuse(f"the range of {name} is random: declare it with '{name} random' if it is random too")
+        region = replace(region, integer=True) if kind == "int" and region.sizes else region
+        if kind == "random" or (region.sizes and name not in self.scope):
+            sizes = region.sizes or ((num(region.dimension),) if region.dimension else ())
+            formulas = [part for size in sizes for part in self.known.missing(size, ONE)]
+            if kind == "random":
+                self._random(name, sizes)
+            else:
+                self._declare(name, "vector" if len(sizes) == 1 else "matrix")
+                self.scope[name] = arrays.of_code(var(name), sizes)
+            self.sizes.update({name: sizes} if region.sizes else {})
+            return formulas + arrays.bounds(self.known, self.scope[name], region)
+        if name in self.untyped and region.sizes:
+            raise Misuse(f"{name} is used before it is declared: put this hypothesis first")
+        if isinstance(self.scope.get(name), Array):
+            return arrays.bounds(self.known, self.scope[name], region)
+        formulas = self._declare(name, "int" if region.integer else kind, region.dimension)
+        return formulas + arrays.bounds(self.known, self.scope[name], region, typed=True)
+
+    def _random(self, name: str, sizes: tuple[Expr, ...] = ()) -> None:
+        """Declare a random variable. The entries of a random vector or matrix are a family."""
+        self._declare(name, "random")
+        entry = node("call", (*arrays.SLOTS[: len(sizes)], chance.OUTCOME), name)
+        self.scope[name] = arrays.simplest(Array(sizes, entry)) if sizes else entry
+
+    def _names_family(self) -> bool:
+        calls = (str(call.children[0]) for call in syntax(self.text).find_data("call"))
+        return any(functions.canonical(name) in families.FAMILIES for name in calls)
+
     def _unsized(self, item: Syntax) -> Expr | None:
-        """If the item is `x in R^d` for a symbolic d, declare x and return d."""
+        """If the item is `x in R^d` for a symbolic d in a statement about a family, declare x and return d."""
         if item.data != "member" or [part.data for part in item.children] != ["name", "power"]:
             return None
         name, (space, power) = bindable(item.children[0].children[0]), item.children[1].children
         if name in self.scope or name in CONSTANTS or space.data != "name" or spelled(space.children[0]) != "R":
             return None
-        length = scalar(self.strict(power))
+        if not self._names_family() or not isinstance(size := self.strict(power), Expr):
+            return None
+        length = scalar(size)
         if length.op == "num" or self.strict.region(space) != NUMBER_SETS["R"]:
             return None
         self.scope[name] = Unsized(node("vector", (length,), name))
@@ -174,22 +281,30 @@ class _Reader:
 
     def _typed(self, tree: Syntax) -> list[Expr]:
         name, kind = bindable(tree.children[0]), spelled(tree.children[1])
-        if kind == "function":
+        if kind == "random":
+            self._random(name)
+            return []
+        if "function" in kind:
             self._check_uncalled(name, tree, tree)
+        self.notes.constants.add(name)
         return self._declare(name, kind)
 
     def _declare(self, name: str, kind: str | None, dimension: int | None = None) -> list[Expr]:
         """Declare a variable. For a name that has a value already, the conditions for it to be of that type."""
         if name in CONSTANTS:
             raise Misuse(f"{name} is a constant: give the variable another name")
-        if name in self.untyped and kind != "function" and dimension is None:
+        number = kind in (None, "real", "int")
+        self.notes.random |= kind in ("random", "random function")
+        if isinstance(self.scope.get(name), Recursive):
+            raise Misuse(f"{name} has a recursive definition, so it needs no declaration")
+        if name in self.untyped and number and dimension is None:
             self.variables[name] = "int" if "int" in (kind, self.variables[name]) else "real"
-        elif name in self.untyped or (name in self.scope and kind == "function"):
+        elif name in self.untyped or (name in self.scope and not number):
             raise Misuse(f"{name} is used before it is declared: put this hypothesis first")
         elif name in self.scope:
             return whole_numbers(self.scope[name]) if kind == "int" else []
-        elif kind == "function":
-            self.variables[name], self.scope[name] = kind, Arbitrary(name)
+        elif kind in ("function", "random function"):
+            self.variables[name], self.scope[name] = kind.split()[0], Arbitrary(name, kind != "function")
         elif dimension is None:
             self.variables[name], self.scope[name] = kind or "real", var(name)
         else:
@@ -200,15 +315,21 @@ class _Reader:
 
     def _define(self, head: Syntax, body: Syntax) -> None:
         parameters = head.children[1].children if head.data == "call" else []
-        if head.data not in ("name", "call") or any(parameter.data != "name" for parameter in parameters):
-            raise Misuse("the left of := is a name, or a function such as f(x, y)")
-        name, bound = bindable(head.children[0]), tuple(bindable(parameter.children[0]) for parameter in parameters)
-        if name in self.scope or name in CONSTANTS:
+        if parameters and isinstance(own := self.scope.get(spelled(head.children[0])), recursion.Recurrence):
+            recursion.record(own, head, body, self.text, dict(self.scope))
+            self.variables[own.name] = "recursive"
+            return
+        if head.data in ("name", "call") and (name := spelled(head.children[0])) in (*self.scope, *CONSTANTS):
             raise Misuse(f"{name} has a meaning already: define a name once, before its first use")
+        if head.data not in ("name", "call") or any(parameter.data != "name" for parameter in parameters):
+            raise Misuse("the left of := is a name, a function such as f(x, y), or a step such as w(k + 1)")
+        name, bound = bindable(head.children[0]), tuple(bindable(parameter.children[0]) for parameter in parameters)
         if len(set(bound)) < len(bound):
             raise Misuse("the parameters of a function need different names")
         if bound:
             self._check_uncalled(name, head, body)
+            if name not in bound and any(call.children[0] == name for call in body.find_data("call")):
+                raise Misuse(f"{name} has no base at a fixed integer: {recursion.FORM}")
             self.scope[name] = Function(bound, body, self.text, dict(self.scope))
         else:
             space = (body.children[0] if body.data in ("power", "superscript") else body).children[0]
@@ -233,8 +354,10 @@ class _Reader:
             if item.data == "conjunction":
                 return [link for part in item.children for link in self.links(part)]
             if item.data == "chain":
-                return [Link(*link) for link in self.strict.links(item)]
-            return [Link(self.text[item.meta.start_pos : item.meta.end_pos], condition(self.strict(item)))]
+                return [Link(text, self._surely(formula)) for text, formula in self.strict.links(item, concluded=True)]
+            return [
+                Link(self.text[item.meta.start_pos : item.meta.end_pos], self._surely(condition(self.strict(item))))
+            ]
         except Misuse as error:
             raise self.strict.fault(str(error), item) from None
 

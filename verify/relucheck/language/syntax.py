@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
+from lark.lark import PostLex
 
 from relucheck.base.errors import StatementError
 
@@ -16,7 +17,7 @@ MAX_NESTING = 120
 Syntax = Tree[Any]
 
 SPELLINGS = {
-    **{"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "=": "=="},
+    **{"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "=": "==", "≲": "<~", "≳": ">~"},
     **{"−": "-", "·": "*", "⋅": "*", "×": "*", "÷": "/"},
     **{"π": "pi", "ℝ": "R", "ℤ": "Z", "ℕ": "N", "∞": "inf", "oo": "inf", "integer": "int"},
 }
@@ -51,10 +52,28 @@ def unhidden(name: str, taken: Container[str]) -> str:
     return next((spelling for spelling in spellings if spelling not in taken), name)
 
 
+class _Types(PostLex):
+    """`random` is a type right after a name, and a name anywhere else. `random function` is one type."""
+
+    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        held = None
+        for token in stream:
+            if held and held.type == "NAME" and token == "random":
+                token = token.update("TYPE")
+            if held and held.type == "TYPE" and (held, token) == ("random", "function"):
+                start, end = (held.start_pos, held.line, held.column), (token.end_line, token.end_column, token.end_pos)
+                token = Token("TYPE", "random function", *start, *end)
+            elif held:
+                yield held
+            held = token
+        yield from [held] if held else []
+
+
 @cache
 def _parser() -> Lark:
     grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", start=["statement", "formula"], propagate_positions=True)
+    starts = ["statement", "formula"]
+    return Lark(grammar, parser="lalr", lexer="basic", postlex=_Types(), start=starts, propagate_positions=True)
 
 
 @lru_cache(maxsize=256)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from relucheck.base import budget
-from relucheck.language.expr import FORMULAS, Expr, Named, make, num
+from relucheck.language.expr import FORMULAS, Expr, Named, make, num, walk
 from relucheck.language.syntax import Syntax
 
 MAX_LENGTH = 2**20
@@ -30,9 +30,25 @@ class Function:
 
 @dataclass(frozen=True)
 class Arbitrary:
-    """A function from the reals to the reals about which nothing is known."""
+    """A real function about which nothing is known, or a family of random variables."""
 
     name: str
+    random: bool = False
+
+
+@dataclass(eq=False)
+class Recursive:
+    """A function that `language.recursion` defines."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Array:
+    """A vector of symbolic length, or a matrix. The body is its entry, in the slots of `language.arrays`."""
+
+    sizes: tuple[Expr, ...]
+    body: Expr
 
 
 @dataclass(frozen=True)
@@ -44,7 +60,7 @@ class Member:
 
 @dataclass(frozen=True)
 class Unsized:
-    """A vector of real variables whose length is symbolic."""
+    """A vector of symbolic length in a statement about a family of networks."""
 
     expr: Expr
 
@@ -61,12 +77,22 @@ class Region:
     members: tuple["Value", ...] | None = None
     from_list: bool = False
     """Whether the members are the entries of a vector, and were not written in braces."""
+    sizes: tuple[Expr, ...] = ()
+    """In place of a dimension: a symbolic one, or the rows and columns of matrices."""
+    listed: Array | None = None
+    """After `for v in x`, x. The rest of the region is then the range of its positions."""
 
     def power(self, exponent: "Value") -> "Region":
-        dimension = integer(exponent, "a dimension")
-        if self.members is not None or self.dimension or not 1 <= dimension <= MAX_LENGTH:
+        sizes = tuple(entries(exponent))
+        parts = [[part.op for part in walk(size)] for size in sizes]
+        if any("outcome" in ops for ops in parts):
+            raise Misuse("a dimension cannot be random")
+        symbolic = [not {"var", "index", "call"}.isdisjoint(ops) for ops in parts]
+        fixed = [integer(size, "a dimension") for size, varies in zip(sizes, symbolic, strict=True) if not varies]
+        plain = self.members is None and not (self.dimension or self.sizes or self.listed)
+        if not (plain and len(sizes) in (1, 2) and all(1 <= size <= MAX_LENGTH for size in fixed)):
             raise Misuse(f"a power needs an interval, R or Z, and a dimension from 1 to {MAX_LENGTH:,}")
-        return replace(self, dimension=dimension)
+        return replace(self, dimension=fixed[0]) if len(sizes) == len(fixed) == 1 else replace(self, sizes=sizes)
 
     def as_set(self) -> "Region":
         """Where an interval would make sense too, a list of two numbers is not taken for its entries."""
@@ -94,7 +120,7 @@ class Pair(tuple[Any, ...]):
     region: Region | None = None
 
 
-Value = Expr | tuple[Any, ...] | Named | Function | Arbitrary | Member | Unsized | Region
+Value = Expr | tuple[Any, ...] | Named | Function | Arbitrary | Recursive | Array | Member | Unsized | Region
 """A tuple is a vector, or a list of vectors."""
 
 
@@ -126,6 +152,9 @@ def describe(value: Value) -> str:
         return "a condition" if value.op in FORMULAS else "a number"
     if isinstance(value, Region):
         return "a set, which belongs after 'in'"
+    if isinstance(value, Array):
+        sizes = " x ".join(f"{size!r:.60}" for size in value.sizes)
+        return f"a vector of length {sizes}" if len(value.sizes) == 1 else f"a matrix of size {sizes}"
     if isinstance(value, Unsized):
         return f"a vector of the symbolic length {value.expr.args[0]!r:.60}"
     if isinstance(value, Member):
@@ -169,7 +198,40 @@ def entries(*values: Value) -> list[Expr]:
 
 
 def is_vector(value: Value) -> bool:
-    return isinstance(value, tuple) and (len(value) != 1 or is_vector(value[0]))
+    return (len(value) != 1 or is_vector(value[0])) if isinstance(value, tuple) else isinstance(value, Array)
+
+
+def whole_numbers(value: Value) -> list[Expr]:
+    """The conditions for each entry of `value` to be an integer."""
+    return [make("eq", make("floor", x), x) for x in paced(entries(value))]
+
+
+def mapped(value: Value, change: Callable[[Expr], Expr]) -> Value:
+    """The value with each expression in it changed."""
+    if isinstance(value, Array):
+        return Array(tuple(map(change, value.sizes)), change(value.body))
+    if isinstance(value, Region):
+        parts = {name: getattr(value, name) for name in ("low", "high", "members", "sizes", "listed")}
+        changed: dict[str, Any] = {name: mapped(part, change) for name, part in parts.items() if part}
+        return replace(value, **changed)
+    if not isinstance(value, tuple):
+        return change(value) if isinstance(value, Expr) else value
+    items = type(value)(mapped(item, change) for item in value)
+    if isinstance(items, Pair) and isinstance(value, Pair) and value.region:
+        items.region = cast(Region, mapped(value.region, change))
+    return items
+
+
+def terms_of(*values: Value) -> list[Expr]:
+    """The expressions in the values."""
+    found: list[Expr] = []
+
+    def noted(term: Expr) -> Expr:
+        found.append(term)
+        return term
+
+    mapped(values, noted)
+    return found
 
 
 def entrywise(function: Callable[..., Expr], *values: Value) -> Value:

@@ -8,8 +8,8 @@ from relucheck.kernel.rules.families.paths import Path, member_of, paths, term
 from relucheck.kernel.rules.families.realizations import blocks_of, sides
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language import Expr, Link, Statement, families
-from relucheck.language.elaborate import whole_numbers
 from relucheck.language.expr import conjuncts, free_indices, make, num, rebuild, substitute, var, variables, walk
+from relucheck.language.values import whole_numbers
 from relunet.recipes import Family
 from relunet.shapes import Shape
 

@@ -1,0 +1,60 @@
+"""Arbitrary functions, whose uses fix their arguments."""
+
+from relucheck.language import arrays
+from relucheck.language.chance import OUTCOME
+from relucheck.language.context import Context, Notes
+from relucheck.language.evident import ZERO, Known
+from relucheck.language.expr import Expr, node
+from relucheck.language.values import Arbitrary, Array, Misuse, Value, describe, entries, is_vector, scalar
+
+ONE_NUMBER = ("a number",)
+
+
+def argument(known: Known, value: Value) -> Value:
+    """A number, a tuple of numbers or an `Array`."""
+    if not is_vector(value):
+        return scalar(value)
+    plain = isinstance(value, tuple) and not any(map(is_vector, value))
+    return tuple(entries(value)) if plain else arrays.lifted(known, value)
+
+
+def kind(value: Value) -> str:
+    if isinstance(value, Array):
+        return "a vector of symbolic length" if len(value.sizes) == 1 else "a matrix"
+    return describe(value)
+
+
+def passed(*args: Value) -> list[Expr]:
+    """The arguments of a `call`: the entries of a vector of fixed length, and the code of any other."""
+    return [x for arg in args for x in ([arrays.code_of(arg)] if isinstance(arg, Array) else entries(arg))]
+
+
+def applied(context: Context, function: Arbitrary, args: list[Value]) -> Value:
+    """Its value. A function of one number acts on a vector entry by entry."""
+    name, notes = function.name, context.notes
+
+    def call(*terms: Expr) -> Expr:
+        return node("call", (*terms, *[OUTCOME] * function.random), name)
+
+    if len(args) == 1 and not is_vector(args[0]):
+        notes.on_numbers[name] = notes.on_numbers.get(name, False) or scalar(args[0]) is not ZERO
+    if len(args) == 1 and (notes.signatures.get(name) or ONE_NUMBER * (not is_vector(args[0]))) == ONE_NUMBER:
+        notes.signatures[name] = ONE_NUMBER
+        notes.on_arrays.update([name] * arrays.among(*args))
+        return arrays.entrywise(context.known, call, args[0])
+    args = [argument(context.known, arg) for arg in args]
+    kinds = tuple(map(kind, args))
+    if notes.signatures.setdefault(name, kinds) != kinds:
+        raise Misuse(f"{name} takes {', '.join(notes.signatures[name])} elsewhere, and here {', '.join(kinds)}")
+    return call(*passed(*args))
+
+
+def on_vectors(notes: Notes) -> list[str]:
+    """The functions that were taken for functions of one vector, and might act entry by entry instead."""
+    return [name for name, kinds in notes.signatures.items() if len(kinds) == 1 and kinds != ONE_NUMBER]
+
+
+def check(notes: Notes) -> None:
+    for name in notes.on_arrays:
+        if notes.on_numbers.get(name) is False:
+            raise Misuse(f"{name} is applied to a vector and to the number 0: write {name}(0*x) for the zero vector")
