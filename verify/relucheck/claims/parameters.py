@@ -11,10 +11,10 @@ from relucheck.base.calling import call_with
 from relucheck.base.errors import InputError
 from relucheck.claims.model import Case, Claim, Source
 from relucheck.language import parse
-from relucheck.language.elaborate import whole_numbers
 from relucheck.language.expr import var, variables
 from relucheck.language.given import from_json
 from relucheck.language.syntax import names, spelled, syntax
+from relucheck.language.values import whole_numbers
 
 _read = lru_cache(statement_text)
 
