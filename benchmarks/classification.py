@@ -12,11 +12,11 @@ from sympy import cos, exp, log, sin, tanh
 
 import relunet as rn
 from relucheck import Formula, prove
-from relucheck.kernel import check
 from relucheck.language import parse
 from relucheck.papers.classification.section2_rates import STUDIES
 from relucheck.provers.blocks import by_weights
 from relucheck.provers.driver import search
+from relucheck.provers.regions import search as by_regions
 
 SMOOTH = [
     (lambda x: log(1 + x), 1, 3, "1e-4"),
@@ -57,7 +57,7 @@ def products():
     for m in (1, 4, 6, 53, 300):
         statement = parse("x in [0, 1]^2 => abs(N(x) - x[0]*x[1]) <= 4^(-m - 2)", {"N": rn.mult(m), "m": m})
         blocks = min(timed(by_weights, statement, search)[1] for _ in range(3))
-        regions = timed(check, statement, {"rule": "regions"})[1] if m <= 6 else None
+        regions = timed(by_regions, statement)[1] if m <= 6 else None
         row(m, f"{regions:.3f}" if regions else "", f"{blocks:.3f}", f"{regions / blocks:.0f}" if regions else "")
 
 

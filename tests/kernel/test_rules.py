@@ -1,35 +1,34 @@
 """Each rule is handed statements directly, as a faulty prover might. It must accept no false one."""
 
-from fractions import Fraction
+from functools import partial
 
 import pytest
-import sympy
 import z3
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import relunet as rn
 from oracles import in_z3, z3_proves
-from relucheck import enclose, linear_pieces, prove
-from relucheck.kernel import Refusal, check
+from relucheck import linear_pieces, prove
 from relucheck.language import parse
+from relucheck.provers import hinges, regions
+from relucheck.provers.attempts import attempt
 from relucheck.strategies import networks, rationals
 
-PROOFS = [
-    *({"rule": "hinges", "box": box, "merge": merge} for box in (False, True) for merge in (False, True)),
-    *({"rule": rule} for rule in ("regions", "knots", "algebra", "evaluate")),
-    *({"rule": rule, "proof": {"rule": inner}} for rule in ("unrolled", "vacuous") for inner in ("hinges", "regions")),
-    {"rule": "regions", "apart": True},
-    {"rule": "links", "proofs": []},
+METHODS = [
+    *(partial(hinges.search, box=box, merge=merge) for box in (False, True) for merge in (False, True)),
+    regions.search,
+    regions.apart,
+    regions.by_knots,
+    *(partial(attempt, proof={"rule": rule}) for rule in ("hinges", "regions", "knots", "algebra", "evaluate")),
+    *(partial(attempt, proof={"rule": rule, "proof": {"rule": "hinges"}}) for rule in ("unrolled", "vacuous")),
 ]
 GIVEN = {"S": rn.squaring(6), "M": rn.maximum(2), "Zero": rn.constant(0, (1, 1, 1))}
 
 
-def accepted(text, given, proof):
-    try:
-        return check(parse(text, given), proof).verdict == "proved"
-    except Refusal:
-        return False
+def accepted(text, given, method):
+    found = method(parse(text, given))
+    return bool(found) and found.judgement.verdict == "proved"
 
 
 @pytest.mark.parametrize(
@@ -53,7 +52,7 @@ def accepted(text, given, proof):
     ],
 )
 def test_no_rule_accepts_a_false_statement(text):
-    assert [proof for proof in PROOFS if accepted(text, GIVEN, proof)] == []
+    assert [method for method in METHODS if accepted(text, GIVEN, method)] == []
     assert prove(text, GIVEN).verdict in ("refuted", "error")
 
 
@@ -71,33 +70,7 @@ def test_knots_decides_as_z3_does(N, M, a, c, strict):
     left = in_z3(N, [x])[0] + in_z3(M, [x, 1 - x])[0] + z3.RealVal(str(a)) * x * x - z3.RealVal(str(c))
     true = z3_proves([x >= -1, x <= 2], left < 0 if strict else left <= 0)
     values = {"N": N, "M": M, "a": a, "c": c}
-    assert accepted(text, values, {"rule": "knots"}) == accepted(text, values, {"rule": "regions"}) == true
-
-
-@settings(max_examples=25)
-@given(networks(inputs=2))
-def test_a_supremum_is_attained_and_never_passed(N):
-    low, high, _ = enclose("sup(N(x) for x in [-1, 2]^2)", {"N": N})
-    x = z3.RealVector("x", 2)
-    inside, y = [z3.And(t >= -1, t <= 2) for t in x], in_z3(N, x)[0]
-    assert low == high
-    assert z3_proves(inside, y <= z3.RealVal(str(high))) and not z3_proves(inside, y < z3.RealVal(str(high)))
-
-
-@pytest.mark.parametrize(
-    ("expression", "value"),
-    [
-        ("integral(S(x) - x^2 for x in [0, 1])", sympy.Rational(1, 6 * 4**6)),
-        ("integral(M(x)^2 for x in [0, 1]^2)", sympy.Rational(1, 2)),
-        ("lipschitz(S(x) for x in [0, 1])", sympy.Rational(127, 64)),
-        ("integral(abs(sin(3*x)) for x in [0, 2])", (3 + sympy.cos(6)) / 3),
-        ("sup(x*exp(-x) for x in [0, 3])", sympy.exp(-1)),
-    ],
-)
-def test_enclosures_hold_the_value(expression, value):
-    low, high, _ = enclose(expression, GIVEN)
-    assert low <= value <= high and high - low <= Fraction(1, 1000)
-    assert (low == high) == value.is_Rational
+    assert accepted(text, values, regions.by_knots) == accepted(text, values, regions.search) == true
 
 
 def test_linear_pieces_are_maximal():

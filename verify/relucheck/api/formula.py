@@ -10,13 +10,12 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from relucheck.base.errors import InputError
-from relucheck.kernel import Refusal
+from relucheck.kernel import Refusal, Verdict
 from relucheck.kernel.arithmetic.evaluate import Evaluator, refined
-from relucheck.kernel.arithmetic.intervals import Interval
-from relucheck.kernel.rules import measures
-from relucheck.language import Expr, parse
+from relucheck.kernel.arithmetic.intervals import Interval, between
+from relucheck.language import Expr, Link, Statement, parse
 from relucheck.language.arithmetic import Undefined
-from relucheck.language.expr import BINDERS, MEASURES, walk
+from relucheck.language.expr import BINDERS, make, num, walk
 from relucheck.language.given import FunctionText, Given
 from relucheck.language.operations import OPERATIONS
 from relucheck.language.syntax import syntax
@@ -41,21 +40,29 @@ def enclose(expression: str, given: Given | None = None, *, bits: int = 12) -> E
 
     A supremum, integral or Lipschitz constant that cannot be had exactly is narrowed to a relative width of 2^-bits.
     """
-    expr = _number(expression, "true => true", given)
-    evaluator = Evaluator({})
-
-    def ends() -> Interval:
-        evaluator.known.clear()
-        return Interval.of(evaluator.value(expr)).rational()
-
     try:
-        interval, rests_on = (
-            measures.measure(expr, bits) if expr.op in MEASURES else (refined(ends), evaluator.rests_on)
-        )
+        return enclosed(_number(expression, "true => true", given), bits)
     except (Undefined, Refusal) as error:
         raise InputError(f"{expression!r:.100} has no value that could be computed: {error}") from None
-    low, high = (Fraction(int(end.p), int(end.q)) for end in interval)
-    return Enclosure(low, high, tuple(sorted(rests_on)))
+
+
+def enclosed(expr: Expr, bits: int = 12) -> Enclosure:
+    """The same for a tree: a search finds two numbers, and the kernel checks that the value lies between them."""
+    from relucheck.provers.attempts import attempt_choosing
+    from relucheck.provers.driver import measurer_for
+
+    measurer = measurer_for(bits=bits)
+
+    def ends() -> Interval:
+        low, high = Evaluator({}, measurer.enclosure).bounds(expr)
+        return between(low, high).rational()
+
+    low, high = refined(ends)
+    claim = Statement({}, (), (Link("", make("and", make("le", num(low), expr), make("le", expr, num(high)))),))
+    found = attempt_choosing(claim, {"rule": "evaluate", "measures": measurer})
+    if not found or found.judgement.verdict is not Verdict.PROVED:
+        raise Refusal("the kernel did not confirm the enclosure")
+    return Enclosure(Fraction(int(low.p), int(low.q)), Fraction(int(high.p), int(high.q)), found.judgement.tools)
 
 
 @dataclass(frozen=True)

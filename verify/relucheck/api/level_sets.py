@@ -5,9 +5,11 @@ from flint import fmpq
 from relucheck.base.errors import InputError
 from relucheck.kernel.arithmetic.cells import boxes, linear_cells, row_of, unit
 from relucheck.kernel.arithmetic.hinge_forms import Forms
+from relucheck.kernel.choices import Choices
 from relucheck.language import parse
 from relucheck.language.expr import var
 from relucheck.language.values import scalar
+from relucheck.provers.choosing import Chooser
 from relunet.network import Network
 
 Corners = tuple[tuple[fmpq, fmpq], ...]
@@ -25,7 +27,7 @@ def level_set(network: Network) -> list[Corners]:
     axes = [next(iter(forms.of(var(f"x[{i}]")))) for i in range(2)]
     form = forms.folded(forms.of(scalar(parse("x in R^2 => true", {"N": network}).read("N(x)"))))
     pieces = []
-    for cell, rows in linear_cells(forms, axes, [form], next(boxes([side, side]))):
+    for cell, rows in linear_cells(forms, axes, [form], next(boxes([side, side])), Choices(Chooser())):
         gap = row_of(form, rows) - unit(2, 0)
         if (above := cell.where(gap)) and (level := above.where(-gap)):
             (x, y), *others = sorted((x, y) for _, x, y in level.rays)

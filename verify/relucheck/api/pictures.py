@@ -9,11 +9,12 @@ from relucheck.api.formula import Formula
 from relucheck.base import budget
 from relucheck.base.errors import InputError
 from relucheck.base.exhibits import Plot, Polygon, Series
-from relucheck.kernel.arithmetic.cells import Cell, row_of
+from relucheck.kernel.arithmetic.cells import Cell, boxes, linear_cells, row_of
 from relucheck.kernel.arithmetic.hinge_forms import Forms
-from relucheck.kernel.rules.measures import regions
+from relucheck.kernel.choices import Choices
 from relucheck.language import parse
 from relucheck.language.values import scalar
+from relucheck.provers.choosing import Chooser
 
 if TYPE_CHECKING:
     from relunet import Network
@@ -50,9 +51,14 @@ def _pieces(network: "Network", domain: Sequence[Any]) -> Iterator[tuple[Cell, l
     """The exact linear regions of the first output, each with the values at its vertices."""
     statement = parse("true", {"N": network, "a": domain[0], "b": domain[1]})
     box = scalar(statement.read("sup(N(x)[0] for x in [a, b]^inputs(N))"))
+    body, *ranges = box.args
+    ends = [(span.args[1].value, span.args[2].value) for span in ranges]
+    if not ends[0][0] < ends[0][1]:
+        raise InputError(f"a domain is two numbers, of which the first is the smaller, got {domain!r:.60}")
     forms = Forms()
-    form = forms.folded(forms.of(box.args[0]))
-    return ((cell, cell.values(row_of(form, rows))) for cell, rows in regions(box, forms, [form], set()))
+    form, axes = forms.folded(forms.of(body)), [next(iter(forms.of(span.args[0]))) for span in ranges]
+    cells = linear_cells(forms, axes, [form], next(boxes(ends)), Choices(Chooser()))
+    return ((cell, cell.values(row_of(form, rows))) for cell, rows in cells)
 
 
 def _all_pieces(network: "Network", domain: Sequence[Any]) -> list[tuple[Cell, list[Any]]]:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from relucheck.base import budget
+from relucheck.base.decimals import decimal
 from relucheck.base.errors import InputError
 from relucheck.base.precision import precision
 from relucheck.kernel import Verdict
-from relucheck.kernel.arithmetic.evaluate import Evaluator, decimal, refined
+from relucheck.kernel.arithmetic.evaluate import Evaluator, refined
 from relucheck.kernel.entry import impossible
 from relucheck.language import Expr, Statement
 from relucheck.language.expr import conjuncts
@@ -42,11 +43,14 @@ def is_circular(statement: Statement) -> bool:
 
 def sharpness(statement: Statement) -> dict[str, str]:
     """The sides of the last inequality of a statement without variables, and their ratio."""
+    from relucheck.provers.driver import measurer_for
+
     inequality = statement.links[-1].formula
     if statement.variables or inequality.op not in ("lt", "le"):
         raise InputError("ratio=True needs a statement without variables that ends in one inequality")
     with precision():
-        left, right = refined(lambda: [Evaluator({}).value(side) for side in inequality.args])
+        measure = measurer_for(inequality).enclosure
+        left, right = refined(lambda: [Evaluator({}, measure).value(side) for side in inequality.args])
         sides = {"left": decimal(left, 8), "right": decimal(right, 8)}
         if right == 0:
             return sides | {"ratio": "0/0", "approximately": "nan"}

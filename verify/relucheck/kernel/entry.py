@@ -6,7 +6,7 @@ from importlib import import_module
 
 from relucheck.base.precision import precision
 from relucheck.kernel.arithmetic.domains import defined
-from relucheck.kernel.rules import algebra, hinges, knots, points, regions
+from relucheck.kernel.rules import points
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Expr, Link, Statement, families
 from relucheck.language.arithmetic import TooLarge
@@ -91,12 +91,9 @@ def _in_module(name: str) -> Callable[[Statement, Proof], Judgement]:
 
 
 RULES: dict[str, Callable[[Statement, Proof], Judgement]] = {
-    "witness": points.check_witness,
-    "evaluate": points.check_closed,
-    "algebra": algebra.check,
-    "hinges": hinges.check,
-    "regions": lambda statement, proof: regions.check(statement, proof, subproof),
-    "knots": knots.check,
+    "witness": lambda statement, proof: points.check_witness(statement, proof, subproof),
+    "evaluate": lambda statement, proof: points.check_closed(statement, proof, subproof),
+    **{name: _in_module(name) for name in ("algebra", "hinges", "regions", "knots")},
     "unrolled": _by_unrolling,
     "links": _by_links,
     "vacuous": _vacuously,

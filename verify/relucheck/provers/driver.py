@@ -1,17 +1,20 @@
 """Choosing the search that fits a statement, and what is asked after it: is it defined, and is it vacuous?"""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from relucheck.base import budget
-from relucheck.kernel import Refusal, Verdict
+from relucheck.kernel import Proof, Refusal, Verdict
 from relucheck.kernel.arithmetic.domains import defined
 from relucheck.kernel.entry import impossible
-from relucheck.language import Link, Statement
-from relucheck.language.expr import FORMULAS, TRUE, walk
-from relucheck.provers import blocks, families, networks, scalar
-from relucheck.provers.attempts import Found, attempt, try_points, within
+from relucheck.language import Expr, Link, Statement
+from relucheck.language.arithmetic import RELATIONS
+from relucheck.language.expr import FORMULAS, MEASURES, TRUE, walk
+from relucheck.provers import blocks, families, hinges, networks, regions, scalar
+from relucheck.provers.attempts import Found, Search, attempt, evaluated, try_points, within
 from relucheck.provers.hunt import Domain
+from relucheck.provers.measures import Measurer
 from relucheck.provers.simplest import simplified
 
 SIDE_QUESTION_WORK = 2_000_000
@@ -25,32 +28,63 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
         return families.search(statement, hints, search)
     if found := blocks.search(statement, hints, search):
         return found
-    if not statement.variables and not hints and (found := attempt(statement, {"rule": "evaluate"})):
+    if not statement.variables and statement.operations & MEASURES:
+        return evaluated(statement, measurer_for(*statement.hypotheses, statement.conclusion))
+    if not statement.variables and not hints and (found := evaluated(statement, Measurer())):
         return found
     if "apply" not in statement.operations:
         return _without_networks(statement, hints)
     return networks.search(statement, lambda part: _without_networks(part, hints)) if statement.variables else None
 
 
+def measurer_for(*formulas: Expr, bits: int | None = None) -> Measurer:
+    """One that tries the numbers which the formulas compare with as bounds."""
+    comparisons = (part for part in walk(*formulas) if part.op in RELATIONS)
+    return Measurer(bits, _proof, [side.value for part in comparisons for side in part.args if side.op == "num"])
+
+
+def _proof(statement: Statement) -> Proof | None:
+    found = search(statement)
+    return found and found.proof
+
+
 def _without_networks(statement: Statement, hints: Sequence[str]) -> Found | None:
     if "call" in statement.operations:
-        return attempt(statement, {"rule": "algebra"}) or try_points(statement, Domain(statement).simple())
-    quick = within(100_000 + 500 * len(statement.variables), lambda: attempt(statement, {"rule": "hinges"}))
-    if not quick and statement.conclusion.op in ("eq", "and"):  # A false identity fails almost everywhere.
-        quick = attempt(statement, {"rule": "algebra"})
-        quick = quick or within(SIDE_QUESTION_WORK, lambda: try_points(statement, Domain(statement).simple()))
-    if not quick and len(statement.variables) <= networks.LOW_DIMENSION and _is_piecewise_linear(statement):
-        quick = within(REGIONS_WORK, lambda: networks.by_regions(statement, None))
-    return quick or scalar.search(statement, hints)
+        return _by_algebra(statement) or _at_simple_points(statement)
+    for method, work, when in BEFORE_THE_SCALAR_PROVER:
+        if when(statement) and (found := within(work(statement), partial(method, statement))):
+            return found
+    return scalar.search(statement, hints)
 
 
-def _is_piecewise_linear(statement: Statement) -> bool:
-    return all(
+def _by_algebra(statement: Statement) -> Found | None:
+    return attempt(statement, {"rule": "algebra"})
+
+
+def _at_simple_points(statement: Statement) -> Found | None:
+    return try_points(statement, Domain(statement).simple())
+
+
+def _may_be_an_identity(statement: Statement) -> bool:
+    return statement.conclusion.op in ("eq", "and")
+
+
+def _has_few_linear_regions(statement: Statement) -> bool:
+    return len(statement.variables) <= regions.LOW_DIMENSION and all(
         part.op in _STRAIGHT
         or (part.op == "mul" and sum(arg.op != "num" for arg in part.args) <= 1)
         or (part.op == "div" and part.args[1].op == "num")
         for part in walk(*statement.hypotheses, statement.conclusion)
     )
+
+
+BEFORE_THE_SCALAR_PROVER: list[tuple[Search, Callable[[Statement], float], Callable[[Statement], bool]]] = [
+    (hinges.search, lambda s: 100_000 + 500 * len(s.variables), lambda _: True),
+    (_by_algebra, lambda _: networks.UNLIMITED, _may_be_an_identity),
+    (_at_simple_points, lambda _: SIDE_QUESTION_WORK, _may_be_an_identity),  # A false one fails almost everywhere.
+    (regions.search, lambda _: REGIONS_WORK, _has_few_linear_regions),
+]
+"""For statements without networks: each method, its work, and when it is tried."""
 
 
 def polished(statement: Statement, found: Found) -> Found:

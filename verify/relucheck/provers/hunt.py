@@ -12,12 +12,14 @@ from flint import fmpq
 
 from relucheck.base import budget
 from relucheck.kernel.arithmetic.evaluate import ACTIVATIONS, Point
-from relucheck.kernel.arithmetic.hinge_forms import Form, box_of, combine, minus
-from relucheck.kernel.rules.hinges import MAX, MIN, Unfolder
+from relucheck.kernel.arithmetic.hinge_forms import Form, Forms, box_of, combine, minus
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.hinges import sides
 from relucheck.kernel.rules.regions import Condition, Positive, condition
 from relucheck.language import Expr, Statement
 from relucheck.language.arithmetic import ONE, RELATIONS, ZERO
 from relucheck.language.expr import var, walk
+from relucheck.provers.choosing import UNFOLDINGS, few_leaves
 from relucheck.provers.simplest import rounded
 
 Place = dict[int, fmpq]
@@ -74,11 +76,11 @@ class Hunt:
     """An endless, repeatable stream of points that are worth trying."""
 
     def __init__(self, statement: Statement) -> None:
-        self.domain, self.forms = Domain(statement), Unfolder()
+        self.domain, self.forms = Domain(statement), Forms()
         self.random = self.domain.random
-        self.failure = condition(self.forms, statement.conclusion, False)
+        self.failure = condition(self.forms, plain(statement.conclusion, False), UNFOLDINGS[0])
         general = [hypothesis for hypothesis in statement.hypotheses if not box_of([hypothesis])]
-        self.hypotheses = [condition(self.forms, hypothesis, True) for hypothesis in general]
+        self.hypotheses = [condition(self.forms, plain(formula), UNFOLDINGS[0]) for formula in general]
         self.comparisons = [part for part in walk(statement.conclusion) if part.op in RELATIONS]
         atoms = enumerate(self.forms.atoms)
         self.names = {k: atom.expr.value for k, atom in atoms if atom.expr is not None and atom.expr.op == "var"}
@@ -88,6 +90,7 @@ class Hunt:
         for places in zip_longest(*streams):
             for place in places:
                 if place is not None:
+                    budget.spend(50)
                     place = self._repaired(place, self.hypotheses)
                     yield self.domain.nearest({self.names[atom]: x for atom, x in place.items()})
 
@@ -101,15 +104,15 @@ class Hunt:
 
     def _aimed(self, comparison: Expr) -> list[Iterator[Place]]:
         left, right = comparison.args
-        a, b = self.forms.sides(left.args[0], left.args[0] * 0) if left.op == "abs" else self.forms.sides(left, right)
+        a, b = sides(self.forms, *((left.args[0], left.args[0] * 0) if left.op == "abs" else (left, right)))
         odd: list[tuple[Form, Form]] = []
         usual: list[tuple[Form, Form]] = []
-        for kind in (MAX, MIN):
+        for kind, sign in (("max", ONE), ("min", -ONE)):
             for side, other in ((a, b), (b, a)):
-                theirs = self.forms.leaves(other, kind)
-                for name, leaf in self.forms.leaves(side, kind).items():
+                ours, theirs = few_leaves(self.forms, side, kind), few_leaves(self.forms, other, kind).places
+                for name, leaf in zip(ours.places, ours.forms, strict=True):
                     if leaf != side:
-                        (usual if name in theirs else odd).append((leaf, combine([(fmpq(kind), minus(leaf, side))])))
+                        (usual if name in theirs else odd).append((leaf, combine([(sign, minus(leaf, side))])))
         odd_atoms = [atom for leaf, _ in odd[:20] for atom in leaf]
         return [self._wins(odd), self._wins(usual), self._kinks([*minus(a, b), *odd_atoms])]
 

@@ -1,148 +1,162 @@
-"""The search for statements on networks, cheapest method first."""
+"""The search for statements on networks: a table of the methods that are tried once, and one of those that take turns.
 
-from collections.abc import Callable, Iterator
-from functools import cache
+Work is counted in multiples of a statement's size, which is about the number of its parts and weights.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
-from relucheck.kernel import Proof, Refusal, Verdict, check
-from relucheck.kernel.arithmetic.evaluate import Point
+from relucheck.kernel import Refusal, Verdict
 from relucheck.kernel.entry import unrolled
-from relucheck.kernel.rules.regions import Gap, Open, Premises, Survey
 from relucheck.language import Statement
 from relucheck.language.expr import walk
-from relucheck.provers import odd_weights
-from relucheck.provers.attempts import Found, attempt, try_points, within
+from relucheck.provers import hinges, odd_weights, regions
+from relucheck.provers.attempts import Found, Search, attempt, try_points, within
 from relucheck.provers.hunt import Domain, Hunt
 
 if TYPE_CHECKING:
     from relucheck.provers.branches import Decision
 
-Search = Callable[[Statement], Found | None]
-Method = Callable[[], Found | None]
-
-LOW_DIMENSION = 2
-"""Up to here the linear regions are few enough to be listed before anything else is tried at length."""
 DENSE = 6
 """With more weights than this to a neuron, in several layers, a network is unlikely to have a structure to exploit."""
 LARGE = 2000
 FIRST_ROUND = 300_000
+GROWTH = 6
+"""Each round has this many times the work of the one before."""
+UNLIMITED = float("inf")
+_LINEAR = {"le", "lt", "and", "or", "not", "add", "neg", "mul", "num", "var", "apply", "output"}
+
+
+class Problem:
+    """A statement, what the tables ask about it, and the methods. `scalar` takes what has no networks left in it."""
+
+    def __init__(self, statement: Statement, scalar: Search | None) -> None:
+        self.statement, self.scalar = statement, scalar
+        parts = list(walk(*statement.hypotheses, statement.conclusion))
+        networks = [part.value.network for part in parts if part.op == "apply"]
+        operations = {part.op for part in walk(statement.conclusion)}
+        self.size = 100 + len(parts) + sum(network.nonzeros for network in networks)
+        self.few_variables = len(statement.variables) <= regions.LOW_DIMENSION
+        self.equation, self.conjunction = "eq" in operations, statement.conclusion.op == "and"
+        self.deep_on_a_line = len(statement.variables) == 1 and any(N.depth > 5 for N in networks)
+        self.dense = any(N.depth > 2 and N.nonzeros > DENSE * sum(N.architecture) for N in networks)
+        self.unstructured = self.dense or (self.size > LARGE and operations <= _LINEAR)
+        self.forms_differ = False
+        """Whether the comparison of normal forms has ended by itself, without a proof."""
+
+    @cached_property
+    def branches(self) -> "Decision":
+        from relucheck.provers.branches import Decision
+
+        return Decision(self.statement, self._on_a_branch)
+
+    def _on_a_branch(self, part: Statement) -> Found | None:
+        return search(part, self.scalar) if "apply" in part.operations else self.scalar and self.scalar(part)
+
+    @cached_property
+    def _hunt(self) -> Hunt:
+        return Hunt(self.statement)
+
+    def hunt(self) -> Found | None:
+        return try_points(self.statement, self._hunt.points())
+
+    def normal_forms(self) -> Found | None:
+        found, self.forms_differ = hinges.search(self.statement), True
+        return found
+
+    def structure(self) -> Found | None:
+        rows = (within(row.work * self.size, lambda: row.run(self)) for row in BY_STRUCTURE if row.when(self))  # noqa: B023
+        return next(filter(None, rows), None)
+
+    def written_out(self) -> Found | None:
+        try:
+            found = self.scalar(unrolled(self.statement)) if self.scalar else None
+        except (Refusal, RecursionError):
+            return None
+        if found and found.judgement.verdict is Verdict.PROVED:
+            return attempt(self.statement, {"rule": "unrolled", "proof": found.proof})
+        return found and attempt(self.statement, found.proof)
+
+    def slow_to_write_out(self) -> bool:
+        return self.dense and self.size > LARGE
+
+
+class Once(NamedTuple):
+    run: Callable[[Problem], Found | None]
+    work: float
+    when: Callable[[Problem], bool] = lambda _: True
+
+
+BY_STRUCTURE = [
+    Once(Problem.normal_forms, 100),
+    Once(lambda p: try_points(p.statement, Domain(p.statement).simple()), UNLIMITED),
+    Once(lambda p: hinges.search(p.statement, box=True), 200),
+    Once(lambda p: hinges.search(p.statement, merge=True), 200),
+    Once(lambda p: try_points(p.statement, odd_weights.points(p.statement)), UNLIMITED, lambda p: not p.few_variables),
+    # Unfolding takes long when the two sides differ, so the hunt has its turn before each longer try.
+    Once(Problem.hunt, 200, lambda p: not p.forms_differ),
+    Once(Problem.normal_forms, 200, lambda p: not p.forms_differ),
+    Once(Problem.hunt, 3000, lambda p: not p.forms_differ),
+    Once(Problem.normal_forms, 3000, lambda p: not p.forms_differ),
+    Once(lambda p: regions.by_knots(p.statement), UNLIMITED, lambda p: p.deep_on_a_line),
+    Once(lambda p: regions.apart(p.statement), 2000, lambda p: p.conjunction and not p.few_variables),
+]
+"""The methods that are quick if they work at all, in order. They come first, unless the networks are `unstructured`."""
+
+
+class Turn(NamedTuple):
+    """A method that starts again in each round, with a share of the round's work, until it ends by itself."""
+
+    run: Callable[[Problem], Found | None]
+    share_in_few_variables: float
+    share_in_many: float
+    when: Callable[[Problem], bool] = lambda _: True
+
+
+IN_TURNS = [
+    Turn(Problem.structure, 1, 1, lambda p: p.unstructured),
+    Turn(Problem.hunt, 0.1, 1),
+    Turn(lambda p: regions.search(p.statement, p.scalar), 1, 1),
+    Turn(Problem.written_out, 0.1, 1, lambda p: not p.slow_to_write_out() or p.branches.over),
+]
+"""After these, each round ends with branch and bound, which goes on where it stopped."""
+
+BRANCHING_SHARE: list[tuple[Callable[[Problem], bool], float]] = [
+    (lambda p: not p.unstructured and p.equation, 0.1),
+    (lambda p: not p.unstructured, 0.5),
+    (lambda p: p.equation, 1),
+    (lambda p: p.few_variables, 4),
+    (lambda p: p.dense, 100),
+    (lambda p: True, 16),
+]
+"""The first row that fits counts. When only the hunt is left beside it, branch and bound has the last row's share."""
 
 
 def search(statement: Statement, scalar: Search | None) -> Found | None:
-    """Decide a statement with the networks' own methods. `scalar` takes what has no networks left in it."""
-    parts = list(walk(*statement.hypotheses, statement.conclusion))
-    networks = [part.value.network for part in parts if part.op == "apply"]
-    size = 100 + len(parts) + sum(network.nonzeros for network in networks)
-    operations = {part.op for part in walk(statement.conclusion)}
-    dense = any(N.depth > 2 and N.nonzeros > DENSE * sum(N.architecture) for N in networks)
-    linear = size > LARGE and operations <= {
-        *["le", "lt", "and", "or", "not", "add", "neg", "mul", "num", "var", "apply", "output"]
-    }
-    few = len(statement.variables) <= LOW_DIMENSION
-
-    @cache
-    def hunt() -> Hunt:
-        return Hunt(statement)
-
-    @cache
-    def branches() -> "Decision":
-        from relucheck.provers.branches import Decision
-
-        return Decision(
-            statement, lambda part: search(part, scalar) if "apply" in part.operations else scalar and scalar(part)
-        )
-
-    def hunting() -> Found | None:
-        return try_points(statement, hunt().points())
-
-    # Each method has a share of each round's work. Branch and bound goes on where it stopped; the others start again.
-    shares: dict[Method, float] = {hunting: 0.1 if few else 1, lambda: by_regions(statement, scalar): 1}
-    late: dict[Method, float] = {lambda: _written_out(statement, scalar): 0.1 if few else 1} if scalar else {}
-    if not (dense and size > LARGE):  # Writing such a network out takes seconds, so it waits for branch and bound.
-        shares, late = shares | late, {}
-    if dense or linear:
-        if found := branches().advance(FIRST_ROUND + 100 * size):
-            return found
-        shares = {lambda: _structurally(statement, size, networks, hunting): 1, **shares}
-        lead: float = 1 if "eq" in operations else 4 if few else 100 if dense else 16
+    """Decide a statement with the networks' own methods."""
+    p = Problem(statement, scalar)
+    if p.unstructured:
+        found = p.branches.advance(FIRST_ROUND + 100 * p.size)
     else:
-        found = _structurally(statement, size, networks, hunting)
-        if found := found or (few and within(2 * size * min(size, 100), hunting)) or None:
+        found = p.structure() or (within(2 * p.size * min(p.size, 100), p.hunt) if p.few_variables else None)
+    return found or _in_rounds(p)
+
+
+def _in_rounds(p: Problem) -> Found | None:
+    turns, share = list(IN_TURNS), next(share for fits, share in BRANCHING_SHARE if fits(p))
+    for work in (max(100 * p.size, FIRST_ROUND * p.few_variables) * GROWTH**k / max(share, 1) for k in count()):
+        for turn in [turn for turn in turns if turn.when(p)]:
+            own = turn.share_in_few_variables if p.few_variables else turn.share_in_many
+            if ended := within(own * work, lambda: [turn.run(p)]):  # noqa: B023
+                if ended[0]:
+                    return ended[0]
+                turns.remove(turn)
+        alone = sum(turn.when(p) for turn in turns) <= 1
+        if not p.branches.over and (found := p.branches.advance(work * (BRANCHING_SHARE[-1][1] if alone else share))):
             return found
-        lead = 0.1 if "eq" in operations else 0.5
-    for work in (max(100 * size, FIRST_ROUND * few) * 6**k / max(lead, 1) for k in count()):
-        for method, share in list(shares.items()):
-            outcome = within(share * work, lambda: [method()])  # noqa: B023
-            if outcome and outcome[0]:
-                return outcome[0]
-            if outcome:  # It ended by itself, so more work would not help.
-                del shares[method]
-        if not branches().over and (found := branches().advance(work * (lead if len(shares) > 1 else 16))):
-            return found
-        if branches().over:
-            shares, late = shares | late, {}
-        if branches().over and len(shares) == 1 and work > 1000 * size * min(size, 10_000 / 100**few):
+        patience = 1000 * p.size * min(p.size, 100 if p.few_variables else 10_000)
+        if p.branches.over and sum(turn.when(p) for turn in turns) <= 1 and work > patience:
             break
     return None
-
-
-def _structurally(statement: Statement, size: int, networks: list[Any], hunting: Method) -> Found | None:
-    """The methods that are quick if they work at all."""
-    many = len(statement.variables) > LOW_DIMENSION
-    first = within(100 * size, lambda: [attempt(statement, {"rule": "hinges"})])
-    found = (
-        (first and first[0])
-        or try_points(statement, Domain(statement).simple())
-        or within(200 * size, lambda: attempt(statement, {"rule": "hinges", "box": True}))
-        or within(200 * size, lambda: attempt(statement, {"rule": "hinges", "merge": True}))
-        or (many and try_points(statement, odd_weights.points(statement)))
-        or None
-    )
-    # Unfolding takes long when the two sides differ, so the hunt has its turn first.
-    for work in () if first else (200 * size, 3000 * size):
-        found = found or within(work, hunting) or within(work, lambda: attempt(statement, {"rule": "hinges"}))
-    if not found and len(statement.variables) == 1 and any(network.depth > 5 for network in networks):
-        return attempt(statement, {"rule": "knots"})
-    if not found and many and statement.conclusion.op == "and":
-        return within(2000 * size, lambda: attempt(statement, {"rule": "regions", "apart": True}))
-    return found
-
-
-def by_regions(statement: Statement, scalar: Search | None) -> Found | None:
-    """Go through the linear regions. Those that the kernel leaves open are handed to `scalar`."""
-    proof: Proof = {"rule": "regions", "merge": len(statement.variables) > LOW_DIMENSION}
-    try:
-        return Found(check(statement, proof), proof)
-    except Open as first:
-        if found := try_points(statement, _points(statement, first.gap)):
-            return found
-    except Refusal:
-        return None
-    proofs: list[Proof] | None = [] if scalar else None
-    for gap in Survey(statement, Premises(statement, proof["merge"])).gaps():
-        if found := try_points(statement, _points(statement, gap)):
-            return found
-        part = scalar(gap.statement()) if scalar and proofs is not None else None
-        if part and part.judgement.verdict is not Verdict.PROVED and (found := attempt(statement, part.proof)):
-            return found
-        proofs = [*proofs, part.proof] if part and proofs is not None else None
-    return attempt(statement, {**proof, "gaps": proofs}) if proofs else None
-
-
-def _points(statement: Statement, gap: Gap) -> Iterator[Point]:
-    """The gap's point, with the variables that it leaves free filled in."""
-    fixed = {x.value: value for x, value in gap.point.items()}
-    domain = Domain(statement)
-    for point in domain.simple() if len(fixed) < len(statement.variables) else [{}]:
-        yield {**point, **{name: domain.clamp(name, value) for name, value in fixed.items()}}
-
-
-def _written_out(statement: Statement, scalar: Search) -> Found | None:
-    try:
-        found = scalar(unrolled(statement))
-    except (Refusal, RecursionError):
-        return None
-    if found and found.judgement.verdict is Verdict.PROVED:
-        return attempt(statement, {"rule": "unrolled", "proof": found.proof})
-    return found and attempt(statement, found.proof)

@@ -16,7 +16,7 @@ from relucheck.language import Expr, Statement
 from relucheck.language.expr import variables, walk
 from relucheck.provers.hunt import Domain
 
-MAX_SUSPECTS = 4
+MAX_ODD_WEIGHTS = 4
 TALLER_BY = 30
 """Bits, over the median weight."""
 POINTS = 200
@@ -37,12 +37,12 @@ def points(statement: Statement) -> Iterator[Point]:
 
 
 def _groups(call: Expr) -> Iterator[list[set[str]]]:
-    """For each suspect: the variables under the neurons that its neuron feeds, under its neuron and under its input."""
+    """For each odd weight: the variables under the neurons that its neuron feeds, under that neuron and its input."""
     network = call.value.network
     budget.spend(2 * network.nonzeros)
     heights = [w.height_bits() for layer in network.layers for w in layer.entries()] or [0]
     tall = median_low(heights) + TALLER_BY
-    if not 0 < sum(height > tall for height in heights) <= MAX_SUSPECTS:
+    if not 0 < sum(height > tall for height in heights) <= MAX_ODD_WEIGHTS:
         return
     layers = [[(dict(row), bias) for row, bias in layer.neurons()] for layer in network.layers]
 

@@ -6,9 +6,9 @@ from flint import fmpq, fmpz
 
 from relucheck.base import budget
 from relucheck.kernel import Verdict
-from relucheck.kernel.rules.points import read, written
+from relucheck.kernel.rules.points import read
 from relucheck.language import Statement
-from relucheck.provers.attempts import Found, attempt, fails_at
+from relucheck.provers.attempts import Found, fails_at, try_points
 
 WORK = 400_000
 
@@ -59,7 +59,7 @@ def simplified(statement: Statement, found: Found) -> Found:
                     least(name, int(abs(point[name].p)), fmpq if point[name] > 0 else lambda k: fmpq(-k))
             if before == point:
                 break
-    return attempt(statement, {"rule": "witness", "point": written(statement, point)}) or found
+    return try_points(statement, [point]) or found
 
 
 def rounded(x: fmpq) -> fmpq:

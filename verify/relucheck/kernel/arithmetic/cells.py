@@ -13,7 +13,11 @@ from flint import fmpq, fmpq_mat
 
 from relucheck.base import budget
 from relucheck.kernel.arithmetic.hinge_forms import Bounds, Form, Forms
+from relucheck.kernel.choices import Choices, picked
+from relucheck.kernel.verdicts import Refusal
 from relucheck.language.arithmetic import ONE, ZERO
+
+MAX_DIMENSION = 8
 
 Ray = tuple[fmpq, ...]
 Row = fmpq_mat
@@ -26,7 +30,7 @@ def unit(d: int, i: int) -> Row:
     return fmpq_mat(1, d + 1, [int(i == j) for j in range(d + 1)])
 
 
-def columns(rays: Sequence[Ray]) -> fmpq_mat:
+def ray_matrix(rays: Sequence[Ray]) -> fmpq_mat:
     return fmpq_mat(len(rays), len(rays[0]), [entry for ray in rays for entry in ray]).transpose()
 
 
@@ -39,7 +43,7 @@ class Cell:
         self.rays, self.faces = rays, faces
         self.tight = tight
         """For each ray, a bit for each face that it lies on."""
-        self.matrix = columns(rays)
+        self.matrix = ray_matrix(rays)
 
     def values(self, row: Row) -> list[fmpq]:
         values: list[fmpq] = (row * self.matrix).entries()
@@ -93,9 +97,11 @@ class Cell:
         yield from pull(frozenset(range(len(self.rays))))
 
 
-def boxes(bounds: Sequence[Bounds]) -> Iterator[Cell]:
-    """Cells that cover a box. An axis without bounds is cut at 0, so that each cell has a vertex."""
-    d = len(bounds)
+def boxes(bounds: Sequence[Bounds], further: Sequence[Row] = ()) -> Iterator[Cell]:
+    """Cells that cover a box where the `further` rows are at least 0. An axis without bounds is cut at 0."""
+    if (d := len(bounds)) > MAX_DIMENSION:
+        raise Refusal(f"linear regions are listed in at most {MAX_DIMENSION} dimensions")
+    tops = [unit(d, 0) * high - unit(d, i + 1) for i, (_, high) in enumerate(bounds) if high is not None]
     halves = [
         [(low, ONE)] if low is not None else [(high, -ONE)] if high is not None else [(ZERO, ONE), (ZERO, -ONE)]
         for low, high in bounds
@@ -105,8 +111,8 @@ def boxes(bounds: Sequence[Bounds]) -> Iterator[Cell]:
         rays += [(ZERO, *(sign * (i == j) for j in range(d))) for i, (_, sign) in enumerate(corner)]
         faces = [(unit(d, i + 1) - unit(d, 0) * start) * sign for i, (start, sign) in enumerate(corner)]
         cell: Cell | None = Cell(rays, [(2 ** (d + 1) - 1) ^ (1 << i) for i in range(d + 1)], (unit(d, 0), *faces))
-        for i, (_, high) in enumerate(bounds):
-            cell = cell.where(unit(d, 0) * high - unit(d, i + 1)) if cell and high is not None else cell
+        for row in (*tops, *further):
+            cell = cell and cell.where(row)
         if cell:
             yield cell
 
@@ -124,10 +130,13 @@ def coordinates(axes: list[int]) -> Rows:
     return {atom: unit(len(axes), i) for i, atom in enumerate([0, *axes])}
 
 
-def linear_cells(forms: Forms, axes: list[int], roots: Sequence[Form], start: Cell) -> Iterator[tuple[Cell, Rows]]:
+def linear_cells(
+    forms: Forms, axes: list[int], roots: Sequence[Form], start: Cell, choices: Choices
+) -> Iterator[tuple[Cell, Rows]]:
     """Cut `start` until the straight parts of the folded roots are affine on each cell. `axes` are the variables.
 
-    Each open atom keeps the sum of its terms that are affine on the current cell, so no work is repeated in its parts.
+    `choices` says which of the hinges that cross a cell is cut next. Each open atom keeps the sum of its terms that
+    are affine on the current cell, so no work is repeated in its parts.
     """
     base = coordinates(axes)
     atoms = [(number, forms.atoms[number]) for number in forms.under(*roots)]
@@ -155,7 +164,7 @@ def linear_cells(forms: Forms, axes: list[int], roots: Sequence[Form], start: Ce
             still.append((number, row, unknown))
         budget.spend(work)
         if crossing:
-            number, row, values = crossing[len(crossing) // 2]
+            number, row, values = picked(crossing, choices.next("hinge", len(crossing)))
             above, below = cell.split(row, values)
             still = [entry for entry in still if entry[0] != number]
             pending += [(above, {number: row}, still), (below, {number: None}, still)]

@@ -1,21 +1,25 @@
 """The value of an expression at a point: an exact rational, or an Arb ball that holds the true value."""
 
 from collections.abc import Callable, Mapping
-from functools import reduce
+from contextlib import suppress
+from functools import partial, reduce
 from typing import Any, TypeVar
 
 from flint import arb, ctx, fmpq
 
 from relucheck.base import budget
 from relucheck.base.precision import precision
-from relucheck.kernel.verdicts import Undecided
+from relucheck.kernel.arithmetic.intervals import Interval
+from relucheck.kernel.verdicts import Refusal, Undecided
 from relucheck.language.arithmetic import ONE, RELATIONS, ZERO, TooLarge, Undefined
-from relucheck.language.expr import MEASURES, Expr, make, num, substitute, var, variables
+from relucheck.language.expr import MEASURES, Expr, free_indices, make, num, substitute, var, variables, walk
 from relucheck.language.operations import MANY, OPERATIONS, exactly, outside
 
 Real = fmpq | arb
 Point = Mapping[str, Any]
 """A rational for each variable, and a name from ACTIVATIONS for each arbitrary function."""
+Enclosed = tuple[Interval, frozenset[str]]
+"""An enclosure with rational ends, and what it rests on."""
 
 T = TypeVar("T")
 
@@ -31,10 +35,13 @@ ACTIVATIONS: dict[str, Callable[[Expr], Expr]] = {
 
 
 class Evaluator:
-    """Evaluates at one point, at Arb's current precision. Raises `Undefined` only if that is certain."""
+    """Evaluates at one point, at Arb's current precision. Raises `Undefined` only if that is certain.
 
-    def __init__(self, point: Point) -> None:
-        self.point = point
+    `measure` gives the checked enclosure of a `sup`, `inf`, `integral` or `lipschitz` without variables.
+    """
+
+    def __init__(self, point: Point, measure: Callable[[Expr], Enclosed] | None = None) -> None:
+        self.point, self.measure = point, measure
         self.known: dict[Expr, Any] = {}
         self.rests_on: set[str] = set()
 
@@ -44,6 +51,11 @@ class Evaluator:
         if expr not in self.known:
             self.known[expr] = self._compute(expr)
         return self.known[expr]  # type: ignore[no-any-return]
+
+    def afresh(self, expr: Expr) -> Real:
+        """The value, without the balls of an earlier precision."""
+        self.known.clear()
+        return self.value(expr)
 
     def _compute(self, expr: Expr) -> Any:
         op = expr.op
@@ -96,28 +108,61 @@ class Evaluator:
         first, last = self.operation("ceil", [self.value(low)]), self.operation("floor", [self.value(high)])
         if isinstance(first, arb) or isinstance(last, arb) or last - first > MAX_TERMS:
             raise Undecided(f"a sum or product has more than {MAX_TERMS:,} terms, or its limits are unclear")
-        terms = []
-        for i in range(int(first.p), int(last.p) + 1):
-            inner = Evaluator(self.point)
-            inner.known = {part: value for part, value in self.known.items() if part.op == "index"} | {index: fmpq(i)}
-            terms.append(inner.value(body))
+        span, joined = range(int(first.p), int(last.p) + 1), "add" if expr.op == "sum" else "mul"
+        outer = {part: value for part, value in self.known.items() if part.op == "index"}
+        total: Real = ZERO if joined == "add" else ONE
+        if len(span) > 20 * ctx.prec:  # Exact sums of so many terms grow long, so balls are tried first.
+            total = arb(total)
+            if (terms := self._at_once(body, index, span)) is not None:
+                return self._ball(reduce(OPERATIONS[joined].ball, terms, total))
+        for i in span:
+            inner = Evaluator(self.point, self.measure)
+            inner.known = outer | {index: fmpq(i)}
+            total = self.operation(joined, [total, inner.value(body)])
             self.rests_on |= inner.rests_on
-        if len(terms) > 20 * ctx.prec:  # Exact sums of so many terms grow long, so balls are tried first.
-            terms = list(map(arb, terms))
-        return self.operation("add", [ZERO, *terms]) if expr.op == "sum" else self.operation("mul", [ONE, *terms])
+        return total
+
+    def _at_once(self, body: Expr, index: Expr, span: range) -> list[arb] | None:
+        """Balls for all the terms, if the body is smooth and each part is finite, and hence defined, throughout."""
+        parts, terms = list(walk(body)), list[arb]()
+        if any(part.args and not (part.op in OPERATIONS and OPERATIONS[part.op].slope) for part in parts):
+            return None
+        for start in range(0, len(span), 1000):
+            columns = {index: [*map(arb, span[start : start + 1000])]}
+            for part in (part for part in parts if part is not index):
+                if not part.args:
+                    columns[part] = [arb(self.value(part))] * len(columns[index])
+                    continue
+                operation, args = OPERATIONS[part.op], [columns[arg] for arg in part.args]
+                budget.spend(1000 * operation.cost * len(args))
+                each = partial(_each, operation.ball)
+                columns[part] = reduce(each, args) if operation.arity == MANY else each(*args)
+                if not all(map(arb.is_finite, columns[part])):
+                    return None
+            terms += columns[body]
+        return terms
 
     def bounds(self, expr: Expr) -> tuple[Any, Any]:
-        """Two values that the value of `expr` lies between. Those of a supremum or an integral are exact."""
+        """Two values that the value of `expr` lies between. Those of a supremum or an integral are rational."""
         if expr.op not in MEASURES:
             return self.value(expr), self.value(expr)
-        from relucheck.kernel.rules.measures import measure
-
+        if self.measure is None:
+            raise Refusal(f"no enclosure of a {expr.op} is stated")
         fixed = {part: num(value) for part, value in self.known.items() if part.op == "index"}
         fixed |= {var(name): num(self.point[name]) for name in variables(expr)}
-        bits = ctx.prec // (16 if expr.op == "integral" else 8)
-        enclosure, rests_on = measure(substitute(expr, fixed) if fixed else expr, bits)
+        closed = substitute(expr, fixed) if fixed else expr
+        budget.spend(100 + 20 * len(parts := list(walk(*closed.args))))
+        inner = {part: self._number(part) for part in parts if part.op in MEASURES}
+        enclosure, rests_on = self.measure(substitute(closed, inner) if inner else closed)
         self.rests_on |= rests_on
         return enclosure.low, enclosure.high
+
+    def _number(self, inner: Expr) -> Expr:
+        """The value of a measure inside another. It may never be read there, so its being undefined shows nothing."""
+        with suppress(Undefined):
+            if not free_indices(inner) and isinstance(value := self.value(inner), fmpq):
+                return num(value)
+        raise Refusal(f"a {inner.op} inside another needs one exact value")
 
     def truth(self, formula: Expr) -> bool:
         op, args = formula.op, formula.args
@@ -162,6 +207,10 @@ def inexactly(op: str, args: list[Any]) -> Real:
     return value if whole is None else fmpq(whole)
 
 
+def _each(function: Callable[..., arb], *columns: list[arb]) -> list[arb]:
+    return [*map(function, *columns)]
+
+
 def _greater(a: Any, b: Any) -> Any:
     return a if a >= b else b if b >= a else arb(a).max(arb(b))
 
@@ -197,12 +246,3 @@ def refined(question: Callable[[], T], most: int = MAX_PRECISION) -> T:
                 raise
             bits *= 3
             budget.spend(bits)
-
-
-def decimal(value: Real, digits: int = 15) -> str:
-    """A value for people to read: exact if it is short, and otherwise rounded, after a tilde."""
-    if isinstance(value, fmpq) and value.height_bits() < 700:
-        return str(value)
-    with precision(4 * digits + 32):
-        ball = arb(value)
-        return "~" + ball.str(digits, radius=ball.rel_accuracy_bits() < 8)

@@ -5,9 +5,10 @@ is scaled so that its newest atom has coefficient 1, by relu(c a) = c relu(a) an
 atoms are entered once. So the form of a network does not depend on the order or the scale of its neurons.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from functools import wraps
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from flint import fmpq
 
@@ -24,6 +25,9 @@ Bounds = tuple[fmpq | None, fmpq | None]
 """A lower and an upper bound, where None is infinite."""
 
 MINUS = fmpq(-1)
+MAX_LEAVES = 10**6
+
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class Atom(NamedTuple):
@@ -34,6 +38,24 @@ class Atom(NamedTuple):
     expr: Expr | None = None
     curved: bool = False
     """Whether it is, or depends on, anything but variables and hinges."""
+
+
+class Leaves(NamedTuple):
+    forms: list[Form]
+    places: dict[Hashable, int]
+    """The number of each of the forms, by its `key`."""
+
+
+def remembered(method: Method) -> Method:
+    """A method on a form, whose results are kept in `self.results`. The form is kept too, so its id stays its own."""
+
+    @wraps(method)
+    def once(self: Any, form: Form, *args: Hashable) -> Any:
+        if (name := (method, id(form), *args)) not in self.results:
+            self.results[name] = form, method(self, form, *args)
+        return self.results[name][1]
+
+    return cast(Method, once)
 
 
 def combine(terms: Iterable[tuple[fmpq, Form]]) -> Form:
@@ -71,6 +93,7 @@ class Forms:
         self.bounds: list[Bounds] = [(ONE, ONE)]
         self.size = 0
         """The number of coefficients in all the atoms."""
+        self.results: dict[Hashable, Any] = {}
         self._numbers: dict[Hashable, int] = {}
         self._forms: dict[Expr, Any] = {}
         self._any_curve = False
@@ -211,6 +234,29 @@ class Forms:
         rest = dict(form)
         c = rest.pop(atom)
         return rest, combine(((ONE, rest), (c, self.atoms[atom].args[0])))
+
+    @remembered
+    def leaves(self, form: Form, kind: str) -> Leaves:
+        """Forms whose "max" or "min" is `form`: the `branches` at the newest atom, for as long as they are such."""
+        if kind not in ("max", "min"):
+            raise Refusal("a form is unfolded into a max or a min")
+        leaves, pending = Leaves([], {}), [(key(form), form)]
+        seen = {pending[0][0]}
+        while pending:
+            name, form = pending.pop()
+            newest = max(form, default=0)
+            if self.atoms[newest].op != "relu" or (form[newest] > ZERO) != (kind == "max"):
+                leaves.places[name] = len(leaves.forms)
+                leaves.forms.append(form)
+                continue
+            budget.spend(5 + 2 * len(form))
+            if len(seen) > MAX_LEAVES:
+                raise Refusal("a form has too many leaves")
+            for branch in self.branches(form, newest):
+                if (name := key(branch)) not in seen:
+                    seen.add(name)
+                    pending.append((name, branch))
+        return leaves
 
 
 def box_of(hypotheses: Iterable[Expr]) -> dict[Expr, Bounds]:

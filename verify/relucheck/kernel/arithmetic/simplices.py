@@ -1,19 +1,21 @@
 """Forms with curves, on a simplex inside one cell: exact where they are polynomials, and enclosed elsewhere."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property, reduce
 from itertools import combinations
 from math import factorial, prod
 from operator import mul
 from typing import Any, NamedTuple
 
-from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx, fmpq_poly
+from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
 
 from relucheck.base import budget
-from relucheck.kernel.arithmetic.cells import Ray, Rows, columns, row_of
+from relucheck.kernel.arithmetic.cells import Ray, Rows, ray_matrix, row_of
 from relucheck.kernel.arithmetic.derivatives import Jet, chained
-from relucheck.kernel.arithmetic.hinge_forms import Form, Forms, constant
+from relucheck.kernel.arithmetic.hinge_forms import Form, Forms, constant, remembered
 from relucheck.kernel.arithmetic.intervals import Interval, Unbounded
+from relucheck.kernel.choices import picked, rational
+from relucheck.kernel.verdicts import Refusal
 from relucheck.language.arithmetic import ONE, ZERO
 
 MAX_DEGREE = 24
@@ -21,14 +23,14 @@ _RATIONAL = frozenset({"relu", "mul", "div", "floor", "ceil"})
 
 
 class Peak(NamedTuple):
-    """The greatest value on a simplex is at most `high`, where None is infinite. At `point` it is at least `low`."""
+    """No value on a simplex is above `high`, where None is infinite. At `point` the value is at least `low`."""
 
-    low: fmpq | None
     high: fmpq | None
     point: Ray
+    low: fmpq | None = None
 
 
-class Piece:
+class Simplex:
     """A simplex on which each straight atom is the affine function in `rows`. `rests_on` notes any use of Arb.
 
     Polynomials are written in the barycentric coordinates of all vertices but the first.
@@ -37,14 +39,14 @@ class Piece:
     def __init__(self, forms: Forms, rows: Rows, vertices: tuple[Ray, ...], rests_on: set[str]) -> None:
         budget.spend(20)
         self.forms, self.rows, self.vertices, self.rests_on = forms, rows, vertices, rests_on
-        self.matrix = columns(vertices)
+        self.matrix = ray_matrix(vertices)
         self.ring = fmpq_mpoly_ctx.get(("t", max(len(vertices) - 1, 1)), "lex")
-        self._polynomials: dict[int, Any] = {}
+        self.polynomials: dict[int, Any] = {}
+        self.results: dict[Hashable, Any] = {}
         self._jets: dict[int, Jet] = {}
-        self._crossings: list[Any] = []
 
-    def _on(self, *vertices: Ray) -> "Piece":
-        return Piece(self.forms, self.rows, vertices, self.rests_on)
+    def on(self, *vertices: Ray) -> "Simplex":
+        return Simplex(self.forms, self.rows, vertices, self.rests_on)
 
     def _point(self, weights: list[fmpq], vertices: tuple[Ray, ...] | None = None) -> Ray:
         return tuple(sum(map(mul, weights, axis), ZERO) for axis in zip(*vertices or self.vertices, strict=True))
@@ -53,21 +55,13 @@ class Piece:
     def centre(self) -> Ray:
         return self._point([fmpq(1, len(self.vertices))] * len(self.vertices))
 
-    @property
-    def volume(self) -> fmpq:
-        return abs(self.matrix.det()) / factorial(len(self.vertices) - 1)
-
-    def halves(self) -> Iterator["Piece"]:
-        """Cut the longest edge: at a kink of a polynomial, if one is known to be rational, or else in the middle."""
+    def halves(self, cut: list[Any]) -> list["Simplex"]:
+        """The two simplices from the cut [i, j, t], which lies the share t of the way from vertex i to vertex j."""
         v = self.vertices
-        i, j = max(
-            combinations(range(len(v)), 2),
-            key=lambda edge: sum(((a - b) ** 2 for a, b in zip(v[edge[0]], v[edge[1]], strict=True)), ZERO),
-        )
-        curves = [fmpq_poly([p[k,] for k in range(p.total_degree() + 1)]) for p in self._crossings if len(v) == 2]
-        t = next((root for curve in curves for root, _ in curve.roots() if 0 < root < 1), fmpq(1, 2))
-        middle = self._point([1 - t, t], (v[i], v[j]))
-        return (self._on(*v[:k], middle, *v[k + 1 :]) for k in (i, j))
+        if len(cut) != 3 or cut[0] == cut[1] or not ZERO < (t := rational(cut[2])) < ONE:
+            raise Refusal("a cut lies strictly between two vertices")
+        middle = self._point([1 - t, t], (picked(v, cut[0]), picked(v, cut[1])))
+        return [self.on(*v[:k], middle, *v[k + 1 :]) for k in cut[:2]]
 
     def _parts(self, form: Form) -> tuple[Any, list[tuple[int, fmpq]]]:
         """The affine part as a row, and the curved terms."""
@@ -83,11 +77,11 @@ class Piece:
         for t, value in zip(self.ring.gens(), others, strict=False):
             total += t * (value - first)
         for atom, c in curved:
-            if atom not in self._polynomials:
-                self._polynomials[atom] = self._curve(atom)
-            if self._polynomials[atom] is None:
+            if atom not in self.polynomials:
+                self.polynomials[atom] = self._curve(atom)
+            if self.polynomials[atom] is None:
                 return None
-            total += self._polynomials[atom] * c
+            total += self.polynomials[atom] * c
         return total
 
     def _curve(self, atom: int) -> Any:
@@ -107,7 +101,6 @@ class Piece:
         for sign in (1, -1):
             if self._polynomial_peak(args[0] * sign).high <= ZERO:  # type: ignore[operator]
                 return args[0] * (sign == -1)
-        self._crossings.append(args[0])
         return None
 
     def _polynomial_peak(self, p: Any) -> Peak:
@@ -117,7 +110,7 @@ class Piece:
         candidates = corners + (list(_stationary(p, n)) if degree == 2 else [])
         budget.spend(len(candidates) * (3 + len(p)))
         low, weights = max(((p(*(w[1:] or [ZERO])), w) for w in candidates), key=lambda pair: pair[0])
-        return Peak(low, low if degree <= 2 else _bernstein(p, n, degree), self._point(weights))
+        return Peak(low if degree <= 2 else _bernstein(p, n, degree), self._point(weights), low)
 
     def jet(self, form: Form) -> Jet:
         """Its values are rational and bounded: otherwise this raises `Unbounded`."""
@@ -142,58 +135,51 @@ class Piece:
         value, gradient = chained(op, [self.jet(form) for form in forms])
         return Jet(value.rational(), gradient)
 
+    @remembered
     def slopes(self, form: Form) -> list[Interval] | None:
         """The gradient of the jet by axis, if it is bounded."""
-        gradient = self.jet(form).gradient
-        slopes = [Interval.of(gradient.get(i, ZERO)) for i in range(len(self.vertices[0]) - 1)]
-        return [slope.rational() for slope in slopes] if all(slope.is_bounded for slope in slopes) else None
-
-    def at_centre(self, form: Form) -> Jet:
-        return self._on(self.centre).jet(form)
-
-    def positive_at_centre(self, form: Form) -> bool:
         try:
-            return self.at_centre(form).value.low > ZERO
+            gradient = self.jet(form).gradient
+            return [Interval.of(gradient.get(i, ZERO)).rational() for i in range(len(self.vertices[0]) - 1)]
         except Unbounded:
-            return False
+            return None
 
-    def _expansion(self, form: Form) -> tuple[Interval, list[Interval]]:
-        """The value at the centre, and by the mean value theorem, bounds at each vertex whose hull holds the graph."""
-        value, gradient, centre, middle = (
-            self.jet(form).value,
-            self.slopes(form),
-            self.centre,
-            self.at_centre(form).value,
-        )
-        if gradient is None:
-            return middle, [value] * len(self.vertices)
-        steps = ([a - c for a, c in zip(vertex[1:], centre[1:], strict=True)] for vertex in self.vertices)
-        return middle, [reduce(Interval.plus, map(Interval.scaled, gradient, step), middle) for step in steps]
+    def steepness(self, form: Form) -> fmpq | None:
+        """A Lipschitz constant on the closed simplex, for the 1-norm. None is infinite."""
+        slopes = self.slopes(form)
+        return None if slopes is None else max(slope.absolute().high for slope in slopes)
 
-    def peak(self, form: Form) -> Peak:
+    def _expansion(self, form: Form) -> list[Interval]:
+        """By the mean value theorem, bounds at each vertex whose hull holds the graph."""
+        if (gradient := self.slopes(form)) is None:
+            return [self.jet(form).value] * len(self.vertices)
+        middle = self.on(self.centre).jet(form).value
+        steps = ([a - c for a, c in zip(vertex[1:], self.centre[1:], strict=True)] for vertex in self.vertices)
+        return [sum(map(mul, gradient, step), middle) for step in steps]
+
+    @remembered
+    def peak(self, form: Form, unfoldings: int) -> Peak:
+        """So many curved hinges at the top are unfolded into maxima first."""
         newest = max((atom for atom in form if atom not in self.rows), default=0)
-        if self.forms.atoms[newest].op == "relu" and form[newest] > ZERO and len(form) < 200:
-            a, b = map(self.peak, self.forms.branches(form, newest))
-            best = b if a.low is None or (b.low is not None and b.low > a.low) else a
-            return best._replace(high=None if a.high is None or b.high is None else max(a.high, b.high))
+        if unfoldings and self.forms.atoms[newest].op == "relu" and form[newest] > ZERO:
+            a, b = (self.peak(branch, unfoldings - 1) for branch in self.forms.branches(form, newest))
+            return a if a.high is None or (b.high is not None and b.high <= a.high) else b
         if (p := self.polynomial(form)) is not None:
             return self._polynomial_peak(p)
         try:
-            middle, ends = self._expansion(form)
-            high = min(max(end.high for end in ends), self.jet(form).value.high)
-            vertex = max(zip(ends, self.vertices, strict=True), key=lambda pair: pair[0].high)[1]
-            there = self._on(vertex).jet(form).value.low
+            high, vertex = max(zip([end.high for end in self._expansion(form)], self.vertices, strict=True))
+            return Peak(min(high, self.jet(form).value.high), vertex)
         except Unbounded:
-            return Peak(None, None, self.centre)
-        return Peak(there, high, vertex) if there >= middle.low else Peak(middle.low, high, self.centre)
+            return Peak(None, self.centre)
 
-    def mean(self, form: Form) -> Interval:
-        """The average over the simplex."""
-        n = len(self.vertices) - 1
+    @remembered
+    def integral(self, form: Form) -> Interval:
+        n, size = len(self.vertices) - 1, abs(self.matrix.det())
         if (p := self.polynomial(form)) is not None:
             terms = (c * prod(map(factorial, powers)) / factorial(sum(powers) + n) for powers, c in p.terms())
-            return Interval.of(sum(terms, ZERO) * factorial(n))
-        return reduce(Interval.plus, self._expansion(form)[1]).scaled(fmpq(1, n + 1))
+            return Interval.of(sum(terms, ZERO) * size)
+        total = sum(self._expansion(form), Interval.of(ZERO)) * (size / factorial(n + 1))
+        return total if total.low == total.high else total.binary().rational()
 
 
 def _stationary(p: Any, n: int) -> Iterator[list[fmpq]]:

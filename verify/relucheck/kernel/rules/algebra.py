@@ -8,6 +8,7 @@ from flint import fmpq_mpoly_ctx
 
 from relucheck.base import budget
 from relucheck.kernel.arithmetic.domains import defined
+from relucheck.kernel.choices import Subproof
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Expr, Statement
 from relucheck.language.expr import BINDERS, TRUE, conjuncts, walk
@@ -16,7 +17,7 @@ MAX_SYMBOLS = 5000
 MAX_TERMS = 10**6
 
 
-def check(statement: Statement, proof: Proof) -> Judgement:
+def check(statement: Statement, proof: Proof, subproof: Subproof) -> Judgement:
     """Expand both sides. Any other operation is an unknown, shared between its uses on equal arguments."""
     equations = [formula for formula in conjuncts(statement.conclusion) if formula is not TRUE]
     parts = list(walk(*(side for formula in equations for side in formula.args)))
@@ -28,7 +29,7 @@ def check(statement: Statement, proof: Proof) -> Judgement:
     if count > MAX_SYMBOLS:
         raise Refusal(f"there are more than {MAX_SYMBOLS} unknowns")
     ring = fmpq_mpoly_ctx.get(("t", count + 1), "lex")
-    unknowns: dict[Any, int] = {}
+    unknowns: list[tuple[Any, ...]] = []
     values: dict[Expr, Any] = {}
     for part in parts:
         args = [values[arg] for arg in part.args]
@@ -36,8 +37,9 @@ def check(statement: Statement, proof: Proof) -> Judgement:
         if _is_polynomial(part):
             values[part] = ring.constant(part.value) if part.op == "num" else _expand(part, args)
         else:
-            key = (part.op, part.value, *map(str, args))
-            values[part] = ring.gen(unknowns.setdefault(key, len(unknowns)))
+            budget.spend(len(unknowns) / 10)
+            unknowns.append(use := (part.op, part.value, args))
+            values[part] = ring.gen(unknowns.index(use))
     if any(values[formula.args[0]] != values[formula.args[1]] for formula in equations):
         raise Refusal("the two sides expand to different polynomials")
     return Judgement(Verdict.PROVED, "both sides expand to the same polynomial")

@@ -1,6 +1,6 @@
 """Rule `knots`: networks on one interval, each kept as its values at the points where any of them may bend.
 
-It goes through the same regions as the rule `regions`, a whole layer at a time, which suits deep and narrow networks.
+It cuts along hinges as the rule `regions` does, but a whole layer at a time, which suits deep and narrow networks.
 """
 
 from itertools import pairwise
@@ -10,12 +10,13 @@ from flint import fmpq, fmpq_poly
 
 from relucheck.base import budget
 from relucheck.kernel.arithmetic.domains import defined
-from relucheck.kernel.arithmetic.hinge_forms import Form, Forms, box_of, constant
-from relucheck.kernel.rules.regions import Condition, Positive, condition
+from relucheck.kernel.arithmetic.hinge_forms import Form, Forms, box_of, constant, minus
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.choices import Choices, Subproof, picked
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
-from relucheck.language import Statement
-from relucheck.language.arithmetic import ZERO
-from relucheck.language.expr import TRUE, substitute, var, walk
+from relucheck.language import Expr, Statement
+from relucheck.language.arithmetic import ONE, ZERO
+from relucheck.language.expr import TRUE, conjuncts, var, walk
 
 MAX_VALUES = 8_000_000
 
@@ -23,41 +24,40 @@ Column = list[fmpq]
 """The values at the knots of a function that is linear between them. The first column of a table is x itself."""
 
 
-def check(statement: Statement, proof: Proof) -> Judgement:
-    """The conclusion is a conjunction of comparisons between sums of outputs and quadratics in the one variable."""
+class _WholeOutputs(Forms):
+    def lower(self, expr: Expr) -> Any:
+        return {self._enter(expr, "opaque", (), expr): ONE} if expr.op == "output" else super().lower(expr)
+
+
+def check(statement: Statement, proof: Proof, subproof: Subproof) -> Judgement:
+    """The conclusion compares sums of outputs and quadratics. `choices` names the neurons that bend in each layer."""
     if len(statement.variables) != 1 or defined(statement.conclusion) is not TRUE:
         raise Refusal("this rule needs one variable, and a conclusion that is defined everywhere")
     x = var(next(iter(statement.variables)))
     low, high = box_of(statement.hypotheses).get(x, (None, None))
-    if low is None or high is None or low >= high:
-        raise Refusal("this rule needs an interval with two ends")
-    forms, outputs = Forms(), [part for part in walk(statement.conclusion) if part.op == "output"]
+    claims = [formula for formula in conjuncts(plain(statement.conclusion)) if formula is not TRUE]
+    if low is None or high is None or low >= high or any(claim.op not in ("lt", "le", "eq") for claim in claims):
+        raise Refusal("this rule needs an interval with two ends, and a conjunction of comparisons")
+    forms, choices = _WholeOutputs(), Choices(proof.get("choices", []))
     (axis,) = forms.of(x)
-    names = {y: var(f"output {k}") for k, y in enumerate(outputs)}
-    atoms = {y: next(iter(forms.of(name))) for y, name in names.items()}
-    failures = _alternatives(condition(forms, substitute(statement.conclusion, names), False))
-    curves = [_quadratic(forms, {a: c for a, c in f.form.items() if a not in atoms.values()}, axis) for f in failures]
+    outputs = {y: next(iter(forms.of(y))) for y in walk(*claims) if y.op == "output"}
+    gaps = [(minus(*map(forms.of, claim.args)), claim.op == "lt") for claim in claims]
+    gaps += [(minus(*map(forms.of, claim.args[::-1])), False) for claim in claims if claim.op == "eq"]
+    curves = [_quadratic(forms, {a: c for a, c in gap.items() if a not in outputs.values()}, axis) for gap, _ in gaps]
     table, places = [[low, high]], {}
     for application in dict.fromkeys(y.args[0] for y in outputs):
         lines = [_quadratic(forms, forms.of(arg), axis) for arg in application.args]
         if any(line.degree() > 1 for line in lines):
             raise Refusal("a network's input is not affine")
         places[application] = len(table)
-        table = _extended(table, application.value.network, [[line(t) for t in table[0]] for line in lines])
-    for failure, curve in zip(failures, curves, strict=True):
-        terms = [(places[y.args[0]] + y.value, failure.form[a]) for y, a in atoms.items() if a in failure.form]
+        table = _extended(table, application.value.network, [[line(t) for t in table[0]] for line in lines], choices)
+    choices.finish()
+    for (gap, strict), curve in zip(gaps, curves, strict=True):
+        terms = [(places[y.args[0]] + y.value, gap[atom]) for y, atom in outputs.items() if atom in gap]
         peak = _peak(table[0], _combined(table, [(0, curve[1]), *terms], curve[0]), curve[2])
-        if peak > ZERO or (peak == ZERO and not failure.strict):
+        if peak > ZERO or (peak == ZERO and strict):
             raise Refusal("the statement is not shown on one of the linear regions")
     return Judgement(Verdict.PROVED, f"on each of {len(table[0]) - 1:,} linear region{'s' * (len(table[0]) > 2)}")
-
-
-def _alternatives(failure: Condition) -> list[Positive]:
-    if isinstance(failure, Positive):
-        return [failure]
-    if failure.every and len(failure.parts) != 1:
-        raise Refusal("this rule needs a conjunction of comparisons")
-    return [alternative for part in failure.parts for alternative in _alternatives(part)]
 
 
 def _quadratic(forms: Forms, form: Form, axis: int) -> Any:
@@ -80,7 +80,7 @@ def _combined(table: list[Column], terms: Any, shift: fmpq) -> Column:
     return total
 
 
-def _extended(table: list[Column], network: Any, inputs: list[Column]) -> list[Column]:
+def _extended(table: list[Column], network: Any, inputs: list[Column], choices: Choices) -> list[Column]:
     """The table on more knots, followed by the network's outputs."""
     kept, layers = len(table), network.lowered().layers
     table = table + inputs
@@ -88,7 +88,10 @@ def _extended(table: list[Column], network: Any, inputs: list[Column]) -> list[C
         sums = [_combined(table, [(kept + j, w) for j, w in row], bias) for row, bias in layer.neurons()]
         table = table[:kept] + sums
         if k < len(layers):
-            table = _cut_at_zeros(table, sums)
+            bending = choices.next("bending", sums)
+            if any(min(z) < ZERO < max(z) for i, z in enumerate(sums) if i not in bending):
+                raise Refusal("a neuron bends, and the proof does not cut there")
+            table = _cut_at_zeros(table, [picked(sums, i) for i in bending])
             table[kept:] = [[value if value > ZERO else ZERO for value in column] for column in table[kept:]]
     return table
 

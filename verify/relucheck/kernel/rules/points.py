@@ -1,11 +1,14 @@
 """The rules that evaluate a statement at one point: a witness against it, or a proof if it has no variables."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
-from flint import fmpq, fmpz
-
-from relucheck.kernel.arithmetic.evaluate import ACTIVATIONS, Evaluator, Point, decimal, refined
+from relucheck.base.decimals import decimal
+from relucheck.kernel.arithmetic.evaluate import ACTIVATIONS, Evaluator, Point, refined
+from relucheck.kernel.choices import Choices, Subproof
+from relucheck.kernel.choices import rational as rational
+from relucheck.kernel.rules.measures import enclosure
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Undecided, Verdict
 from relucheck.language import Expr, Statement
 from relucheck.language.arithmetic import RELATIONS, Undefined
@@ -89,33 +92,34 @@ def read(statement: Statement, witness: Any) -> Point:
     }
 
 
-def rational(text: Any) -> fmpq:
-    """The number in a proof's string, such as "-3/2"."""
-    top, _, bottom = str(text).partition("/")
-    if not (isinstance(text, str) and text.isascii() and top.removeprefix("-").isdigit() and (bottom or "1").isdigit()):
-        raise Refusal(f"{text!r:.60} is not a fraction")
-    if fmpz(bottom or 1) == 0:
-        raise Refusal(f"{text!r:.60} divides by zero")
-    return fmpq(fmpz(top), fmpz(bottom or 1))
+def _at(point: Point, statement: Statement, proof: Proof, subproof: Subproof) -> Judgement:
+    """`measures` has the choices for each supremum, integral and the like, in the order in which they are met."""
+    choices = Choices(proof.get("measures", []))
+    measure = cache(lambda expr: enclosure(expr, choices.next("measure", expr), subproof))
+
+    def decide() -> Judgement:
+        evaluator = Evaluator(point, measure)
+        if failure := judge(statement, point, evaluator):
+            return failure
+        vacuous = not meets_hypotheses(statement, evaluator)
+        detail = "the hypotheses cannot be met" if vacuous else "by evaluation"
+        return Judgement(Verdict.PROVED, detail, frozenset(evaluator.rests_on), vacuous=vacuous)
+
+    judgement = refined(decide)
+    choices.finish()
+    return judgement
 
 
-def check_witness(statement: Statement, proof: Proof) -> Judgement:
+def check_witness(statement: Statement, proof: Proof, subproof: Subproof) -> Judgement:
     """Rule `witness`: the hypotheses hold at `point`, and the conclusion is false or undefined there."""
-    point = read(statement, proof["point"])
-    judgement = refined(lambda: judge(statement, point))
-    if judgement is None:
+    judgement = _at(read(statement, proof["point"]), statement, proof, subproof)
+    if judgement.verdict is Verdict.PROVED:
         raise Refusal("the statement holds at the witness")
     return judgement
 
 
-def check_closed(statement: Statement, proof: Proof) -> Judgement:
+def check_closed(statement: Statement, proof: Proof, subproof: Subproof) -> Judgement:
     """Rule `evaluate`: a statement without variables is decided by computing it."""
     if statement.variables:
         raise Refusal("only a statement without variables can be evaluated")
-
-    def decide() -> Judgement:
-        evaluator = Evaluator({})
-        failure = judge(statement, {}, evaluator)
-        return failure or Judgement(Verdict.PROVED, "by evaluation", frozenset(evaluator.rests_on))
-
-    return refined(decide)
+    return _at({}, statement, proof, subproof)

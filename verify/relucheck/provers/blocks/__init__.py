@@ -21,11 +21,11 @@ from relucheck.kernel.rules.points import read
 from relucheck.language import Statement
 from relucheck.language.arithmetic import RELATIONS, ZERO, TooLarge
 from relucheck.language.expr import Expr, conjuncts, substitute, walk
+from relucheck.provers import hinges, regions
 from relucheck.provers.attempts import Found, attempt, try_points, within
 from relucheck.provers.blocks.models import Models
 from relucheck.provers.blocks.trees import Trees
 from relucheck.provers.hunt import Domain
-from relucheck.provers.networks import by_regions
 
 if TYPE_CHECKING:
     from relunet import Network
@@ -104,7 +104,7 @@ def _goal(statement: Statement, models: Models, formula: Expr, general: General)
 
     def otherwise(conclusion: Expr, *assumed: Expr) -> Proof:
         part = without_networks(statement, conclusion, *assumed)
-        found = by_regions(part, None) or within(OBLIGATION_WORK, lambda: general(part))
+        found = regions.search(part) or within(OBLIGATION_WORK, lambda: general(part))
         if found and found.judgement.verdict is Verdict.PROVED:
             return found.proof
         raise _Ended(found and try_points(statement, [read(part, found.judgement.witness)]))
@@ -146,7 +146,7 @@ def _fact(goal: Statement, general: General) -> dict[str, Any] | None:
     """From the weights as they compose, or else for any input that a block may get."""
     size = 100 + sum(part.value.network.nonzeros for part in walk(goal.conclusion) if part.op == "apply")
     if all(part.op == "eq" for part in conjuncts(goal.conclusion)):
-        composes = within(300 * size, lambda: attempt(generalised(goal, "nothing"), {"rule": "hinges"}))
+        composes = within(300 * size, lambda: hinges.search(generalised(goal, "nothing")))
         if step := _proved(composes, "nothing"):
             return step
     return _proved(general(generalised(goal, "inputs")), "inputs")
