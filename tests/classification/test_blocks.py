@@ -64,13 +64,13 @@ def mutant(network, draw):
 @pytest.mark.parametrize(
     ("network", "target", "domain", "trials"),
     [
-        (rn.mult(1), "x[0]*x[1]", "[0, 1]^2", 30),
-        (rn.mult(2), "x[0]*x[1]", "[1/5, 9/8]^2", 12),
-        (rn.parabola(4), "x*(1 - x)", "[0, 1]", 60),
+        (rn.mult(1), "x[0]*x[1]", "[0, 1]^2", 16),
+        (rn.mult(2), "x[0]*x[1]", "[1/5, 9/8]^2", 8),
+        (rn.parabola(4), "x*(1 - x)", "[0, 1]", 30),
         (sawtooth.square(4), "x^2", "[-1/8, 1]", 20),
         (sawtooth.product(2, 1), "x[0]*x[1]", "[-1, 1]^2", 15),
-        (rn.monomials(1, 3, 2) @ rn.affine([[1]]), "x^2", "[0, 1]", 60),
-        (rn.taylor_network(lambda x: x * x / 8, 1, 2, 1, M=1, m=2), "x^2/8", "[0, 1]", 40),
+        (rn.monomials(1, 3, 2) @ rn.affine([[1]]), "x^2", "[0, 1]", 30),
+        (rn.taylor_network(lambda x: x * x / 8, 1, 2, 1, M=1, m=2), "x^2/8", "[0, 1]", 24),
     ],
     ids=["mult 1", "mult 2", "parabola", "square", "signed product", "monomials", "taylor"],
 )

@@ -99,7 +99,7 @@ def by_weights(statement: Statement, general: General) -> Found | None:
 
 def _goal(statement: Statement, models: Models, formula: Expr, general: General) -> Proof:
     def suspect(point: Point) -> None:
-        if found := try_points(statement, [Domain(statement).nearest(point)]):
+        if found := try_points(statement, [Domain(statement).nearest(dict(point))]):
             raise _Ended(found)
 
     def otherwise(conclusion: Expr, *assumed: Expr) -> Proof:

@@ -32,6 +32,10 @@ def monomial(atoms: tuple[int, ...]) -> Any:
 
 def add(total: Polynomial, factor: fmpq, p: Polynomial) -> Polynomial:
     """Add factor * p to the total, in place."""
+    if len(p) > len(total) + 2 and factor == ONE:  # It is quicker to copy the longer one.
+        longer, p = p, dict(total)
+        total.clear()
+        total.update(longer)
     for m, c in p.items() if factor else ():
         if m not in total:
             total[m] = factor * c
