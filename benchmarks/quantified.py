@@ -13,7 +13,7 @@ from peers import FACTORIAL, exp, operation
 from relucheck.language import Expr, Statement
 from relucheck.language.binders import INFINITY, fresh_index, inside, kinds, quantified, tends
 from relucheck.language.domains import assumed, total
-from relucheck.language.expr import TRUE, make, node, num, opened, substitute, var, variables, walk
+from relucheck.language.expr import TRUE, free_indices, make, node, num, opened, substitute, var, variables, walk
 
 _POWER = "(define-fun-rec power ((x Real) (n Int)) Real (ite (<= n 0) 1.0 (* x (power x (- n 1)))))"
 _DEFINED_BY_AXIOM = ("maximum", "greatest", "limit", "series", "derivative", "pack")
@@ -29,9 +29,11 @@ class Script:
         numbers = {name: kind for name, kind in statement.variables.items() if kind not in ("function", "recursive")}
         self._sorts = {name: "Int" if kind == "int" else "Real" for name, kind in numbers.items()}
         self._bound, self._functions, self._serial = set[str](), dict[object, str](), count()
-        self._lengths = set[tuple[Expr, ...]]()
         parts = [*statement.definitions, *(fact for h in statement.hypotheses for fact in assumed(h))]
         facts, goal = [total(part) for part in parts if part is not TRUE], total(statement.conclusion)
+        lengths = {part.args[1].args[1:] for part in walk(*facts, goal) if part.op == "pack"}
+        if len(lengths) > 1 or any(free_indices(end) for ends in lengths for end in ends):
+            raise NotImplementedError
         self._signatures = _signatures([*facts, goal], self._sorts)
         for name, sorts in self._signatures.items():
             self.commands.append(f"(declare-fun |f {name}| ({' '.join(sorts)}) Real)")
@@ -165,10 +167,7 @@ class Script:
         if part.op == "pack":
             # A function reads a code only up to the one length, so that a code can stand for its own entries.
             body, span = part.args
-            self._lengths.add(span.args[1:])
             self.exact = False
-            if len(self._lengths) > 1:
-                raise NotImplementedError
             if body.op == "entry" and body.args[0].op == "var" and body.args[1] is span.args[0]:
                 return self._term(body.args[0])
         names = self._free(part)
