@@ -1,13 +1,9 @@
 from fractions import Fraction
 from pathlib import Path
 
-import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from relucheck import Formula, InputError, Verdict
-from relucheck.experiments.gradients import extent
+from relucheck import InputError, Verdict
 from relucheck.experiments.hypotheses import check_target
 from relucheck.experiments.settings import Experiment
 
@@ -116,41 +112,11 @@ def test_a_false_hypothesis_is_refused(read, target, d, lipschitz, message):
 @pytest.mark.parametrize(
     ("target", "d", "lipschitz", "verdict"),
     [
-        ("max(x)", 12, 1, Verdict.CHECKED),
-        ("norm2(x - 1/2)/4", 12, "1/4", Verdict.CHECKED),
+        ("max(x)", 12, 1, Verdict.PROVED),
+        ("norm2(x - 1/2)/4", 12, "1/4", Verdict.PROVED),
         ("mean(x)/2 + min(10^-30, 2*abs(x[0] - 1/3))", 12, 1, Verdict.UNKNOWN),
     ],
 )
-def test_in_high_dimensions_the_slope_is_checked_or_left_open(read, target, d, lipschitz, verdict):
+def test_in_high_dimensions_the_slope_is_proved_or_left_open(read, target, d, lipschitz, verdict):
     verdicts = check_target(read(TEXT).but(target=target, lipschitz=lipschitz, architecture=[d, 1]))
     assert verdicts["lipschitz"] is verdict
-
-
-FORMULAS = st.recursive(
-    st.sampled_from(["x[0]", "x[1]", "x[2]", "(1/3)", "pi", "norm2(x)"]),
-    lambda inner: st.builds(
-        str.format,
-        st.sampled_from(
-            [
-                *("({} + {})", "({} - {})", "({}*{})", "({}/(2 + ({})^2))", "max({}, {})", "min({}, {})", "abs({})"),
-                *("sin({})", "cos({})", "tanh({})", "({})^3", "sqrt(abs({}))", "ln(1 + abs({}))", "floor({})"),
-            ]
-        ),
-        inner,
-        inner,
-    ),
-    max_leaves=6,
-)
-
-
-@settings(max_examples=150)
-@given(FORMULAS)
-def test_no_sampled_value_or_slope_leaves_its_extent(text):
-    formula, x = Formula(text), np.random.default_rng(0).uniform(-1, 0.999, (2000, 1, 3))
-    found = extent(formula.expression(3), (Fraction(-1), Fraction(1)))
-    seen = abs(formula.evaluate(x + np.eye(3) / 1000) - formula.evaluate(x)).max() * 1000
-    if found is None:
-        assert "floor" in text or "sqrt" in text
-    else:
-        assert seen <= found.slope + 1e-6
-        assert found.low - 1e-9 <= formula.evaluate(x).min() <= formula.evaluate(x).max() <= found.high + 1e-9

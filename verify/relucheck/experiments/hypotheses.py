@@ -1,16 +1,13 @@
 """Checks the stated range and Lipschitz constant against the target: without them the bounds say nothing."""
 
-from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
 
 from relucheck.api.formula import Formula, enclose
 from relucheck.api.proving import prove
-from relucheck.base import budget
 from relucheck.base.errors import InputError
 from relucheck.experiments.affine import Floats
-from relucheck.experiments.gradients import extent
 from relucheck.experiments.settings import Experiment
 from relucheck.kernel import Verdict
 
@@ -19,24 +16,16 @@ _HUNT_NUMBERS = 2**17
 
 
 def check_target(experiment: Experiment) -> dict[str, Verdict]:
-    """The verdicts on `range` and `lipschitz`. Raises `InputError`, with the evidence, if one is false.
-
-    What the kernel cannot prove and interval arithmetic in Python shows is `checked`. The rest is `unknown`.
-    """
+    """The kernel's verdicts on `range` and `lipschitz`. Raises `InputError`, with the evidence, if one is false."""
     try:
         target = Formula(experiment.target)
-        expression = target.expression(experiment.dimension)
+        target.expression(experiment.dimension)
     except InputError as error:
         raise InputError(f"target: {error}") from None
     points = _scatter(experiment)
     _hunt_outlier(experiment, target, points)
     _hunt_slope(experiment, target, points)
-    verdicts = {"range": _range(experiment, target), "lipschitz": _lipschitz(experiment, target)}
-    if Verdict.UNKNOWN in verdicts.values() and (rough := extent(expression, experiment.domain)):
-        u, v = experiment.range
-        shown = {"range": u <= rough.low and rough.high <= v, "lipschitz": rough.slope <= experiment.lipschitz}
-        verdicts |= {name: Verdict.CHECKED for name in shown if shown[name] and verdicts[name] is Verdict.UNKNOWN}
-    return verdicts
+    return {"range": _range(experiment, target), "lipschitz": _lipschitz(experiment, target)}
 
 
 def _range(experiment: Experiment, target: Formula, point: list[Fraction] | None = None) -> Verdict:
@@ -53,12 +42,14 @@ def _range(experiment: Experiment, target: Formula, point: list[Fraction] | None
 
 
 def _lipschitz(experiment: Experiment, target: Formula) -> Verdict:
-    L, least = experiment.lipschitz, None
-    with budget.limit(work=_WORK), suppress(InputError):
-        least = enclose(f"lipschitz(f(x) for x in {experiment.box})", {"f": target})
-    if least and least.low > L:
-        raise InputError(f"lipschitz = {L}: the target's constant for the 1-norm is at least {float(least.low):.12g}")
-    return Verdict.PROVED if least and least.high <= L else Verdict.UNKNOWN
+    L = experiment.lipschitz
+    result = prove(f"lipschitz(f(x) for x in {experiment.box}) <= {L}", {"f": target}, timeout=None, work=_WORK)
+    if result.verdict is Verdict.REFUTED:
+        least = enclose(f"lipschitz(f(x) for x in {experiment.box})", {"f": target}).low
+        raise InputError(f"lipschitz = {L}: the target's constant for the 1-norm is at least {float(least):.12g}")
+    if result.verdict is Verdict.ERROR:
+        raise InputError(f"target: {result.detail}")
+    return result.verdict
 
 
 def _hunt_outlier(experiment: Experiment, target: Formula, points: Floats) -> None:

@@ -93,7 +93,7 @@ def _in_module(name: str) -> Callable[[Statement, Proof], Judgement]:
 RULES: dict[str, Callable[[Statement, Proof], Judgement]] = {
     "witness": lambda statement, proof: points.check_witness(statement, proof, subproof),
     "evaluate": lambda statement, proof: points.check_closed(statement, proof, subproof),
-    **{name: _in_module(name) for name in ("algebra", "hinges", "regions", "knots")},
+    **{name: _in_module(name) for name in ("algebra", "hinges", "regions", "knots", "jets")},
     "unrolled": _by_unrolling,
     "links": _by_links,
     "vacuous": _vacuously,

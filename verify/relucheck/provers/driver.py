@@ -6,6 +6,7 @@ from functools import partial
 
 from relucheck.base import budget
 from relucheck.kernel import Proof, Refusal, Verdict
+from relucheck.kernel.arithmetic.cells import MAX_DIMENSION
 from relucheck.kernel.arithmetic.domains import defined
 from relucheck.kernel.entry import impossible
 from relucheck.language import Expr, Link, Statement
@@ -15,6 +16,7 @@ from relucheck.provers import blocks, families, hinges, networks, regions, scala
 from relucheck.provers.attempts import Found, Search, attempt, evaluated, try_points, within
 from relucheck.provers.hunt import Domain
 from relucheck.provers.measures import Measurer
+from relucheck.provers.scalar.goals import CURVES
 from relucheck.provers.simplest import simplified
 
 SIDE_QUESTION_WORK = 2_000_000
@@ -28,6 +30,8 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
         return families.search(statement, hints, search)
     if found := blocks.search(statement, hints, search):
         return found
+    if _has_many_dimensions(statement) and (found := attempt(statement, {"rule": "jets"})):
+        return found
     if not statement.variables and statement.operations & MEASURES:
         return evaluated(statement, measurer_for(*statement.hypotheses, statement.conclusion))
     if not statement.variables and not hints and (found := evaluated(statement, Measurer())):
@@ -35,6 +39,11 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     if "apply" not in statement.operations:
         return _without_networks(statement, hints)
     return networks.search(statement, lambda part: _without_networks(part, hints)) if statement.variables else None
+
+
+def _has_many_dimensions(statement: Statement) -> bool:
+    curved = statement.operations & (CURVES | {"lipschitz", "div", "pow"}) and "apply" not in statement.operations
+    return bool(curved) and ("lipschitz" in statement.operations or len(statement.variables) > MAX_DIMENSION)
 
 
 def measurer_for(*formulas: Expr, bits: int | None = None) -> Measurer:
