@@ -2,9 +2,11 @@
 
 import random
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 
 import pytest
+from flint import fmpq
 
 from relucheck.base.precision import precision
 from relucheck.kernel import check
@@ -14,10 +16,11 @@ from relucheck.kernel.rules.scalar import root
 from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.kernel.rules.scalar.lemmas import LEMMAS, lemma
 from relucheck.kernel.rules.scalar.signs import NEGATIVE, POSITIVE, ZERO
+from relucheck.kernel.rules.scalar.subdivision import Subdivision
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language import Link, Statement, parse
 from relucheck.language.arithmetic import TooLarge
-from relucheck.language.expr import TRUE, var
+from relucheck.language.expr import TRUE, make, num, var
 from relucheck.provers.scalar import library
 from relucheck.provers.scalar.sketches import EVIDENT, Sketch, written
 from scalar_oracle import Beyond, Undefined, compare, mp, outcome, points, value
@@ -128,6 +131,29 @@ def test_normal_forms_signs_and_ranges(seed):
             assert not whole or compare(y, mp.nint(y)) == 0, case
             compared += 1
     assert compared > 200
+
+
+def test_boxes():
+    """What the kernel settles on a box, also on a single point or at the edge of a domain, holds at its points."""
+    source, seen = random.Random(0), Counter()
+    for _, own, _ in random_terms(30, 250):
+        expr = 3 * own - 2 * own  # Plain interval arithmetic overestimates this, so the slopes are needed.
+        lows = {name: source.randint(-4, 8) for name in "xyn"}
+        highs = {name: low + source.choice([0, 1, 1, 2]) for name, low in lows.items()}
+        unit = {"x": 4, "y": 4, "n": 1}
+        ranges = "; ".join(f"{lows[v]}/{unit[v]} <= {v} <= {highs[v]}/{unit[v]}" for v in "xyn")
+        places = [{v: Fraction(source.choice([lows[v], highs[v]]), unit[v]) for v in "xyn"} for _ in range(6)]
+        places.append({**{v: Fraction(lows[v] + highs[v], 8) for v in "xy"}, "n": Fraction(lows["n"])})
+        values = [y for point in places if (y := at(expr, point)) is not None and abs(y) < 1e9]
+        for margin in (-1e-9, 0.01, 0.3) if values else ():
+            bound = Fraction(float(max(values)) + margin)
+            with precision(), suppress(Refusal, TooLarge):
+                context = root(parse(f"n int; {ranges} => true")).context
+                whole = Subdivision(Sequent(context, make("le", expr, num(fmpq(*bound.as_integer_ratio())))))
+                truth, slopes = whole.settle(whole.box)
+                seen[truth, bool(slopes)] += 1
+                assert truth is None or all((y <= float(bound)) is truth for y in values), (expr, ranges, bound)
+    assert seen[True, False] > 50 and seen[True, True] > 3
 
 
 def test_domains():

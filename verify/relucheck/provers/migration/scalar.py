@@ -40,7 +40,7 @@ def upgrade(statement: Statement, proof: Proof, upgraded: object) -> Proof | Non
         sketch = _translated(goal, steps)
         if sketch and any(sketch.leaves()):
             sketch = ProofSearch(goal, TACTICS, [(2 * FORCED, sketch)]).grow(WORK)
-    return sketch and written([sketch], **at)
+    return written([sketch], **at) if sketch else None
 
 
 def _translated(sequent: Sequent, steps: deque[tuple[str, list[Any]]]) -> Sketch | None:

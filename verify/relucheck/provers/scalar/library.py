@@ -27,7 +27,7 @@ SIGMOIDS = [f for f, row in OPERATIONS.items() if row.rising and row.slope and N
 
 def _outwards(centre: str, times: int) -> Steps:
     """On each side of the centre, where the gap is 0: differentiate so many times."""
-    sides = [("monotone", "x", centre, upwards, [], False) for upwards in (True, False) for _ in range(times)]
+    sides: Steps = [("monotone", "x", centre, upwards, [], False) for upwards in (True, False) for _ in range(times)]
     return [("cases", f"{centre} <= x"), *sides]
 
 
@@ -43,7 +43,7 @@ def _orders(name: str, hypotheses: str, f: str) -> dict[str, tuple[str, Steps]]:
     }
 
 
-_UP = ("monotone", "x", "0", True, [], False)
+_UP: tuple[Any, ...] = ("monotone", "x", "0", True, [], False)
 
 PROVED: dict[str, tuple[str, Steps]] = {
     "combination": ("a >= 0; b >= 0; c >= 0 => 0 <= a + b*c", []),

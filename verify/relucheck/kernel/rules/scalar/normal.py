@@ -183,7 +183,7 @@ class Laws(Knowledge):
             return whole - self.rounded("ceil" if op == "floor" else "floor", -rest)
         low, high = self.estimate(rest)[0].binary()
         if high - low < 2 and abs(low) < 2**60:  # Then only the rounded middle of the range can be the value.
-            k = OPERATIONS[op].ball(((low + high) / 2).mid()).fmpq()
+            k: fmpq = OPERATIONS[op].ball(((low + high) / 2).mid()).fmpq()
             gap = (rest - k) * (1 if op == "floor" else -1)
             if self.at_least_zero(gap) and self.positive(-gap + 1):
                 return whole + k

@@ -37,7 +37,7 @@ def product_signs(a: int, b: int) -> int:
 
 
 def signs_in(span: Interval) -> int:
-    return NEGATIVE * (span.low < 0) | ZERO * (span.low <= 0 <= span.high) | POSITIVE * (span.high > 0)
+    return int(NEGATIVE * (span.low < 0) | ZERO * (span.low <= 0 <= span.high) | POSITIVE * (span.high > 0))
 
 
 def of_signs(signs: int) -> Interval:

@@ -1,6 +1,6 @@
 """Interval arithmetic on the parts into which a proof cuts a box."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
@@ -19,7 +19,7 @@ from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import TRUE, Expr, var, variables
 from relucheck.language.operations import OPERATIONS
 
-Box = Mapping[Expr, Interval]
+Box = dict[Expr, Interval]
 
 
 class Enclosures:

@@ -38,7 +38,7 @@ def subdivided(sequent: Sequent, most: int) -> Sketch | None:
         if truth:
             continue
         x = _widest(box, slopes, level)
-        cut = x and _middle(box[x])
+        cut = _middle(box[x]) if x else None
         hopeless = truth is False and all(map(Enclosures(box, subdivision.unproved).truth, subdivision.hypotheses))
         if x is None or cut is None or hopeless or k >= most or level > MAX_LEVELS * len(box):
             return None

@@ -1,6 +1,6 @@
 """Tactics for the shape of a goal: connectives, hypotheses that do not matter, and case splits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from relucheck.kernel.arithmetic.domains import domain
@@ -48,6 +48,8 @@ def eliminate(goal: Goal) -> Iterator[Move]:
                 values += [solution[0].expr] * (x not in context.integers or context.integer(solution[0]))
         if values:
             yield FORCED, goal.step("replace", var(x), values[0])
+            for h in [h for h in _applying(context, [x]) if h.op == "eq"][:1]:
+                yield FORCED, continued(goal.step("replace", var(x), values[0]), partial(_only_solution, h))
             return
 
 
@@ -88,15 +90,28 @@ def _disproving(hypothesis: Expr, sequent: Sequent) -> Sketch | None:
 def contrapose(goal: Goal) -> Iterator[Move]:
     """Assume that the goal fails, and disprove a hypothesis that applies a function to its variables. That inverts a
     monotone function: ln(x) < 2 gives x < exp(2), because exp(2) <= x gives 2 <= ln(x)."""
-    context, own = goal.context, {*goal.atoms}
-    applying = [
+    plain_goal = not any(a.op != "var" and a.variables for a in goal.atoms)
+    for h in _applying(goal.context, goal.names, goal.atoms)[-3:]:
+        yield 0 if plain_goal else 3, _contraposed(h, goal.sequent)
+
+
+def _applying(context: Context, names: Sequence[str], but: Sequence[Atom] = ()) -> list[Expr]:
+    """The hypotheses that apply a function to one of the variables."""
+    return [
         h
         for h, (p, _) in context.facts.items()
-        if any(a.op != "var" and a not in own and a.variables.intersection(goal.names) for a in p.atoms)
+        if h in context.hypotheses
+        and any(a.op != "var" and a not in but and a.variables.intersection(names) for a in p.atoms)
     ]
-    for h in [h for h in applying if h in context.hypotheses][-3:]:
-        sketch = goal.step("cases", goal.formula)
-        yield 3 * any(a.op != "var" and a.variables for a in own), sketch and sketch.then(1, partial(_disproving, h))
+
+
+def _contraposed(hypothesis: Expr, sequent: Sequent) -> Sketch | None:
+    return continued(step(sequent, "cases", sequent.goal), None, partial(_disproving, hypothesis))
+
+
+def _only_solution(equation: Expr, sequent: Sequent) -> Sketch | None:
+    """A variable has the value that solves an equation, since the equation fails above and below that value."""
+    return continued(step(sequent, "parts"), *[partial(_contraposed, equation)] * 2)
 
 
 def _condition(context: Context, atom: Atom) -> Expr | None:
