@@ -48,6 +48,8 @@ def enclose(expression: str, given: Given | None = None, *, bits: int = 12) -> E
 
 def enclosed(expr: Expr, bits: int = 12) -> Enclosure:
     """The same for a tree: a search finds two numbers, and the kernel checks that the value lies between them."""
+    if expr.op == "num":
+        return Enclosure(_fraction(expr.value), _fraction(expr.value), ())
     from relucheck.provers.attempts import attempt_choosing
     from relucheck.provers.driver import measurer_for
 
@@ -62,7 +64,11 @@ def enclosed(expr: Expr, bits: int = 12) -> Enclosure:
     found = attempt_choosing(claim, {"rule": "evaluate", "measures": measurer})
     if not found or found.judgement.verdict is not Verdict.PROVED:
         raise Refusal("the kernel did not confirm the enclosure")
-    return Enclosure(Fraction(int(low.p), int(low.q)), Fraction(int(high.p), int(high.q)), found.judgement.tools)
+    return Enclosure(_fraction(low), _fraction(high), found.judgement.tools)
+
+
+def _fraction(x: fmpq) -> Fraction:
+    return Fraction(int(x.p), int(x.q))
 
 
 @dataclass(frozen=True)

@@ -46,12 +46,15 @@ class Chooser:
 
 def few_leaves(forms: Forms, form: Form, kind: str) -> Leaves:
     """The leaves of a form, or the form itself if they are far more work than the atoms were."""
-    if (name := ("few leaves", id(form), kind)) not in forms.results:
-        leaves = None
-        with budget.limit(work=50 * forms.size + 10_000):
-            leaves = forms.leaves(form, kind)
-        forms.results[name] = form, leaves or Leaves([form], {key(form): 0})
-    return forms.results[name][1]  # type: ignore[no-any-return]
+    known = forms.results
+    if (this := (few_leaves, id(form), kind)) not in known:
+        if (equal := (few_leaves, name := key(form), kind)) not in known:
+            leaves = Leaves([form], {name: 0})
+            with budget.limit(work=42 * forms.size + 5000):
+                leaves = forms.leaves(form, kind)
+            known[equal] = leaves
+        known[this] = form, known[equal]
+    return known[this][1]  # type: ignore[no-any-return]
 
 
 def longest_edge(simplex: Simplex) -> tuple[fmpq, int, int]:

@@ -44,10 +44,10 @@ class _Matcher(Chooser):
         def row(left: Form, name: Hashable) -> Any:
             pairs = zip(rights.forms, rights.places, strict=True)
             whys = _all(self._pair(Order(left, right, strict), name, other, depth) for right, other in pairs)
-            return whys and (whys[0] if rights.forms[0] is b else ["right", "min", whys])
+            return whys and (whys[0] if rights.forms == [b] else ["right", "min", whys])
 
         rows = _all(map(row, lefts.forms, lefts.places))
-        return rows and (rows[0] if lefts.forms[0] is a else ["left", "max", rows])
+        return rows and (rows[0] if lefts.forms == [a] else ["left", "max", rows])
 
     def _pair(self, claim: Order, left: Hashable, right: Hashable, depth: int) -> Any:
         """One side may be a leaf of the other. `left` and `right` are their keys."""
@@ -59,8 +59,8 @@ class _Matcher(Chooser):
     def _by_one_leaf(self, claim: Order, depth: int) -> Any:
         a, b, strict = claim
         above, below = few_leaves(self.forms, b, "max").forms, few_leaves(self.forms, a, "min").forms
-        options = [(Order(a, leaf, strict), ["right", "max", k]) for k, leaf in enumerate(above) if leaf is not b]
-        options += [(Order(leaf, b, strict), ["left", "min", k]) for k, leaf in enumerate(below) if leaf is not a]
+        options = [(Order(a, leaf, strict), ["right", "max", k]) for k, leaf in enumerate(above) if leaf != b]
+        options += [(Order(leaf, b, strict), ["left", "min", k]) for k, leaf in enumerate(below) if leaf != a]
         options.sort(key=lambda option: len(option[0].left.keys() ^ option[0].right.keys()))
         return next(([*step, why] for order, step in options if (why := self._below(order, depth - 1))), None)
 

@@ -5,7 +5,7 @@ the structure: at each leaf of a maximum that the other side lacks, and at the k
 """
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count, islice, zip_longest
 
 from flint import fmpq
@@ -37,7 +37,7 @@ class Domain:
         }
         self.random = random.Random(0)
 
-    def nearest(self, values: dict[str, fmpq]) -> Point:
+    def nearest(self, values: Mapping[str, fmpq]) -> Point:
         """The point in the box next to the values. Missing ones are 0."""
         budget.spend(len(self.kinds))
         point = {name: self.random.choice(list(ACTIVATIONS)) for name in self.kinds if name not in self.bounds}
