@@ -109,6 +109,10 @@ def test_a_witness_states_the_enclosures_at_its_point():
     assert [choices[-1] for choices in result.certificate.proof["measures"]] == [["1", "1"]]
 
 
+def test_a_witness_against_a_family_of_networks_may_need_a_measure():
+    assert prove("d int >= 2 => hidden(max_net(d)) <= sup(x for x in [0, 1])").witness == {"d": "3"}
+
+
 def test_false_hypotheses_make_an_evaluation_vacuous():
     assert check(parse("sin(1) < 0 => 1 == 2"), {"rule": "evaluate"}).vacuous
     assert not check(parse("sin(1) > 0 => 1 < 2"), {"rule": "evaluate"}).vacuous

@@ -17,7 +17,8 @@ from relucheck.kernel.rules.points import meets_hypotheses, written
 from relucheck.language import Statement, families, parse
 from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import variables, walk
-from relucheck.provers.attempts import Found, attempt
+from relucheck.provers.attempts import Found, attempt, attempt_choosing
+from relucheck.provers.measures import Measurer
 from relucheck.provers.hunt import Domain
 from relucheck.provers.scalar.hints import read as read_hints
 
@@ -133,7 +134,7 @@ def _small_points(statement: Statement) -> Iterator[Point]:
     points = {tuple(point.values()): point for part in (plain, drawn) for point in map(domain.nearest, part)}
     for point in points.values():
         try:
-            if meets_hypotheses(statement, Evaluator(point)):
+            if meets_hypotheses(statement, Evaluator(point, Measurer().enclosure)):
                 yield point
         except Refusal:
             continue
@@ -143,7 +144,8 @@ def _refuted(statement: Statement, points: Iterable[Point]) -> Found | None:
     for point in islice(points, MAX_POINTS):
         for vectors in _vectors(statement, point):
             budget.spend(200)
-            if found := attempt(statement, {"rule": "families", "point": written(statement, point) | vectors}):
+            proof = {"rule": "families", "point": written(statement, point) | vectors, "measures": Measurer()}
+            if found := attempt_choosing(statement, proof):
                 return found
     return None
 

@@ -4,7 +4,9 @@ An upper bound comes from a tree of cuts or from a proof of an ordinary statemen
 point, or the slope between two points. An integral is a sum over the leaves of a tree.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from flint import fmpq
@@ -25,6 +27,11 @@ from relucheck.language.expr import TRUE, make, num, substitute, var, walk
 
 _CHECKED: dict[tuple[Expr, str], Enclosed] = {}
 """The latest enclosures, by their expressions and choices."""
+
+
+def enclosures(choices: Choices, subproof: Subproof) -> Callable[[Expr], Enclosed]:
+    """For an `Evaluator`. A proof's `measures` has the choices for each measure, in the order in which they are met."""
+    return cache(lambda expr: enclosure(expr, choices.next("measure", expr), subproof))
 
 
 def enclosure(expr: Expr, stated: Any, subproof: Subproof) -> Enclosed:

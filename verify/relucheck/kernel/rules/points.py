@@ -1,14 +1,12 @@
 """The rules that evaluate a statement at one point: a witness against it, or a proof if it has no variables."""
 
 from collections.abc import Mapping
-from functools import cache
 from typing import Any
 
 from relucheck.base.decimals import decimal
 from relucheck.kernel.arithmetic.evaluate import ACTIVATIONS, Evaluator, Point, refined
-from relucheck.kernel.choices import Choices, Subproof
-from relucheck.kernel.choices import rational as rational
-from relucheck.kernel.rules.measures import enclosure
+from relucheck.kernel.choices import Choices, Subproof, rational
+from relucheck.kernel.rules.measures import enclosures
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Undecided, Verdict
 from relucheck.language import Expr, Statement
 from relucheck.language.arithmetic import RELATIONS, Undefined
@@ -93,9 +91,7 @@ def read(statement: Statement, witness: Any) -> Point:
 
 
 def _at(point: Point, statement: Statement, proof: Proof, subproof: Subproof) -> Judgement:
-    """`measures` has the choices for each supremum, integral and the like, in the order in which they are met."""
-    choices = Choices(proof.get("measures", []))
-    measure = cache(lambda expr: enclosure(expr, choices.next("measure", expr), subproof))
+    measure = enclosures(choices := Choices(proof.get("measures", [])), subproof)
 
     def decide() -> Judgement:
         evaluator = Evaluator(point, measure)

@@ -14,13 +14,17 @@ from relucheck.base.errors import InputError
 from relucheck.kernel.rules.families.laws import realization_laws, shape_laws
 from relucheck.kernel.rules.families.obligations import obligations
 from relucheck.kernel.rules.families.witnesses import check_witness
+from relucheck.kernel.choices import Choices
+from relucheck.kernel.rules.measures import enclosures
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Statement, parse
 
 
 def check(statement: Statement, proof: Proof, subproof: Callable[[Statement, Proof], frozenset[str]]) -> Judgement:
     if "point" in proof:
-        judgement = check_witness(statement, proof["point"])
+        choices = Choices(proof.get("measures", []))
+        judgement = check_witness(statement, proof["point"], enclosures(choices, subproof))
+        choices.finish()
         return replace(judgement, rests_on=judgement.rests_on | shape_laws(statement))
     try:
         lemmas = [parse(lemma["statement"]) for lemma in proof["lemmas"]]

@@ -1,14 +1,15 @@
 """A statement about families at one point, where each size is a number."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from flint import fmpq
 
-from relucheck.kernel.arithmetic.evaluate import Evaluator, Point, refined
+from relucheck.kernel.arithmetic.evaluate import Enclosed, Evaluator, Point, refined
 from relucheck.kernel.rules.families.obligations import check_form
-from relucheck.kernel.rules.points import judge, rational, read
+from relucheck.kernel.choices import rational
+from relucheck.kernel.rules.points import judge, read
 from relucheck.kernel.verdicts import Judgement, Refusal, Undecided
 from relucheck.language import Expr, Statement, families
 from relucheck.language.arithmetic import Undefined
@@ -19,8 +20,8 @@ from relunet.shapes import NUMBERS
 
 
 class _AtSizes(Evaluator):
-    def __init__(self, point: Point, vectors: Mapping[str, list[fmpq]]) -> None:
-        super().__init__(point)
+    def __init__(self, point: Point, vectors: Mapping[str, list[fmpq]], measure: Callable[[Expr], Enclosed]) -> None:
+        super().__init__(point, measure)
         self.vectors = vectors
 
     def exactly(self, exprs: tuple[Expr, ...]) -> list[fmpq]:
@@ -51,7 +52,7 @@ def vectors_of(statement: Statement) -> dict[str, Expr]:
     return {name: value.expr.args[0] for name, value in statement.scope.items() if isinstance(value, Unsized)}
 
 
-def check_witness(statement: Statement, witness: Any) -> Judgement:
+def check_witness(statement: Statement, witness: Any, measure: Callable[[Expr], Enclosed]) -> Judgement:
     check_form(statement)
     bodies = [part.args[0] for part in walk(statement.conclusion) if part.op in BINDERS]
     if any(part.op in families.OPERATIONS for part in walk(*bodies)):
@@ -63,7 +64,7 @@ def check_witness(statement: Statement, witness: Any) -> Judgement:
     vectors = {name: [*map(rational, witness[name])] for name in lengths}
 
     def judged() -> Judgement | None:
-        evaluator = _AtSizes(point, vectors)
+        evaluator = _AtSizes(point, vectors, measure)
         try:
             fits = evaluator.exactly(tuple(lengths.values())) == [len(x) for x in vectors.values()]
         except Undefined:
