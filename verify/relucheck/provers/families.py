@@ -18,8 +18,8 @@ from relucheck.language import Statement, families, parse
 from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import variables, walk
 from relucheck.provers.attempts import Found, attempt, attempt_choosing
-from relucheck.provers.measures import Measurer
 from relucheck.provers.hunt import Domain
+from relucheck.provers.measures import Measurer
 from relucheck.provers.scalar.hints import read as read_hints
 
 if TYPE_CHECKING:

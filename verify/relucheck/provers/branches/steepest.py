@@ -7,10 +7,10 @@ import numpy as np
 from flint import fmpq
 
 from relucheck.kernel.arithmetic.evaluate import Point
+from relucheck.kernel.choices import rational
 from relucheck.kernel.rules.branches.circuit import Circuit, Floats, Indices, exact
 from relucheck.kernel.rules.branches.relaxation import Relaxation
 from relucheck.kernel.rules.branches.steepness import DUALS, Derivative, Lipschitz
-from relucheck.kernel.rules.points import rational
 from relucheck.language import Statement
 from relucheck.provers.branches.attack import backward, forward
 from relucheck.provers.branches.choices import blame

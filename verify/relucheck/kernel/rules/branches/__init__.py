@@ -17,12 +17,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from relucheck.kernel.arithmetic.domains import defined
+from relucheck.kernel.choices import rational
 from relucheck.kernel.rules.branches.cases import failures
 from relucheck.kernel.rules.branches.circuit import Circuit, Indices, Nodes
 from relucheck.kernel.rules.branches.cuts import Openings, excludes
 from relucheck.kernel.rules.branches.relaxation import Relaxation
 from relucheck.kernel.rules.branches.steepness import Derivative, Lipschitz
-from relucheck.kernel.rules.points import rational
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Link, Statement
 from relucheck.language.expr import TRUE

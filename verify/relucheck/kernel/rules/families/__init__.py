@@ -11,10 +11,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from relucheck.base.errors import InputError
+from relucheck.kernel.choices import Choices
 from relucheck.kernel.rules.families.laws import realization_laws, shape_laws
 from relucheck.kernel.rules.families.obligations import obligations
 from relucheck.kernel.rules.families.witnesses import check_witness
-from relucheck.kernel.choices import Choices
 from relucheck.kernel.rules.measures import enclosures
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Statement, parse

@@ -7,8 +7,8 @@ from typing import Any
 from flint import fmpq
 
 from relucheck.kernel.arithmetic.evaluate import Enclosed, Evaluator, Point, refined
-from relucheck.kernel.rules.families.obligations import check_form
 from relucheck.kernel.choices import rational
+from relucheck.kernel.rules.families.obligations import check_form
 from relucheck.kernel.rules.points import judge, read
 from relucheck.kernel.verdicts import Judgement, Refusal, Undecided
 from relucheck.language import Expr, Statement, families

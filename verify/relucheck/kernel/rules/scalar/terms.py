@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from relucheck.kernel.rules.points import rational
+from relucheck.kernel.choices import rational
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language.arithmetic import RELATIONS
 from relucheck.language.expr import FORMULAS, Expr, free_indices, node, num
