@@ -34,6 +34,8 @@ class Jets:
             if not all(low.op == high.op == "num" and low.value <= high.value for _, low, high in spans):
                 raise Refusal("the box needs rational ends")
             slopes = Jets({x: Interval(low.value, high.value) for x, low, high in spans}).of(expr.args[0]).gradient
+            if not all(slope.is_bounded for slope in slopes.values()):
+                raise Refusal("no finite Lipschitz constant is shown")
             return Jet(hull(ZERO, *(slope.absolute().high for slope in slopes.values())), {})
         if expr.op not in OPERATIONS or not self.shows(domain(expr)):
             raise Refusal(f"interval arithmetic does not show that {expr.op} is defined")
