@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from relucheck.kernel.rules.points import rational
+from relucheck.kernel.choices import rational
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language.arithmetic import RELATIONS
 from relucheck.language.binders import EXISTING
