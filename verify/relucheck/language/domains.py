@@ -7,6 +7,7 @@ from relucheck.language.expr import (
     TRUE,
     Expr,
     conjuncts,
+    free_indices,
     make,
     node,
     num,
@@ -57,7 +58,10 @@ def _each_defined(binder: Expr, condition: Expr) -> Expr:
     if binder.op == "independent":
         members = node("independent", (node("surely", (condition, binder.args[2])), binder.args[1]))
         return throughout(members, lambda i: opened(members, i))
-    return throughout(binder, lambda x: opened(with_body(binder, condition), x))
+    parts = conjuncts(condition) if binder.op in ("expect", "surely") else []
+    fixed = [part for part in parts if binder.args[1].args[0] not in free_indices(part)]  # There is an outcome.
+    rest = with_body(binder, _all(*(part for part in conjuncts(condition) if part not in fixed)))
+    return _all(*fixed, TRUE if rest.args[0] is TRUE else throughout(binder, lambda x: opened(rest, x)))
 
 
 def _widened(measure: Expr) -> Expr:

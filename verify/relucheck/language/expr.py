@@ -60,11 +60,13 @@ class Named:
 class Expr:
     """A node of the tree. Build nodes with `num`, `var` and `make`, or with Python's arithmetic operators."""
 
-    __slots__ = ("__weakref__", "args", "height", "op", "value")
+    __slots__ = ("__weakref__", "args", "free", "height", "op", "value")
     op: str
     args: tuple["Expr", ...]
     value: Any
     height: int
+    free: frozenset["Expr"] | None
+    """What `free_indices` found."""
 
     def __add__(self, other: "Operand") -> "Expr":
         return make("add", self, _operand(other))
@@ -111,7 +113,7 @@ def node(op: str, args: tuple[Expr, ...] = (), value: Any = None) -> Expr:
     found = _NODES.get(key)
     if found is None:
         found = _NODES[key] = Expr()
-        found.op, found.args, found.value = op, args, value
+        found.op, found.args, found.value, found.free = op, args, value, None
         found.height = 1 + max([arg.height for arg in args]) if args else 1
     return found
 
@@ -177,15 +179,14 @@ def variables(*roots: Expr) -> list[str]:
 
 def free_indices(expr: Expr) -> frozenset[Expr]:
     """The indices in `expr` that no range in it binds."""
-    free: dict[Expr, frozenset[Expr]] = {}
-    for part in walk(expr):
-        if part.op in BINDERS:
-            body, *ranges = part.args
-            limits = (free[end] for span in ranges for end in span.args[1:])
-            free[part] = (free[body] - {span.args[0] for span in ranges}).union(*limits)
+    if expr.free is None:
+        if expr.op in BINDERS:
+            body, *ranges = expr.args
+            limits = (free_indices(end) for span in ranges for end in span.args[1:])
+            expr.free = (free_indices(body) - {span.args[0] for span in ranges}).union(*limits)
         else:
-            free[part] = frozenset([part] if part.op == "index" else []).union(*(free[arg] for arg in part.args))
-    return free[expr]
+            expr.free = frozenset([expr] if expr.op == "index" else []).union(*map(free_indices, expr.args))
+    return expr.free
 
 
 def substitute(expr: Expr, replacements: Mapping[Expr, Expr]) -> Expr:
