@@ -194,7 +194,7 @@ def test_a_block_of_another_shape_than_it_states_is_not_built():
         ("maxweight(max_net(10^9)) == 1", "neurons"),
         ("maxweight(halving_net(1, 9)) == 1", "shape alone"),
         ("d int >= 2 => maxweight(max_net(d)) == 1", "fixed sizes"),
-        ("d int >= 2; x in R^d => x[0] >= 0", "symbolic length"),
+        ("d int >= 2; x in R^d; M := max_net(d) => x[0] >= 0", "symbolic length"),
         ("d int >= 2; M := max_net(d); i in 1..depth(M) => width(M, i) >= 1", "hypothesis cannot"),
         ("d int >= 2 => sum(width(max_net(d), i) for i in 1..d) >= 1", "index of a sum"),
     ],

@@ -155,7 +155,6 @@ def test_verdicts(text, verdict):
         ("x in [0, 1] => 0 <= x - 1/2, 2*x - 5 <= 1", "comma"),
         ("x in 2*[0, 1] => x*(2 - x) <= 0", "two ways"),
         ("I := [0, 1] + 1 => max(t*(3 - t) for t in I) <= 2", "two ways"),
-        ("I := [0, 1] => all(t*(1 - t) <= 0 for t in I)", "finite range"),
         ("x_i > 0; n int >= 1 => sum(x_i for i in 1..n) == n*x_i", "does not vary"),
         ("a_k > 0; f(k) := a_k => f(1) == f(2)", "does not vary"),
         ("gamma > 0 => gamma(1 + 1) == 1", "not a function"),

@@ -14,7 +14,7 @@ _MEANT = {
     "o": "write limit(A/B, n, inf) == 0 for A = o(B)",
     "Theta Θ": "write B <~ A <~ B for A = Theta(B)",
     "Omega Ω": "write B <~ A for A = Omega(B)",
-    "E Ex EE mean_of expectation Expectation": "write expect(X) for an expectation, after 'X random'",
+    "E Ex EE expectation Expectation": "write expect(X) for an expectation, after 'X random'",
     "P Pr PP probability Probability": "write prob(X >= t) for a probability, after 'X random'",
     "Var var": "write variance(X), after 'X random'",
     "Cov cov covariance": "write expect(X*Y) - expect(X)*expect(Y) for a covariance",
@@ -65,4 +65,4 @@ def check_indexed(name: str) -> None:
 def no_entries(value: Value) -> str:
     if isinstance(value, Arbitrary | Function | Recursive):
         return "a function or a sequence takes round brackets, as in a(k)"
-    return f"{describe(value)} has no entries: declare a vector with 'x in R^d', or a sequence with 'a function'"
+    return f"{describe(value)} has no entries: a vector is 'x in R^d', and one that varies [g(t, i) for i in 0..d-1]"

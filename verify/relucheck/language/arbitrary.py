@@ -40,7 +40,7 @@ def applied(context: Context, function: Arbitrary, args: list[Value]) -> Value:
         notes.on_numbers[name] = notes.on_numbers.get(name, False) or scalar(args[0]) is not ZERO
     if len(args) == 1 and (notes.signatures.get(name) or ONE_NUMBER * (not is_vector(args[0]))) == ONE_NUMBER:
         notes.signatures[name] = ONE_NUMBER
-        notes.on_arrays.update([name] * arrays.among(*args))
+        notes.entrywise.update([name] * is_vector(args[0]))
         return arrays.entrywise(context.known, call, args[0])
     args = [argument(context.known, arg) for arg in args]
     kinds = tuple(map(kind, args))
@@ -55,6 +55,7 @@ def on_vectors(notes: Notes) -> list[str]:
 
 
 def check(notes: Notes) -> None:
-    for name in notes.on_arrays:
+    """A paper's f(0) is the value at the zero vector, so that use does not show that f acts entry by entry."""
+    for name in sorted(notes.entrywise):
         if notes.on_numbers.get(name) is False:
             raise Misuse(f"{name} is applied to a vector and to the number 0: write {name}(0*x) for the zero vector")

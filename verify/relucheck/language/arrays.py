@@ -6,6 +6,7 @@ that they do, so whatever is computed from that result is undefined unless they 
 
 from collections.abc import Callable, Sequence
 
+from relucheck.base import budget
 from relucheck.language import functions, values
 from relucheck.language.binders import fresh_index, quantified
 from relucheck.language.domains import defined, whole
@@ -55,6 +56,7 @@ def _filled(body: Expr, places: dict[Expr, Expr]) -> Expr:
         else:
             cases = (_only_if(make("eq", args[0], num(k)), x) for k, x in enumerate(args[1:]) if x is not ZERO)
             done[part] = make("add", *cases)
+    budget.spend(10 * len(done))
     return done[body]
 
 
@@ -208,18 +210,20 @@ def bounds(known: Known, value: Value, region: Region, typed: bool = False) -> l
 def entry(known: Known, value: Value, position: Expr) -> Value:
     """An entry of a vector or a row of a matrix, which is undefined unless the position is in range."""
     array = _flat(known, value)
-    if position.op == array.sizes[0].op == "num" and known.missing(position, ZERO, shifted(array.sizes[0], -1)):
-        raise Misuse(f"{describe(value)} has no entry {position}: entries count from 0")
-    if position.op == "num" and known.missing(position, ZERO):
-        raise Misuse(f"there is no entry {position}: entries count from 0")
     needed = known.missing(position, ZERO, shifted(array.sizes[0], -1))
+    if needed and (known.overruns(position, array.sizes[0]) or (position.op == "num" and position.value.q != 1)):
+        last = shifted(array.sizes[0], -1)
+        raise Misuse(f"this position is outside {describe(value)}: entries count from 0 to {last!r:.60}")
     return entrywise(known, lambda x: provided(x, *needed), line(array, position))
 
 
 def part(known: Known, value: Value, first: Expr, last: Expr) -> Value:
     """The entries or rows from first to last. There are none if last is first - 1."""
     array = _flat(known, value)
-    count = shifted(last, 1 - int(first.value.p)) if known.is_whole(first) and first.op == "num" else last - first + 1
+    if known.at_most(count := known.length(first, last), -ONE):
+        raise Misuse("a slice runs upwards")
+    if known.at_most(array.sizes[0], last):
+        raise Misuse(f"this slice ends outside {describe(value)}: entries count from 0, and both ends are included")
     needed = known.missing(first, ZERO) + known.missing(last, shifted(first, -1), shifted(array.sizes[0], -1))
     body = array.body if first is ZERO else substitute(array.body, {ROW: ROW + first})
     if needed and count.op == "num" and len(array.sizes) == 1 and 0 < count.value <= MAX_WRITTEN:
@@ -343,6 +347,8 @@ def builtin(known: Known, name: str, args: list[Value]) -> Value:
     if name in functions.REDUCTIONS:
         return _reduced(known, name, args)
     if name == "dot" and len(args) == 2:
+        if not all(isinstance(arg, tuple | Array) for arg in args):
+            raise Misuse("dot needs two vectors: a function g is real, and [g(t, i) for i in 0..d-1] is a vector")
         return product(known, *(_vector(known, arg) for arg in args))
     if name in functions.ENTRYWISE:
         return _paired(known, lambda *xs: scalar(functions.builtin(name, list(xs))), args)

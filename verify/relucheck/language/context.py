@@ -33,8 +33,8 @@ class Notes:
     """What each argument of an arbitrary function is, in words."""
     on_numbers: dict[str, bool] = field(default_factory=dict)
     """The arbitrary functions that are applied to one number, and whether that is ever another number than 0."""
-    on_arrays: set[str] = field(default_factory=set)
-    """Those that act entry by entry on a vector of symbolic length."""
+    entrywise: set[str] = field(default_factory=set)
+    """Those that also act on a vector, entry by entry."""
     definitions: list[Expr] = field(default_factory=list)
     varied: list[Varied] = field(default_factory=list)
     constants: set[str] = field(default_factory=set)

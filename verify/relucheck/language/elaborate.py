@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from flint import fmpq, fmpz
@@ -10,7 +11,7 @@ from lark import Tree
 from relucheck.language import advice, arbitrary, arrays, chance, functions, limits, ranges, recursion
 from relucheck.language.context import Context, infinity
 from relucheck.language.evident import ZERO, shifted
-from relucheck.language.expr import FALSE, MEASURES, PI, TRUE, E, Expr, Named, make, node, num, var
+from relucheck.language.expr import FALSE, MEASURES, PI, TRUE, E, Expr, Named, make, node, num, var, walk
 from relucheck.language.syntax import SUPERSCRIPTS, Syntax, names, spelled
 from relucheck.language.values import (
     TWO_NUMBERS,
@@ -65,7 +66,8 @@ class Elaborator(Context):
 
     def _check_subscript(self, name: str) -> None:
         for index in name.rstrip("'").split("_")[1:]:
-            if index in self.bound or (len(index) == 2 and self.bound.issuperset(index)):
+            counters = len(index) <= 3 and self.bound.union("ijk0123456789").issuperset(index)
+            if index in self.bound or (counters and not self.bound.isdisjoint(index)):
                 raise Misuse(f"{name} is one name, which does not vary with {index}: an entry of a vector is x[i]")
 
     def _typed(self, name: str, kind: str) -> Value:
@@ -193,7 +195,13 @@ class Elaborator(Context):
         low = self._end(first, "-")
         if low and low.op == "num" and low.value.q != 1 and not any(names(first)):
             raise Misuse("a..b holds the whole numbers from a to b: begin it at a whole number")
-        return Region(low, self._end(last, "+"), integer=True)
+        high = self._end(last, "+")
+        for tree, end in ((first, low), (last, high)):
+            ops = {part.op for part in walk(end)} if end else set()
+            decimal = any("." in number.children[0] for number in tree.find_data("number")) and not any(names(tree))
+            if decimal or (ops & {"pi", "e"} and ops.isdisjoint({"var", "index", "call", "floor", "ceil"})):
+                raise Misuse("a..b holds the whole numbers from a to b: write [a, b] for an interval")
+        return Region(low, high, integer=True)
 
     def _end(self, tree: Syntax, side: str) -> Expr | None:
         return None if infinity(tree) == side else scalar(self(tree))
@@ -230,10 +238,14 @@ class Elaborator(Context):
         return make("and", *(link for _, link in self.links(Tree("chain", list(parts)))))
 
     def _conjunction(self, *parts: Syntax) -> Value:
-        return make("and", *(condition(self(part)) for part in parts))
+        return self._joined("and", *parts)
 
     def _disjunction(self, *parts: Syntax) -> Value:
-        return make("or", *(condition(self(part)) for part in parts))
+        return self._joined("or", *parts)
+
+    def _joined(self, op: str, first: Syntax, *rest: Syntax) -> Expr:
+        later = self if self.known.guarded else replace(self, known=replace(self.known, guarded=True))
+        return make(op, condition(self(first)), *(condition(later(part)) for part in rest))
 
     def _denial(self, part: Syntax) -> Value:
         return make("not", condition(self(part)))
@@ -295,7 +307,10 @@ class Elaborator(Context):
             return chance.independent(self, contents)
         if name == "norm" and len(contents.children) == 2 and infinity(contents.children[1]) == "+":
             return arrays.builtin(self.known, "norminf", [self(first)])
-        return self._built_in(name, self.arguments(contents))
+        args = self.arguments(contents)
+        if token in advice.MEANT and not any(isinstance(arg, Named | Member) for arg in args):
+            raise Misuse(advice.unknown_function(token))
+        return self._built_in(name, args)
 
     def _built_in(self, name: str, args: list[Value]) -> Value:
         if name in ("all", "any"):

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from flint import fmpq
 
 from relucheck.language.domains import whole
-from relucheck.language.expr import Expr, conjuncts, make, node, num
+from relucheck.language.expr import Expr, conjuncts, make, node, num, substitute
 
 ZERO, ONE = num(0), num(1)
 MAX_FACTS, MAX_STEPS = 40, 3
@@ -68,6 +68,8 @@ class Known:
     """The indices around this place that run over integers."""
     guards: tuple[Expr, ...] = ()
     """What their ranges say."""
+    guarded: bool = False
+    """Whether an `and` or an `or` may keep this place from being read."""
 
     def under(self, guard: Expr, *integers: Expr) -> "Known":
         return replace(self, integers=self.integers.union(integers), guards=(*self.guards, *conjuncts(guard)))
@@ -102,6 +104,18 @@ class Known:
     def equal(self, a: Expr, b: Expr) -> bool:
         return a is b or (self.at_most(a, b) and self.at_most(b, a))
 
+    def holds(self, formula: Expr) -> bool:
+        if formula.op not in ("le", "lt", "ne"):
+            return False
+        a, b = formula.args
+        return self.at_most(a + int(formula.op != "le"), b) or (formula.op == "ne" and self.at_most(b + 1, a))
+
+    def overruns(self, x: Expr, size: Expr) -> bool:
+        """Whether x is outside 0..size-1, at least at an end of the innermost range."""
+        pairs = (guard.args[::step] for guard in self.guards[-2:] if guard.op == "le" for step in (1, -1))
+        places = [x, *(substitute(x, {index: end}) for index, end in pairs if index.op == "index")]
+        return not self.guarded and any(self.at_most(size, at) or self.at_most(at, -ONE) for at in places)
+
     def missing(self, x: Expr, low: Expr, high: Expr | None = None) -> list[Expr]:
         """The conditions for x to be an integer from low to high, as far as they are not evident."""
         pairs = [(low, x), (x, high)] if high else [(low, x)]
@@ -111,5 +125,13 @@ class Known:
         """The first of the integers from low to high, and how many there are."""
         first = low if self.is_whole(low) else make("ceil", low)
         last = high if self.is_whole(high) else make("floor", high)
-        count = shifted(last, 1 - int(first.value.p)) if first.op == "num" else last - first + 1
+        count = self.length(first, last)
         return first, count if self.at_most(ZERO, count) else make("max", count, ZERO)
+
+    def length(self, first: Expr, last: Expr) -> Expr:
+        """`last - first + 1`, in a form that is likely to be the size of other vectors."""
+        if not self.is_whole(first):
+            return last - first + 1
+        if self.is_whole(last) and (form := linear(last - first + 1)).keys() <= {ONE}:
+            return num(form.get(ONE, 0))
+        return shifted(last, 1 - int(first.value.p)) if first.op == "num" else last - first + 1

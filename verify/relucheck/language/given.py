@@ -3,7 +3,7 @@
 import hashlib
 import json
 import numbers
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -61,17 +61,30 @@ def _value(name: str, value: Any, depth: int) -> Value:
             f"{name} holds the float {value}: write the string '{value}', a Fraction or relunet.exact(...)"
         )
     if getattr(value, "is_Symbol", False):
+        _check_symbols(name, [value])
         return var(value.name)
     if isinstance(value, FunctionText):
         return Function(("x",), syntax(value.text, "formula"), value.text, {})
-    if isinstance(value, Iterable) and not isinstance(value, Mapping | set | frozenset) and depth < MAX_NESTING:
+    if isinstance(value, Iterable) and not isinstance(value, Mapping | Set | bytes | bytearray) and depth < MAX_NESTING:
         return tuple(_value(name, entry, depth + 1) for entry in paced(value))
     from relunet import Network
 
     if isinstance(value, Network):
+        _check_symbols(name, value.symbols)
         ready = value.symbols or all(layer.domain.is_QQ for layer in value.layers)
         return Named(name, value if ready else Network(value.rational_layers(), value.clip))
     raise InputError(f"{name} must be a network, a Formula, an exact number or a list of them, got {value!r:.60}")
+
+
+def _check_symbols(name: str, symbols: Iterable[Any]) -> None:
+    """A symbol becomes the real variable of its name, so it must be no more than that."""
+    for symbol in symbols:
+        if not isinstance(symbol, _Symbol):
+            from sympy import Symbol
+
+            real = Symbol("x", real=True).assumptions0
+            if symbol.is_Dummy or symbol.is_Wild or symbol.assumptions0.items() - real.items():
+                raise InputError(f"{name} holds {symbol}: give a plain Symbol, and state its assumptions as hypotheses")
 
 
 def _vector(name: str, value: Value) -> Value:

@@ -1,13 +1,11 @@
 """`limit` and `derivative`, whose variable is named in an argument and may be one of the statement's own."""
 
-from collections.abc import Sequence
-
 from relucheck.language.binders import INFINITY, MINUS_INFINITY, fresh_index
-from relucheck.language.context import Context, Varied, bindable, infinity
+from relucheck.language.context import Context, Notes, Varied, bindable, infinity
 from relucheck.language.evident import Known
 from relucheck.language.expr import TRUE, Expr, free_indices, node, substitute, var, variables, walk
-from relucheck.language.syntax import Syntax, spelled
-from relucheck.language.values import Misuse, scalar
+from relucheck.language.syntax import Syntax, names, spelled
+from relucheck.language.values import Misuse, scalar, terms_of
 
 COUNTERS, REALS = frozenset("nmkijNMKT"), frozenset("xyzsur")
 """What the variable of a limit at infinity runs over, if it is not declared."""
@@ -25,12 +23,10 @@ def _rebound(context: Context, name: str, body: Syntax, whole: bool = False) -> 
 
 def _freed(context: Context, variable: Expr, body: Syntax) -> tuple[Expr, Expr]:
     """The body with a new index for a variable of the statement, also in the definitions that it uses."""
-    term, known, name = scalar(context(body)), context.known, variable.value
-    if name in variables(*(size for sizes in known.sizes.values() for size in sizes)):
-        raise Misuse(f"{name} is the size of a vector, so it cannot vary here")
-    recursive = any(part.op == "call" and known.variables.get(part.value) == "recursive" for part in walk(term))
-    if recursive and name in variables(*context.notes.definitions):
-        raise Misuse(f"a recursive definition depends on {name}: make it a parameter, as in w(0, {name}) := ...")
+    for name in context.bound.intersection(map(spelled, names(body))):
+        if variable.value in variables(*terms_of(context.scope[name])):
+            raise Misuse(f"{name} holds {variable} here, which may or may not vary with it: write the term out")
+    term = scalar(context(body))
     index = fresh_index(term)
     return substitute(term, {variable: index}), index
 
@@ -82,21 +78,33 @@ def _may_count(term: Expr, index: Expr) -> bool:
     return False
 
 
-def check(varied: Sequence[Varied], known: Known) -> None:
-    """Refuse hypotheses that seem to bear on a limit or a derivative, whose variable runs freely."""
-    for name, binder, declared in varied:
+def check(notes: Notes, known: Known) -> None:
+    """Refuse what seems to bear on the variable of a limit or a derivative, and does not."""
+    for name, binder, declared in notes.varied:
         kind, point = known.variables.get(name), binder.args[1].args[1]
         if kind and (declared or point.op == "infinity") and (kind == "int") != (binder.value == "int"):
             raise Misuse(f"{name} is used in a {binder.op} before its type is declared: put the declaration first")
-        for hypothesis in (h for h in known.hypotheses if declared and name in variables(h)):
-            if binder.op == "limit" and not _holds_near(hypothesis, var(name), binder):
-                raise Misuse(
-                    f"the hypothesis {hypothesis!r:.60} does not apply inside a limit over {name}: give its variable "
-                    "another name, and write limit(TERM, x, a, right) or left for one side"
-                )
-            tied = set(variables(binder.args[0])).intersection(variables(hypothesis))
-            if binder.op == "derivative" and hypothesis.op == "eq" and tied:
-                raise Misuse(f"a derivative by {name} holds {min(tied)} fixed: write {min(tied)} := ... if it varies")
+        if not declared:
+            continue
+        if name in variables(*(size for sizes in known.sizes.values() for size in sizes)):
+            raise Misuse(f"{name} is the size of a vector, so it cannot be the variable of a {binder.op}")
+        called = {known.variables.get(part.value) for part in walk(binder.args[0]) if part.op == "call"}
+        if "recursive" in called and name in variables(*notes.definitions):
+            raise Misuse(f"a recursive definition depends on {name}: make it a parameter, as in w(0, {name}) := ...")
+        for hypothesis in (h for h in known.hypotheses if name in variables(h)):
+            _check_hypothesis(hypothesis, name, binder)
+
+
+def _check_hypothesis(hypothesis: Expr, name: str, binder: Expr) -> None:
+    if binder.op == "limit" and not _holds_near(hypothesis, var(name), binder):
+        raise Misuse(
+            f"the hypothesis {hypothesis!r:.60} does not apply inside a limit over {name}: give its variable another "
+            "name, and write limit(TERM, x, a, right) or left for one side"
+        )
+    if binder.op == "derivative" and hypothesis.op == "eq" and all(p.op != "derivative" for p in walk(hypothesis)):
+        for side in hypothesis.args:
+            if side.op == "var" and side.value in variables(binder.args[0]):
+                raise Misuse(f"a derivative by {name} holds {side} fixed: write {side} := ... if it varies")
 
 
 def _holds_near(hypothesis: Expr, x: Expr, limit: Expr) -> bool:

@@ -99,15 +99,16 @@ def bind(context: Context, name: object, region: Region) -> Binding:
     return Binding(context.within(name, value, len(indices), known), indices, guard, region)
 
 
-def written_out(context: Context, body: Syntax, clauses: Clauses) -> list[Value] | None:
+def written_out(context: Context, body: Syntax, clauses: Clauses, as_sets: bool = False) -> list[Value] | None:
     """The values of a comprehension, or None if one of its ranges is not fixed and finite."""
     (name, where), *rest = clauses
-    if (members := _members(context.region(where))) is None:
+    region = context.region(where)
+    if (members := _members(region.as_set() if as_sets else region)) is None:
         return None
     found: list[Value] = []
     for member in paced(members):
         inner = context.within(name, member)
-        if (more := written_out(inner, body, rest) if rest else [inner(body)]) is None:
+        if (more := written_out(inner, body, rest, as_sets) if rest else [inner(body)]) is None:
             return None
         found += more
     return found
@@ -130,9 +131,7 @@ def over(context: Context, op: str, body: Syntax, clauses: Clauses) -> Value:
         return _total(context, op, body, clauses)
     if op in ("integral", "lipschitz"):
         return _integral(context, op, body, clauses)
-    if op in MEASURES:
-        context.region(clauses[0][1]).as_set()
-    if (terms := written_out(context, body, clauses)) is not None:
+    if (terms := written_out(context, body, clauses, as_sets=op != "mean")) is not None:
         return arrays.builtin(context.known, {"sup": "max", "inf": "min"}.get(op, op), terms)
     bindings = []
     for name, where in clauses:
@@ -155,7 +154,7 @@ def _quantifier(context: Context, op: str, body: Syntax, clauses: Clauses) -> Ex
     def inside(inner: Context) -> Expr:
         return _quantifier(inner, op, body, rest) if rest else condition(inner(body))
 
-    if (members := _members(region := context.region(where))) is not None:
+    if (members := _members(region := context.region(where).as_set())) is not None:
         return make("and" if op == "all" else "or", *(inside(context.within(name, one)) for one in paced(members)))
     binding = bind(context, name, region)
     formula, guard, spans = inside(binding.inner), binding.guard, binding.spans

@@ -16,7 +16,7 @@ from relucheck.language.chance import OUTCOME, outcomes
 from relucheck.language.context import Context, bindable
 from relucheck.language.domains import defined
 from relucheck.language.evident import ZERO, Known, provided, shifted
-from relucheck.language.expr import TRUE, Expr, free_indices, make, node, num, opened, substitute, walk
+from relucheck.language.expr import TRUE, Expr, conjuncts, free_indices, make, node, num, opened, substitute, walk
 from relucheck.language.numbering import renumbered
 from relucheck.language.syntax import Syntax, names, spelled
 from relucheck.language.values import Array, Function, Misuse, Recursive, Value, describe, scalar
@@ -50,8 +50,8 @@ class Group:
     parameters: list[Value] | None = None
     """What stands for the further arguments in the equations. The first use fixes their shapes."""
     random: bool = False
-    reading: tuple[Recurrence, Expr] | None = None
-    """The member whose equation is being read, and the integer at which it defines that member."""
+    reading: tuple[Recurrence, Expr, list[Value]] | None = None
+    """The member whose equation is being read, the integer at which it defines that member, and the parameters."""
 
 
 class _Equation(NamedTuple):
@@ -90,9 +90,8 @@ def announced(definitions: list[Syntax]) -> dict[str, Recurrence]:
     found: dict[str, Recurrence] = {}
     for name, own in heads.items():
         lists = [head.children[1].children for head in own]
-        for position in [k for args in lists for k, arg in enumerate(args) if arg.data in ("number", "sign", "sum")][
-            :1
-        ]:
+        counting = [k for args in lists for k, arg in enumerate(args) if arg.data in ("number", "sign", "sum")]
+        for position in counting[:1]:
             steps = [head for head, args in zip(own, lists, strict=True) if any(names(args[position % len(args)]))]
             mutual = (other for other in found.values() if _reaches(uses, name, other.name, both_ways=True))
             group = next((other.group for other in mutual), Group())
@@ -142,13 +141,13 @@ def applied(context: Context, member: Recurrence, args: list[Value]) -> Value:
         raise Misuse(f"{name} takes {member.arity} argument(s), got {len(args)}")
     others = [arbitrary.argument(known, arg) for arg in args]
     level, first = scalar(others.pop(member.position)), num(min(member.bases))
-    if group.parameters is None:
+    if group.parameters is None and not group.reading:
         solve(context, group, others)
-    for expected, given in zip(group.parameters or (), others, strict=False):
+    for expected, given in zip(group.reading[2] if group.reading else group.parameters or (), others, strict=True):
         if not _alike(known, expected, given):
             raise Misuse(f"{name} takes {describe(expected)} elsewhere, and here {describe(given)}")
     if group.reading:
-        reader, current = group.reading
+        reader, current, _ = group.reading
         last, sure = current if member.rank < reader.rank else shifted(current, -1), replace(known, hypotheses=())
         if member.shape is None or not sure.at_most(level, last):
             raise Misuse(f"this recursion may not end: an equation of {reader.name} can use only earlier values")
@@ -196,16 +195,18 @@ def solve(context: Context, group: Group, examples: list[Value]) -> None:
         indices += new
         coded = arrays.of_code(new[0], example.sizes) if isinstance(example, Array) else None
         parameters.append(coded or (new if isinstance(example, tuple) else new[0]))
-    group.parameters = parameters
     outside = replace(context.known, integers=frozenset(), guards=())
     context = replace(context, declared=None, indices=len(indices) + 1, known=outside)
-    equations = list(_equations(context, group, parameters))
-    if outcomes(*(equation.formula for equation in equations)):
-        group.random = True
+    try:
         equations = list(_equations(context, group, parameters))
-    group.reading = None
-    if any(equation.domain is not TRUE for equation in equations):
-        _check_unchanged(group, parameters, equations)
+        if outcomes(*(equation.formula for equation in equations)):
+            group.random = True
+            equations = list(_equations(context, group, parameters))
+        if any(equation.domain is not TRUE for equation in equations):
+            _check_unchanged(group, parameters, equations)
+    finally:
+        group.reading = None
+    group.parameters = parameters
     context.notes.definitions += [_closed(equation, indices) for equation in equations]
     for member in group.members:
         needed = (_needed(equation, member) for equation in equations if equation.domain is not TRUE)
@@ -222,7 +223,7 @@ def _equations(context: Context, group: Group, parameters: list[Value]) -> Itera
     cases = [(group.members[rank], num(base), group.members[rank].bases[base]) for base, rank in bases]
     cases += [(member, shifted(_COUNTER, member.offset), member.step) for member in group.members if member.step]
     for member, level, case in cases:
-        group.reading, args, known = (member, level), parameters, context.known
+        group.reading, args, known = (member, level, parameters), parameters, context.known
         if case is member.step:
             args, known = [_COUNTER, *parameters], known.under(make("le", _start(member), _COUNTER), _COUNTER)
         inner = replace(context, known=known).inside(case, args)
@@ -235,14 +236,17 @@ def _equations(context: Context, group: Group, parameters: list[Value]) -> Itera
         except Misuse as error:
             raise inner.fault(str(error), case.body) from None
         formula = arrays.compare(known, "==", _value(member, level, parameters), value)
-        yield _Equation(member, level, formula, defined(formula))
+        sure = replace(known, hypotheses=())
+        needed = (part for part in conjuncts(defined(formula)) if part is not TRUE and not sure.holds(part))
+        yield _Equation(member, level, formula, make("and", *needed))
 
 
 def _check_unchanged(group: Group, parameters: list[Value], equations: list[_Equation]) -> None:
     """Where a value is defined can be told only if it rests on values at the same further arguments."""
     members = {member.name: member for member in group.members}
     for equation in equations:
-        for call in (part for part in walk(equation.formula) if part.op == "call" and part.value in members):
+        apart = renumbered(make("and", equation.formula, _COUNTER, *arbitrary.passed(*parameters)))
+        for call in (part for part in walk(apart) if part.op == "call" and part.value in members):
             pairs = zip(call.args, _call(members[call.value], ZERO, parameters).args, strict=True)
             if any(renumbered(a) is not renumbered(b) for a, b in pairs if b is not ZERO):
                 raise Misuse(

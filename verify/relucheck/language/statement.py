@@ -26,6 +26,7 @@ from relucheck.language.values import (
     Unsized,
     Value,
     condition,
+    is_vector,
     mapped,
     paced,
     scalar,
@@ -69,7 +70,10 @@ class Statement:
     @property
     def is_general(self) -> bool:
         """Whether it has quantifiers, symbolic sizes or anything else from `binders`."""
-        return bool(self.definitions) or not GENERAL.isdisjoint(self.operations)
+        if self.sizes or not {"random", "recursive"}.isdisjoint(self.variables.values()):
+            return True
+        several = any(kinds != arbitrary.ONE_NUMBER for kinds in self.signatures.values())
+        return several or bool(self.definitions) or not GENERAL.isdisjoint(self.operations)
 
     @property
     def conclusion(self) -> Expr:
@@ -92,6 +96,7 @@ class Statement:
         elaborator = Elaborator(text, self.scope, [0], known=known, notes=notes)
         value = elaborator(tree)
         try:
+            limits.check(notes, replace(known, hypotheses=()))
             value = chance.surely(value) if notes.random and isinstance(value, Expr) and value.op in FORMULAS else value
         except Misuse as error:
             raise elaborator.fault(str(error), tree) from None
@@ -109,11 +114,12 @@ def parse(text: str, given: Given | None = None) -> Statement:
             statement = reader.statement(tree)
             if entrywise <= reader.notes.on_numbers.keys():
                 return statement
-        except StatementError as error:
+        except (StatementError, Misuse) as error:
             candidates = arbitrary.on_vectors(reader.notes)
             certain = [name for name in candidates if name in reader.notes.on_numbers]
             readings += [entrywise | {name} for name in certain or candidates]
-            fault = error if not certain and (not fault or entrywise <= reader.notes.on_numbers.keys()) else fault
+            if not certain and (not fault or entrywise <= reader.notes.on_numbers.keys()):
+                fault = error if isinstance(error, StatementError) else StatementError(str(error))
         except RecursionError:
             raise StatementError("the statement's functions call each other too deeply") from None
     raise fault or StatementError("apply each arbitrary function to a number before it is applied to a vector")
@@ -143,18 +149,16 @@ class _Reader:
         *before, after = tree.children
         items = [item for part in before for item in self.items(part)]
         recursive = recursion.announced([item for item in items if item.data == "definition"])
-        self.scope.update({name: value for name, value in recursive.items() if is_free(name)} | self.scope)
+        self.scope.update(
+            {name: value for name, value in recursive.items() if name not in (*CONSTANTS, "inf")} | self.scope
+        )
         for item in items:
             self.hypotheses += [h for h in conjuncts(*self.hypothesis(item)) if h is not TRUE]
         links = [link for item in self.items(after) for link in self.links(item)]
-        try:
-            for member in recursive.values():
-                if member.group.parameters is None:
-                    recursion.solve(self.strict, member.group, [ZERO] * (member.arity - 1))
-            arbitrary.check(self.notes)
-            limits.check(self.notes.varied, self.known)
-        except Misuse as error:
-            raise StatementError(str(error)) from None
+        for member in recursive.values():
+            if member.group.parameters is None:
+                recursion.solve(self.strict, member.group, [ZERO] * (member.arity - 1))
+        limits.check(self.notes, self.known)
         reals = {name for name, kind in self.variables.items() if kind == "real"}
         check_unequal(self.text, reals.union(self.vectors) - self.listed)
         hypotheses, definitions = tuple(self.hypotheses), tuple(self.notes.definitions)
@@ -162,6 +166,7 @@ class _Reader:
         found = Statement(self.variables, hypotheses, tuple(links), *names, definitions, self.notes.signatures)
         if not found.is_general:
             return found
+        arbitrary.check(self.notes)
         hypotheses, definitions = (tuple(map(renumbered, formulas)) for formulas in (hypotheses, definitions))
         numbered = tuple(Link(text, renumbered(formula)) for text, formula in links)
         return replace(found, hypotheses=hypotheses, links=numbered, definitions=definitions)
@@ -264,10 +269,9 @@ class _Reader:
         name, (space, power) = bindable(item.children[0].children[0]), item.children[1].children
         if name in self.scope or name in CONSTANTS or space.data != "name" or spelled(space.children[0]) != "R":
             return None
-        if not self._names_family() or not isinstance(size := self.strict(power), Expr):
+        if is_vector(size := self.strict(power)) or (length := scalar(size)).op == "num" or not self._names_family():
             return None
-        length = scalar(size)
-        if length.op == "num" or self.strict.region(space) != NUMBER_SETS["R"]:
+        if self.strict.region(space) != NUMBER_SETS["R"]:
             return None
         self.scope[name] = Unsized(node("vector", (length,), name))
         return length
@@ -355,9 +359,8 @@ class _Reader:
                 return [link for part in item.children for link in self.links(part)]
             if item.data == "chain":
                 return [Link(text, self._surely(formula)) for text, formula in self.strict.links(item, concluded=True)]
-            return [
-                Link(self.text[item.meta.start_pos : item.meta.end_pos], self._surely(condition(self.strict(item))))
-            ]
+            formula = self._surely(condition(self.strict(item)))
+            return [Link(self.text[item.meta.start_pos : item.meta.end_pos], formula)]
         except Misuse as error:
             raise self.strict.fault(str(error), item) from None
 
@@ -368,7 +371,9 @@ def _shares_bounds(item: Syntax, following: Syntax) -> bool:
         return False
     sides = (item.children[0], item.children[-1], following.children[0])
     directions = {spelled(item.children[-2])[0], spelled(following.children[1])[0]}
-    return [any(names(side)) for side in sides] == [False, True, True] and directions in ({"<"}, {">"})
+    named = sides[0].data == following.children[-1].data == "name" and sides[1] != sides[2]
+    between = named and all(side.data not in ("name", "typed") and any(names(side)) for side in sides[1:])
+    return (between or [any(names(side)) for side in sides] == [False, True, True]) and directions in ({"<"}, {">"})
 
 
 def _symbols(values: Any) -> Iterator[str]:

@@ -131,5 +131,6 @@ def _explained(error: UnexpectedInput, text: str) -> StatementError:
         return StatementError.at("the statement ends too early", text, len(text.rstrip()))
     factor = error.token.type in ("NAME", "NUMBER", "LPAR") and "TIMES" in error.expected
     advice = ": write * between factors, and ; between hypotheses" if factor else ""
-    advice = ": a statement has one =>, and none in brackets" if error.token.type == "_IMPLIES" else advice
+    advice = ": a statement has one =>, and 'not A or B' says the rest" if error.token.type == "_IMPLIES" else advice
+    advice = ": write 'not A or B' in a quantifier, and ind(A)*TERM in a sum" if error.token == "if" else advice
     return StatementError.at(f"unexpected {error.token.value!r:.40}{advice}", text, position)

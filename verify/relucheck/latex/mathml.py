@@ -7,21 +7,24 @@ would leave it open how far something reaches.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lark import Tree
 from markupsafe import Markup, escape
 
 from relucheck.base.errors import StatementError
-from relucheck.language.functions import NAMES, canonical
+from relucheck.language.context import infinity
+from relucheck.language.functions import ENTRYWISE, NAMES, canonical
 from relucheck.language.syntax import GREEK, SUPERSCRIPTS, Syntax, names, spelled, syntax
 
 LETTERS = {name: letter for name, letter in GREEK.items() if letter != "ε"} | {"eps": "ε", "ell": "ℓ", "inf": "∞"}
-SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "-": "−"}
+SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "-": "−", "<~": "≲", ">~": "≳"}
 BRACKETS = {"round": "()", "square": "[]", "left_open": "(]", "right_open": "[)", "braces": "{}"}
 FENCES = {"bars": "||", "abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 NORMS = {"norm1": "1", "norm2": "2", "norminf": "∞"}
+MATRIX_NORMS = {"frobenius": "F", "opnorm": "op"}
+SIDES = {"left": "−", "right": "+"}
 BASES = {"lg": "2", "log10": "10"}
 BIG = {"sum": "∑", "prod": "∏", "max": "max", "min": "min", "sup": "sup", "inf": "inf", "lipschitz": "Lip"}
 QUANTIFIERS = {"all": "∀", "any": "∃"}
@@ -29,13 +32,13 @@ NUMBERS = {"R": "ℝ", "Z": "ℤ", "real": "ℝ", "int": "ℤ"}
 _THIN = Markup('<mspace width="0.17em"></mspace>')
 
 
-def statement(text: str) -> Markup:
-    """A statement as a row of formulas that may wrap. One that does not parse is shown as code."""
+def statement(text: str, given: Iterable[str] = ()) -> Markup:
+    """A statement as a row of formulas that may wrap, or as code if it does not parse. It has the `given` names."""
     try:
         tree = syntax(text)
     except StatementError:
         return Markup("<code>{}</code>").format(text)
-    *before, after = map(_Setter(tree).items, tree.children)
+    *before, after = map(_Setter(tree, given).items, tree.children)
     plain = not before or [part.children for part in tree.children[0].children] == [["true"]]
     return after if plain else Markup(" ").join([*before, _math(_op("⟹")), after])
 
@@ -113,13 +116,38 @@ def _divides(tree: Syntax) -> bool:
 class _Setter:
     """Typesets the parts of one statement. `small` is for exponents, where fractions are written with a slash."""
 
-    def __init__(self, whole: Syntax) -> None:
+    def __init__(self, whole: Syntax, given: Iterable[str] = ()) -> None:
         heads = [part.children[0].children[0] for part in whole.find_data("definition")]
-        self.own = {*heads, *(part.children[0] for part in whole.find_data("typed") if part.children[1] == "function")}
+        functions = [part.children[0] for part in whole.find_data("typed") if "function" in part.children[1]]
+        self.own = {*heads, *functions, *given}
         """The names that the statement defines, which hide built-in ones."""
+        self.calls = list(whole.find_data("call"))
+        self.vectors: set[str] = set()
+        """The names that may stand for vectors or matrices."""
+        for part in whole.iter_subtrees_topdown():
+            if part.data in ("member", "comprehension"):
+                sets = zip(part.children[-2::-2], part.children[::-2], strict=False)
+                boxes = (name for name, where in sets if where.data in ("power", "superscript"))
+                self.vectors.update(name.children[0] if isinstance(name, Tree) else name for name in boxes)
+            elif part.data == "definition" and self._may_be_vector(part.children[1]):
+                self.vectors.add(part.children[0].children[0])
         used = set(map(spelled, names(whole)))
         self.looks = Counter(map(_look, used))
         self.looks["Γ"] += any(canonical(name) == "gamma" for name in used - self.own - {"Gamma", "Γ"})
+
+    def _may_be_vector(self, tree: Any) -> bool:
+        if not isinstance(tree, Tree) or tree.data == "name":
+            return isinstance(tree, Tree) and tree.children[0] in self.vectors
+        if tree.data == "entry":
+            return tree.children[1].data == "span"
+        if tree.data == "call" and self._built_in(tree) not in (*ENTRYWISE, "transpose"):
+            return tree.children[0] in self.vectors or self._built_in(tree) == "concat"
+        listed = tree.data == "square" or (tree.data == "round" and len(tree.children[0].children) > 1)
+        return listed or any(map(self._may_be_vector, tree.children))
+
+    def _on_numbers(self, function: object) -> bool:
+        arguments = [call.children[1] for call in self.calls if call.children[0] == function]
+        return all(len(args.children) == 1 and not self._may_be_vector(args) for args in arguments)
 
     def items(self, tree: Syntax) -> Markup:
         ends = [*(str(part.children[0]) for part in tree.children[1::2]), ""]
@@ -158,9 +186,9 @@ class _Setter:
     def _is_open(self, tree: Syntax) -> bool:
         """Whether it ends in a sum or the like, which would seem to take in what follows."""
         if tree.data in ("sign", "product"):
-            return self._is_open(tree.children[-1]) and (tree.data == "sign" or spelled(tree.children[-2]) == "*")
+            return self._is_open(tree.children[-1]) and (tree.data == "sign" or spelled(tree.children[-2]) != "/")
         over = tree.data == "call" and tree.children[1].children[0].data == "comprehension"
-        return over and self._built_in(tree) in (*BIG, "integral")
+        return self._built_in(tree) in (("limit", "derivative") if not over else (*BIG, "integral"))
 
     def _closed(self, tree: Syntax, small: bool, needed: object) -> Markup:
         return _fenced("()", self.set(tree, small)) if needed else _row(self.set(tree, small))
@@ -168,7 +196,7 @@ class _Setter:
     def _base(self, tree: Syntax, small: bool) -> Markup:
         """What a power, an index or a factorial applies to."""
         scaled = tree.data == "number" and "e" in str(tree.children[0]).lower()
-        return self._closed(tree, small, scaled or self._is_open(tree) or self._built_in(tree) == "sqrt")
+        return self._closed(tree, small, scaled or self._is_open(tree) or self._built_in(tree) in ("sqrt", "transpose"))
 
     def _bare(self, tree: Syntax, small: bool = False) -> Markup:
         """Without the outer brackets, where the layout groups it anyway."""
@@ -180,6 +208,9 @@ class _Setter:
         kind, parts = tree.data, tree.children
         if kind == "name" and parts[0] in ("R", "Z") and parts[0] not in self.own:
             return _tag("mi", NUMBERS[str(parts[0])])
+        if kind == "power" and parts[1].data == "round" and len(sizes := parts[1].children[0].children) == 2:
+            rows, columns = (self._closed(size, True, size.data in ("sum", "product")) for size in sizes)
+            return _tag("msup", self._region(parts[0]), _row(rows, _op("×"), columns))
         if kind == "power":
             return _tag("msup", self._region(parts[0]), self._bare(parts[1], True))
         return _row(self.set(tree))
@@ -195,18 +226,21 @@ class _Setter:
                 return _row(_tag("mn", digits), scale) if exponent else _tag("mn", digits)
             case "name":
                 return self._name(parts[0])
-            case "typed" if parts[1] == "function":
+            case "typed" if parts[1] == "function" and self._on_numbers(parts[0]):
                 return _row(self._name(parts[0]), _op(":"), _tag("mi", "ℝ"), _op("→"), _tag("mi", "ℝ"))
+            case "typed" if spelled(parts[1]) not in NUMBERS:
+                return self._side(tree)
             case "typed":
                 return _row(self._name(parts[0]), _op("∈"), _tag("mi", NUMBERS[spelled(parts[1])]))
             case "member":
-                implied = parts[0].data == "typed" and parts[1].data == "span"
+                implied = parts[0].data == "typed" and parts[1].data == "span" and parts[0].children[1] != "random"
                 element = self._name(parts[0].children[0]) if implied else self._side(parts[0])
                 return _row(element, _op("∈"), self._region(parts[1]))
             case "chain":
                 return _row(*(self._side(part) if isinstance(part, Tree) else _op(_sign(part)) for part in parts))
             case "span":
-                return _fenced("{}", _row(self.set(parts[0]), _op(","), _op("…"), _op(","), self.set(parts[1])))
+                first, last = ([] if infinity(end) else [self.set(end)] for end in parts)
+                return _fenced("{}", _row(_op(",").join([*first, _op("…"), *last])))
             case "definition":
                 return _row(self.set(parts[0]), _op("≔"), self.set(parts[1]))
             case "conjunction" | "disjunction":
@@ -225,18 +259,24 @@ class _Setter:
             case "superscript":
                 return _tag("msup", self._base(parts[0], small), _tag("mn", str(parts[1]).translate(SUPERSCRIPTS)))
             case "entry":
-                ends = parts[1].children if parts[1].data == "span" else [parts[1]]
-                position = _op("‥").join(self.set(end, True) for end in ends)
+                places = (place.children if place.data == "span" else [place] for place in parts[1:])
+                position = _op(",").join(_op("‥").join(self.set(end, True) for end in ends) for ends in places)
                 return _row(self._base(parts[0], small), _fenced("[]", _row(position)))
             case "factorial":
                 return _row(self._base(parts[0], small), _op("!"))
             case "contents":
                 return _row(_op(",").join(self.set(part, small) for part in parts))
             case "comprehension":
-                return _row(self.set(parts[0]), _op(":"), self._name(parts[1]), _op("∈"), self._region(parts[2]))
+                return _row(self.set(parts[0]), _op(":"), self._clauses(parts[1:]))
+            case "square" if [part.data == "comprehension" for part in parts[0].children] == [False]:
+                return _fenced("[]", _row(self.set(parts[0], small), _op(",")))  # Not the old sign for the floor.
             case "call":
                 return self._call(tree, small)
         return _fenced((BRACKETS | FENCES)[kind], self.set(parts[0], small))
+
+    def _clauses(self, parts: list[Any]) -> Markup:
+        pairs = zip(parts[::2], parts[1::2], strict=True)
+        return _row(_op(",").join(_row(self._name(name), _op("∈"), self._region(where)) for name, where in pairs))
 
     def _side(self, tree: Syntax) -> Markup:
         """One side of a relation, where `n int` cannot be set as n ∈ ℤ."""
@@ -249,6 +289,8 @@ class _Setter:
         for sign, factor in zip(parts[1::2], parts[2::2], strict=True):
             if spelled(sign) == "*":
                 last.append(factor)
+            elif sign == "@":
+                done, last = _row(self._factors(done, last, small, True), _op("•")), [factor]
             elif small:
                 top, bottom = self._factors(done, last, small, True), self._base(factor, small)
                 done, last = _row(top, _tag("mi", "/"), _fenced("()", bottom) if factor.data == "sign" else bottom), []
@@ -274,11 +316,17 @@ class _Setter:
             before = factor
         return _row(*row)
 
-    def _over(self, name: str, body: Syntax, index: object, where: Syntax) -> Markup:
-        """A sum, supremum, integral or quantifier."""
+    def _reached(self, body: Syntax, closed: bool = False) -> Markup:
+        """The term after a sign such as ∑."""
         leading = body.children[0] if body.data == "product" else body
-        term = self._closed(body, False, name in QUANTIFIERS or body.data == "sum" or leading.data == "sign")
-        below = _row(self._name(index), _op("∈"), self._region(where))
+        return self._closed(body, False, closed or body.data == "sum" or leading.data == "sign")
+
+    def _over(self, name: str, body: Syntax, index: object, where: Syntax, *more: Any) -> Markup:
+        """A sum, supremum, integral or quantifier."""
+        if more and name in ("sum", "prod", "integral"):
+            term, below = self._over(name, body, *more), self._clauses([index, where])
+        else:
+            term, below = self._reached(body, name in QUANTIFIERS), self._clauses([index, where, *more])
         if name == "integral":
             d = Markup('<mi mathvariant="normal">d</mi>')
             return _row(_tag("msub", _op("∫"), self._region(where)), term, _THIN, d, self._name(index))
@@ -290,6 +338,28 @@ class _Setter:
             return _row(_tag("munderover", sign, _row(self._name(index), _op("="), low), high), term)
         return _row(_tag("munder", sign, below), term)
 
+    def _general(self, name: str, args: list[Any], small: bool) -> Markup | None:
+        """The built-in functions of general statements that have a sign of their own."""
+        words = [spelled(arg.children[0]) if arg.data == "name" else None for arg in args]
+        match name, len(args):
+            case ("limit", 3 | 4) if words[1] and all(word in SIDES for word in words[3:]):
+                side = Markup().join(_op(SIDES[word or ""]) for word in words[3:])
+                point = self._closed(args[2], True, side and args[2].data not in ("name", "number"))
+                below = _row(self.set(args[1]), _op("→"), _tag("msup", point, side) if side else point)
+                return _row(_tag("munder", Markup('<mo movablelimits="false">lim</mo>'), below), self._reached(args[0]))
+            case "derivative", 2:
+                return _row(_tag("mfrac", _op("∂"), _row(_op("∂"), self.set(args[1]))), self._reached(args[0], True))
+            case "norm", 2:
+                return _tag("msub", _fenced("‖‖", self.set(args[0], small)), self._bare(args[1], True))
+            case (("frobenius" | "opnorm"), 1):
+                return _tag("msub", _fenced("‖‖", self.set(args[0], small)), _tag("mtext", MATRIX_NORMS[name]))
+            case "transpose", 1:
+                return _tag("msup", self._closed(args[0], small, not words[0]), _op("⊤"))
+            case (("expect" | "prob"), 1):
+                sign, pair = ("𝔼", "[]") if name == "expect" else ("ℙ", "()")
+                return _row(_tag("mi", sign), _fenced(pair, self.set(args[0], small)))
+        return None
+
     def _call(self, tree: Syntax, small: bool) -> Markup:
         (token, contents), name = tree.children, self._built_in(tree)
         args = contents.children
@@ -300,8 +370,10 @@ class _Setter:
         if name == "ln" and len(args) == 2:
             head = _tag("msub", _tag("mi", "log"), self._bare(args[1], True))
             return _row(head, _fenced("()", self.set(args[0], small)))
+        if name and (special := self._general(name, args, small)):
+            return special
         inner = self.set(contents, small)
-        if name in FENCES:
+        if name in FENCES and not (name == "abs" and self._may_be_vector(contents)):
             return _fenced(FENCES[name], inner)
         if name in NORMS:
             return _tag("msub", _fenced("‖‖", inner), _tag("mn", NORMS[name]))
