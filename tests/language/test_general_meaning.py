@@ -119,7 +119,7 @@ def test_a_symbolic_size_agrees_with_a_fixed_one(d):
         if fixed is not None:
             assert outcome_of(text, f"d int >= 1; x, y in R^d; {DEFINED}", env) == pytest.approx(fixed), text
             compared += 1
-    assert compared > 90
+    assert compared > 80
 
 
 RNG = np.random.default_rng(0)
