@@ -204,6 +204,7 @@ def test_a_comment_in_a_bound_swallows_nothing():
     bound = Bound("b", "n int >= 1;  # size; or so\ns > 0  # noise", {"bias": "1/n  # small", "noise": "s"})
     assert bound.evaluate({"n": 2, "s": 1}).total == "1.5"
     assert prove(f"{bound.premises} => {bound.total} <= 1").verdict == "refuted"
+    assert prove(f"{bound.premises} => 0*{bound.total} == s").verdict == "refuted"
 
 
 def test_at_leaves_bound_indices_alone():

@@ -20,7 +20,8 @@ class Instance:
 
     @property
     def total(self) -> str:
-        return " + ".join(self.terms.values())
+        """In brackets where it needs them, so that it can stand anywhere in a statement."""
+        return _bracketed(" + ".join(self.terms.values()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +96,7 @@ class Declaration:
     def in_words(self) -> str:
         """A sentence for the report, with its formulas between backticks."""
         parts = [f"`{item}`".replace(" := ", "` is `") for item in self.items]
-        return f"{self.says} is at most `{self.total}`" + (f", where {'; '.join(parts)}." if parts else ".")
+        return f"{self.says} is at most `{' + '.join(self.terms.values())}`" + (f", where {'; '.join(parts)}." if parts else ".")
 
 
 def _uncommented(text: str) -> str:
@@ -131,6 +132,10 @@ def _free_names(tree: Syntax, bound: frozenset[str] = frozenset()) -> Iterator[t
             yield from [] if isinstance(child, str) else _free_names(child, bound)
 
 
+def _bracketed(text: str) -> str:
+    return text if syntax(text, "formula").data in ("name", "number", "call", "round") else f"({text})"
+
+
 def _with(text: str, put: Mapping[str, str]) -> str:
     """The text with expressions in place of its free names."""
     for name, bound in sorted(_free_names(syntax(text, "formula")), key=lambda pair: -pair[0].meta.start_pos):
@@ -141,6 +146,5 @@ def _with(text: str, put: Mapping[str, str]) -> str:
                 raise InputError(
                     f"{text!r:.80} has an index {min(captured)} of its own: use another name in {new!r:.80}"
                 )
-            atomic = tree.data in ("name", "number", "call", "round")
-            text = text[: name.meta.start_pos] + (new if atomic else f"({new})") + text[name.meta.end_pos :]
+            text = text[: name.meta.start_pos] + _bracketed(new) + text[name.meta.end_pos :]
     return text
