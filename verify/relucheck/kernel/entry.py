@@ -99,5 +99,8 @@ RULES: dict[str, Callable[[Statement, Proof], Judgement]] = {
     "unrolled": _by_unrolling,
     "links": _by_links,
     "vacuous": _vacuously,
+    "constant": lambda statement, proof: import_module("relucheck.kernel.rules.constant").check(
+        statement, proof, check
+    ),
     **{name: _in_module(name) for name in ("scalar", "families", "blocks", "branches")},
 }

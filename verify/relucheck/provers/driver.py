@@ -14,6 +14,7 @@ from relucheck.language.arithmetic import RELATIONS
 from relucheck.language.expr import FORMULAS, MEASURES, TRUE, walk
 from relucheck.provers import blocks, families, general, hinges, networks, regions, scalar
 from relucheck.provers.attempts import Found, Search, attempt, evaluated, try_points, within
+from relucheck.provers.general import asymptotics
 from relucheck.provers.hunt import Domain
 from relucheck.provers.measures import Measurer
 from relucheck.provers.scalar.goals import CURVES
@@ -28,6 +29,8 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     """A proof or a witness, if one is found. Raises `budget.Exhausted` if an enclosing limit ends the search."""
     if families.applies(statement):
         return families.search(statement, hints, search)
+    if "dominated" in statement.operations:
+        return asymptotics.search(statement, hints, search)
     if statement.is_general:
         return general.search(statement, hints)
     if found := blocks.search(statement, hints, search):
