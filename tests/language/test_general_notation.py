@@ -1,6 +1,7 @@
 """What the notation of general statements is read as, and what is refused."""
 
 import re
+from pathlib import Path
 
 import pytest
 import sympy
@@ -155,3 +156,16 @@ def test_a_given_symbol_is_a_plain_real_variable(symbol):
     for value in (symbol, [1, symbol], rn.affine([[symbol]], [0])):
         with pytest.raises(InputError, match="plain Symbol"):
             parse("true", {"a": value})
+
+
+def test_only_a_given_pair_may_be_meant_as_an_interval():
+    given = {"N": rn.affine([[1, 2]], [0]), "I": [0, 1]}
+    assert repr(parse("x real => all(w <= x for w in weights(N, 1))", given).conclusion) == "1 <= x and 2 <= x"
+    with pytest.raises(InputError, match="two ways"):
+        parse("J := I => all(s <= t for s in {0} for t in J)", given)
+
+
+def test_the_manual_s_statements_are_read():
+    page = (Path(__file__).parents[2] / "docs/general.md").read_text(encoding="utf-8")
+    lines = "".join(re.findall(r"```text\n(.*?)```", page, re.DOTALL)).splitlines()
+    assert lines and all(parse(line).links for line in lines)

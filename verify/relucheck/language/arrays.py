@@ -33,7 +33,7 @@ def code_of(array: Array) -> Expr:
 
 
 def among(*candidates: Value) -> bool:
-    return any([isinstance(value, Array) for value in candidates])
+    return Array in map(type, candidates)
 
 
 def _only_if(condition: Expr, term: Expr) -> Expr:

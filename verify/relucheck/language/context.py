@@ -1,7 +1,7 @@
 """Where a piece of syntax is read: the names in scope, the indices around it, and what the whole text shares."""
 
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -39,6 +39,7 @@ class Notes:
     varied: list[Varied] = field(default_factory=list)
     constants: set[str] = field(default_factory=set)
     """The variables that are declared with `real` or `int`."""
+    given: Sequence[Value] = ()
     random: bool = False
     """Whether there are random variables."""
     choices: int = 0

@@ -145,7 +145,7 @@ class Elaborator(Context):
 
     def _at(self, value: Value, position: Syntax) -> Value:
         places = [scalar(self(end)) for end in (position.children if position.data == "span" else [position])]
-        if isinstance(value, Array) or any(place.op != "num" for place in places):
+        if isinstance(value, Array) or not places[0].op == places[-1].op == "num":
             if not isinstance(value, tuple | Array):
                 raise Misuse(advice.no_entries(value))
             self.notes.choices += isinstance(value, tuple)
@@ -198,7 +198,9 @@ class Elaborator(Context):
         high = self._end(last, "+")
         for tree, end in ((first, low), (last, high)):
             ops = {part.op for part in walk(end)} if end else set()
-            decimal = any("." in number.children[0] for number in tree.find_data("number")) and not any(names(tree))
+            decimal = any("." in str(number.children[0]) for number in tree.find_data("number")) and not any(
+                names(tree)
+            )
             if decimal or (ops & {"pi", "e"} and ops.isdisjoint({"var", "index", "call", "floor", "ceil"})):
                 raise Misuse("a..b holds the whole numbers from a to b: write [a, b] for an interval")
         return Region(low, high, integer=True)
@@ -244,7 +246,7 @@ class Elaborator(Context):
         return self._joined("or", *parts)
 
     def _joined(self, op: str, first: Syntax, *rest: Syntax) -> Expr:
-        later = self if self.known.guarded else replace(self, known=replace(self.known, guarded=True))
+        later = replace(self, known=self.known.after_condition)
         return make(op, condition(self(first)), *(condition(later(part)) for part in rest))
 
     def _denial(self, part: Syntax) -> Value:

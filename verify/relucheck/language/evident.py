@@ -6,6 +6,7 @@ range, and to see that a recursion ends. "Not evident" is always a safe answer.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from flint import fmpq
 
@@ -73,6 +74,10 @@ class Known:
 
     def under(self, guard: Expr, *integers: Expr) -> "Known":
         return replace(self, integers=self.integers.union(integers), guards=(*self.guards, *conjuncts(guard)))
+
+    @cached_property
+    def after_condition(self) -> "Known":
+        return replace(self, guarded=True)
 
     def is_whole(self, x: Expr) -> bool:
         """Whether it is defined, and an integer."""

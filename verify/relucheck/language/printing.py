@@ -108,7 +108,7 @@ class _Printer:
     def _general(self, expr: Expr) -> list[str | Expr]:
         op, (body, *rest) = expr.op, expr.args
         if op == "entry":
-            return [*([body] if _precedence(body) == _ATOM else ["(", body, ")"]), "[", rest[0], "]"]
+            return [body, "[", rest[0], "]"] if _precedence(body) == _ATOM else ["(", body, ")[", rest[0], "]"]
         if op in ("provided", "where"):
             return ["(", body, f" {op} ", rest[0], ")"]
         head = f"{unhidden(_NAMES.get(op, op), self.taken)}("

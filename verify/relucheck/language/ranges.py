@@ -76,6 +76,13 @@ def _counted(region: Region) -> bool:
     return region.integer and not (region.dimension or region.sizes)
 
 
+def _region(context: Context, op: str, where: Syntax) -> Region:
+    """A range. Where an interval would make sense, a given list of two numbers may be meant as one."""
+    region = context.region(where)
+    given = op in ("all", "any", "max", "min") and any(region.members is value for value in context.notes.given)
+    return region.as_set() if given or op in MEASURES else region
+
+
 def _members(region: Region) -> Iterable[Value] | None:
     if (span := _fixed(region)) is None:
         return region.members
@@ -99,16 +106,15 @@ def bind(context: Context, name: object, region: Region) -> Binding:
     return Binding(context.within(name, value, len(indices), known), indices, guard, region)
 
 
-def written_out(context: Context, body: Syntax, clauses: Clauses, as_sets: bool = False) -> list[Value] | None:
+def written_out(context: Context, body: Syntax, clauses: Clauses, op: str = "list") -> list[Value] | None:
     """The values of a comprehension, or None if one of its ranges is not fixed and finite."""
     (name, where), *rest = clauses
-    region = context.region(where)
-    if (members := _members(region.as_set() if as_sets else region)) is None:
+    if (members := _members(_region(context, op, where))) is None:
         return None
     found: list[Value] = []
     for member in paced(members):
         inner = context.within(name, member)
-        if (more := written_out(inner, body, rest, as_sets) if rest else [inner(body)]) is None:
+        if (more := written_out(inner, body, rest, op) if rest else [inner(body)]) is None:
             return None
         found += more
     return found
@@ -131,11 +137,11 @@ def over(context: Context, op: str, body: Syntax, clauses: Clauses) -> Value:
         return _total(context, op, body, clauses)
     if op in ("integral", "lipschitz"):
         return _integral(context, op, body, clauses)
-    if (terms := written_out(context, body, clauses, as_sets=op != "mean")) is not None:
+    if (terms := written_out(context, body, clauses, op)) is not None:
         return arrays.builtin(context.known, {"sup": "max", "inf": "min"}.get(op, op), terms)
     bindings = []
     for name, where in clauses:
-        bindings.append(bind(context, name, context.region(where).as_set()))
+        bindings.append(bind(context, name, _region(context, op, where)))
         context = bindings[-1].inner
     if op == "mean":
         return _mean(_term(context(body), op), bindings)
@@ -154,7 +160,7 @@ def _quantifier(context: Context, op: str, body: Syntax, clauses: Clauses) -> Ex
     def inside(inner: Context) -> Expr:
         return _quantifier(inner, op, body, rest) if rest else condition(inner(body))
 
-    if (members := _members(region := context.region(where).as_set())) is not None:
+    if (members := _members(region := _region(context, op, where))) is not None:
         return make("and" if op == "all" else "or", *(inside(context.within(name, one)) for one in paced(members)))
     binding = bind(context, name, region)
     formula, guard, spans = inside(binding.inner), binding.guard, binding.spans
@@ -211,7 +217,7 @@ def _measure(op: str, term: Expr, binding: Binding) -> Expr | None:
 
 def _integral(context: Context, op: str, body: Syntax, clauses: Clauses) -> Expr:
     (name, where), *rest = clauses
-    region = context.region(where).as_set()
+    region = _region(context, op, where)
     if op == "lipschitz" and (rest or not _closed_box(region)):
         raise Misuse("lipschitz needs one closed box, such as [0, 1]^2")
     if region.integer or region.sizes or region.members is not None:

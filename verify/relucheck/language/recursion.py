@@ -65,7 +65,8 @@ def _literal(tree: Syntax) -> int | None:
     if tree.data == "sign":
         size = _literal(tree.children[1])
         return size and (size if tree.children[0] == "+" else -size)
-    return int(tree.children[0]) if tree.data == "number" and str(tree.children[0])[:19].isdigit() else None
+    digits = str(tree.children[0]) if tree.data == "number" else ""
+    return int(digits) if digits.isdigit() and len(digits) < 19 else None
 
 
 def _stepped(tree: Syntax) -> tuple[object, int]:

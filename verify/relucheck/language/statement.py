@@ -92,7 +92,7 @@ class Statement:
         check_unequal(text, {name for name, kind in self.variables.items() if kind == "real"}.union(self.vectors))
         known, tree = Known(self.variables, self.sizes, self.hypotheses), syntax(text, "formula")
         notes = Notes(dict(self.signatures), definitions=[*self.definitions], constants={*self.variables})
-        notes.random = "random" in self.variables.values()
+        notes.given, notes.random = [*self.given.values()], "random" in self.variables.values()
         elaborator = Elaborator(text, self.scope, [0], known=known, notes=notes)
         value = elaborator(tree)
         try:
@@ -138,7 +138,7 @@ class _Reader:
         self.sizes: dict[str, tuple[Expr, ...]] = {}
         self.hypotheses: list[Expr] = []
         self.known = Known(self.variables, self.sizes, self.hypotheses)
-        self.notes = Notes(dict.fromkeys(entrywise, arbitrary.ONE_NUMBER))
+        self.notes = Notes(dict.fromkeys(entrywise, arbitrary.ONE_NUMBER), given=[*given.values()])
         self.strict = Elaborator(text, self.scope, [0], known=self.known, notes=self.notes)
         for symbol in dict.fromkeys(_symbols(given.values())):
             if symbol in given or not is_free(symbol):

@@ -118,13 +118,13 @@ class _Setter:
 
     def __init__(self, whole: Syntax, given: Iterable[str] = ()) -> None:
         heads = [part.children[0].children[0] for part in whole.find_data("definition")]
-        functions = [part.children[0] for part in whole.find_data("typed") if "function" in part.children[1]]
+        functions = [part.children[0] for part in whole.find_data("typed") if "function" in str(part.children[1])]
         self.own = {*heads, *functions, *given}
         """The names that the statement defines, which hide built-in ones."""
         self.calls = list(whole.find_data("call"))
-        self.vectors: set[str] = set()
+        self.vectors: set[Any] = set()
         """The names that may stand for vectors or matrices."""
-        for part in whole.iter_subtrees_topdown():
+        for part in sorted(whole.iter_subtrees(), key=lambda part: part.meta.start_pos):
             if part.data in ("member", "comprehension"):
                 sets = zip(part.children[-2::-2], part.children[::-2], strict=False)
                 boxes = (name for name, where in sets if where.data in ("power", "superscript"))
