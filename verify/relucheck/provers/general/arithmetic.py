@@ -1,18 +1,19 @@
 """Handing a goal to the scalar prover, with a variable in place of each term that it does not know."""
 
+from collections.abc import Sequence
+
 from relucheck.base import budget
-from relucheck.kernel.rules.scalar.context import LITERALS, Context, Sequent
+from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.language import Expr
 from relucheck.language.expr import BINDERS, make, num, rebuild, var, variables
 from relucheck.provers.general.goals import is_general
+from relucheck.provers.general.linear import settled
+from relucheck.provers.general.rows import is_plain
 from relucheck.provers.scalar.proof_search import ProofSearch
-from relucheck.provers.scalar.sketches import EVIDENT, Sketch, step
+from relucheck.provers.scalar.sketches import Sketch, step
 from relucheck.provers.scalar.tactics import TACTICS
 
-
-def is_plain(formula: Expr) -> bool:
-    """Whether it is made of comparisons."""
-    return formula.op not in LITERALS and (formula.op not in ("and", "or") or all(map(is_plain, formula.args)))
+__all__ = ["Abstraction", "Reduced", "by_arithmetic", "is_plain"]
 
 
 class Abstraction:
@@ -31,23 +32,46 @@ class Abstraction:
         return self.names.setdefault(expr, var(f"#t{len(self.names)}"))
 
 
+class Reduced:
+    """That a goal follows from some formulas, as a scalar statement."""
+
+    def __init__(self, sequent: Sequent, formulas: Sequence[Expr]) -> None:
+        context, abstraction = sequent.context, Abstraction(sequent.context)
+        self.goal, self.hypotheses = abstraction.of(sequent.goal), list(map(abstraction.of, formulas))
+        for term, x in abstraction.names.items():
+            p = context.poly(term)
+            self.hypotheses += [make("lt" if context.positive(p) else "le", num(0), x)] * context.at_least_zero(p)
+        self.integers = sorted(context.integers.intersection(variables(self.goal, *self.hypotheses)))
+        self.names, self.values = [x.value for x in abstraction.names.values()], list(abstraction.names)
+
+    def applied(self, sequent: Sequent) -> Sketch | None:
+        """Its first premise is the scalar statement."""
+        return step(sequent, "instance", self.integers, self.hypotheses, self.goal, self.names, self.values)
+
+
+class Scalars:
+    """The searches for scalar statements. One that is asked for again goes on where it stopped."""
+
+    def __init__(self) -> None:
+        self.searches: dict[Sequent, tuple[ProofSearch, float]] = {}
+
+    def prove(self, sequent: Sequent, work: float) -> Sketch | None:
+        if sequent not in self.searches:
+            search = ProofSearch(sequent, TACTICS)
+            search.root.dead = not search.root.proof and any(search.root.goal.points.fails(sequent.goal))
+            self.searches[sequent] = search, 0
+        search, spent = self.searches[sequent]
+        if spent < work and not search.exhausted:
+            with budget.limit(work=2 * (work - spent) + 100_000):
+                search.grow(work - spent)
+            self.searches[sequent] = search, work
+        return search.root.proof
+
+
 def by_arithmetic(sequent: Sequent, work: float) -> Sketch | None:
-    context, abstraction = sequent.context, Abstraction(sequent.context)
+    """A proof by the scalar prover, from all the hypotheses that are made of comparisons."""
     if not is_plain(sequent.goal):
         return None
-    goal = abstraction.of(sequent.goal)
-    hypotheses = [abstraction.of(h) for h in context.hypotheses if is_plain(h)]
-    for term, x in abstraction.names.items():
-        p = context.poly(term)
-        hypotheses += [make("lt" if context.positive(p) else "le", num(0), x)] * context.at_least_zero(p)
-    integers = sorted(context.integers.intersection(variables(goal, *hypotheses)))
-    names, values = [x.value for x in abstraction.names.values()], list(abstraction.names)
-    sketch = step(sequent, "instance", integers, hypotheses, goal, names, values)
-    if not sketch or not all(isinstance(p, Sequent) and p.context.evident(p.goal) for p in sketch.premises[1:]):
-        return None
-    with budget.limit(work=2 * work):
-        own = sketch.premises[0]
-        assert isinstance(own, Sequent)
-        proof = ProofSearch(own, TACTICS).grow(work)
-        return proof and Sketch(sketch.name, sketch.args, [proof, *[EVIDENT] * (len(sketch.premises) - 1)])
-    return None
+    sketch = Reduced(sequent, list(filter(is_plain, sequent.context.hypotheses))).applied(sequent)
+    sketch = settled(sketch and sketch.then(0, lambda own: Scalars().prove(own, work)))
+    return None if not sketch or any(sketch.leaves()) else sketch

@@ -26,6 +26,12 @@ class Fact(NamedTuple):
     sketch: Sketch | Sequent
     depth: int = 0
     """How deep the search may go for those goals."""
+    later: Callable[[], Sketch | None] | None = None
+    """Builds a sketch to use instead, once the fact is known to be needed."""
+
+
+def _sketch_of(fact: Fact) -> Sketch | Sequent:
+    return (fact.later and fact.later()) or fact.sketch
 
 
 class Move(NamedTuple):
@@ -115,7 +121,7 @@ class Goal:
     def established(self, facts: Iterable[Fact | None]) -> Iterator[Fact]:
         """Those facts whose open goals can be proved."""
         for fact in facts:
-            if fact and (proof := self.closed(fact.sketch, min(fact.depth, self.depth))):
+            if fact and (proof := self.closed(_sketch_of(fact), min(fact.depth, self.depth))):
                 yield Fact(fact.formula, proof)
 
     def using(self, facts: Sequence[Fact | None]) -> Sketch | None:
@@ -123,7 +129,7 @@ class Goal:
         known = [fact for fact in facts if fact]
         sketch = self.step("know", [fact.formula for fact in known]) if len(known) == len(facts) else None
         if sketch:
-            sketch.premises[:-1] = [fact.sketch for fact in known]
+            sketch.premises[:-1] = [_sketch_of(fact) for fact in known]
         return sketch
 
 

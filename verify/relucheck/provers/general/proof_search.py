@@ -1,53 +1,85 @@
-"""The search for a proof of a general goal: depth first, and ever deeper."""
+"""The search for a proof of a general goal: depth first, in rounds that go ever deeper and give each goal more work.
+
+It may be stopped anywhere by a limit. Its answers are remembered, so the next call soon gets back to that place.
+"""
 
 from contextlib import suppress
 
+from relucheck.base import budget
 from relucheck.kernel import Refusal
 from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language.arithmetic import TooLarge
-from relucheck.provers.general.arithmetic import by_arithmetic, is_plain
-from relucheck.provers.general.goals import Goal, closed_terms
+from relucheck.provers.general.goals import Goal, Move
+from relucheck.provers.general.leaves import Leaves
 from relucheck.provers.general.tactics import SOURCES, TACTICS
 from relucheck.provers.scalar.sketches import EVIDENT, Sketch
 
-WORK = (30_000, 200_000, 600_000, 2_000_000)
-"""For the scalar prover, by depth."""
+ROUNDS = 7
+MOVE_WORK = 400_000
+"""For a costly move in round 0. It doubles with each round."""
+MAX_NESTING = 40
 
 
 class GeneralSearch:
     def __init__(self) -> None:
+        self.round, self.leaves = 0, Leaves(SOURCES)
         self.proofs: dict[Sequent, Sketch] = {}
-        self.tried: dict[Sequent, int] = {}
-        """The greatest depth at which each goal was taken up."""
+        self.failed: dict[Sequent, tuple[int, int]] = {}
+        """The last round in which each goal was taken up, and the greatest depth in that round."""
+        self.forced: dict[Sequent, Sketch] = {}
+        self.path: dict[Sequent, None] = {}
+
+    @property
+    def exhausted(self) -> bool:
+        return self.round >= ROUNDS
+
+    def advance(self, root: Sequent, work: float) -> Sketch | None:
+        with budget.limit(work=work):
+            while not (self.exhausted or self.prove(root, self.round)):
+                self.round += 1
+        return self.proofs.get(root)
+
+    def open_goal(self, root: Sequent) -> Sequent:
+        """Where the moves that lose nothing lead, and the search got no further."""
+        passed = set[Sequent]()
+        while root in self.forced and root not in passed:
+            passed.add(root)
+            root = next((leaf for leaf in self.forced[root].leaves() if leaf not in self.proofs), root)
+        return root
 
     def prove(self, sequent: Sequent, depth: int) -> Sketch | None:
-        if sequent not in self.proofs and depth > self.tried.get(sequent, -1):
-            self.tried[sequent] = depth
-            with suppress(Refusal, TooLarge):
-                if proof := self._search(Goal(sequent, depth, self.prove)):
-                    self.proofs[sequent] = proof
+        if sequent in self.proofs or sequent in self.path or len(self.path) > MAX_NESTING:
+            return self.proofs.get(sequent)
+        if (self.round, depth) > self.failed.get(sequent, (-1, 0)):
+            self.path[sequent] = None
+            try:
+                with suppress(Refusal, TooLarge):
+                    if proof := self._search(Goal(sequent, depth, self.prove)):
+                        self.proofs[sequent] = proof
+                self.failed[sequent] = self.round, depth
+            finally:
+                del self.path[sequent]
         return self.proofs.get(sequent)
 
     def _search(self, goal: Goal) -> Sketch | None:
+        budget.spend(30)
         if goal.context.evident(goal.formula):
             return EVIDENT
-        costly = []
-        for move in (move for tactic in TACTICS for move in tactic(goal) if move.sketch and move.cost <= goal.depth):
-            if move.cost:
-                costly.append(move)
-            elif (proof := goal.closed(move.sketch, goal.depth)) or move.forced:
-                return proof
-        if proof := self._by_facts(goal):
+        budget.spend(500)
+        costly = list[Move]()
+        for tactic in TACTICS:
+            with suppress(Refusal, TooLarge):
+                for move in tactic(goal):
+                    if move.sketch and move.cost:
+                        costly += [move] * (move.cost <= goal.depth)
+                    elif move.sketch:
+                        self.forced |= {goal.sequent: move.sketch} if move.forced else {}
+                        if (proof := goal.closed(move.sketch, goal.depth)) or move.forced:
+                            return proof
+        if proof := self.leaves.prove(goal, (self.round + goal.depth + 1) // 2):
             return proof
-        proofs = (goal.closed(move.sketch, goal.depth - move.cost) for move in costly)
-        return next(filter(None, proofs), None)
-
-    def _by_facts(self, goal: Goal) -> Sketch | None:
-        terms = closed_terms(goal.formula, *filter(is_plain, goal.context.hypotheses))
-        found = (fact for source in SOURCES for fact in source(goal, terms))
-        new = (fact for fact in found if fact and fact.formula not in goal.context.hypotheses)
-        sketch = goal.using(list({fact.formula: fact for fact in goal.established(new)}.values()))
-        last = sketch and sketch.premises[-1]
-        assert sketch and isinstance(last, Sequent)
-        proof = EVIDENT if last.context.evident(last.goal) else by_arithmetic(last, WORK[min(goal.depth, 3)])
-        return proof and Sketch(sketch.name, sketch.args, [*sketch.premises[:-1], proof])
+        for move in sorted(costly, key=lambda move: move.cost):
+            with budget.limit(work=MOVE_WORK * 2**self.round):
+                if proof := goal.closed(move.sketch, goal.depth - move.cost):
+                    return proof
+        return None

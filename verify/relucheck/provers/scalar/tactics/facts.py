@@ -285,12 +285,15 @@ def _polynomials(goal: Goal, facts: list[Fact]) -> list[Poly]:
     return polys + [p for a in deep_atoms(*polys) if a.op == "base" or defining(a) for p in a.args]
 
 
-def tractable(goal: Goal, facts: list[Fact], rlimit: int) -> bool:
+def is_tractable(polys: list[Poly], rlimit: int) -> bool:
     """Z3 is slow to give up on long numbers, and on a high degree in many unknowns, so it is not asked about those."""
-    polys = _polynomials(goal, facts)
     unknowns, degree = len({atom for p in polys for atom in p.atoms}), _degree(polys)
     short = all(c.height_bits() < 300 for p in polys for _, c in p)
     return degree <= 1 or (short and (unknowns - 1) * math.log2(degree) <= 12 + 2 * math.log2(rlimit / 20_000))
+
+
+def tractable(goal: Goal, facts: list[Fact], rlimit: int) -> bool:
+    return is_tractable(_polynomials(goal, facts), rlimit)
 
 
 def _ask(goal: Goal, facts: list[Fact], rlimit: int) -> Iterator[Move]:

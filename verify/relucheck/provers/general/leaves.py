@@ -1,0 +1,229 @@
+"""Proving a goal from facts about its terms. A fact is proved only once it is known to be of use."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from relucheck.base import budget
+from relucheck.kernel import Refusal
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar.context import Sequent
+from relucheck.kernel.rules.scalar.smt import Obligation
+from relucheck.language import Expr
+from relucheck.language.arithmetic import TooLarge
+from relucheck.language.domains import domain
+from relucheck.language.expr import BINDERS, FALSE, TRUE, conjuncts
+from relucheck.provers.general import rows as row_sets
+from relucheck.provers.general.arithmetic import Reduced, Scalars
+from relucheck.provers.general.goals import Fact, Goal, Source, closed_terms, is_general
+from relucheck.provers.general.linear import by_rows, by_z3, clashing, origins, settled
+from relucheck.provers.general.rows import Row, is_plain
+from relucheck.provers.scalar.sketches import EVIDENT, Sketch
+from relucheck.provers.scalar.solving import deep_atoms
+from relucheck.provers.scalar.tactics.facts import is_tractable
+
+SCALAR_WORK = (40_000, 150_000, 500_000, 1_500_000, 5_000_000)
+PRODUCTS = (100, 200, 400)
+RLIMITS = (10_000, 30_000, 100_000, 400_000)
+"""These three are by effort."""
+MAX_FACTS, MAX_FORMULAS, MAX_RETRIES = 160, 28, 8
+_ALGEBRAIC = {"var", "base", "divisor", "abs", "max", "min", "ind"}
+_OPAQUE = {*BINDERS, "call", "entry"}
+
+
+def _by_effort(table: Sequence[int], effort: int) -> int:
+    return table[min(effort, len(table) - 1)]
+
+
+class Leaves:
+    """What the leaves of one search share."""
+
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self.sources, self.scalars = sources, Scalars()
+        self.answers: dict[str, list[int] | None] = {}
+        self.verdicts: dict[tuple[Sequent, tuple[Expr, ...], int], str] = {}
+
+    def prove(self, goal: Goal, effort: int) -> Sketch | None:
+        return _Leaf(self, goal, effort).proof()
+
+
+class _Leaf:
+    def __init__(self, shared: Leaves, goal: Goal, effort: int) -> None:
+        self.shared, self.goal, self.context, self.effort = shared, goal, goal.context, effort
+        self.target = goal.formula if is_plain(goal.formula) else FALSE
+        """What arithmetic is to show."""
+        self.negation = plain(self.target, False)
+        self.hypotheses = [h for h in (*self.context.facts, *self.context.choices) if is_plain(h)]
+        self.facts: dict[Expr, list[Fact]] = {}
+        """For each formula that is no conjunction, the facts that have it as a part."""
+        self.offered, self.proofs = set[tuple[Source, Expr]](), dict[Expr, Fact | None]()
+        self.rows: dict[Expr, list[Row]] = {}
+        self.terms = dict.fromkeys(self._terms([goal.formula, *self.hypotheses]))
+
+    def proof(self) -> Sketch | None:
+        if self.target is not FALSE and (proof := self._linearly(0)):
+            return proof
+        for turn in range(2 + (self.effort > 1)):
+            before = len(self.terms)
+            if self._gather() or not turn:
+                if proof := self._as_stated() or self._linearly(0) or self._linearly(_by_effort(PRODUCTS, self.effort)):
+                    return proof
+                if not turn and (proof := self._within_domains()):
+                    return proof
+            if len(self.terms) == before:
+                break
+        return self._nonlinearly() if self.target is self.goal.formula else None
+
+    def _terms(self, formulas: Sequence[Expr]) -> Iterator[Expr]:
+        """As they are written, and the calls and entries that only the normal form has."""
+        yield from closed_terms(*formulas)
+        polys = [p for formula in filter(is_plain, formulas) for row in self._rows(formula) for p, _ in row.literals]
+        yield from closed_terms(*(atom.expr for atom in deep_atoms(*polys) if atom.expr.op in ("call", "entry")))
+
+    def _rows(self, formula: Expr) -> list[Row]:
+        if formula not in self.rows:
+            self.rows[formula] = []
+            with suppress(Refusal, TooLarge):
+                self.rows[formula] = row_sets.rows_of(self.context, formula)
+        return self.rows[formula]
+
+    def _gather(self) -> bool:
+        """Ask each source about the terms so far. The answer is whether there is a new fact."""
+        terms, before, new = list(self.terms), len(self.facts), list[Expr]()
+        for source in self.shared.sources:
+            with suppress(Refusal, TooLarge):
+                for fact in filter(None, source(self.goal, terms)):
+                    budget.spend(100)
+                    if (source, fact.formula) in self.offered:
+                        continue
+                    self.offered.add((source, fact.formula))
+                    for part in conjuncts(fact.formula):
+                        if part is not TRUE and part not in self.context.hypotheses and len(self.facts) < MAX_FACTS:
+                            self.facts.setdefault(part, []).append(fact)
+                            new.append(part)
+        self.terms |= dict.fromkeys(self._terms(list(filter(is_plain, dict.fromkeys(new)))))
+        return len(self.facts) > before
+
+    def _established(self, part: Expr) -> Fact | None:
+        """A proved fact that has this part. Without one, the part is forgotten."""
+        if part not in self.proofs:
+            self.proofs[part] = next(self.goal.established(self.facts[part][:4]), None)
+        return self.proofs[part]
+
+    def _usable(self) -> list[Expr]:
+        return [part for part in self.facts if is_plain(part) and self.proofs.get(part, True)]
+
+    def _knowing(self, formulas: Iterable[Expr]) -> tuple[Sketch | None, Sequent] | None:
+        """The facts that give these formulas, and the goal with them. None if one of them cannot be proved."""
+        parts = [part for part in formulas if part in self.facts]
+        if not all(map(self._established, parts)):
+            return None
+        facts = list({fact.formula: fact for fact in map(self._established, parts) if fact}.values())
+        sketch = self.goal.using(facts) if facts else None
+        last = sketch.premises[-1] if sketch else self.goal.sequent
+        assert isinstance(last, Sequent)
+        return sketch, last
+
+    @staticmethod
+    def _joined(sketch: Sketch | None, proof: Sketch | None) -> Sketch | None:
+        return proof and sketch and Sketch(sketch.name, sketch.args, [*sketch.premises[:-1], proof]) or proof
+
+    def _as_stated(self) -> Sketch | None:
+        """A goal that is not arithmetic may be one of the facts."""
+        if self.target is self.goal.formula:
+            return None
+        wanted = self.goal.formula.args if self.goal.formula.op == "or" else [self.goal.formula]
+        alike = [(part, one) for part in self.facts for one in wanted if part.op == one.op and not is_plain(one)]
+        for part, one in sorted(alike, key=lambda pair: pair[0] is not pair[1]):
+            same = part is one or self.context.canonical(part) is self.context.canonical(one)
+            if same and (known := self._knowing([part])) and known[1].context.evident(known[1].goal):
+                return self._joined(known[0], EVIDENT)
+        return None
+
+    def _all_rows(self, formulas: Iterable[Expr]) -> list[Row]:
+        stated = (row for formula in (self.negation, *self.hypotheses, *formulas) for row in self._rows(formula))
+        return row_sets.with_meanings(self.context, stated)
+
+    def _linearly(self, most: int) -> Sketch | None:
+        """With at most so many products."""
+        seeds = self._rows(self.negation)
+        for _ in range(MAX_RETRIES):
+            rows = self._all_rows(self._usable())
+            products = row_sets.products(self.context, rows, seeds, most) if most else []
+            rows = row_sets.pruned(self.context, [*rows, *products])
+            used = origins(rows)
+            if (most and not any(row.factors for row in rows)) or (self.negation not in used and not self.facts):
+                return None
+            core = clashing(self.context, rows, self.shared.answers) if rows else None
+            if core is None:
+                return None
+            if known := self._knowing(origins(core)):
+                sketch, last = known
+                proof = EVIDENT if last.context.evident(last.goal) else self._by_rows(last, core)
+                return self._joined(sketch, proof or (self.goal.prove(last, 0) if sketch else None))
+        return None
+
+    def _by_rows(self, last: Sequent, core: Sequence[Row]) -> Sketch | None:
+        if self.target is last.goal:
+            return by_rows(last, core, self.negation)
+        absurd = Goal(last, 0, self.goal.prove)
+        proof = by_rows(Sequent(last.context, FALSE), core, self.negation)
+        return proof and settled(absurd.using([Fact(FALSE, proof)]))
+
+    def _within_domains(self) -> Sketch | None:
+        """Roots, quotients and logarithms get their normal forms once they are known to be defined."""
+        rows = row_sets.relevant(self.context, self._all_rows(self._usable()), self._rows(self.negation))
+        atoms = deep_atoms(*(p for row in (*self._rows(self.negation), *rows) for p, _ in row.literals))
+        partial = (atom.expr for atom in atoms if atom.op == "opaque" and atom.expr.op in ("sqrt", "div", "ln", "pow"))
+        needed = [plain(domain(term)) for term in partial]
+        needed = [c for c in dict.fromkeys(needed) if c.op != "or" and not self.context.evident(c)][:8]
+        facts = [self._established(c) if c in self.facts else None for c in needed if c is not self.goal.formula]
+        facts += self.goal.established(self.goal.claim(c) for c in needed if not self.proofs.get(c))
+        known = [fact for fact in facts if fact]
+        return self.goal.closed(self.goal.using(known), 0) if known else None
+
+    def _near(self) -> list[Expr]:
+        """The hypotheses and proved facts that could matter, the nearest first."""
+        while True:
+            rows = row_sets.relevant(self.context, self._all_rows(self._usable()), self._rows(self.negation))
+            near = [formula for formula in origins(rows) if formula is not self.negation]
+            facts = [formula for formula in near if formula in self.facts and not self.context.evident(formula)]
+            facts = facts[:MAX_FORMULAS]
+            if all([self._established(formula) for formula in facts]):
+                return [formula for formula in near if formula in facts or formula in self.hypotheses]
+
+    def _verdict(self, formulas: Sequence[Expr], rlimit: int) -> str:
+        key = Sequent(self.context, self.negation), tuple(formulas), rlimit
+        if key not in self.shared.verdicts:
+            self.shared.verdicts[key] = "unknown"
+            with suppress(Refusal):
+                self.shared.verdicts[key] = Obligation(self.context, [*formulas, self.negation], "real").ask(rlimit)[0]
+        return self.shared.verdicts[key]
+
+    def _nonlinearly(self) -> Sketch | None:
+        formulas, rlimit = self._near(), _by_effort(RLIMITS, self.effort)
+        polys = [p for f in (self.negation, *formulas) for row in self._rows(f) for p, _ in row.literals]
+        atoms = deep_atoms(*polys)
+        polys += [p for atom in atoms if atom.op in _ALGEBRAIC for p in atom.args]
+        verdict = self._verdict(formulas, rlimit) if is_tractable(polys, rlimit) else "unknown"
+        if verdict == "unsat":
+            for formula in [formula for formula in reversed(formulas) if formula in self.facts][:10]:
+                fewer = [other for other in formulas if other is not formula]
+                formulas = fewer if self._verdict(fewer, rlimit) == "unsat" else formulas
+            if known := self._knowing(formulas):
+                if proof := self.goal.closed(by_z3(known[1], formulas, "real", 2 * rlimit), 0):
+                    return self._joined(known[0], proof)
+        seen = {atom for p in polys for atom in p.atoms}
+        beyond = (a.op not in _ALGEBRAIC and not (a.expr.op in _OPAQUE and is_general(a.expr)) for a in seen)
+        if verdict == "sat" and not any(beyond) and not self.context.integers.intersection(self._own_variables()):
+            return None
+        reduced = Reduced(Sequent(self.context, self.target), formulas)
+        own = Sequent(self.context.other(reduced.integers, reduced.hypotheses), plain(reduced.goal))
+        proof = self.shared.scalars.prove(own, _by_effort(SCALAR_WORK, self.effort))
+        if not proof or not (known := self._knowing(formulas)):
+            return None
+        sketch = reduced.applied(known[1])
+        return self._joined(known[0], self.goal.closed(sketch and sketch.then(0, lambda _: proof), 0))
+
+    def _own_variables(self) -> list[str]:
+        polys = [p for row in self._rows(self.negation) for p, _ in row.literals]
+        return [atom.expr.value for p in polys for atom in p.atoms if atom.op == "var"]

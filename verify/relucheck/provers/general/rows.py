@@ -1,0 +1,259 @@
+"""Formulas as clauses of inequalities between polynomials, and the products of these that bear on a goal."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from flint import arb, fmpq
+
+from relucheck.base import budget
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar.context import LITERALS, SIGNS, Context
+from relucheck.kernel.rules.scalar.knowledge import defining
+from relucheck.kernel.rules.scalar.polynomials import Atom, Monomial, Poly
+from relucheck.kernel.rules.scalar.signs import NEGATIVE, POSITIVE
+from relucheck.language import Expr
+from relucheck.language.arithmetic import ONE
+from relucheck.provers.scalar.sample_values import rational
+from relucheck.provers.scalar.solving import deep_atoms
+
+MAX_CLAUSES = 32
+MAX_PRODUCT = 24
+"""The terms of a product of two rows."""
+
+
+class Literal(NamedTuple):
+    """The polynomial is at least 0, or above 0."""
+
+    poly: Poly
+    strict: bool = False
+
+
+Clause = tuple[Literal, ...]
+Need = tuple[Monomial, bool]
+"""A monomial, and whether its coefficient is positive."""
+
+
+class Row(NamedTuple):
+    """One of the literals holds."""
+
+    literals: Clause
+    origin: Expr | None
+    """The formula that says so. Without one, the row follows from the meaning of an atom."""
+    equation: bool = False
+    """Whether its only polynomial is even 0."""
+    factors: tuple["Row", "Row"] | None = None
+    """If it is a product: some literals of the first row are multiplied by the only one of the second."""
+
+    def needs(self) -> list[Need]:
+        return [(m, c > 0) for p, _ in self.literals for m, c in p if m]
+
+
+def is_plain(formula: Expr) -> bool:
+    """Whether it is made of comparisons."""
+    return formula.op not in LITERALS and (formula.op not in ("and", "or") or all(map(is_plain, formula.args)))
+
+
+def _single(atom: Atom) -> Poly:
+    return Poly({((atom, 1),): ONE})
+
+
+def _clauses(context: Context, formula: Expr) -> list[Clause]:
+    """Clauses that follow from a formula made of comparisons."""
+    if formula.op in ("and", "true"):
+        return [clause for part in formula.args for clause in _clauses(context, part)]
+    if formula.op not in SIGNS:
+        found: list[Clause] = [()]
+        for part in formula.args:
+            found = [a + b for a, b in product(found, _clauses(context, part))][:MAX_CLAUSES]
+        return found
+    gap = context.gap(formula)
+    if gap.constant is not None:
+        return [] if context.truth(formula) else [()]
+
+    def above(p: Poly) -> Literal:
+        whole = all(len(m) < 2 and (not m or m[0][1] == 1) for m, _ in p) and context.integer(p)
+        return Literal(p - 1) if whole else Literal(p, True)
+
+    if formula.op in ("lt", "ne"):
+        return [(above(gap), above(-gap))] if formula.op == "ne" else [(above(gap),)]
+    return [(Literal(p),) for p in ([gap, -gap] if formula.op == "eq" else [gap])]
+
+
+def rows_of(context: Context, formula: Expr) -> list[Row]:
+    if formula.op == "and":
+        return [row._replace(origin=formula) for part in formula.args for row in rows_of(context, part)]
+    return [Row(clause, formula, formula.op == "eq") for clause in _clauses(context, formula)]
+
+
+def _meaning(context: Context, atom: Atom) -> Iterator[Row]:
+    """What ties an atom to its arguments, and the numbers that bound it."""
+    x, gaps = _single(atom), defining(atom)
+    yield from (Row((Literal(gap, signs == POSITIVE),), None) for gap, signs in gaps)
+    if atom.op in ("max", "min", "abs"):
+        yield Row(tuple(Literal(-gap) for gap, _ in gaps), None)
+    elif atom.op == "ind" and is_plain(condition := plain(atom.expr.args[0])):
+        for truth, value in ((False, x - 1), (True, -x)):
+            yield from (Row((*clause, Literal(value)), None) for clause in _clauses(context, plain(condition, truth)))
+    if atom.op not in ("var", "base", "divisor", "opaque", "sum", "abs", "max", "min"):
+        for end, side in zip(context.monomial(((atom, 1),))[0], (1, -1), strict=True):
+            value = rational(arb(end) * side)
+            if value and abs(value) < 2**20 and (bound := fmpq((value * 4096).floor(), 4096)):
+                yield Row((Literal(x * side - bound),), None)
+
+
+def with_meanings(context: Context, rows: Iterable[Row]) -> list[Row]:
+    """The rows, each once, and those for all the atoms in them."""
+    found, seen = dict[Clause, Row](), set[Atom]()
+    for row in (pending := list(rows)):
+        if found.setdefault(row.literals, row) is row:
+            budget.spend(10)
+            for atom in [atom for p, _ in row.literals for atom in p.atoms if atom not in seen]:
+                seen.add(atom)
+                pending += _meaning(context, atom)
+    return list(found.values())
+
+
+def pruned(context: Context, rows: Sequence[Row], free: Callable[[Monomial], bool] = bool) -> list[Row]:
+    """Without the rows that can be met by moving a `free` monomial in a direction in which nothing else bounds it."""
+    needs = [[need for need in row.needs() if free(need[0])] for row in rows]
+    places: dict[Need, set[int]] = defaultdict(set)
+    for k, own in enumerate(needs):
+        for need in own:
+            places[need].add(k)
+    budget.spend(20 + 3 * sum(map(len, needs)))
+
+    def blocked(k: int, m: Monomial, up: bool) -> bool:
+        twin = rows[k].equation and -rows[k].literals[0].poly
+        others = places.get((m, not up), ())
+        if len(others) > 1 or any(j != k and rows[j].literals[0].poly != twin for j in others):
+            return True
+        return not context.monomial(m)[1] & (POSITIVE if up else NEGATIVE)
+
+    kept, pending = set(range(len(rows))), set(range(len(rows)))
+    while pending:
+        if (k := pending.pop()) in kept and not all(blocked(k, *need) for need in needs[k]):
+            kept.remove(k)
+            for m, up in needs[k]:
+                places[m, up].discard(k)
+                if len(places[m, up]) < 2:
+                    pending |= places.get((m, not up), set())
+    return [rows[k] for k in sorted(kept)]
+
+
+def relevant(context: Context, rows: Sequence[Row], seeds: Sequence[Row]) -> list[Row]:
+    """The rows that could matter to any reasoning about the seeds, the nearest first."""
+    polys = [p for row in rows for p, _ in row.literals]
+    inner = {a for atom in deep_atoms(*polys) if not defining(atom) for p in atom.args for a in p.atoms}
+    tied = inner | {a for p in polys for m, _ in p for a, k in m if len(m) > 1 or k != 1}
+    rows = pruned(context, rows, lambda m: m[0][0] not in tied and m[0][0].op in ("opaque", "sum") and not _curved(m))
+    atoms = {row: {a for a in deep_atoms(*(p for p, _ in row.literals)) if a.variables} for row in (*rows, *seeds)}
+    reached, found = set[Atom]().union(*(atoms[row] for row in seeds)), list[Row]()
+    while near := [row for row in rows if row not in found and atoms[row] & reached]:
+        found += near
+        reached = reached.union(*(atoms[row] for row in near))
+    return found
+
+
+def _curved(m: Monomial) -> bool:
+    return m[0][0].expr.op in ("div", "pow", "sqrt", "ln", "lg")
+
+
+class _Products:
+    """Multiples of the rows, each of which cancels a term of an earlier row. The first rows are the seeds."""
+
+    def __init__(self, context: Context, rows: Sequence[Row]) -> None:
+        self.context, self.rows = context, [*rows, *self._fractions(rows)]
+        self.known = {row.literals for row in rows}
+        self.monomials = {m for row in rows for m, _ in row.needs()}
+        self.holding: dict[Atom, list[tuple[Row, Monomial, bool]]] = defaultdict(list)
+        for row in self.rows:
+            for m, up in dict.fromkeys(row.needs()):
+                for atom, _ in m:
+                    self.holding[atom].append((row, m, up))
+
+    @staticmethod
+    def _fractions(rows: Sequence[Row]) -> Iterator[Row]:
+        """A sum times its inverse is 1."""
+        pairs = (pair for row in rows for m, _ in row.needs() for pair in m)
+        for atom in dict.fromkeys(a for a, k in pairs if k <= -1 and a.op in ("base", "divisor")):
+            zero = atom.args[0] * Poly({((atom, -1),): ONE}) - 1
+            yield from (Row((Literal(p),), None, True) for p in (zero, -zero) if zero)
+
+    def _quotient(self, whole: Monomial, part: Monomial) -> Monomial | None:
+        """Atoms that are left with a negative power must be positive, and be no more than those that are shared."""
+        powers, surplus = dict(whole), 0
+        for atom, k in part:
+            j = powers.get(atom, 0)
+            if j * k <= 0 or j * j < k * k:
+                surplus += 1 if j * k <= 0 else 0
+                if (j - k < 0 or (j - k) % 1) and self.context.monomial(((atom, 1),))[1] != POSITIVE:
+                    return None
+            powers[atom] = j - k
+        if surplus == len(part) or surplus > 2:
+            return None
+        return tuple(sorted([pair for pair in powers.items() if pair[1]], key=lambda pair: pair[0].order))
+
+    def _times(self, row: Row, m: Monomial, other: Row) -> Row:
+        ((q, strict),) = other.literals
+        literals = (Literal(p * q, own and strict) if m in p.terms else Literal(p, own) for p, own in row.literals)
+        return Row(tuple(literals), None, False, (row, other))
+
+    def _scaled(self, row: Row, m: Monomial, q: Monomial, sign: int | None) -> Row | None:
+        """By plus or minus q. Without a `sign`, by whichever of the two is not negative."""
+        signs = self.context.monomial(q)[1]
+        own = 1 if not signs & NEGATIVE else -1 if not signs & POSITIVE else 0
+        if (own and sign in (None, own)) or (row.equation and sign == 1):
+            factor = Poly.product(q, fmpq(sign or own))
+            return self._times(row, m, Row((Literal(factor, signs in (POSITIVE, NEGATIVE)),), None))
+        return None
+
+    def cancelling(self, whole: Monomial, up: bool) -> Iterator[Row]:
+        found = {(id(row), m): (row, m, own) for atom, _ in whole for row, m, own in self.holding.get(atom, ())}
+        budget.spend(5 + 4 * len(found))
+        for row, m, own in found.values():
+            if m == whole:
+                yield from [row] * (own != up)
+            elif q := self._quotient(whole, m):
+                if scaled := self._scaled(row, m, q, 1 if own != up else -1):
+                    yield scaled
+                yield from self._pairs(row, m, q, own != up)
+
+    def _pairs(self, row: Row, m: Monomial, q: Monomial, up: bool) -> Iterator[Row]:
+        """Products with the rows that bound q, if the sign of q or of m is not all that matters."""
+        for other, n, own in self.holding.get(q[0][0], ()) if len(row.literals) == 1 else ():
+            if n == q and own == up and len(other.literals) == 1 and not (row.equation or other.equation):
+                p, r = row.literals[0].poly, other.literals[0].poly
+                if len(p) > 1 and len(r) > 1 and len(p) * len(r) <= MAX_PRODUCT:
+                    yield self._times(row, m, other)
+
+    def _rooted(self, row: Row) -> Iterator[Row]:
+        """Multiples in which the root of a sum becomes the sum."""
+        for m, _ in () if row.factors else row.needs():
+            for atom, k in m:
+                if atom.op == "base" and k % 1 and (scaled := self._scaled(row, m, ((atom, 1 - k % 1),), None)):
+                    yield scaled
+
+    def around(self, seeds: Sequence[Row], most: int) -> list[Row]:
+        found, asked, reached = list[Row](), set[Need](), {row.literals for row in seeds}
+        frontier = list(seeds)
+        for _ in range(7):
+            needs = dict.fromkeys(need for row in frontier for need in row.needs() if need not in asked)
+            asked.update(needs)
+            offers = [row for need in needs for row in self.cancelling(*need)]
+            offers += [scaled for row in frontier for scaled in self._rooted(row)]
+            offers = list({row.literals: row for row in reversed(offers) if row.literals not in reached}.values())[::-1]
+            novelty = {id(row): len({m for m, _ in row.needs()} - self.monomials) for row in offers}
+            room = max((most - len(found)) // 2, 0)
+            products = sorted((row for row in offers if row.literals not in self.known), key=lambda r: novelty[id(r)])
+            products = [row for k, row in enumerate(products[: 2 * room]) if k < room or not novelty[id(row)]]
+            frontier = [row for row in offers if row.literals in self.known] + products
+            found += products
+            reached.update(row.literals for row in frontier)
+            self.monomials.update(m for row in products for m, _ in row.needs())
+        return found
+
+
+def products(context: Context, rows: Sequence[Row], seeds: Sequence[Row], most: int) -> list[Row]:
+    return _Products(context, rows).around(seeds, most)
