@@ -1,24 +1,64 @@
-"""The search for general statements."""
+"""The search for general statements: a hunt for a small model and a search for a proof, in turns."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from weakref import WeakKeyDictionary
 
+from relucheck.base import budget
+from relucheck.kernel import Refusal
 from relucheck.kernel.rules.scalar import root
+from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language import Statement
+from relucheck.language.arithmetic import TooLarge
 from relucheck.provers.attempts import Found, attempt
 from relucheck.provers.general.lemmas import with_lemmas
 from relucheck.provers.general.proof_search import GeneralSearch
+from relucheck.provers.general.wording import readable
 from relucheck.provers.scalar.sketches import written
 
-MAX_DEPTH = 6
+FIRST_TURN, LONGEST_TURN = 500_000, 16_000_000
+HUNT_SHARE = 0.3
+LAST_HUNT = 8_000_000
+"""The work that the hunt gets once the search for a proof has nothing left to try."""
+_OBSTACLES: WeakKeyDictionary[Statement, str] = WeakKeyDictionary()
 
 
-def applies(statement: Statement) -> bool:
-    return statement.is_general or "call" in statement.operations
+class Proving:
+    """The search for a proof of one statement."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement, self.prover, self.exhausted = statement, GeneralSearch(), False
+        self.root: Sequent | None = None
+
+    def advance(self, work: float) -> Found | None:
+        with suppress(Refusal, TooLarge, RecursionError):
+            self.root = self.root or root(self.statement)
+            sketch = self.prover.advance(self.root, work)
+            self.exhausted = self.prover.exhausted or bool(sketch)
+            return sketch and attempt(self.statement, with_lemmas(written([sketch])))
+        self.exhausted = True
+        return None
+
+    @property
+    def open_goal(self) -> str | None:
+        return self.root and readable(self.statement, self.root, self.prover.open_goal(self.root))
 
 
 def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
-    prover, sequent = GeneralSearch(), root(statement)
-    for depth in range(MAX_DEPTH):
-        if sketch := prover.prove(sequent, depth):
-            return attempt(statement, with_lemmas(written([sketch])))
-    return None
+    """A proof or a model. It runs until it has one, has nothing left to try, or meets an enclosing limit."""
+    proving, work = Proving(statement), FIRST_TURN
+    try:
+        while not proving.exhausted:
+            if found := proving.advance(work):
+                return found
+            work = min(2 * work, LONGEST_TURN)
+        return None
+    except budget.Exhausted:
+        raise
+    finally:
+        _OBSTACLES[statement] = f"the goal {proving.open_goal} stayed open"
+
+
+def obstacle(statement: Statement) -> str | None:
+    """What the last search for this statement tried, and where it stopped."""
+    return _OBSTACLES.get(statement)

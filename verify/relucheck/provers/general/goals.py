@@ -28,6 +28,8 @@ class Fact(NamedTuple):
     """How deep the search may go for those goals."""
     later: Callable[[], Sketch | None] | None = None
     """Builds a sketch to use instead, once the fact is known to be needed."""
+    guess: bool = False
+    """Whether it may well be false. It is then looked into only if it settles the goal by linear arithmetic."""
 
 
 def _sketch_of(fact: Fact) -> Sketch | Sequent:
@@ -76,6 +78,11 @@ class Goal:
     @cached_property
     def terms(self) -> list[Expr]:
         return closed_terms(self.formula)
+
+    @cached_property
+    def near(self) -> list[Expr]:
+        """The terms of the goal, and then those of the hypotheses that are comparisons."""
+        return closed_terms(self.formula, *self.context.facts)
 
     def step(self, name: str, *args: Any) -> Sketch | None:
         return step(self.sequent, name, *args)

@@ -139,13 +139,17 @@ class _Leaf:
                 return self._joined(known[0], EVIDENT)
         return None
 
+    def _seeds(self) -> list[Row]:
+        """Where the search for a contradiction starts."""
+        return self._rows(self.negation) or [row for h in self.hypotheses[-2:] for row in self._rows(h)]
+
     def _all_rows(self, formulas: Iterable[Expr]) -> list[Row]:
         stated = (row for formula in (self.negation, *self.hypotheses, *formulas) for row in self._rows(formula))
         return row_sets.with_meanings(self.context, stated)
 
     def _linearly(self, most: int) -> Sketch | None:
         """With at most so many products."""
-        seeds = self._rows(self.negation)
+        seeds = self._seeds()
         for _ in range(MAX_RETRIES):
             rows = self._all_rows(self._usable())
             products = row_sets.products(self.context, rows, seeds, most) if most else []
@@ -184,7 +188,8 @@ class _Leaf:
     def _near(self) -> list[Expr]:
         """The hypotheses and proved facts that could matter, the nearest first."""
         while True:
-            rows = row_sets.relevant(self.context, self._all_rows(self._usable()), self._rows(self.negation))
+            sure = [f for f in self._usable() if self.proofs.get(f) or not all(fact.guess for fact in self.facts[f])]
+            rows = row_sets.relevant(self.context, self._all_rows(sure), self._seeds())
             near = [formula for formula in origins(rows) if formula is not self.negation]
             facts = [formula for formula in near if formula in self.facts and not self.context.evident(formula)]
             facts = facts[:MAX_FORMULAS]

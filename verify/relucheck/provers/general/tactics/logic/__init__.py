@@ -1,0 +1,24 @@
+"""Tactics for connectives and quantifiers, equal arguments, monotone operations, suprema and maxima."""
+
+from relucheck.provers.general.goals import Source, Tactic
+from relucheck.provers.general.tactics.logic import connectives, hypotheses, monotone, suprema
+from relucheck.provers.general.tactics.logic.connectives import fresh_names
+
+__all__ = ["SOURCES", "TACTICS", "fresh_names"]
+
+TACTICS: list[Tactic] = [
+    suprema.with_its_bound,
+    connectives.by_shape,
+    connectives.choosing,
+    suprema.attaining,
+    hypotheses.stated,
+    suprema.existence,
+    connectives.either,
+    connectives.witnesses,
+    suprema.bounded,
+    connectives.absurd,
+    connectives.equation,
+    connectives.cases,
+    hypotheses.unfolding,
+]
+SOURCES: list[Source] = [hypotheses.instances, suprema.members, suprema.ceilings, hypotheses.congruences, monotone.comparisons]

@@ -1,0 +1,160 @@
+"""Guessing a term that lies above all the values of a supremum."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from weakref import WeakKeyDictionary
+
+from flint import arb
+
+from relucheck.base import budget
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar import laws
+from relucheck.kernel.rules.scalar.context import Context, Sequent
+from relucheck.kernel.rules.scalar.polynomials import Monomial, Poly, as_fmpq
+from relucheck.kernel.rules.scalar.quantifiers import at
+from relucheck.language import Expr
+from relucheck.language.expr import conjuncts, make, node, num, substitute, var
+from relucheck.language.operations import OPERATIONS
+from relucheck.provers.general.goals import Goal, closed_terms
+from relucheck.provers.general.instances import candidates, names_in
+from relucheck.provers.general.rows import is_plain, rows_of
+from relucheck.provers.general.tactics.logic.connectives import fresh_names
+from relucheck.provers.scalar.sample_values import rational
+from relucheck.provers.scalar.sketches import step
+
+MAX_STEPS = 4
+_GUESSES: WeakKeyDictionary[Context, dict[tuple[Expr, bool], list[Expr]]] = WeakKeyDictionary()
+
+
+class _Bounder:
+    """Bounds in which the named variables do not occur. `known` are polynomials that are at least 0."""
+
+    def __init__(self, context: Context, names: Sequence[str], known: Sequence[Poly], supremum: Expr) -> None:
+        self.context, self.names, self.supremum = context, names, supremum
+        self.known = [p for p in dict.fromkeys(known) if self._varying(p)]
+
+    def _varying(self, p: Poly) -> list[Monomial]:
+        return [m for m, _ in p.ordered if any(not atom.variables.isdisjoint(self.names) for atom, _ in m)]
+
+    def eliminated(self, p: Poly, steps: int) -> Iterator[Poly]:
+        """By adding multiples of what is known."""
+        if not (varying := self._varying(p)):
+            yield p
+        for rest in self._reduced(p, varying[0]) if varying and steps else ():
+            yield from self.eliminated(rest, steps - 1)
+
+    def _reduced(self, p: Poly, m: Monomial) -> list[Poly]:
+        budget.spend(10 * len(self.known))
+        sums = (p - q * (p.terms[m] / q.terms[m]) for q in self.known if q.terms.get(m, 0) * p.terms[m] < 0)
+        return sorted(sums, key=lambda rest: len(self._varying(rest)))[:3]
+
+    def above(self, p: Poly, steps: int = MAX_STEPS, whole: bool = False) -> Expr | None:
+        if found := list(islice(self.eliminated(p, steps), 1)):
+            return found[0].expr
+        parts = [self._term(m, Poly({m: c}), steps, whole and len(p) == 1) for m, c in p.ordered]
+        return make("add", *filter(None, parts)) if all(parts) else None
+
+    def _term(self, m: Monomial, p: Poly, steps: int, alone: bool) -> Expr | None:
+        if not self._varying(p):
+            return p.expr
+        if (high := rational(arb(self.context.estimate(p)[0].high).upper())) is not None:
+            return num(high.ceil())
+        own = tuple(pair for pair in m if not pair[0].variables.isdisjoint(self.names))
+        fixed = Poly({tuple(pair for pair in m if pair not in own): p.terms[m]})
+        side = 1 if self.context.at_least_zero(fixed) else -1 if self.context.at_most_zero(fixed) else 0
+        if not side:
+            size = self._size(Poly.product(own), steps, False)
+            return size and make("abs", fixed.expr) * size
+        bound = self._monomial(own, side, steps, alone and fixed.constant == side)
+        return bound and (fixed * side).expr * bound
+
+    def _size(self, p: Poly, steps: int, alone: bool) -> Expr | None:
+        high, low = self.above(p, steps, alone), self.above(-p, steps, alone)
+        return high and low and make("max", high, low)
+
+    def _monomial(self, m: Monomial, side: int, steps: int, alone: bool) -> Expr | None:
+        """A product that is not alone is bounded by its own supremum, so that each proof stays small."""
+        p, (atom, k) = Poly.product(m) * side, m[0]
+        if side < 0 and self.context.at_most_zero(p):
+            return num(0)
+        if not steps:
+            return None
+        if len(m) > 1 or k != 1:
+            sizes = [self._factor(Poly.product([(a, 1)]), j, steps - 1) for a, j in m]
+            bound = make("mul", *filter(None, sizes)) if all(sizes) else None
+            return bound if alone or not bound or self.supremum.op != "greatest" else self._supremum_of(p)
+        if atom.op == "abs" and side > 0:
+            return self._size(atom.args[0], steps, False)
+        op = atom.expr.op if atom.op == "opaque" else atom.op
+        if op in ("max", "min") or (op in OPERATIONS and OPERATIONS[op].rising and len(atom.args) == 1):
+            bounds = [self.above(arg * side, steps) for arg in atom.args]
+            if all(bounds) or (any(bounds) and (op == "min") == (side > 0)):
+                return side * make(op, *(side * bound for bound in bounds if bound))
+        return next(filter(None, (self.above(rest, steps - 1) for rest in self._reduced(p, m))), None)
+
+    def _factor(self, base: Poly, k: object, steps: int) -> Expr | None:
+        power = as_fmpq(k)  # type: ignore[arg-type]
+        if power > 0:
+            size = self.above(base, steps) if self.context.at_least_zero(base) else self._size(base, steps, False)
+            return size and size**power
+        low = self.above(-base, steps)
+        return (-low) ** power if low and self.context.positive(-self.context.poly(low)) else None
+
+    def _supremum_of(self, p: Poly) -> Expr:
+        (where, *spans), values = self.supremum.args, map(var, self.names)
+        body = substitute(p.expr, {x: span.args[0] for x, span in zip(values, spans, strict=True)})
+        return node("greatest", (node("where", (body, where.args[1])), *spans))
+
+
+def _said(context: Context, formula: Expr, terms: Sequence[Expr], extra: Sequence[Expr]) -> Iterator[Expr]:
+    """The comparisons in those instances whose guards are evident."""
+    for values in candidates(context, formula, [*terms, *extra], 12):
+        guard, body = map(plain, at(formula, "all", values))
+        if context.evident(guard):
+            yield from filter(is_plain, conjuncts(body))
+
+
+def _guessed(goal: Goal, supremum: Expr, exactly: bool) -> list[Expr]:
+    every = plain(conjuncts(laws.least(supremum, num(0))[0][1])[0])
+    names = fresh_names(goal, every)
+    opening = step(Sequent(goal.context, every), "arbitrary", names)
+    if not opening:
+        return []
+    context, values = next(opening.leaves()).context, list(map(var, names))
+    value = context.poly(_value(supremum, values))
+    terms, said = closed_terms(_value(supremum, values)), list(context.facts)
+    ends = [] if exactly else _elsewhere(context, terms, names)
+    for formula in (h for h in context.predicates if h.op == "all"):
+        said += _said(context, formula, terms, ends)
+    for other in (h.args[0] for h in context.predicates if h.op == "exists" and h.args[0].op == "greatest"):
+        said += [] if exactly else _said(context, plain(conjuncts(laws.upper(other)[1])[0]), terms, [])
+    known = [row.literals[0].poly for f in said for row in rows_of(context, f) if len(row.literals) == 1]
+    bounder = _Bounder(context, names, known, supremum)
+    if exactly:
+        sides = value.atom.args[0] if value.atom and value.atom.op == "abs" else None
+        found = [p.expr for p in islice(bounder.eliminated(value, 3), 3)]
+        pairs = zip(bounder.eliminated(sides, 3), bounder.eliminated(-sides, 3), strict=False) if sides else ()
+        return found + [make("max", a.expr, b.expr) for a, b in islice(pairs, 1)]
+    return list(filter(None, [bounder.above(value, whole=True)]))
+
+
+def _value(supremum: Expr, values: Sequence[Expr]) -> Expr:
+    body = supremum.args[0].args[0] if supremum.op == "greatest" else supremum.args[0]
+    return substitute(body, {span.args[0]: x for span, x in zip(supremum.args[1:], values, strict=True)})
+
+
+def _elsewhere(context: Context, terms: Sequence[Expr], names: Sequence[str]) -> list[Expr]:
+    """The calls at an end of the range, for hypotheses that compare two values."""
+    ends = {}
+    for x in map(var, names):
+        sides = [c.args for c in context.facts if c.op == "le" and x in c.args]
+        ends[x] = next((b if a is x else a for a, b in sides), num(0))
+    return [substitute(term, ends) for term in terms if term.op == "call" and not names_in(term).isdisjoint(names)]
+
+
+def upper_bounds(goal: Goal, supremum: Expr, exactly: bool = False) -> list[Expr]:
+    """Any bound will do, unless they are to be `exactly` what the hypotheses give."""
+    known = _GUESSES.setdefault(goal.context, {})
+    if (supremum, exactly) not in known:
+        known[supremum, exactly] = _guessed(goal, supremum, exactly)
+    return known[supremum, exactly]

@@ -1,0 +1,143 @@
+"""Suprema and maxima: they exist if they are bounded, lie above each value, and below each bound."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar import laws
+from relucheck.kernel.rules.scalar.context import Context, Sequent
+from relucheck.kernel.rules.scalar.polynomials import Atom, Poly
+from relucheck.kernel.rules.scalar.signs import NEGATIVE, NONZERO, POSITIVE, opposite, product_signs, sign_of
+from relucheck.language import Expr
+from relucheck.language.expr import conjuncts, make, num
+from relucheck.language.operations import OPERATIONS
+from relucheck.provers.general.goals import Fact, Goal, Move
+from relucheck.provers.general.instances import candidates, pattern_of
+from relucheck.provers.general.rows import is_plain, rows_of
+from relucheck.provers.general.tactics.logic.bounding import upper_bounds
+from relucheck.provers.general.tactics.logic.connectives import chosen_names
+from relucheck.provers.general.tactics.logic.hypotheses import instance_at
+from relucheck.provers.scalar.sketches import Sketch, step
+
+EXTREMES = ("greatest", "maximum")
+
+
+def _upper(supremum: Expr, sequent: Sequent) -> Sketch | None:
+    return step(sequent, "upper", supremum)
+
+
+def members(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
+    """A supremum lies above its values at the terms at hand."""
+    for supremum in (term for term in terms if term.op in EXTREMES):
+        bound = plain(conjuncts(laws.upper(supremum)[1])[0])
+        for values in candidates(goal.context, bound, terms, 12, without=supremum):
+            yield from instance_at(goal, bound, values, (), partial(_upper, supremum))
+
+
+def effects(context: Context, p: Poly, signs: int, found: dict[Atom, int]) -> dict[Atom, int]:
+    """For each atom, the ways in which something may move as it grows. `signs` are those for `p` itself."""
+    for m, c in p:
+        for atom, k in m:
+            others = context.monomial(tuple(pair for pair in m if pair[0] is not atom))[1]
+            own = context.monomial(((atom, 1),))[1] if k != 1 else POSITIVE
+            slope = NONZERO if own & NEGATIVE else POSITIVE if k > 0 else NEGATIVE
+            effect = product_signs(product_signs(signs, sign_of(c)), product_signs(others, slope)) & NONZERO
+            found[atom] = found.get(atom, 0) | effect
+            op = atom.expr.op if atom.op == "opaque" else atom.op
+            rising = op in ("base", "max", "min") or (op in OPERATIONS and OPERATIONS[op].rising)
+            for arg in atom.args:
+                effects(context, arg, effect if rising else NONZERO, found)
+    return found
+
+
+def _harmful(goal: Goal, op: str) -> list[Atom]:
+    """The suprema for which an upper bound helps."""
+    context, found = goal.context, dict[Atom, int]()
+    for formula in filter(is_plain, (plain(goal.formula, False), *context.facts, *context.choices)):
+        if formula.height > 3:
+            for p, _ in (literal for row in rows_of(context, formula) for literal in row.literals):
+                effects(context, p, opposite(POSITIVE), found)
+    return [atom for atom, signs in found.items() if atom.expr.op == op and signs & NEGATIVE]
+
+
+def _mentions(goal: Goal, op: str) -> bool:
+    return any(term.op == op for term in goal.near)
+
+
+def attaining(goal: Goal) -> Iterator[Move]:
+    """Name an index at which a maximum is attained."""
+    if not _mentions(goal, "maximum") or not (is_plain(goal.formula) or goal.formula.op == "any"):
+        return
+    harmful, context = _harmful(goal, "maximum"), goal.context
+    written = {context.poly(term).atom: term for term in reversed(goal.near) if term.op == "maximum"}
+    for maximum in (written.get(atom, atom.expr) for atom in harmful):
+        (needed,), somewhere = laws.attained(maximum)
+        if (names := chosen_names(goal, maximum)) and context.evident(plain(needed)):
+            sketch = goal.step("choose", somewhere, names)
+            yield Move(sketch and sketch.then(0, lambda s: step(s, "attained", maximum)), 0, forced=True)  # noqa: B023
+
+
+def _isolated(context: Context, gap: Poly, atom: Atom) -> tuple[Poly, Poly] | None:
+    """A monomial c and a polynomial r without the atom, such that the gap is r - c*atom."""
+    own = [(m, c) for m, c in gap if (atom, 1) in m]
+    rest = gap - Poly(dict(own))
+    if not own or atom in effects(context, rest, POSITIVE, {}):
+        return None
+    return Poly({tuple(pair for pair in m if pair[0] is not atom): -c for m, c in own}), rest
+
+
+def _bound(context: Context, gap: Poly, atom: Atom) -> Expr | None:
+    """The gap is at least 0 if the atom is at most this."""
+    if not (parts := _isolated(context, gap, atom)) or not context.at_least_zero(parts[0]):
+        return None
+    c, rest = parts
+    if len(c) == 1:
+        quotient = rest * c**-1
+        if all(k > 0 or context.positive(Poly.product([(a, 1)])) for m, _ in quotient for a, k in m):
+            return quotient.expr
+    return rest.expr / c.expr if context.positive(c) else None
+
+
+def bounded(goal: Goal) -> Iterator[Move]:
+    """To bound a supremum, bound each value."""
+    if goal.formula.op != "le" or not any(term.op == "greatest" for term in goal.terms):
+        return
+    context, gap = goal.context, goal.context.gap(goal.formula)
+    written = {context.poly(term).atom: term for term in goal.terms if term.op == "greatest"}
+    for atom in (atom for atom in gap.atoms if atom.expr.op == "greatest"):
+        if bound := _bound(context, gap, atom):
+            yield Move(goal.step("least", written.get(atom, atom.expr), bound), 0)
+            return
+        if (parts := _isolated(context, gap, atom)) and context.at_least_zero(parts[0]) and parts[0].constant is None:
+            yield Move(goal.step("cases", make("lt", num(0), parts[0].expr)), 0)
+            return
+
+
+def with_its_bound(goal: Goal) -> Iterator[Move]:
+    """Where a supremum is to exist and to lie below something, one step shows both."""
+    if goal.formula.op != "and":
+        return
+    context, parts = goal.context, goal.formula.args
+    first = next((part for part in parts if not context.evident(part)), None)
+    if first and first.op == "exists" and (supremum := first.args[0]).op == "greatest":
+        atom = context.poly(supremum).atom
+        for gap in (context.gap(part) for part in parts if part.op in ("le", "lt", "eq") and atom):
+            alone = sum(other.expr.op == "greatest" for other in gap.atoms) == 1
+            if atom and alone and (bound := _bound(context, gap, atom) or _bound(context, -gap, atom)):
+                yield Move(goal.using([goal.law("least", supremum, bound)]), 0)
+                return
+
+
+def existence(goal: Goal) -> Iterator[Move]:
+    if goal.formula.op == "exists" and (supremum := goal.formula.args[0]).op == "greatest":
+        for bound in upper_bounds(goal, supremum):
+            yield Move(goal.step("least", supremum, bound), 0)
+
+
+def ceilings(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
+    """A supremum lies below what the hypotheses say of each value."""
+    if any(h.op == "all" for h in goal.context.predicates):
+        for supremum in (term for term in terms if term.op in EXTREMES):
+            if pattern_of(plain(conjuncts(laws.upper(supremum)[1])[0])).triggers:
+                for bound in upper_bounds(goal, supremum, exactly=True):
+                    yield goal.law("least", supremum, bound)
