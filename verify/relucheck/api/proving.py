@@ -107,7 +107,7 @@ def statement_text(statement: Any, given: Collection[str] = ()) -> str:
 
 def decide(statement: Statement, hints: Sequence[str] = ()) -> Result:
     """Decide a parsed statement, within the enclosing `budget.limit`."""
-    from relucheck.provers import driver, measures
+    from relucheck.provers import driver, general, measures
 
     found, enclosure, limited, on_networks = None, None, True, "apply" in statement.operations
     with precision(), suppress(budget.Exhausted):  # What was found until then stands.
@@ -127,6 +127,8 @@ def decide(statement: Statement, hints: Sequence[str] = ()) -> Result:
     tried = "the hinge normal form, linear regions, branch and bound" if on_networks else "the scalar prover"
     advice = "a larger --timeout or a hint may help" if limited else "a hint or a narrower domain may help"
     detail = f"{tried} and a hunt for a witness did not decide it; {advice}"
+    if stopped := general.obstacle(statement):
+        detail = f"{stopped}; {'a larger --timeout or ' * limited}a hint may help"
     detail = measures.obstacle(statement, limited) or detail
     return Result(statement.text, Verdict.UNKNOWN, detail, enclosure=enclosure)
 

@@ -21,6 +21,7 @@ from relucheck.provers.scalar.goals import CURVES
 from relucheck.provers.simplest import simplified
 
 SIDE_QUESTION_WORK = 2_000_000
+GLANCE_WORK = 300_000
 REGIONS_WORK = 20_000_000
 _STRAIGHT = {"num", "var", "add", "neg", "abs", "max", "min", *FORMULAS}
 
@@ -38,7 +39,8 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     if _has_many_dimensions(statement) and (found := attempt(statement, {"rule": "jets"})):
         return found
     if not statement.variables and statement.operations & MEASURES:
-        return evaluated(statement, measurer_for(*statement.hypotheses, statement.conclusion))
+        found = evaluated(statement, measurer_for(*statement.hypotheses, statement.conclusion))
+        return found or (general.Proving(statement).advance(SIDE_QUESTION_WORK) if _has_binders(statement) else None)
     if not statement.variables and not hints and (found := evaluated(statement, Measurer())):
         return found
     if "apply" not in statement.operations:
@@ -64,11 +66,20 @@ def _proof(statement: Statement) -> Proof | None:
 
 def _without_networks(statement: Statement, hints: Sequence[str]) -> Found | None:
     if "call" in statement.operations:
-        return _by_algebra(statement) or _at_simple_points(statement)
+        return _by_algebra(statement) or _at_simple_points(statement) or general.search(statement, hints)
+    if statement.operations & MEASURES and _has_binders(statement):
+        special = partial(scalar.search, statement, hints)
+        return within(GLANCE_WORK, special) or general.search(statement, hints) or special()
     for method, work, when in BEFORE_THE_SCALAR_PROVER:
         if when(statement) and (found := within(work(statement), partial(method, statement))):
             return found
-    return scalar.search(statement, hints)
+    return scalar.search(statement, hints, general.Proving(statement).advance if _has_binders(statement) else None)
+
+
+def _has_binders(statement: Statement) -> bool:
+    """Whether the search for general statements knows more of it than the other searches do."""
+    ops = statement.operations
+    return bool(ops & {"sum", "prod", "sup", "inf", "integral"}) and not ops & {"apply", "lipschitz"}
 
 
 def _by_algebra(statement: Statement) -> Found | None:
@@ -103,6 +114,8 @@ BEFORE_THE_SCALAR_PROVER: list[tuple[Search, Callable[[Statement], float], Calla
 
 def polished(statement: Statement, found: Found) -> Found:
     """The simplest witness found, and an undefined point rather than a false one. A proof stays as it is."""
+    if found.proof["rule"] == "model" or statement.is_general:
+        return found
     if found.judgement.verdict is Verdict.REFUTED and statement.variables:
         try:
             needed = defined(statement.conclusion)
@@ -117,9 +130,10 @@ def polished(statement: Statement, found: Found) -> Found:
 def contradiction(statement: Statement) -> Found | None:
     """A proof of the statement from the fact that its hypotheses cannot be met, if the kernel confirms that."""
     never = impossible(statement)
-    if not statement.hypotheses or try_points(never, Domain(statement).simple()):
+    general_kind = never.is_general or bool(never.operations & {"call", "sup", "inf", "integral"} and never.variables)
+    if not statement.hypotheses or (not never.is_general and try_points(never, Domain(statement).simple())):
         return None
-    found = _side_question(never)
+    found = general.Proving(never).advance(GLANCE_WORK / 3) if general_kind else _side_question(never)
     return found and attempt(statement, {"rule": "vacuous", "proof": found.proof})
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from contextvars import Context
 from weakref import WeakKeyDictionary
 
-from relucheck.base import budget
+from relucheck.base.precision import precision
 from relucheck.kernel import Refusal
 from relucheck.kernel.rules.scalar import root
 from relucheck.kernel.rules.scalar.context import Sequent
@@ -46,17 +47,20 @@ class Proving:
 
 def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     """A proof or a model. It runs until it has one, has nothing left to try, or meets an enclosing limit."""
-    proving, work = Proving(statement), FIRST_TURN
+    proving, work, found = Proving(statement), FIRST_TURN, None
     try:
-        while not proving.exhausted:
-            if found := proving.advance(work):
-                return found
-            work = min(2 * work, LONGEST_TURN)
-        return None
-    except budget.Exhausted:
-        raise
+        while not (found or proving.exhausted):
+            found, work = proving.advance(work), min(2 * work, LONGEST_TURN)
     finally:
-        _OBSTACLES[statement] = f"the goal {proving.open_goal} stayed open"
+        if not found:  # A new context is outside the limits, which may have passed.
+            _OBSTACLES[statement] = Context().run(_stopped, proving)
+    return found
+
+
+def _stopped(proving: Proving) -> str:
+    with precision():
+        goal = proving.open_goal
+    return f"the goal {goal} stayed open" if goal else "no proof was found"
 
 
 def obstacle(statement: Statement) -> str | None:

@@ -7,15 +7,27 @@ from itertools import islice, product
 
 from relucheck.base import budget
 from relucheck.kernel import Refusal
+from relucheck.kernel.arithmetic.derivatives import derivative
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.binders import kinds
-from relucheck.language.expr import make, num, BINDERS, FORMULAS, conjuncts, free_indices, opened, substitute, var, variables, walk
+from relucheck.language.expr import (
+    BINDERS,
+    FORMULAS,
+    conjuncts,
+    free_indices,
+    make,
+    num,
+    opened,
+    substitute,
+    var,
+    variables,
+    walk,
+)
 from relucheck.provers.general.goals import closed_terms
 from relucheck.provers.scalar.solving import roots
-from relucheck.kernel.arithmetic.derivatives import derivative
 
 Values = dict[Expr, Expr]
 MAX_PARTIAL = 12
@@ -74,7 +86,11 @@ class Matcher:
         if (pattern.op, pattern.value, len(pattern.args)) == (term.op, term.value, len(term.args)):
             if found := self._part_by_part(pattern, term, known, level):
                 return found
-        return None if is_opaque(pattern) or pattern.op in (*FORMULAS, "pack") else self._solved(pattern, term, known, level)
+        return (
+            None
+            if is_opaque(pattern) or pattern.op in (*FORMULAS, "pack")
+            else self._solved(pattern, term, known, level)
+        )
 
     def _part_by_part(self, pattern: Expr, term: Expr, known: Values, level: int) -> Values | None:
         pairs = list(zip(pattern.args, term.args, strict=True))
@@ -130,7 +146,9 @@ def code_in(vector: Expr) -> Expr | None:
     return body.args[0] if plain and not free_indices(body.args[0]) else None
 
 
-def _joined(unknowns: Sequence[Expr], partial: Sequence[Values], spare: Mapping[Expr, Sequence[Expr]]) -> Iterator[Values]:
+def _joined(
+    unknowns: Sequence[Expr], partial: Sequence[Values], spare: Mapping[Expr, Sequence[Expr]]
+) -> Iterator[Values]:
     """Values for all the unknowns: those that one match gives, and for the rest those of others, or the spare ones."""
     single = {x: list(dict.fromkeys(v[x] for v in partial if x in v))[:MAX_PARTIAL] or spare[x] for x in unknowns}
     largest = [v for v in partial if not any(len(w) > len(v) and v.items() <= w.items() for w in partial)]
@@ -151,7 +169,9 @@ def candidates(
     spare = {x: _spare(context, pattern, x, terms) if x in loose else [] for x in pattern.unknowns}
     if wide:
         partial += [{x: value} for x in loose for value in spare[x]]
-    found = {tuple(v[x] for x in pattern.unknowns): None for v in islice(_joined(pattern.unknowns, partial, spare), 400)}
+    found = {
+        tuple(v[x] for x in pattern.unknowns): None for v in islice(_joined(pattern.unknowns, partial, spare), 400)
+    }
     rank = {x: k for k, x in enumerate(dict.fromkeys(x for values in found for x in values))}
     return [list(values) for values in sorted(found, key=lambda values: max(map(rank.__getitem__, values)))[:most]]
 
@@ -174,11 +194,15 @@ def _turning_points(context: Context, pattern: Pattern, x: Expr) -> Iterator[Exp
         if all(x.value not in names_in(part) for part in hidden):
             with suppress(Refusal, TooLarge):
                 slope = substitute(derivative(substitute(Poly(own).expr, hidden), x), {b: a for a, b in hidden.items()})
-                yield from (root.expr for root in roots(inner, inner.poly(slope), x.value) if not root.variables & pattern.names)
+                yield from (
+                    root.expr for root in roots(inner, inner.poly(slope), x.value) if not root.variables & pattern.names
+                )
 
 
 def _spare(context: Context, pattern: Pattern, x: Expr, terms: Sequence[Expr]) -> list[Expr]:
-    codes = dict.fromkeys(part.args[0] for part in walk(*terms) if part.op == "entry" and not free_indices(part.args[0]))
+    codes = dict.fromkeys(
+        part.args[0] for part in walk(*terms) if part.op == "entry" and not free_indices(part.args[0])
+    )
     if x in pattern.codes:
         return list(codes)[:4]
     ends = [end for end in pattern.ends(x) if not pattern.names.intersection(variables(end))]

@@ -125,7 +125,7 @@ class _Leaf:
 
     @staticmethod
     def _joined(sketch: Sketch | None, proof: Sketch | None) -> Sketch | None:
-        return proof and sketch and Sketch(sketch.name, sketch.args, [*sketch.premises[:-1], proof]) or proof
+        return (proof and sketch and Sketch(sketch.name, sketch.args, [*sketch.premises[:-1], proof])) or proof
 
     def _as_stated(self) -> Sketch | None:
         """A goal that is not arithmetic may be one of the facts."""

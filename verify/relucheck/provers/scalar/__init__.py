@@ -1,6 +1,6 @@
 """The search for statements without networks: a hunt for a witness and a search for a proof, in turns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import count, islice
@@ -30,21 +30,26 @@ _UNLIMITED = 1e15
 FIRST_TURN = 40_000
 LAST_HUNT = 12_000_000
 """The work that the hunt gets once the search for a proof has nothing left to try."""
+Turn = Callable[[float], Found | None]
+"""Goes on with a search, for about so much work."""
 
 
-def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
-    """A proof or a witness. It runs until it has one, has nothing left to try, or meets an enclosing limit."""
+def search(statement: Statement, hints: Sequence[str] = (), other: Turn | None = None) -> Found | None:
+    """A proof or a witness. It runs until it has one, has nothing left to try, or meets an enclosing limit.
+
+    An `other` search gets turns too, and more of the work the longer this one fails.
+    """
     read = hinting.read(statement, hints)
     if statement.operations & {*MEASURES, "apply"} or len(statement.variables) > MAX_VARIABLES:
         return networks.search(statement, None)
     try:
         with precision():
-            return _in_turns(statement, read)
+            return _in_turns(statement, read, other)
     except (Refusal, TooLarge, RecursionError):
         return networks.search(statement, None)
 
 
-def _in_turns(statement: Statement, hints: Sequence[hinting.Hint]) -> Found | None:
+def _in_turns(statement: Statement, hints: Sequence[hinting.Hint], other: Turn | None) -> Found | None:
     sequent, names = root(statement), list(statement.variables)
     prover = ProofSearch(sequent, TACTICS, [(2 * FORCED, hinting.sketched(sequent, hints))])
     guesses = _guesses(statement, prover.root.goal, names)
@@ -58,9 +63,11 @@ def _in_turns(statement: Statement, hints: Sequence[hinting.Hint]) -> Found | No
         credit -= _UNLIMITED - meter.work
         if sketch := prover.grow(work):
             return attempt(statement, written([sketch]))
+        if other and turn >= 3 and (found := other(work / 6 if turn < 5 else work)):
+            return found
         if prover.exhausted:
             break
-    return _hunted(statement, guesses, LAST_HUNT)
+    return _hunted(statement, guesses, LAST_HUNT) or (other(LAST_HUNT) if other else None)
 
 
 def _guesses(statement: Statement, goal: Goal, names: list[str]) -> Iterator[Guess | None]:

@@ -21,4 +21,10 @@ TACTICS: list[Tactic] = [
     connectives.cases,
     hypotheses.unfolding,
 ]
-SOURCES: list[Source] = [hypotheses.instances, suprema.members, suprema.ceilings, hypotheses.congruences, monotone.comparisons]
+SOURCES: list[Source] = [
+    hypotheses.instances,
+    suprema.members,
+    suprema.ceilings,
+    hypotheses.congruences,
+    monotone.comparisons,
+]

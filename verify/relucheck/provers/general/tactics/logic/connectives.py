@@ -3,8 +3,6 @@
 import zlib
 from collections.abc import Iterator
 
-from relucheck.kernel.arithmetic.negation import plain
-from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language import Expr
 from relucheck.language.expr import FALSE, make, node, num, walk
 from relucheck.language.printing import show
@@ -80,7 +78,12 @@ def witnesses(goal: Goal) -> Iterator[Move]:
     simple = [_inner_points(pattern.ends(x), pattern.names) for x in pattern.unknowns]
     found += [[points[min(k, len(points) - 1)] for points in simple] for k in range(4)]
     if pattern.codes:
-        found += [[zeros(formula) if x in pattern.codes else points[0] for x, points in zip(pattern.unknowns, simple, strict=True)]]
+        found += [
+            [
+                zeros(formula) if x in pattern.codes else points[0]
+                for x, points in zip(pattern.unknowns, simple, strict=True)
+            ]
+        ]
     trivial = pattern.body.op == "true"
     for values in dict.fromkeys(map(tuple, found[::-1] if trivial and pattern.codes else found)):
         sketch = goal.step("exhibit", values)

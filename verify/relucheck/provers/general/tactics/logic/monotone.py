@@ -34,7 +34,9 @@ def _law(context: Context, low: Expr, high: Expr) -> Law | None:
         if context.positive(context.poly(p)):
             return (*_rising(lambda x: x**power, make("le", _ZERO, _A), make("lt", _ZERO, power)), values | put)
         needed = [make("lt", _ZERO, _B), make("le", _B, _A), make("le", power, _ZERO)]
-        return (needed, make("le", _A**power, _B**power), values | put) if context.at_most_zero(context.poly(p)) else None
+        return (
+            (needed, make("le", _A**power, _B**power), values | put) if context.at_most_zero(context.poly(p)) else None
+        )
     if context.poly(a) == context.poly(b) and (is_general(p) or is_general(q)):
         values = {_A: p, _B: q, _P: a}
         if context.at_least_zero(context.poly(a) - 1):
