@@ -56,9 +56,9 @@ def no_function(name: str, variables: Mapping[str, str]) -> str:
     return f"{name} is not a function: write {name}*(...) for a product{advice}"
 
 
-def check_indexed(name: str) -> None:
+def check_indexed(name: str, scope: Mapping[str, Value]) -> None:
     """For square brackets after a name that has no meaning yet."""
-    if name in ("E", "EE", "P", "Pr", "PP", "Var", "Cov", "expect", "prob", "variance"):
+    if name in ("E", "EE", "P", "Pr", "PP", "Var", "Cov", "expect", "prob", "variance") and name not in scope:
         raise Misuse(f"{name}[...] is not known: {MEANT.get(name, 'write round brackets')}")
 
 

@@ -132,8 +132,8 @@ class Elaborator(Context):
         return make("abs", scalar(value))
 
     def _entry(self, vector: Syntax, *positions: Syntax) -> Value:
-        if vector.data == "name" and (name := spelled(vector.children[0])) not in self.scope:
-            advice.check_indexed(name)
+        if vector.data == "name":
+            advice.check_indexed(str(vector.children[0]), self.scope)
         value = self(vector)
         if len(positions) == 2 and any(position.data == "span" for position in positions):
             raise Misuse("W[i, j] is one entry: W[i] is a row, and transpose(W)[j] a column")
