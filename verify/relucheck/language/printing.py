@@ -123,7 +123,9 @@ class _Printer:
                 parts += [" in (", ends[0], ", ", ends[1], ")"] if op == "area" else [" in ", ends[0], "..", ends[1]]
             elif op in ("all", "any", "greatest"):
                 parts.append(" in Z" if span.value == "int" else " in R")
-        return [*parts, *[" if ", guard] * (guard is not TRUE), "]" if op == "pack" else ")"]
+        if guard is not TRUE:
+            parts += [" if ", guard]
+        return [*parts, "]" if op == "pack" else ")"]
 
     def _binder(self, op: str, body: Expr, *spans: Expr) -> Iterator[str]:
         outer, indices = self.axes, [span.args[0] for span in spans]
