@@ -102,5 +102,5 @@ RULES: dict[str, Callable[[Statement, Proof], Judgement]] = {
     "constant": lambda statement, proof: import_module("relucheck.kernel.rules.constant").check(
         statement, proof, check
     ),
-    **{name: _in_module(name) for name in ("scalar", "families", "blocks", "branches")},
+    **{name: _in_module(name) for name in ("scalar", "model", "families", "blocks", "branches")},
 }

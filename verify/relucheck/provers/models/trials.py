@@ -1,0 +1,104 @@
+"""Which shapes are tried, and in which order."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from relucheck.base import budget
+from relucheck.language import Expr, Statement
+from relucheck.language.expr import variables, walk
+from relucheck.provers.models import formulas
+from relucheck.provers.models.interpreter import Interpreter, Unsupported
+from relucheck.provers.models.samples import Array
+from relucheck.provers.models.shapes import PATTERNS, Shape, Style, Survey
+
+SIZES = (1, 2, 0, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 50, 100, 300, 1000, -1, -2)
+_LEVELS = (1, 0, 2, 1, 3, 1, 2, 5, 9, 2, 4, 13, 0, 7, 11, 3, 15)
+"""The places, among the admissible sizes, that the first trials take."""
+
+
+class _Sizes:
+    """Many choices of the integers, as models."""
+
+    chances, horizon, far = np.ones((1, 1)), 1, False
+
+    def __init__(self, columns: dict[str, Array]) -> None:
+        self.columns = columns
+
+    def value(self, name: str, args: Sequence[Any], interpreter: Interpreter) -> Array:
+        return self.columns[name]
+
+
+class Trials:
+    def __init__(self, statement: Statement, links: Sequence[Expr], random: np.random.Generator) -> None:
+        self.statement, self.random = statement, random
+        self.formulas = [*links, *statement.hypotheses]
+        parts = list(walk(*self.formulas, *statement.definitions))
+        shaping = [part for part in parts if part.op in ("range", "call", "entry")]
+        shaping += [part.args[1] for part in parts if part.op == "where"]
+        used = variables(*shaping, *(size for sizes in statement.sizes.values() for size in sizes))
+        self.names = [name for name, kind in statement.variables.items() if kind == "int" and name in used]
+        """The integers that a shape fixes."""
+        self.endless = any(part.op in ("series", "limit") for part in parts)
+        self.surveys: dict[tuple[int, ...], Survey | None] = {}
+
+    def _admissible(self) -> tuple[list[tuple[int, ...]], list[tuple[int, ...]]]:
+        """Choices of the integers that meet the hypotheses on them alone: a chain from small to large, and many."""
+        if not self.names:
+            return [()], [()]
+        own = [h for h in self.statement.hypotheses if set(variables(h)) <= set(self.names)]
+        own = [h for h in own if not any(part.op in ("call", "range") for part in walk(h))]
+        named = [int(part.value.floor()) for part in walk(*own) if part.op == "num" and 3 < abs(part.value) < 2000]
+        pool = np.array([*SIZES[:-2], *(k + step for k in named for step in (0, 1, -1, k)), *SIZES[-2:]], dtype=float)
+        reach = self.random.uniform(3, len(pool), 600)
+        places = (self.random.random((len(self.names), 600)) * (reach + 1)).astype(int) % len(pool)
+        choices = np.unique(np.hstack([pool[places], np.tile(pool, (len(self.names), 1))]), axis=1)
+        interpreter = Interpreter(self.statement, _Sizes(dict(zip(self.names, choices, strict=True))))
+        met = np.all([interpreter.of(h) + 0 * choices[0] > 0 for h in own] or [choices[0] == choices[0]], 0)
+        every = sorted((tuple(map(int, column)) for column in choices.T[met]), key=lambda x: (_height(x), -sum(x)))
+        return list({_height(x): x for x in reversed(every)}.values())[::-1], every
+
+    def shapes(self) -> Iterator[Shape | None]:
+        """They never end. None stands for one that is too large."""
+        chain, every = self._admissible()
+        for trial in count():
+            budget.spend(200)
+            shape = None
+            if every:
+                along = trial < len(_LEVELS) or self.random.random() < 0.5
+                level = _LEVELS[trial] if trial < len(_LEVELS) else int(self.random.random() ** 2.5 * len(chain))
+                sizes = chain[level % len(chain)] if along else every[int(self.random.random() ** 3 * len(every))]
+                with suppress(Unsupported):
+                    shape = (survey := self._survey(sizes)) and Shape(survey, self._style(survey, trial))
+            yield shape
+
+    def _survey(self, sizes: tuple[int, ...]) -> Survey | None:
+        if sizes not in self.surveys:
+            with suppress(Unsupported):
+                self.surveys[sizes] = Survey(self.statement, dict(zip(self.names, sizes, strict=True)), self.formulas)
+        return self.surveys.setdefault(sizes, None)
+
+    def _style(self, survey: Survey, trial: int) -> Style:
+        random, forms, patterns = self.random, {}, {}
+        large = max([0, *survey.integers.values()]) > 4
+        common, alike = formulas.FOR_FUNCTIONS[trial % len(formulas.FOR_FUNCTIONS)], random.random() < 0.6
+        tied = random.random() < (0.85 if large else 0.3 * (trial > 2))
+        for name, kind in self.statement.variables.items():
+            use = survey.uses.get(name)
+            if kind in ("function", "random") and use and use.sizes and name not in survey.sizes:
+                if not use.whole:
+                    forms[name] = common if alike or trial < 3 else str(random.choice(formulas.FOR_FUNCTIONS))
+                elif kind == "function" and random.random() < (0.8 if self.endless else 0.25 * (trial > 2)):
+                    forms[name] = str(random.choice(formulas.FOR_SEQUENCES))
+            if tied or (kind == "random" and random.random() < 0.5 and "independent" in self.statement.operations):
+                patterns[name] = "constant" if random.random() < 0.5 else str(random.choice(PATTERNS[1:]))
+        independent = "independent" in self.statement.operations
+        atoms = int(random.choice([2, 2, 2, 3] if independent else [2, 3, 3, 4, 6])) if trial > 1 else 2
+        return Style(forms, patterns, atoms, fair=trial == 0 or random.random() < 0.3, paired=random.random() < 0.3)
+
+
+def _height(sizes: tuple[int, ...]) -> float:
+    return max(size if size > 0 else 2.5 - size for size in sizes)
