@@ -1,5 +1,6 @@
 """The search for general statements: a hunt for a small model and a search for a proof, in turns."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from contextvars import Context
@@ -15,10 +16,11 @@ from relucheck.provers.attempts import Found, attempt
 from relucheck.provers.general.lemmas import with_lemmas
 from relucheck.provers.general.proof_search import GeneralSearch
 from relucheck.provers.general.wording import readable
+from relucheck.provers.models import ModelHunt
 from relucheck.provers.scalar.sketches import written
 
 FIRST_TURN, LONGEST_TURN = 500_000, 16_000_000
-HUNT_SHARE = 0.3
+FIRST_HUNT, HUNT_SHARE = 40_000, 0.4
 LAST_HUNT = 8_000_000
 """The work that the hunt gets once the search for a proof has nothing left to try."""
 _OBSTACLES: WeakKeyDictionary[Statement, str] = WeakKeyDictionary()
@@ -48,13 +50,22 @@ class Proving:
 def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     """A proof or a model. It runs until it has one, has nothing left to try, or meets an enclosing limit."""
     proving, work, found = Proving(statement), FIRST_TURN, None
+    hunt = ModelHunt(statement, proof)
     try:
+        found = hunt.advance(FIRST_HUNT)
         while not (found or proving.exhausted):
-            found, work = proving.advance(work), min(2 * work, LONGEST_TURN)
+            found, work = proving.advance(work) or hunt.advance(HUNT_SHARE * work), min(2 * work, LONGEST_TURN)
+        found = found or hunt.advance(LAST_HUNT)
     finally:
         if not found:  # A new context is outside the limits, which may have passed.
-            _OBSTACLES[statement] = Context().run(_stopped, proving)
+            stopped = Context().run(_stopped, proving)
+            _OBSTACLES[statement] = f"no small counterexample was found with {hunt.tried}, and " + stopped
     return found
+
+
+def proof(statement: Statement) -> Found | None:
+    """A proof, within the enclosing limits."""
+    return Proving(statement).advance(math.inf)
 
 
 def _stopped(proving: Proving) -> str:

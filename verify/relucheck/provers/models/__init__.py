@@ -15,7 +15,8 @@ from relucheck.kernel.rules.model.instance import Instance
 from relucheck.language import Statement
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.expr import FALSE, walk
-from relucheck.provers.attempts import Found, Search, attempt
+from relucheck.provers.attempts import Found, Search, attempt, evaluated
+from relucheck.provers.measures import Measurer
 from relucheck.provers.models.interpreter import Unsupported
 from relucheck.provers.models.local_search import LocalSearch, scores
 from relucheck.provers.models.rounding import rounded
@@ -90,7 +91,11 @@ class Candidates:
 
     def _candidate(self, search: LocalSearch, numbers: Any, link: int, margin: float) -> Candidate | None:
         values = rounded(search, numbers, link, margin)
-        return None if values is None else Candidate(search.shape.witness(values), list(self.links)[link], bool(np.isnan(margin)))
+        return (
+            None
+            if values is None
+            else Candidate(search.shape.witness(values), list(self.links)[link], bool(np.isnan(margin)))
+        )
 
 
 class ModelHunt:
@@ -138,7 +143,7 @@ def confirmed(statement: Statement, candidate: Candidate, prove: Search) -> Foun
         return None
     for part in closed.links:
         alone = replace(closed, links=(part,))
-        found = attempt(alone, {"rule": "evaluate"}) or prove(alone)
+        found = (None if alone.is_general else evaluated(alone, Measurer())) or prove(alone)
         if not found or found.judgement.witness is not None:
             return None
         proofs.append(found.proof)

@@ -161,7 +161,10 @@ class Interpreter:
         if (name, level) not in self.levels:
             cases, counter = _cases(self.statement, name)
             length = max(self._length(*case.guards, *case.positions) for case in cases)
-            sizes = (*[len(self.models.chances)] * _is_random(self.statement, name), *[length] * len(cases[0].positions))
+            sizes = (
+                *[len(self.models.chances)] * _is_random(self.statement, name),
+                *[length] * len(cases[0].positions),
+            )
             places = np.indices(sizes, dtype=float).reshape(len(sizes), int(np.prod(sizes)), 1)
             data = self._unfolded(cases, counter, level, list(places), 1) + np.zeros((places.shape[1], 1))
             self.levels[name, level] = Vector(data, sizes)

@@ -21,7 +21,9 @@ MAX_SOLVED = 24
 """At most so many numbers are moved to meet the equations."""
 
 
-def _comparisons(formula: Expr, interpreter: Interpreter, scope: Scope, where: Array) -> Iterator[tuple[Expr, Scope, Array]]:
+def _comparisons(
+    formula: Expr, interpreter: Interpreter, scope: Scope, where: Array
+) -> Iterator[tuple[Expr, Scope, Array]]:
     """The comparisons that a formula demands, each with its scope and where in that it is demanded."""
     for part in conjuncts(formula):
         if part.op in ("lt", "le", "eq"):
@@ -53,13 +55,19 @@ class LocalSearch:
     """A population of models. On a `lattice` their numbers stay simple, unless an equation needs another."""
 
     def __init__(self, shape: Shape, links: Sequence[Expr], random: np.random.Generator, lattice: bool) -> None:
-        self.shape, self.statement, self.links, self.random, self.lattice = shape, shape.statement, links, random, lattice
+        self.shape, self.statement, self.links, self.random, self.lattice = (
+            shape,
+            shape.statement,
+            links,
+            random,
+            lattice,
+        )
         hypotheses = self.statement.hypotheses
         self.bounds = [h for h in hypotheses if any(map(_is_bound, _demands(h)))]
         self.equations = [h for h in hypotheses if any(part.op == "eq" for part in _demands(h))]
         self.floor = float(random.choice([1, 1, 0.01, 0.01, 1e-5]))
         self.count = len(shape.numbers)
-        constants = [float(part.value) for part in walk(*hypotheses) if part.op == "num" and abs(part.value) < 1e9]
+        constants = [float(part.value) for part in walk(*hypotheses) if part.op == "num" and abs(part.value) < 10**9]
         self.usual = np.append(_USUAL, constants[:6])
 
     def interpreter(self, numbers: Array, dense: bool = False) -> Interpreter:
@@ -77,7 +85,9 @@ class LocalSearch:
     def started(self, size: int) -> Array:
         """Models that have nothing to do with each other. In some, most numbers are alike."""
         random, shape = self.random, (self.count, size)
-        numbers = np.where(random.random(shape) < random.random(size), random.choice(self.usual, shape), self._any(shape))
+        numbers = np.where(
+            random.random(shape) < random.random(size), random.choice(self.usual, shape), self._any(shape)
+        )
         alike = (random.random(size) < 0.15) & (random.random(shape) < 0.8)
         return np.where(alike, random.choice(self.usual, size), numbers)
 
@@ -92,7 +102,9 @@ class LocalSearch:
         random, shape = self.random, numbers.shape
         budget.spend(150 + numbers.size / 8)
         copied = numbers[random.integers(0, shape[0], shape), np.arange(shape[1])]
-        jumps = np.choose(random.integers(0, 4, shape), [random.choice(self.usual, shape), self._any(shape), copied, -numbers])
+        jumps = np.choose(
+            random.integers(0, 4, shape), [random.choice(self.usual, shape), self._any(shape), copied, -numbers]
+        )
         if self.lattice:
             rungs = np.searchsorted(LADDER, numbers - 1e-9) + random.choice([-2, -1, -1, 1, 1, 2], shape)
             moved = LADDER[rungs.clip(0, len(LADDER) - 1)]
@@ -102,8 +114,12 @@ class LocalSearch:
             moves = [numbers * np.exp(1.5 * noise), numbers + noise * np.abs(numbers).mean(0), numbers + apart / 2]
             moved = np.choose(random.integers(0, 3, shape[1]), moves)
         jumping = random.random(shape[1]) < (0.5 if self.lattice else 0.2)
-        rate = np.where(jumping | self.lattice, random.choice([0, 1 / shape[0], 0.3], shape[1]), random.random(shape[1]) * 1.5)
-        changed = (random.random(shape) < rate) | (np.arange(shape[0])[:, None] == random.integers(0, shape[0], shape[1]))
+        rate = np.where(
+            jumping | self.lattice, random.choice([0, 1 / shape[0], 0.3], shape[1]), random.random(shape[1]) * 1.5
+        )
+        changed = (random.random(shape) < rate) | (
+            np.arange(shape[0])[:, None] == random.integers(0, shape[0], shape[1])
+        )
         return np.where(changed, np.where(jumping, jumps, moved), numbers).clip(-1e6, 1e6)
 
     def repaired(self, numbers: Array, fixed: Sequence[int] = (), rounds: int = 7) -> Array:
@@ -137,7 +153,9 @@ class LocalSearch:
         numbers[shape.whole] = np.round(numbers[shape.whole])
         return numbers
 
-    def _moved(self, numbers: Array, free: Array, bound: Expr, interpreter: Interpreter, scope: Scope, broken: Array) -> bool:
+    def _moved(
+        self, numbers: Array, free: Array, bound: Expr, interpreter: Interpreter, scope: Scope, broken: Array
+    ) -> bool:
         left, right = bound.args
         options = [(left, right, -1), (right, left, 1), *([(left.args[0], right, -1)] if left.op == "abs" else [])]
         for cell, other, sign in (option for option in options if _is_cell(option[0])):

@@ -198,7 +198,9 @@ class Shape:
         if part.formula:
             sizes = self.survey.uses[name].sizes
             names = _names(sizes)
-            entries = [x + "".join(f"[{i}]" for i in at) for x, s in zip(names, sizes, strict=True) for at in np.ndindex(s)]
+            entries = [
+                x + "".join(f"[{i}]" for i in at) for x, s in zip(names, sizes, strict=True) for at in np.ndindex(s)
+            ]
             put = {node("index", (), k): x for k, x in enumerate([*map(var, entries), *own])}
             return f"{', '.join(names)} -> {show(formulas.tidy(substitute(part.formula, put)))}"
         cells, rest = np.array(list(map(show, own[:-1])), dtype=object).reshape(part.counts).tolist(), show(own[-1])

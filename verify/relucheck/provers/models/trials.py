@@ -16,7 +16,7 @@ from relucheck.provers.models.samples import Array
 from relucheck.provers.models.shapes import PATTERNS, Shape, Style, Survey
 
 SIZES = (1, 2, 0, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 50, 100, 300, 1000, -1, -2)
-_LEVELS = (1, 0, 2, 1, 3, 1, 2, 5, 9, 2, 4, 13, 0, 7, 11, 3, 15)
+_LEVELS = (0, 1, 2, 1, 3, 4, 2, 6, 9, 1, 13, 0, 7, 11, 3, 15)
 """The places, among the admissible sizes, that the first trials take."""
 
 

@@ -6,7 +6,7 @@ W. With W put in, P proves that the hypotheses are defined and true, and that li
 
 from contextlib import suppress
 
-from relucheck.kernel.arithmetic.evaluate import decimal
+from relucheck.base.decimals import decimal
 from relucheck.kernel.choices import Subproof, picked
 from relucheck.kernel.rules.model.instance import Instance
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict

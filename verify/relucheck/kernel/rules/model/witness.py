@@ -64,7 +64,9 @@ def applied(description: Any, args: Sequence[Value], formula: Callable[[str, Seq
     rest = applied(description[OTHERWISE], args, formula)
     if args[0].op == "num":
         return rest
-    changes = (make("ind", make("eq", args[0], k)) * (applied(row, args[1:], formula) - rest) for k, row in rows.items())
+    changes = (
+        make("ind", make("eq", args[0], k)) * (applied(row, args[1:], formula) - rest) for k, row in rows.items()
+    )
     return make("add", rest, *changes)
 
 
