@@ -274,7 +274,10 @@ class Elaborator(Context):
             return Region(ZERO, shifted(value.sizes[0], -1), integer=True, listed=value)
         if not isinstance(value, tuple) or kind in INTERVALS:
             raise Misuse("expected a set, such as R^2, [0, 1], (0, inf), 1..n or {1, 2, 4}")
-        return Region(members=value, from_list=True)
+        computed = (
+            kind == "call" and spelled(parts[0]) not in self.scope
+        )  # Such as weights(N, 1), which is no interval.
+        return Region(members=value, from_list=not computed)
 
     def _written(self, contents: Syntax) -> list[Value] | None:
         """The values between two brackets, or None for a comprehension that cannot be written out."""

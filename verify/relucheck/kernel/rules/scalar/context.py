@@ -43,8 +43,8 @@ LITERALS = PREDICATES | {"not"}
 _INDEX = node("index", (), 0)
 MAX_BITS = 8000
 """The precision at which the comparison of two numbers is given up."""
-MAX_LENGTH, MAX_SHIFT = 30, 4
-"""A sum of up to 30 terms is written out, and so are the last 4 terms of one that ends at n + 4."""
+MAX_LENGTH, MAX_SHIFT = 64, 4
+"""A sum of up to 64 terms is written out, and so are the last 4 terms of one that ends at n + 4."""
 
 
 def _heads(literal: Expr) -> tuple[str, ...]:
@@ -163,11 +163,14 @@ class Context(Laws):
             return Poly.of("ind", expr=node("ind", (condition,))) if truth is None else UNIT if truth else NOTHING
         if op in ("sum", "prod"):
             return self._series(expr)
+        if op == "maximum" and (terms := self._written_out(expr)):
+            return self.poly(make("max", *terms))
         if op in GENERAL and op in BINDERS:
             return Poly.of("opaque", expr=self.canonical(expr))
-        if op == "entry" and (vector := expr.args[0]).op == "pack":
-            place = expr.args[1]
-            if self.integer(self.poly(place)) and self.truth(inside(vector, place)):
+        if op == "entry":
+            vector, place = expr.args
+            vector = self.poly(vector).expr if vector.op == "entry" else vector
+            if vector.op == "pack" and self.integer(self.poly(place)) and self.truth(inside(vector, place)):
                 return self.poly(opened(vector, place))
         if op not in (*OPERATIONS, "call", "entry"):
             raise Refusal(f"the scalar rules do not cover {op}")
@@ -237,6 +240,15 @@ class Context(Laws):
         taken = {*variables(*self.hypotheses, *others), *self.integers}
         return var(next(name for k in count() if (name := f"#{k}") not in taken))
 
+    def _written_out(self, binder: Expr) -> list[Expr]:
+        """The terms of a range of integers, if their number is fixed and small."""
+        first, last = self.limits(binder)
+        length = (last - first).constant
+        short = length is not None and length.q == 1 and length < MAX_LENGTH
+        return (
+            [opened(binder, (first + k).expr) for k in range(int(length.p) + 1)] if length is not None and short else []
+        )
+
     def _series(self, series: Expr) -> Poly:
         """Sums are linear, a product of positive terms is exp of a sum, and the terms past a limit n are split off."""
         op, (first, last) = series.op, self.limits(series)
@@ -247,10 +259,11 @@ class Context(Laws):
 
         if self.positive(first - last):
             return self.poly(make(join))
+        if terms := self._written_out(series):
+            return self.poly(make(join, *terms))
         inner, i, body = self.inside(series)
-        length, shift = (last - first).constant, last.terms.get((), 0)
-        shifted = length is None and 0 < shift <= MAX_SHIFT and self.at_least_zero(last - first)
-        if shifted or (length is not None and length < MAX_LENGTH):
+        varies, shift = (last - first).constant is None, last.terms.get((), 0)
+        if varies and 0 < shift <= MAX_SHIFT and self.at_least_zero(last - first):
             return self.poly(make(join, over(op, body, last - 1), substitute(body, {i: last.expr})))
         term = inner.poly(body)
         if op == "prod":

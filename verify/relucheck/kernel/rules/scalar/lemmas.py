@@ -10,6 +10,7 @@ _STIRLING = "(x + 1/2)*ln(x) - x + ln(2*pi)/2"
 LEMMAS = {
     "sin_sum": "x real; y real => sin(x + y) == sin(x)*cos(y) + cos(x)*sin(y)",
     "arctan_bound": "x real => -pi/2 < arctan(x) < pi/2",
+    "erf_tail": "x >= 0 => 1 - exp(-x^2) <= erf(x)",
     "stirling": f"x > 0 => {_STIRLING} + 1/(12*x) - 1/(360*x^3) < ln(gamma(x + 1)) < {_STIRLING} + 1/(12*x)",
     "stirling_plain": f"x > 0 => {_STIRLING} < ln(gamma(x + 1))",
     "gamma_ratio": "0 < a <= b => (b - a)*(ln(a) - 1/a) <= ln(gamma(b)) - ln(gamma(a)) <= (b - a)*ln(b)",
