@@ -8,10 +8,12 @@ import pytest
 
 import relucheck as rc
 import relunet as rn
-from relucheck.kernel import Refusal, Verdict, check
+from relucheck.base import budget
+from relucheck.kernel import Certificate, Refusal, Verdict, check, entry
 from relucheck.kernel.rules.branches import circuit_of
 from relucheck.kernel.rules.scalar import root
 from relucheck.language import parse
+from relucheck.language.arithmetic import Undefined
 from relucheck.provers import blocks, hinges, regions
 from relucheck.provers.attempts import attempt, within
 from relucheck.provers.scalar.sketches import written
@@ -77,3 +79,38 @@ def test_an_infinite_lipschitz_constant_is_no_number(body, use):
     with pytest.raises(Refusal):
         check(parse(use.format(f"lipschitz({body} for x in [0,1])")), {"rule": "jets"})
     assert check(parse(use.format("lipschitz(x^2 for x in [0,1])")), {"rule": "jets"}).verdict is Verdict.PROVED
+
+
+def test_a_wrong_proof_of_format_1_is_refused_soon():
+    """Its witnesses are so rare that a search for one would go on and on."""
+    statement = parse("n int >= 1 => sin(n) <= 1 - 10^-40")
+    with budget.limit(work=5e6) as limit, pytest.raises(rc.InputError, match="refused"):
+        rc.replay(Certificate(statement, Verdict.PROVED, {"rule": "hinges"}, format=1))
+    assert not limit.exhausted
+
+
+@pytest.mark.parametrize(
+    ("text", "proof"),
+    [
+        ("x in [0,1] => HAT(x) <= 1", {"rule": "knots"}),
+        ("integral(HAT(x) for x in [0,1]) == 1/2", {"rule": "evaluate"}),
+        (
+            "x real => HAT(x) == 2*relu(x) - 4*relu(x - 1/2) + 2*relu(x - 1)",
+            {"rule": "unrolled", "proof": {"rule": "hinges"}},
+        ),
+    ],
+)
+def test_a_proof_of_format_1_needs_no_new_search(text, proof, monkeypatch):
+    monkeypatch.setattr("relucheck.provers.migration.SEARCH_WORK", 0)
+    result = rc.replay(Certificate(parse(text, GIVEN), Verdict.PROVED, proof, format=1))
+    assert (result.verdict, result.certificate.proof["rule"]) == (Verdict.PROVED, proof["rule"])
+
+
+def test_an_undefined_term_in_a_proof_does_not_make_a_supremum_undefined(monkeypatch):
+    def faulty(statement, proof):
+        raise Undefined("division by zero")
+
+    monkeypatch.setitem(entry.RULES, "faulty", faulty)
+    proof = {"rule": "evaluate", "measures": [[{"high": "1", "proof": {"rule": "faulty"}}]] * 2}
+    with pytest.raises(Refusal, match="undefined term"):
+        check(parse("sup(x for x in [0,1]) <= 2 => 1 == 2"), proof)

@@ -9,7 +9,7 @@ from relucheck.kernel.arithmetic.domains import defined
 from relucheck.kernel.rules import points
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Expr, Link, Statement, families
-from relucheck.language.arithmetic import TooLarge
+from relucheck.language.arithmetic import TooLarge, Undefined
 from relucheck.language.expr import FALSE, TRUE, rebuild, walk
 from relucheck.language.functions import realize, relu
 
@@ -28,6 +28,8 @@ def check(statement: Statement, proof: Proof) -> Judgement:
             return RULES[rule](statement, proof)
     except (TooLarge, RecursionError) as error:
         raise Refusal(f"the statement is too large: {error}") from None
+    except Undefined as error:  # Inside the proof for a supremum, it must not pass for a fault of that supremum.
+        raise Refusal(f"the proof holds an undefined term: {error}") from None
 
 
 def subproof(statement: Statement, proof: Proof) -> frozenset[str]:

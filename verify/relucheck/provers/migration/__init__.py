@@ -10,12 +10,15 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from relucheck.kernel import Proof, Refusal
-from relucheck.kernel.entry import impossible
+from relucheck.kernel.entry import impossible, unrolled
 from relucheck.language import Statement
 from relucheck.provers import driver
-from relucheck.provers.attempts import Found, attempt
+from relucheck.provers.attempts import Found, attempt, within
 
 Upgraded = Callable[[Statement, Proof], Found | None]
+
+SEARCH_WORK = 2_000_000
+"""A proof that cannot be translated is likely to be wrong, so the search for another is short."""
 
 
 def upgraded(statement: Statement, proof: Proof) -> Found | None:
@@ -23,14 +26,14 @@ def upgraded(statement: Statement, proof: Proof) -> Found | None:
     with suppress(Refusal, LookupError, TypeError, AttributeError, ValueError, ArithmeticError):  # It is malformed.
         if (translated := _translated(statement, proof)) and (found := attempt(statement, translated)):
             return found
-    return driver.search(statement)
+    return within(SEARCH_WORK, lambda: driver.search(statement))
 
 
 def _translated(statement: Statement, proof: Proof) -> Proof | None:
     rule = proof["rule"]
-    if rule == "vacuous":
-        found = upgraded(impossible(statement), proof["proof"])
-        return found and {"rule": "vacuous", "proof": found.proof}
+    if rule in ("vacuous", "unrolled"):
+        found = upgraded((impossible if rule == "vacuous" else unrolled)(statement), proof["proof"])
+        return found and {"rule": rule, "proof": found.proof}
     if rule not in {module.name for module in iter_modules(__path__)}:
         return proof
     translated: Proof | None = import_module(f"{__name__}.{rule}").upgrade(statement, proof, upgraded)
