@@ -1,41 +1,35 @@
 """The values at which a quantified formula speaks of the terms at hand."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice, product
 
 from relucheck.base import budget
 from relucheck.kernel import Refusal
-from relucheck.kernel.arithmetic.derivatives import derivative
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.polynomials import Poly
+from relucheck.kernel.rules.scalar.signs import ZERO
 from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
-from relucheck.language.binders import kinds
 from relucheck.language.expr import (
     BINDERS,
     FORMULAS,
-    conjuncts,
     free_indices,
     make,
-    num,
     opened,
     substitute,
     var,
-    variables,
     walk,
 )
-from relucheck.provers.general.goals import closed_terms
-from relucheck.provers.scalar.solving import roots
+from relucheck.provers.general.patterns import Pattern, is_opaque, names_in, pattern_of
+from relucheck.provers.general.points import special_points
+
+__all__ = ["candidates", "code_in", "names_in", "pattern_of"]
 
 Values = dict[Expr, Expr]
-MAX_PARTIAL = 12
-
-
-@lru_cache(maxsize=50_000)
-def names_in(expr: Expr) -> frozenset[str]:
-    return frozenset([expr.value] if expr.op == "var" else []).union(*map(names_in, expr.args))
+MAX_PARTIAL, MAX_WAYS = 12, 100
 
 
 @lru_cache(maxsize=50_000)
@@ -46,33 +40,10 @@ def _head(term: Expr) -> tuple[object, ...]:
     return term.op, term.value, len(term.args)
 
 
-def is_opaque(term: Expr) -> bool:
-    return term.op in ("call", "entry") or (term.op in BINDERS and term.op not in FORMULAS and term.op != "pack")
-
-
-class Pattern:
-    """A quantifier's formula and guard, with an unknown for each index."""
-
-    def __init__(self, binder: Expr) -> None:
-        self.unknowns = [var(f"#?{k}") for k in range(len(binder.args) - 1)]
-        self.names, self.kinds = {x.value for x in self.unknowns}, kinds(binder)
-        self.body, self.guard = opened(binder, *self.unknowns).args
-        parts = closed_terms(self.body, self.guard)
-        self.triggers = [part for part in parts if is_opaque(part) and names_in(part) & self.names]
-        self.codes = {part.args[0] for part in walk(self.body, self.guard) if part.op == "entry"} & {*self.unknowns}
-
-    def ends(self, x: Expr) -> list[Expr]:
-        """What the guard compares an unknown with."""
-        sides = (c.args for c in conjuncts(self.guard) if c.op in ("le", "lt", "eq") and x in c.args)
-        return [b if a is x else a for a, b in sides]
-
-
-pattern_of = lru_cache(maxsize=2048)(Pattern)
-
-
 class Matcher:
     def __init__(self, context: Context, pattern: Pattern) -> None:
         self.context, self.pattern, self.names = context, pattern, pattern.names
+        self.matches: dict[object, list[Values]] = {}
 
     def match(self, pattern: Expr, term: Expr, known: Values, level: int = 0) -> Values | None:
         """Further values of the unknowns, with which the pattern is the term."""
@@ -124,19 +95,43 @@ class Matcher:
             return None
         atom, slope = part[0][0], Poly({tuple(pair for pair in m if pair not in part): c for m, c in own})
         rest = target - p + Poly(dict(own))
-        if len(slope) != 1 or not (atom.op == "var" or is_opaque(atom.expr)):
+        if not (atom.op == "var" or is_opaque(atom.expr)) or (len(slope) > 1 and self.context.sign(slope) & ZERO):
             return None
-        return self.match(atom.expr, (rest * slope**-1).expr, known, level)
+        value = (rest * slope**-1).expr if len(slope) == 1 else rest.expr / slope.expr
+        return self.match(atom.expr, value, known, level)
 
-    def partial(self, terms: Sequence[Expr]) -> list[Values]:
-        """The ways in which one term of the pattern is one of these."""
-        found = dict[frozenset[tuple[Expr, Expr]], Values]()
+    def _extended(self, known: Values, terms: Sequence[Expr]) -> Iterator[Values]:
+        """The ways in which one more term of the pattern is one of these."""
+        bound = {x.value for x in known}
         for trigger in self.pattern.triggers:
-            for term in (term for term in terms if term.op == trigger.op and _head(term) == _head(trigger)):
-                with suppress(Refusal, TooLarge):
-                    if values := self.match(trigger, term, {}):
-                        found.setdefault(frozenset(values.items()), values)
-        return list(found.values())
+            if (own := names_in(trigger) & self.names) - bound:
+                used = {x: value for x, value in known.items() if x.value in own}
+                if (key := (trigger, *used.items())) not in self.matches:
+                    alike = (term for term in terms if term.op == trigger.op and _head(term) == _head(trigger))
+                    self.matches[key] = list(filter(None, (self._tried(trigger, term, used) for term in alike)))
+                yield from (known | values for values in self.matches[key][:MAX_PARTIAL])
+
+    def _tried(self, trigger: Expr, term: Expr, known: Values) -> Values | None:
+        with suppress(Refusal, TooLarge):
+            return self.match(trigger, term, known)
+        return None
+
+    def ways(self, terms: Sequence[Expr]) -> list[Values]:
+        """Values for as many unknowns as the terms fix. Those that are found in several ways come first."""
+        found, ways, level = list[Values](), Counter[frozenset[tuple[Expr, Expr]]](), [Values()]
+        while level:
+            following = []
+            for known in level[:MAX_WAYS]:
+                more = list(self._extended(known, terms))
+                found += [] if more else [known]
+                for values in more:
+                    ways[key := frozenset(values.items())] += 1
+                    following += [values] * (ways[key] == 1)
+            level = following
+        rank = {x: k for k, x in enumerate(dict.fromkeys(x for values in found for x in values.values()))}
+        return sorted(
+            found, key=lambda v: (-ways[frozenset(v.items())], max(map(rank.__getitem__, v.values()), default=0))
+        )
 
 
 def code_in(vector: Expr) -> Expr | None:
@@ -146,69 +141,42 @@ def code_in(vector: Expr) -> Expr | None:
     return body.args[0] if plain and not free_indices(body.args[0]) else None
 
 
-def _joined(
-    unknowns: Sequence[Expr], partial: Sequence[Values], spare: Mapping[Expr, Sequence[Expr]]
-) -> Iterator[Values]:
-    """Values for all the unknowns: those that one match gives, and for the rest those of others, or the spare ones."""
-    single = {x: list(dict.fromkeys(v[x] for v in partial if x in v))[:MAX_PARTIAL] or spare[x] for x in unknowns}
-    largest = [v for v in partial if not any(len(w) > len(v) and v.items() <= w.items() for w in partial)]
-    for values in largest or [{}]:
-        rest = [x for x in unknowns if x not in values]
-        yield from (values | dict(zip(rest, chosen, strict=True)) for chosen in product(*(single[x] for x in rest)))
-
-
 def candidates(
     context: Context, binder: Expr, terms: Sequence[Expr], most: int, wide: bool = False, without: Expr | None = None
 ) -> list[list[Expr]]:
     """Values for the indices of an `all`, an `any` or a `greatest`. An index that no match gives a value, or if `wide`
-    any index, takes the ends of its range and the variables at hand."""
+    any index, takes the values of the others, special points of its range, and the variables at hand."""
     pattern = pattern_of(binder)
-    partial = Matcher(context, pattern).partial([term for term in terms if term is not without])
-    partial = [rounded for values in partial for rounded in _whole(context, pattern, values)]
-    loose = [x for x in pattern.unknowns if wide or not any(x in values for values in partial)]
-    spare = {x: _spare(context, pattern, x, terms) if x in loose else [] for x in pattern.unknowns}
-    if wide:
-        partial += [{x: value} for x in loose for value in spare[x]]
-    found = {
-        tuple(v[x] for x in pattern.unknowns): None for v in islice(_joined(pattern.unknowns, partial, spare), 400)
-    }
-    rank = {x: k for k, x in enumerate(dict.fromkeys(x for values in found for x in values))}
-    return [list(values) for values in sorted(found, key=lambda values: max(map(rank.__getitem__, values)))[:most]]
+    ways = Matcher(context, pattern).ways([term for term in terms if term is not without])
+    spare, found = dict[Expr, list[Expr]](), dict[tuple[Expr, ...], None]()
+    for values in [*ways, *[Values()] * (wide and ways != [{}])]:
+        for x in (x for x in pattern.unknowns if x not in values and x not in spare):
+            others = (way[y] for way in ways for y in way if pattern.sort(y) == pattern.sort(x))
+            spare[x] = list(
+                dict.fromkeys([*islice(dict.fromkeys(others), 4), *_spare(context, pattern, x, terms, wide)])
+            )
+        for chosen in islice(product(*([values[x]] if x in values else spare[x] for x in pattern.unknowns)), most):
+            found |= dict.fromkeys(product(*map(partial(_whole, context), pattern.kinds, chosen)))
+        if len(found) >= most:
+            break
+    return list(map(list, islice(found, most)))
 
 
-def _whole(context: Context, pattern: Pattern, values: Values) -> list[Values]:
+def _whole(context: Context, kind: str, value: Expr) -> list[Expr]:
     """An integer index gets the integers next to its value."""
-    for x, kind in zip(pattern.unknowns, pattern.kinds, strict=True):
-        if kind == "int" and x in values and not context.integer(context.poly(values[x])):
-            near = (make(op, values[x]) for op in ("floor", "ceil"))
-            return [found for k in near for found in _whole(context, pattern, values | {x: k})]
-    return [values]
+    exact = kind != "int" or context.integer(context.poly(value))
+    return [value] if exact else [make(op, value) for op in ("floor", "ceil")]
 
 
-def _turning_points(context: Context, pattern: Pattern, x: Expr) -> Iterator[Expr]:
-    """Where a comparison says the most, as far as its elementary terms go."""
-    inner = context.assuming(*(c for c in conjuncts(pattern.guard) if c.op in ("le", "lt")))
-    for comparison in (c for c in conjuncts(pattern.body) if c.op in ("le", "lt")):
-        own = {m: c for m, c in inner.gap(comparison) if any(x.value in atom.variables for atom, _ in m)}
-        hidden = {part: var(f"#fixed {k}") for k, part in enumerate(filter(is_opaque, closed_terms(Poly(own).expr)))}
-        if all(x.value not in names_in(part) for part in hidden):
-            with suppress(Refusal, TooLarge):
-                slope = substitute(derivative(substitute(Poly(own).expr, hidden), x), {b: a for a, b in hidden.items()})
-                yield from (
-                    root.expr for root in roots(inner, inner.poly(slope), x.value) if not root.variables & pattern.names
-                )
-
-
-def _spare(context: Context, pattern: Pattern, x: Expr, terms: Sequence[Expr]) -> list[Expr]:
-    codes = dict.fromkeys(
-        part.args[0] for part in walk(*terms) if part.op == "entry" and not free_indices(part.args[0])
-    )
+def _spare(context: Context, pattern: Pattern, x: Expr, terms: Sequence[Expr], wide: bool) -> list[Expr]:
+    entries = (part.args[0] for part in walk(*terms) if part.op == "entry")
+    codes = dict.fromkeys(code for code in entries if not free_indices(code))
     if x in pattern.codes:
-        return list(codes)[:4]
-    ends = [end for end in pattern.ends(x) if not pattern.names.intersection(variables(end))]
+        return [*special_points(context, pattern, x), *islice(codes, 4)]
+    ends, whole = pattern.ends(x), pattern.sort(x) == "int"
+    own = [t for t in terms if t.op == "var" and t not in codes and whole == (t.value in context.integers)]
+    brought = [t for t in own if t.value.startswith("#")][-3:]
     if any(x.value in names_in(trigger) for trigger in pattern.triggers):
-        return ends
-    if not (whole := pattern.kinds[pattern.unknowns.index(x)] == "int"):
-        ends += [*[sum(ends, num(0)) / 2] * (len(ends) == 2), *_turning_points(context, pattern, x)]
-    own = (t for t in terms if t.op == "var" and t not in codes and (not whole or t.value in context.integers))
-    return [*ends, *islice(own, 4)]
+        places = (arg for term in terms if term.op == "call" for arg in term.args if arg in own)
+        return [*brought * wide, *islice(dict.fromkeys(places), 3 * wide), *ends]
+    return [*brought, *special_points(context, pattern, x), *ends, *own[:4]]

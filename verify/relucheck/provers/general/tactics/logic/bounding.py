@@ -13,10 +13,11 @@ from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.kernel.rules.scalar.polynomials import Monomial, Poly, as_fmpq
 from relucheck.kernel.rules.scalar.quantifiers import at
 from relucheck.language import Expr
-from relucheck.language.expr import conjuncts, make, node, num, substitute, var
+from relucheck.language.expr import conjuncts, make, node, num, substitute, var, walk
 from relucheck.language.operations import OPERATIONS
 from relucheck.provers.general.goals import Goal, closed_terms
 from relucheck.provers.general.instances import candidates, names_in
+from relucheck.provers.general.points import turning_points
 from relucheck.provers.general.rows import is_plain, rows_of
 from relucheck.provers.general.tactics.logic.connectives import fresh_names
 from relucheck.provers.scalar.sample_values import rational
@@ -47,6 +48,10 @@ class _Bounder:
         budget.spend(10 * len(self.known))
         sums = (p - q * (p.terms[m] / q.terms[m]) for q in self.known if q.terms.get(m, 0) * p.terms[m] < 0)
         return sorted(sums, key=lambda rest: len(self._varying(rest)))[:3]
+
+    def without_calls(self, p: Poly) -> list[Poly]:
+        calls = [m for m in self._varying(p) if any(atom.expr.op == "call" for atom, _ in m)]
+        return self._reduced(p, calls[0]) if len(calls) == 1 else []
 
     def above(self, p: Poly, steps: int = MAX_STEPS, whole: bool = False) -> Expr | None:
         if found := list(islice(self.eliminated(p, steps), 1)):
@@ -135,7 +140,21 @@ def _guessed(goal: Goal, supremum: Expr, exactly: bool) -> list[Expr]:
         found = [p.expr for p in islice(bounder.eliminated(value, 3), 3)]
         pairs = zip(bounder.eliminated(sides, 3), bounder.eliminated(-sides, 3), strict=False) if sides else ()
         return found + [make("max", a.expr, b.expr) for a, b in islice(pairs, 1)]
-    return list(filter(None, [bounder.above(value, whole=True)]))
+    guesses = [bounder.above(value, whole=True)]
+    kept = [part for part in _summands(_value(supremum, values)) if not context.at_most_zero(context.poly(part))]
+    guesses += [bounder.above(context.poly(make("add", *kept)), whole=True)]
+    for rest in (value, *bounder.without_calls(value)) if len(values) == 1 and not any(guesses) else ():
+        points = turning_points(
+            context, rest, values[0], any(part.args[0] is values[0] for part in walk(value.expr) if part.op == "entry")
+        )
+        guesses += [substitute(rest.expr, {values[0]: point}) for point in points]
+    return list(dict.fromkeys(filter(None, guesses)))[:3]
+
+
+def _summands(expr: Expr) -> list[Expr]:
+    if expr.op == "neg":
+        return [-part for part in _summands(expr.args[0])]
+    return [part for arg in expr.args for part in _summands(arg)] if expr.op == "add" else [expr]
 
 
 def _value(supremum: Expr, values: Sequence[Expr]) -> Expr:

@@ -4,10 +4,12 @@ import zlib
 from collections.abc import Iterator
 
 from relucheck.language import Expr
-from relucheck.language.expr import FALSE, make, node, num, walk
+from relucheck.language.binders import fresh_index
+from relucheck.language.expr import FALSE, TRUE, free_indices, make, node, num, walk
 from relucheck.language.printing import show
 from relucheck.provers.general.goals import Goal, Move, closed_terms, is_general
-from relucheck.provers.general.instances import candidates, names_in, pattern_of
+from relucheck.provers.general.instances import candidates
+from relucheck.provers.general.patterns import Pattern, names_in, pattern_of
 from relucheck.provers.general.rows import is_plain
 from relucheck.provers.scalar.sketches import step
 
@@ -75,30 +77,26 @@ def witnesses(goal: Goal) -> Iterator[Move]:
     pattern = pattern_of(formula)
     terms = closed_terms(*filter(is_plain, reversed(goal.context.hypotheses)), formula)
     found = candidates(goal.context, formula, terms, MAX_WITNESSES, wide=True)
-    simple = [_inner_points(pattern.ends(x), pattern.names) for x in pattern.unknowns]
-    found += [[points[min(k, len(points) - 1)] for points in simple] for k in range(4)]
-    if pattern.codes:
-        found += [
-            [
-                zeros(formula) if x in pattern.codes else points[0]
-                for x, points in zip(pattern.unknowns, simple, strict=True)
-            ]
-        ]
-    trivial = pattern.body.op == "true"
-    for values in dict.fromkeys(map(tuple, found[::-1] if trivial and pattern.codes else found)):
+    simple = [_vectors(formula, pattern) if x in pattern.codes else _numbers(pattern.ends(x)) for x in pattern.unknowns]
+    likely = list(map(tuple, found[:3]))
+    usual = [[points[min(k, len(points) - 1)] for points in simple] for k in range(3)]
+    for values in dict.fromkeys(map(tuple, [*usual, *found] if pattern.body is TRUE else [*found, *usual])):
         sketch = goal.step("exhibit", values)
         if sketch and all(goal.context.truth(leaf.goal) is not False for leaf in sketch.leaves()):
-            yield Move(sketch, 0)
+            yield Move(sketch, 0 if pattern.body is TRUE or values in likely else 1)
 
 
-def zeros(near: Expr) -> Expr:
-    """The zero vector, as long as the first range in a formula."""
-    span = next(part for part in walk(near) if part.op == "range" and len(part.args) == 3)
-    return node("pack", (num(0), span))
+def _vectors(formula: Expr, pattern: Pattern) -> list[Expr]:
+    """Constant vectors: 0, and a corner of a box."""
+    parts = list(walk(pattern.guard, pattern.body))
+    span = next((part for part in parts if part.op == "range" and len(part.args) == 3), None)
+    ends = [b for a, b in (c.args for c in parts if c.op in ("le", "lt")) if a.op == "index"]
+    lows = [a for a, b in (c.args for c in parts if c.op == "le") if b.op == "entry" and not free_indices(a)]
+    span = node("range", (fresh_index(formula), *(span.args[1:] if span else (num(0), *(ends[:1] or [num(0)])))))
+    return [node("pack", (entry, span)) for entry in (*lows[:1], num(0))]
 
 
-def _inner_points(ends: list[Expr], unknown: set[str]) -> list[Expr]:
-    ends = [end for end in ends if unknown.isdisjoint(names_in(end))]
+def _numbers(ends: list[Expr]) -> list[Expr]:
     if len(ends) == 2:
         return [*ends, (ends[0] + ends[1]) / 2]
     return [ends[0], ends[0] + 1, ends[0] - 1] if ends else [num(0), num(1), num(-1)]

@@ -9,7 +9,7 @@ from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.kernel.rules.scalar.polynomials import Atom, Poly
 from relucheck.kernel.rules.scalar.signs import NEGATIVE, NONZERO, POSITIVE, opposite, product_signs, sign_of
 from relucheck.language import Expr
-from relucheck.language.expr import conjuncts, make, num
+from relucheck.language.expr import conjuncts, make, num, substitute, var, walk
 from relucheck.language.operations import OPERATIONS
 from relucheck.provers.general.goals import Fact, Goal, Move
 from relucheck.provers.general.instances import candidates, pattern_of
@@ -18,6 +18,7 @@ from relucheck.provers.general.tactics.logic.bounding import upper_bounds
 from relucheck.provers.general.tactics.logic.connectives import chosen_names
 from relucheck.provers.general.tactics.logic.hypotheses import instance_at
 from relucheck.provers.scalar.sketches import Sketch, step
+from relucheck.provers.scalar.solving import deep_atoms, solve
 
 EXTREMES = ("greatest", "maximum")
 
@@ -26,11 +27,16 @@ def _upper(supremum: Expr, sequent: Sequent) -> Sketch | None:
     return step(sequent, "upper", supremum)
 
 
+def _is_nested(terms: Sequence[Expr]) -> bool:
+    """Then the values at which two suprema meet are not among the terms."""
+    return any(part.op in EXTREMES for term in terms if term.op in EXTREMES for part in walk(term.args[0]))
+
+
 def members(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
     """A supremum lies above its values at the terms at hand."""
     for supremum in (term for term in terms if term.op in EXTREMES):
         bound = plain(conjuncts(laws.upper(supremum)[1])[0])
-        for values in candidates(goal.context, bound, terms, 12, without=supremum):
+        for values in candidates(goal.context, bound, terms, 12, wide=_is_nested(terms), without=supremum):
             yield from instance_at(goal, bound, values, (), partial(_upper, supremum))
 
 
@@ -98,15 +104,31 @@ def _bound(context: Context, gap: Poly, atom: Atom) -> Expr | None:
     return rest.expr / c.expr if context.positive(c) else None
 
 
+def _solved(context: Context, gap: Poly, atom: Atom) -> Expr | None:
+    """The same, for an atom that stands under a root, a power or a logarithm."""
+    if effects(context, gap, POSITIVE, {}).get(atom) == POSITIVE:
+        return None
+    x = var("#supremum")
+    for inner in (context, context.assuming(make("le", num(0), x))):
+        found = solve(inner, inner.poly(substitute(gap.expr, {atom.expr: x})), x.value)
+        if found and found[1] < 0:
+            return found[0].expr
+    rest = Poly({m: c for m, c in gap if m != ((atom, 2),)})
+    square = gap.terms.get(((atom, 2),), 0)
+    return make("sqrt", rest.expr / -square) if square < 0 and atom not in rest.atoms else None
+
+
 def bounded(goal: Goal) -> Iterator[Move]:
     """To bound a supremum, bound each value."""
     if goal.formula.op != "le" or not any(term.op == "greatest" for term in goal.terms):
         return
     context, gap = goal.context, goal.context.gap(goal.formula)
     written = {context.poly(term).atom: term for term in goal.terms if term.op == "greatest"}
-    for atom in (atom for atom in gap.atoms if atom.expr.op == "greatest"):
-        if bound := _bound(context, gap, atom):
-            yield Move(goal.step("least", written.get(atom, atom.expr), bound), 0)
+    for atom in (atom for atom in deep_atoms(gap) if atom.expr.op == "greatest"):
+        supremum = written.get(atom, atom.expr)
+        if bound := _bound(context, gap, atom) or _solved(context, gap, atom):
+            if plain(make("le", supremum, bound)) not in context.hypotheses:
+                yield Move(goal.step("least", supremum, bound), 0)
             return
         if (parts := _isolated(context, gap, atom)) and context.at_least_zero(parts[0]) and parts[0].constant is None:
             yield Move(goal.step("cases", make("lt", num(0), parts[0].expr)), 0)
