@@ -69,13 +69,18 @@ def monomials(context: Context, total: Expr) -> Combination:
     return [(Poly.sum(cs).expr, total_of(total, Poly.product(m).expr, x)) for m, cs in groups.items()]
 
 
+def slope(context: Context, term: Expr, x: Expr) -> Expr:
+    """The derivative by a variable or by a total, with all other general terms held fixed."""
+    names = {part: var(f"#fixed {k}") for k, part in enumerate(outermost(term))}
+    result = derivative(substitute(term, names), names.get(x, x))
+    return context.poly(substitute(result, {name: part for part, name in names.items()})).expr
+
+
 def tangent(context: Context, gap: Expr, like: Expr) -> tuple[Combination, Expr]:
     """A term as a combination of its totals over one range, and a rest. Each coefficient is the term's slope in that
     total. So where the term is not linear, comparing the bodies compares with a tangent, as for Jensen's inequality."""
-    names = {term: var(f"#slope {k}") for k, term in enumerate(outermost(gap))}
-    hidden, back = substitute(gap, names), {x: term for term, x in names.items()}
-    own = [term for term in names if term.op == like.op and extent(term) == extent(like)]
-    combination = [(context.poly(substitute(derivative(hidden, names[term]), back)).expr, term) for term in own]
+    own = [term for term in outermost(gap) if term.op == like.op and extent(term) == extent(like)]
+    combination = [(slope(context, gap, term), term) for term in own]
     return combination, context.poly(gap - value(combination)).expr
 
 

@@ -1,0 +1,8 @@
+"""Tactics for random variables."""
+
+from relucheck.provers.general.goals import Source, Tactic
+from relucheck.provers.general.tactics.probability.existence import mean_exists
+from relucheck.provers.general.tactics.probability.means import about_means
+
+TACTICS: list[Tactic] = [mean_exists, about_means]
+SOURCES: list[Source] = []

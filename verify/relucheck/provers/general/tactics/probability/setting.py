@@ -1,0 +1,31 @@
+"""What the hypotheses say about some random terms: their instances, and the events that they make certain."""
+
+from collections.abc import Iterator, Sequence
+
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.language import Expr
+from relucheck.language.expr import make
+from relucheck.provers.general.goals import Fact, Goal
+from relucheck.provers.general.tactics.probability.instances import instances
+from relucheck.provers.general.tactics.probability.pointwise import at_least_zero
+from relucheck.provers.general.tactics.probability.ranges import certainties
+from relucheck.provers.general.tactics.probability.terms import Chain, body, chance, surely
+from relucheck.provers.general.totals import ZERO, concluded
+
+
+def prepare(chain: Chain, terms: Sequence[Expr]) -> bool:
+    """Whether there is anything new."""
+    new = chain.add(instances(chain.goal, terms))
+    return chain.add(_certain(chain.goal)) or new
+
+
+def _certain(goal: Goal) -> Iterator[Fact | None]:
+    for event, totals in certainties(goal.context, list(goal.context.facts)):
+        other = chance(plain(event, False))
+        if plain(surely(event)) not in goal.context.hypotheses and event.op != "true":
+            gap = 1 - make("add", *totals) if len(totals) > 1 or plain(body(totals[0]).args[0]) is event else totals[0]
+            small = concluded(goal, make("le", other, ZERO), [at_least_zero(goal, gap - other)])
+            null = goal.law("null", other)
+            if small and null:
+                null.sketch.then(-1, lambda _, small=small: small.sketch)
+                yield concluded(goal, surely(event), [null])
