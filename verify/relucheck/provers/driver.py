@@ -15,6 +15,7 @@ from relucheck.language.expr import FORMULAS, MEASURES, TRUE, walk
 from relucheck.provers import blocks, families, general, hinges, networks, regions, scalar
 from relucheck.provers.attempts import Found, Search, attempt, evaluated, try_points, within
 from relucheck.provers.general import asymptotics
+from relucheck.provers.general.hints import names_a_lemma
 from relucheck.provers.hunt import Domain
 from relucheck.provers.measures import Measurer
 from relucheck.provers.scalar.goals import CURVES
@@ -65,15 +66,20 @@ def _proof(statement: Statement) -> Proof | None:
 
 
 def _without_networks(statement: Statement, hints: Sequence[str]) -> Found | None:
+    if any(map(names_a_lemma, hints)) and not statement.operations & {"call", *MEASURES}:
+        turn, others = general.Proving(statement, hints).advance, [hint for hint in hints if not names_a_lemma(hint)]
+        return turn(GLANCE_WORK) or scalar.search(statement, others, turn)
     if "call" in statement.operations:
         return _by_algebra(statement) or _at_simple_points(statement) or general.search(statement, hints)
     if statement.operations & MEASURES and _has_binders(statement):
-        special = partial(scalar.search, statement, hints)
+        special = partial(scalar.search, statement, [hint for hint in hints if not names_a_lemma(hint)])
         return within(GLANCE_WORK, special) or general.search(statement, hints) or special()
     for method, work, when in BEFORE_THE_SCALAR_PROVER:
         if when(statement) and (found := within(work(statement), partial(method, statement))):
             return found
-    return scalar.search(statement, hints, general.Proving(statement).advance if _has_binders(statement) else None)
+    return scalar.search(
+        statement, hints, general.Proving(statement, hints).advance if _has_binders(statement) else None
+    )
 
 
 def _has_binders(statement: Statement) -> bool:

@@ -13,6 +13,7 @@ from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language import Statement
 from relucheck.language.arithmetic import TooLarge
 from relucheck.provers.attempts import Found, attempt
+from relucheck.provers.general.hints import Guide
 from relucheck.provers.general.lemmas import with_lemmas
 from relucheck.provers.general.proof_search import GeneralSearch
 from relucheck.provers.general.wording import readable
@@ -29,13 +30,14 @@ _OBSTACLES: WeakKeyDictionary[Statement, str] = WeakKeyDictionary()
 class Proving:
     """The search for a proof of one statement."""
 
-    def __init__(self, statement: Statement) -> None:
-        self.statement, self.prover, self.exhausted = statement, GeneralSearch(), False
+    def __init__(self, statement: Statement, hints: Sequence[str] = ()) -> None:
+        self.statement, self.guide, self.exhausted = statement, Guide(statement, hints), False
+        self.prover = GeneralSearch(self.guide.tactics, self.guide.sources)
         self.root: Sequent | None = None
 
     def advance(self, work: float) -> Found | None:
         with suppress(Refusal, TooLarge, RecursionError):
-            self.root = self.root or root(self.statement)
+            self.root = self.guide.root = self.root or root(self.statement)
             sketch = self.prover.advance(self.root, work)
             self.exhausted = self.prover.exhausted or bool(sketch)
             return sketch and attempt(self.statement, with_lemmas(written([sketch])))
@@ -44,12 +46,13 @@ class Proving:
 
     @property
     def open_goal(self) -> str | None:
-        return self.root and readable(self.statement, self.root, self.prover.open_goal(self.root))
+        start = self.guide.first_open(self.prover.proofs)
+        return self.root and readable(self.statement, self.root, self.prover.open_goal(start or self.root))
 
 
 def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     """A proof or a model. It runs until it has one, has nothing left to try, or meets an enclosing limit."""
-    proving, work, found = Proving(statement), FIRST_TURN, None
+    proving, work, found = Proving(statement, hints), FIRST_TURN, None
     hunt = ModelHunt(statement, proof)
     try:
         found = hunt.advance(FIRST_HUNT)

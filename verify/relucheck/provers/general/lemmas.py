@@ -3,18 +3,24 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import NamedTuple
 
 from relucheck import library
 from relucheck.kernel import Proof
 
 _NAMES = {lemma.statement: name for name, lemma in library.LEMMAS.items()}
-_FURTHER: ContextVar[Mapping[str, Proof]] = ContextVar("further lemmas", default={})  # noqa: B039
+_FURTHER: ContextVar[Mapping[str, "Proved"]] = ContextVar("further lemmas", default={})  # noqa: B039
 _WITHHELD: ContextVar[frozenset[str]] = ContextVar("withheld lemmas", default=frozenset())
 
 
+class Proved(NamedTuple):
+    statement: str
+    proof: Proof
+
+
 @contextmanager
-def available(further: Mapping[str, Proof], withheld: frozenset[str] = frozenset()) -> Iterator[None]:
-    """Search with further proved statements at hand, and without the library's lemmas of these names."""
+def available(further: Mapping[str, Proved], withheld: frozenset[str] = frozenset()) -> Iterator[None]:
+    """Search with further lemmas, by their names, and without the library's lemmas of these names."""
     tokens = _FURTHER.set(further), _WITHHELD.set(withheld)
     try:
         yield
@@ -25,8 +31,18 @@ def available(further: Mapping[str, Proof], withheld: frozenset[str] = frozenset
 
 def proof_for(text: str) -> Proof | None:
     """The proof of the lemma with this statement, if it may be used."""
-    name = _NAMES.get(text)
-    return _FURTHER.get().get(text) or (library.proof_of(name) if name and name not in _WITHHELD.get() else None)
+    name, own = _NAMES.get(text), dict(_FURTHER.get().values()).get(text)
+    return own or (library.proof_of(name) if name and name not in _WITHHELD.get() else None)
+
+
+def further() -> dict[str, str]:
+    """The statements of the lemmas that are at hand beside the library's, by their names."""
+    return {name: lemma.statement for name, lemma in _FURTHER.get().items()}
+
+
+def statements() -> dict[str, str]:
+    """Those of all lemmas."""
+    return {name: lemma.statement for name, lemma in library.LEMMAS.items()} | further()
 
 
 def cited(proof: Proof) -> list[str]:

@@ -3,13 +3,14 @@
 It may be stopped anywhere by a limit. Its answers are remembered, so the next call soon gets back to that place.
 """
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from relucheck.base import budget
 from relucheck.kernel import Refusal
 from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language.arithmetic import TooLarge
-from relucheck.provers.general.goals import Goal, Move
+from relucheck.provers.general.goals import Goal, Move, Source, Tactic
 from relucheck.provers.general.leaves import Leaves
 from relucheck.provers.general.tactics import SOURCES, TACTICS
 from relucheck.provers.scalar.sketches import EVIDENT, Sketch
@@ -21,8 +22,9 @@ MAX_NESTING = 40
 
 
 class GeneralSearch:
-    def __init__(self) -> None:
-        self.round, self.leaves = 0, Leaves(SOURCES)
+    def __init__(self, tactics: Sequence[Tactic] = (), sources: Sequence[Source] = ()) -> None:
+        """These come before the usual ones."""
+        self.round, self.tactics, self.leaves = 0, [*tactics, *TACTICS], Leaves([*sources, *SOURCES])
         self.proofs: dict[Sequent, Sketch] = {}
         self.failed: dict[Sequent, tuple[int, int]] = {}
         """The last round in which each goal was taken up, and the greatest depth in that round."""
@@ -67,7 +69,7 @@ class GeneralSearch:
             return EVIDENT
         budget.spend(500)
         costly = list[Move]()
-        for tactic in TACTICS:
+        for tactic in self.tactics:
             with suppress(Refusal, TooLarge):
                 for move in tactic(goal):
                     if move.sketch and move.cost:

@@ -3,36 +3,40 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 
 from relucheck.base.errors import InputError
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.kernel.rules.scalar.knowledge import defining
 from relucheck.kernel.rules.scalar.signs import POSITIVE
-from relucheck.kernel.rules.scalar.steps import assumptions
+from relucheck.kernel.rules.scalar.steps import assumptions, conclusion
 from relucheck.language import Expr, Statement, parse
-from relucheck.language.expr import var, variables
+from relucheck.language.domains import defined, total
+from relucheck.language.expr import make, var, variables
 from relucheck.language.values import Misuse, condition, scalar
 from relucheck.provers.scalar.goals import nonnegative
+from relucheck.provers.scalar.placing import CALLED, names_of, placed
 from relucheck.provers.scalar.sketches import Sketch, step
 from relucheck.provers.scalar.tactics.integers import inductions
 from relucheck.provers.scalar.tactics.variables import changed, generalised
 
-Hint = Callable[[Sequent], tuple[Sketch | None, Sequence[int]]]
-"""It gives a sketch, and the places of the premises to which the later hints apply."""
+Hint = Callable[[Sequent], tuple[Sketch | None, Sequence[int | Sequent]]]
+"""It gives a sketch, and the places of the premises, or the open goals, to which the later hints apply."""
+Reader = Callable[[Statement, str], tuple[Hint, Statement]]
+"""It also gives the statement in whose names the later hints are read."""
 
 FORMS = (
     "'cases CONDITION', 'lemma CONDITION', 'lemma HYPOTHESES => CONCLUSION at x := VALUE; y := VALUE', "
-    "'substitute t := TERM', 'substitute t := TERM for x' or 'induction n'"
+    "'substitute t := TERM', 'substitute t := TERM for x', 'induction n' or 'use NAME at x := TERM'"
 )
 
 
-def read(statement: Statement, hints: Sequence[str]) -> list[Hint]:
+def read(statement: Statement, hints: Sequence[str], **more: Reader) -> list[Hint]:
+    """`more` has the readers of further forms, by their first words."""
     found = []
     for text in hints:
         word, rest = [*text.split(None, 1), "", ""][:2]
-        reader = _READERS.get(word.lower().rstrip(":"))
+        reader = (_READERS | more).get(word.lower().rstrip(":"))
         if reader is None or not rest:
             raise InputError(f"the hint {text!r:.80} is not one of {FORMS}")
         try:
@@ -48,33 +52,48 @@ def sketched(sequent: Sequent, hints: Sequence[Hint]) -> Sketch | None:
     if not hints:
         return None
     sketch, onwards = hints[0](sequent)
-    for k in onwards if sketch else ():
-        assert sketch
-        sketch.then(k, partial(sketched, hints=hints[1:]))
-    return sketch or sketched(sequent, hints[1:])
+    if not sketch:
+        return sketched(sequent, hints[1:])
+    goals = [sketch.premises[k] if isinstance(k, int) else k for k in onwards if sketch.premises]
+    return _continued(sketch, goals, hints[1:])
+
+
+def _continued(sketch: Sketch, goals: Sequence[Sketch | Sequent], hints: Sequence[Hint]) -> Sketch:
+    for k, premise in enumerate(sketch.premises):
+        if isinstance(premise, Sketch):
+            _continued(premise, goals, hints)
+        elif premise in goals:
+            sketch.premises[k] = sketched(premise, hints) or premise
+    return sketch
 
 
 def _cases(statement: Statement, text: str) -> tuple[Hint, Statement]:
-    formula = plain(condition(statement.read(text)))
+    formula = plain(total(condition(statement.read(text))))
     return lambda s: (step(s, "cases", formula), (0, 1)), statement
 
 
 def _lemma(statement: Statement, text: str) -> tuple[Hint, Statement]:
     if not re.search("=>|⇒|⟹", text):
         formula = condition(statement.read(text))
-        return lambda s: (step(s, "have", [formula]), (-1,)), statement
-    body, place = [*re.split(r"\s+at\s+", text, maxsplit=1), ""][:2]
+        if statement.is_general:
+            whole = total(make("and", defined(formula), formula))
+            return lambda s: (step(s, "know", [whole]), (-1,)), statement
+        return lambda s: (step(s, "have", [total(formula)]), (-1,)), statement
+    body, place = at_and_after(text)
     lemma = parse(body)
-    pairs = [item.partition(":=") for item in re.split(r"[;,](?=\s*\w+\s*:=)", place) if item]
-    texts = {name: name for name in lemma.variables} | {name.strip(): value for name, _, value in pairs}
-    if unknown := texts.keys() - lemma.variables.keys():
-        raise Misuse(f"the lemma has no variable {min(unknown)!r:.40}")
-    values = [scalar(statement.read(value)) for value in texts.values()]
-    integers, hypotheses = assumptions(lemma)
-    return lambda s: (
-        step(s, "instance", integers, hypotheses, lemma.conclusion, list(texts), values),
-        (-1,),
-    ), statement
+    if "dominated" in lemma.operations:
+        raise Misuse("a lemma cannot have <~")
+    values = placed(lemma, statement, place)
+    same = [name for name in names_of(lemma) if name not in values and f"{name}[0]" not in values]
+    same = [name for name in same if lemma.variables.get(name) not in CALLED]
+    values = placed(lemma, statement, "; ".join(f"{name} := {name}" for name in same)) | values
+    args = *assumptions(lemma), conclusion(lemma) if lemma.is_general else total(lemma.conclusion)
+    return lambda s: (step(s, "instance", *args, list(values), list(values.values())), (-1,)), statement
+
+
+def at_and_after(text: str) -> tuple[str, str]:
+    body, place = [*re.split(r"\s+at\s+", text, maxsplit=1), ""][:2]
+    return body, place
 
 
 def _substitute(statement: Statement, text: str) -> tuple[Hint, Statement]:
@@ -104,4 +123,4 @@ def _induction(statement: Statement, text: str) -> tuple[Hint, Statement]:
     return lambda s: (next(inductions(s, x.value), None), (0, 1)), statement
 
 
-_READERS = {"cases": _cases, "lemma": _lemma, "substitute": _substitute, "induction": _induction}
+_READERS: dict[str, Reader] = {"cases": _cases, "lemma": _lemma, "substitute": _substitute, "induction": _induction}

@@ -1,0 +1,57 @@
+"""Using a lemma at the values at which the terms of its conclusion are those at hand."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar.context import Sequent
+from relucheck.kernel.rules.scalar.steps import conclusion, stated
+from relucheck.language import Expr
+from relucheck.language.expr import conjuncts, substitute, symbol, var
+from relucheck.provers.general.goals import Fact, Goal, Move, Source, Tactic
+from relucheck.provers.general.rows import is_plain
+from relucheck.provers.general.tactics.matching.patterns import Search, pattern_of
+from relucheck.provers.general.tactics.matching.terms import Values
+from relucheck.provers.scalar.sketches import step
+
+MAX_USES, DEPTH = 6, 2
+
+
+def instance(goal: Goal, text: str, values: Values, guess: bool = False) -> Fact:
+    """The lemma with this statement at these values. Its hypotheses are open goals."""
+    put = {(symbol if x.op == "function" else var)(name): x for name, x in values.items()}
+    there = Sequent(goal.context, plain(substitute(conclusion(stated(text)), put)))
+    return Fact(there.goal, there, DEPTH, partial(step, there, "use", text, list(values), list(values.values())), guess)
+
+
+class Named(NamedTuple):
+    """A lemma that the author points to."""
+
+    text: str
+    given: Values
+    namesakes: Values
+    """The statement's variables that have the name and the type of one of the lemma's."""
+
+    def facts(self, goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
+        pattern = pattern_of(self.text)
+        search = Search(goal, pattern, self.given)
+        search.by_terms(terms)
+        search.by_sides()
+        search.by_hypotheses()
+        spare = pattern.opening(self.namesakes)
+        found = [{**spare, **values} for values in (*(m.values for m in search.found), pattern.opening(self.given))]
+        found = [values for values in found if pattern.unknowns <= values.keys()]
+        for values in [*found[:MAX_USES], *found[-1:]]:
+            yield instance(goal, self.text, pattern.closing(values))
+
+    def moves(self, goal: Goal) -> Iterator[Move]:
+        """A conclusion that arithmetic cannot read must become a hypothesis, so that it is taken apart."""
+        if goal.depth and not all(map(is_plain, pattern_of(self.text).links)):
+            new = (f for f in self.facts(goal, goal.near) if not {*conjuncts(f.formula)} <= {*goal.context.hypotheses})
+            if facts := list(goal.established(new))[:3]:
+                yield Move(goal.using(facts))
+
+
+TACTICS: list[Tactic] = []
+SOURCES: list[Source] = []

@@ -1,0 +1,142 @@
+"""A lemma as a pattern, and the values at which it speaks of a goal."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from relucheck.kernel import Refusal
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar.steps import assumptions, stated
+from relucheck.language import Expr
+from relucheck.language.arithmetic import TooLarge
+from relucheck.language.domains import total
+from relucheck.language.expr import BINDERS, FORMULAS, conjuncts, free_indices, node, num, opened, rebuild, var, walk
+from relucheck.provers.general.goals import Goal
+from relucheck.provers.general.instances import is_opaque
+from relucheck.provers.general.tactics.matching.terms import Matcher, Values, filled, unknowns_in
+from relucheck.provers.scalar.placing import abstracted, unpacked
+
+WIDTH, MAX_TERMS, MAX_WAYS = 10, 16, 6
+_RING = ("add", "mul", "neg", "div", "pow", "var", "num", "e", "pi", "infinity")
+
+
+class Match(NamedTuple):
+    values: Values
+    score: int = 0
+    """The size of the terms that were matched. Those of the goal count double."""
+    missed: int = 0
+    """How many terms of the conclusion were not."""
+
+
+def _size(term: Expr) -> int:
+    return sum(1 for _ in walk(term))
+
+
+def _outermost(formula: Expr) -> Iterator[Expr]:
+    """The largest terms that are not sums, products or powers of others."""
+    if formula.op in _RING or (formula.op in FORMULAS and formula.op not in BINDERS):
+        symbolic = formula.op == "pow" and formula.args[1].op != "num"
+        yield from [formula] if symbolic else (term for arg in formula.args for term in _outermost(arg))
+    elif not is_opaque(formula) and formula.op not in BINDERS and any(map(is_opaque, walk(formula))):
+        yield from (term for arg in formula.args for term in _outermost(arg))
+    else:
+        yield formula
+
+
+class Pattern:
+    """Each variable x of the lemma is the unknown `?x`. A vector or a matrix is a function of its positions."""
+
+    def __init__(self, text: str) -> None:
+        self.lemma = lemma = stated(text)
+        self.arrays = {
+            name: lemma.scope[name] for name, kind in lemma.variables.items() if kind in ("vector", "matrix")
+        }
+        self.sizes = {f"?{name}": [*map(self._unknown, array.sizes)] for name, array in self.arrays.items()}
+        self.links = conjuncts(*(self._unknown(total(link.formula)) for link in lemma.links))
+        hypotheses = conjuncts(*(plain(self._unknown(h)) for h in assumptions(lemma)[1]))
+        self.hypotheses = sorted(filter(unknowns_in, hypotheses), key=_size, reverse=True)
+        self.unknowns = frozenset[str]().union(*map(unknowns_in, (*self.links, *hypotheses)))
+        terms = dict.fromkeys(term for link in self.links for term in _outermost(link) if unknowns_in(term))
+        self.terms = sorted(terms, key=_size, reverse=True)
+
+    def _unknown(self, formula: Expr) -> Expr:
+        done: dict[Expr, Expr] = {}
+        for part in walk(formula):
+            args = tuple(done[arg] for arg in part.args)
+            if part.op in ("var", "call"):
+                done[part] = node("call" if part.value in self.arrays else part.op, args, f"?{part.value}")
+            elif part.op == "entry" and args[0].op == "call" and args[0].value[1:] in self.arrays:
+                done[part] = node("call", (*args[0].args, args[1]), args[0].value)
+            else:
+                done[part] = rebuild(part, args) if args else part
+        return done[formula]
+
+    def opening(self, values: Values) -> Values:
+        """Values for the lemma's variables, as values for the unknowns."""
+        found = {f"?{name}": value for name, value in values.items()}
+        for name in self.sizes.keys() & found.keys():
+            body, holes = found[name], [var(f"#hole {k}") for k in range(len(self.sizes[name]))]
+            for hole in holes:
+                body = opened(body, hole) if body.op == "pack" else node("entry", (body, hole))
+            found[name] = abstracted(body, holes)
+        return found
+
+    def closing(self, values: Values) -> dict[str, Expr]:
+        """The other way round."""
+        found = {name[1:]: value for name, value in values.items()}
+        for name in sorted(self.sizes.keys() & values.keys()):
+            code, *spans = values[name].args
+            for span, size in reversed(list(zip(spans, self.sizes[name], strict=True))):
+                code = node("pack", (code, node("range", (span.args[0], num(0), filled(size, values) - 1))))
+            found[name[1:]] = unpacked(code)
+        return found
+
+
+pattern_of = lru_cache(maxsize=512)(Pattern)
+
+
+class Search:
+    """A beam search: each part of the pattern is matched against each of some terms, or passed over."""
+
+    def __init__(self, goal: Goal, pattern: Pattern, given: Values) -> None:
+        self.goal, self.pattern, self.matcher = goal, pattern, Matcher(goal.context)
+        self.own, self.found = set(goal.terms), [Match(pattern.opening(given))]
+
+    def extend(self, part: Expr, terms: Sequence[Expr], needed: bool = False, only_if_new: bool = False) -> None:
+        found: dict[frozenset[tuple[str, Expr]], Match] = {}
+        for old in self.found:
+            fresh = [Match(old.values, old.score, old.missed + needed)]
+            for term in () if only_if_new and unknowns_in(part) <= old.values.keys() else terms:
+                gain = 1 if only_if_new else _size(part) * (1 + (term in self.own))
+                with suppress(Refusal, TooLarge):
+                    ways = islice(self.matcher.match(part, term, old.values), MAX_WAYS)
+                    fresh += [Match(values, old.score + gain, old.missed) for values in ways]
+            for match in fresh:
+                key = frozenset(match.values.items())
+                found[key] = max(found.get(key, match), match, key=lambda one: one.score)
+        self.found = sorted(found.values(), key=lambda match: -match.score)[:WIDTH]
+
+    def by_terms(self, terms: Sequence[Expr]) -> None:
+        for part in self.pattern.terms:
+            kinds = ("call", "entry") if part.op == "call" else (part.op,)
+            alike = [term for term in terms if term.op in kinds and not free_indices(term)]
+            self.extend(part, sorted(alike, key=lambda term: term not in self.own)[:MAX_TERMS], needed=True)
+
+    def by_hypotheses(self) -> None:
+        for part in self.pattern.hypotheses:
+            kinds = ("le", "lt") if part.op in ("le", "lt") else (part.op,)
+            alike = [h for h in self.goal.context.hypotheses if h.op in kinds]
+            self.extend(part, alike[:MAX_TERMS], only_if_new=True)
+
+    def by_sides(self) -> None:
+        """A whole side of a comparison, for the unknowns that stand outside all of the terms."""
+        for link in (link for link in self.pattern.links if link.op in ("le", "lt", "eq")):
+            for k, side in enumerate(link.args if self.goal.formula.op in ("le", "lt", "eq") else ()):
+                both = "eq" in (link.op, self.goal.formula.op)
+                self.extend(side, self.goal.formula.args if both else [self.goal.formula.args[k]])
+
+    def complete(self) -> list[Match]:
+        """Those that give each unknown a value, and match something."""
+        return [match for match in self.found if match.score and self.pattern.unknowns <= match.values.keys()]
