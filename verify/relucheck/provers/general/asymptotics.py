@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import chain, count, islice
 
@@ -13,7 +12,7 @@ from relucheck.kernel import Proof, Refusal, Verdict
 from relucheck.kernel.rules.constant import along, sides_defined, with_constant
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.steps import assumptions
-from relucheck.language import Expr, Link, Statement
+from relucheck.language import Expr, Statement
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.domains import defined
 from relucheck.language.expr import TRUE, substitute, var

@@ -1,0 +1,25 @@
+"""Facts about products: their signs, their order, and bounds by sums."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+
+from relucheck.language import Expr
+from relucheck.provers.general.goals import Fact, Goal, is_general
+from relucheck.provers.general.tactics.sequences.induction import STEP
+from relucheck.provers.general.totals import body_of
+
+MAX_PRODUCTS = 4
+
+
+def bounds(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
+    context = goal.context
+    products = [t for t in terms if t.op == "prod" and is_general(t)][:MAX_PRODUCTS]
+    for product in products:
+        m, n = (end.expr for end in context.limits(product))
+        names = ["product-nonnegative", "product-positive", "product-within-one"]
+        if STEP.value not in context.integers:
+            names += ["product-exponential", "product-logarithm", "product-weierstrass", "product-above-sum"]
+        yield from (goal.lemma(name, a=body_of(product), m=m, n=n) for name in names)
+    for low, high in permutations(products, 2):
+        if (ends := context.limits(low)) == context.limits(high):
+            yield goal.lemma("product-order", a=body_of(low), b=body_of(high), m=ends[0].expr, n=ends[1].expr)
