@@ -8,6 +8,8 @@ _PRODUCT = "prod(a(k) for k in m..n)"
 
 LEMMAS: list[Lemma] = [
     Lemma("power-step", "One more factor of a power, for any base", "x real; k int >= 0 => x^(k + 1) == x*x^k"),
+    Lemma("exp-increment", "exp lies above its tangents", "x real; y real => exp(x)*(1 + y - x) <= exp(y)"),
+    Lemma("ln-increment", "ln lies below its tangents", "x > 0; y > 0 => ln(y) - ln(x) <= (y - x)/x"),
     Lemma(
         "telescoping",
         "A sum of differences",

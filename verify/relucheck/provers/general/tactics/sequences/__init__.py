@@ -1,7 +1,7 @@
 """Tactics for sequences, recursions and products."""
 
 from relucheck.provers.general.goals import Source, Tactic
-from relucheck.provers.general.tactics.sequences import induction, products, ranges, solutions, unfolding
+from relucheck.provers.general.tactics.sequences import increments, induction, products, ranges, solutions, unfolding
 
 FIRST: list[Tactic] = [induction.invariants, induction.jointly]
 """These must see a conjunction before it is taken apart."""
@@ -12,4 +12,5 @@ SOURCES: list[Source] = [
     unfolding.first_terms,
     unfolding.powers,
     products.bounds,
+    increments.tangents,
 ]

@@ -87,7 +87,7 @@ def _counters(goal: Goal) -> dict[Expr, int]:
     for total in (t for t in goal.terms if t.op in ("sum", "prod", "maximum")):
         ops = {part.op for part in walk(total.args[0])}
         easy = "call" in ops or total.op == "prod"
-        places += [(total.args[1].args[2], 1 if easy and "expect" not in ops else 3)] * is_general(goal.formula)
+        places += [(total.args[1].args[2], 1 if easy and "expect" not in ops else 2 + is_general(total))]
     for place, cost in places:
         for x in map(var, context.integers.intersection(variables(place))):
             found[x] = min(cost, found.get(x, cost))
@@ -157,13 +157,13 @@ def inductions(goal: Goal) -> Iterator[Move]:
 
 def jointly(goal: Goal) -> Iterator[Move]:
     """Each link of a conclusion may need the others in its step."""
-    if goal.depth > 1 and goal.formula.op == "and" and not _is_inside(goal.context) and recurrences(goal.context):
+    if goal.depth and goal.formula.op == "and" and not _is_inside(goal.context):
         links = [part for part in goal.formula.args if part.op in ("le", "lt", "eq") and is_general(part)]
-        if len(links) > 1:
+        if len(links) > 1 and (recurrences(goal.context) or any(part.op == "prod" for part in goal.terms)):
             joint = Goal(Sequent(goal.context, make("and", *links)), goal.depth, goal.prove)
             for sketch in (move.sketch for move in _moves(joint)):
                 with budget.limit(work=INVARIANT_WORK * 2**goal.depth):
-                    if proof := goal.closed(sketch, goal.depth - 2):
+                    if proof := goal.closed(sketch, goal.depth - 1):
                         yield Move(_finished(goal, Fact(joint.formula, proof)), 0)
 
 

@@ -24,7 +24,7 @@ def stronger(goal: Goal, x: Expr, known: Sequence[Recurrence]) -> list[Expr]:
 def _sums(gap: Poly, x: Expr) -> Iterator[tuple[Expr, Poly]]:
     """The sums up to x that the goal bounds, with their factors."""
     for m, c in grouped(gap, lambda atom: atom.op == "sum" and x.value in variables(atom.expr.args[1])).items():
-        if len(m) == 1 and m[0][1] == 1 and is_general(m[0][0].expr):
+        if len(m) == 1 and m[0][1] == 1 and is_general(m[0][0].expr) and not is_general(c.expr):
             yield m[0][0].expr, c
 
 
@@ -34,10 +34,9 @@ def _weighted(gap: Poly, x: Expr, step: Step) -> Iterator[Expr]:
     for total, factor in _sums(gap, x):
         for m, c in grouped(step.context.poly(opened(total, TIME)) * factor, is_timed).items():
             for n, d in own.items() if m else ():
-                extra = step.context.poly((term(m) * c).expr / (term(n) * d).expr)
-                if n and (m == n or set(m) < set(n)):
-                    weight = extra if m == n else (term(m) * term(n) ** -1 * c * d**-1 if len(d) == 1 else extra)
-                    yield at(weight.expr * step.following, total.args[1].args[2])
+                if set(m) <= set(n):
+                    weight = c.expr / (d * term(tuple(pair for pair in n if pair not in m))).expr
+                    yield at(step.context.poly(weight * step.following).expr, total.args[1].args[2])
 
 
 def _potentials(goal: Goal, gap: Poly, x: Expr, one: Recurrence) -> Iterator[Expr]:
