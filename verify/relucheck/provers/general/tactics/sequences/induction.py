@@ -188,7 +188,9 @@ def invariants(goal: Goal) -> Iterator[Move]:
     if goal.depth < 2 or _is_inside(context) or not (known := recurrences(context)):
         return
     depth, facts = _INVARIANTS.get(context, (0, []))
-    if goal.depth > depth and not any(fact.formula in context.hypotheses for _, own in _INVARIANTS.values() for fact in own):
+    if goal.depth > depth and not any(
+        fact.formula in context.hypotheses for _, own in _INVARIANTS.values() for fact in own
+    ):
         facts = _proved_invariants(goal, known)
         _INVARIANTS[context] = goal.depth, facts
     if facts:

@@ -39,7 +39,10 @@ def _spans(goal: Goal, step: Step, terms: Sequence[Expr]) -> list[tuple[Poly, Po
 
 def _rate(step: Step) -> tuple[Poly, Poly] | None:
     """q and b such that value + rest is q*value + b, and b does not speak of the value."""
-    own, others = grouped(step.value, is_timed), grouped(step.rest, lambda atom: atom in step.value.atoms and is_timed(atom))
+    own, others = (
+        grouped(step.value, is_timed),
+        grouped(step.rest, lambda atom: atom in step.value.atoms and is_timed(atom)),
+    )
     m = next((m for m in own if m in others and m), None)
     if m is None or not (inverse := step.context.power(own[m], -1)):
         return None

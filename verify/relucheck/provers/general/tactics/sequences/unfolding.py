@@ -86,7 +86,9 @@ def _unfolded(context: Context, equations: Sequence[Expr], term: Expr) -> Expr:
                 put.setdefault(part, substitute(right, values))
     done: dict[Expr, Expr] = {}
     for part in walk(term):
-        done[part] = put.get(part) or node(part.op, tuple(done[x] for x in part.args), part.value) if part.args else part
+        done[part] = (
+            put.get(part) or node(part.op, tuple(done[x] for x in part.args), part.value) if part.args else part
+        )
     return done[term]
 
 
@@ -104,7 +106,11 @@ def within_binders(goal: Goal) -> Iterator[Move]:
     """Replace a sum or a vector, whose entries are later members of a recursion, by the same in earlier ones."""
     context = goal.context
     names = {slot.name for one in recurrences(context) for slot in one.driven}
-    binders = [t for t in goal.terms if t.op in _BINDERS and any(p.value in names for p in walk(t) if p.op == "call")] if names else []
+    binders = (
+        [t for t in goal.terms if t.op in _BINDERS and any(p.value in names for p in walk(t) if p.op == "call")]
+        if names
+        else []
+    )
     if not binders or goal.formula.op not in ("le", "lt", "eq"):
         return
     equations = [e for h in context.predicates for e in _equations(h) if _head(e.args[0]) in names]
