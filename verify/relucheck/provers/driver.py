@@ -139,7 +139,7 @@ def contradiction(statement: Statement) -> Found | None:
     general_kind = never.is_general or bool(never.operations & {"call", "sup", "inf", "integral"} and never.variables)
     if not statement.hypotheses or (not never.is_general and try_points(never, Domain(statement).simple())):
         return None
-    found = general.Proving(never).advance(GLANCE_WORK / 3) if general_kind else _side_question(never)
+    found = general.Proving(never, rounds=1).advance(GLANCE_WORK / 3) if general_kind else _side_question(never)
     return found and attempt(statement, {"rule": "vacuous", "proof": found.proof})
 
 

@@ -15,7 +15,7 @@ from relucheck.language.arithmetic import TooLarge
 from relucheck.provers.attempts import Found, attempt
 from relucheck.provers.general.hints import Guide
 from relucheck.provers.general.lemmas import with_lemmas
-from relucheck.provers.general.proof_search import GeneralSearch
+from relucheck.provers.general.proof_search import ROUNDS, GeneralSearch
 from relucheck.provers.general.wording import readable
 from relucheck.provers.models import ModelHunt
 from relucheck.provers.scalar.sketches import written
@@ -30,9 +30,9 @@ _OBSTACLES: WeakKeyDictionary[Statement, str] = WeakKeyDictionary()
 class Proving:
     """The search for a proof of one statement."""
 
-    def __init__(self, statement: Statement, hints: Sequence[str] = ()) -> None:
+    def __init__(self, statement: Statement, hints: Sequence[str] = (), rounds: int = ROUNDS) -> None:
         self.statement, self.guide, self.exhausted = statement, Guide(statement, hints), False
-        self.prover = GeneralSearch(self.guide.tactics, self.guide.sources)
+        self.prover = GeneralSearch(self.guide.tactics, self.guide.sources, rounds)
         self.root: Sequent | None = None
 
     def advance(self, work: float) -> Found | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from relucheck import library
@@ -45,8 +45,9 @@ class Move(NamedTuple):
     """Whether nothing else is worth trying once this move fails."""
 
 
+@lru_cache(maxsize=50_000)
 def is_general(expr: Expr) -> bool:
-    return any(part.op in GENERAL or part.op == "call" for part in walk(expr))
+    return expr.op in GENERAL or expr.op == "call" or any(map(is_general, expr.args))
 
 
 def closed_terms(*roots: Expr) -> list[Expr]:

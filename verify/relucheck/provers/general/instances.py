@@ -54,9 +54,9 @@ class Matcher:
             return None if any(name.startswith("#bound") for name in names_in(term)) else {**known, pattern: term}
         if pattern.op == "pack" and (vector := code_in(pattern)) and not code_in(term):
             return self.match(vector, term, known, level) if term.op == "pack" else None
-        if (pattern.op, pattern.value, len(pattern.args)) == (term.op, term.value, len(term.args)):
-            if found := self._part_by_part(pattern, term, known, level):
-                return found
+        alike = (pattern.op, pattern.value, len(pattern.args)) == (term.op, term.value, len(term.args))
+        if alike and (found := self._part_by_part(pattern, term, known, level)):
+            return found
         return (
             None
             if is_opaque(pattern) or pattern.op in (*FORMULAS, "pack")
@@ -129,9 +129,16 @@ class Matcher:
                     following += [values] * (ways[key] == 1)
             level = following
         rank = {x: k for k, x in enumerate(dict.fromkeys(x for values in found for x in values.values()))}
-        return sorted(
-            found, key=lambda v: (-ways[frozenset(v.items())], max(map(rank.__getitem__, v.values()), default=0))
-        )
+
+        def promise(values: Values) -> tuple[int, ...]:
+            repeated = len(values) - len({*values.values()})
+            return (
+                repeated > 0,
+                -ways[frozenset(values.items())],
+                max(map(rank.__getitem__, values.values()), default=0),
+            )
+
+        return sorted(found, key=promise)
 
 
 def code_in(vector: Expr) -> Expr | None:
@@ -178,5 +185,5 @@ def _spare(context: Context, pattern: Pattern, x: Expr, terms: Sequence[Expr], w
     brought = [t for t in own if t.value.startswith("#")][-3:]
     if any(x.value in names_in(trigger) for trigger in pattern.triggers):
         places = (arg for term in terms if term.op == "call" for arg in term.args if arg in own)
-        return [*brought * wide, *islice(dict.fromkeys(places), 3 * wide), *ends]
+        return [*brought, *islice(dict.fromkeys(places), 3 * wide), *ends]
     return [*brought, *special_points(context, pattern, x), *ends, *own[:4]]

@@ -25,7 +25,7 @@ SCALAR_WORK = (40_000, 150_000, 500_000, 1_500_000, 5_000_000)
 PRODUCTS = (100, 200, 400)
 RLIMITS = (10_000, 30_000, 100_000, 400_000)
 """These three are by effort."""
-MAX_FACTS, MAX_FORMULAS, MAX_RETRIES = 160, 28, 8
+MAX_FACTS, MAX_FORMULAS, MAX_RETRIES, MAX_PENDING = 160, 28, 8, 4
 _ALGEBRAIC = {"var", "base", "divisor", "abs", "max", "min", "ind"}
 _OPAQUE = {*BINDERS, "call", "entry"}
 
@@ -39,6 +39,8 @@ class Leaves:
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self.sources, self.scalars = sources, Scalars()
+        self.pending: list[Expr] = []
+        """The facts that are being proved. None of them is used on the way."""
         self.answers: dict[str, list[int] | None] = {}
         self.verdicts: dict[tuple[Sequent, tuple[Expr, ...], int], str] = {}
 
@@ -97,7 +99,8 @@ class _Leaf:
                         continue
                     self.offered.add((source, fact.formula))
                     for part in conjuncts(fact.formula):
-                        if part is not TRUE and part not in self.context.hypotheses and len(self.facts) < MAX_FACTS:
+                        old = part is TRUE or part in self.context.hypotheses or part in self.shared.pending
+                        if not old and len(self.facts) < MAX_FACTS * (1 + self.effort):
                             self.facts.setdefault(part, []).append(fact)
                             new.append(part)
         self.terms |= dict.fromkeys(self._terms(list(filter(is_plain, dict.fromkeys(new)))))
@@ -106,7 +109,12 @@ class _Leaf:
     def _established(self, part: Expr) -> Fact | None:
         """A proved fact that has this part. Without one, the part is forgotten."""
         if part not in self.proofs:
-            self.proofs[part] = next(self.goal.established(self.facts[part][:4]), None)
+            self.shared.pending.append(part)
+            try:
+                deep = len(self.shared.pending) > MAX_PENDING + self.effort
+                self.proofs[part] = None if deep else next(self.goal.established(self.facts[part][:4]), None)
+            finally:
+                self.shared.pending.pop()
         return self.proofs[part]
 
     def _usable(self) -> list[Expr]:

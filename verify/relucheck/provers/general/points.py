@@ -14,7 +14,7 @@ from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.binders import fresh_index
-from relucheck.language.expr import conjuncts, make, node, num, opened, substitute, var, walk
+from relucheck.language.expr import conjuncts, free_indices, make, node, num, opened, substitute, var, walk
 from relucheck.provers.general.goals import closed_terms
 from relucheck.provers.general.patterns import Pattern, is_opaque, names_in
 from relucheck.provers.scalar.solving import roots
@@ -93,10 +93,17 @@ def _on_the_boundary(context: Context, p: Poly, pattern: Pattern, x: Expr) -> It
             yield _packed(low + (radius - low) * make("ind", make("lt", slope.expr, num(0))), parts[1])
 
 
+def gap_of(context: Context, comparison: Expr) -> Poly:
+    """With the square of a root read as what is under it."""
+    squares = (part for part in walk(comparison) if part.op == "pow" and part.args[1] is num(2))
+    inner = {part: part.args[0].args[0] for part in squares if part.args[0].op == "sqrt" and not free_indices(part)}
+    return context.gap(substitute(comparison, inner))
+
+
 def _special(context: Context, pattern: Pattern, x: Expr) -> Iterator[Expr]:
     guards = (c for c in conjuncts(pattern.guard) if c.op in ("le", "lt") and x not in pattern.codes)
     inner, ends = context.assuming(*guards), pattern.ends(x)
-    gaps = [inner.gap(c) for c in conjuncts(plain(pattern.body)) if c.op in ("le", "lt", "eq")]
+    gaps = [gap_of(inner, c) for c in conjuncts(plain(pattern.body)) if c.op in ("le", "lt", "eq")]
     for gap in gaps[-4:]:
         yield from (turning := list(turning_points(inner, gap, x, x in pattern.codes)))
         if x in pattern.codes:

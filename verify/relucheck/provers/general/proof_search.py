@@ -22,9 +22,10 @@ MAX_NESTING = 40
 
 
 class GeneralSearch:
-    def __init__(self, tactics: Sequence[Tactic] = (), sources: Sequence[Source] = ()) -> None:
+    def __init__(self, tactics: Sequence[Tactic] = (), sources: Sequence[Source] = (), rounds: int = ROUNDS) -> None:
         """These come before the usual ones."""
         self.round, self.tactics, self.leaves = 0, [*tactics, *TACTICS], Leaves([*sources, *SOURCES])
+        self.rounds = rounds
         self.proofs: dict[Sequent, Sketch] = {}
         self.failed: dict[Sequent, tuple[int, int]] = {}
         """The last round in which each goal was taken up, and the greatest depth in that round."""
@@ -33,7 +34,7 @@ class GeneralSearch:
 
     @property
     def exhausted(self) -> bool:
-        return self.round >= ROUNDS
+        return self.round >= self.rounds
 
     def advance(self, root: Sequent, work: float) -> Sketch | None:
         with budget.limit(work=work):

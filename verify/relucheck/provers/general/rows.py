@@ -15,6 +15,7 @@ from relucheck.kernel.rules.scalar.polynomials import Atom, Monomial, Poly
 from relucheck.kernel.rules.scalar.signs import NEGATIVE, POSITIVE
 from relucheck.language import Expr
 from relucheck.language.arithmetic import ONE
+from relucheck.provers.general.goals import is_general
 from relucheck.provers.scalar.sample_values import rational
 from relucheck.provers.scalar.solving import deep_atoms
 
@@ -148,7 +149,10 @@ def relevant(context: Context, rows: Sequence[Row], seeds: Sequence[Row]) -> lis
     inner = {a for atom in deep_atoms(*polys) if not defining(atom) for p in atom.args for a in p.atoms}
     tied = inner | {a for p in polys for m, _ in p for a, k in m if len(m) > 1 or k != 1}
     rows = pruned(context, rows, lambda m: m[0][0] not in tied and m[0][0].op in ("opaque", "sum") and not _curved(m))
-    atoms = {row: {a for a in deep_atoms(*(p for p, _ in row.literals)) if a.variables} for row in (*rows, *seeds)}
+    atoms = {
+        row: {a for a in deep_atoms(*(p for p, _ in row.literals)) if a.variables or is_general(a.expr)}
+        for row in (*rows, *seeds)
+    }
     reached, found = set[Atom]().union(*(atoms[row] for row in seeds)), list[Row]()
     while near := [row for row in rows if row not in found and atoms[row] & reached]:
         found += near

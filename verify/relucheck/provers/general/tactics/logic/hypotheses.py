@@ -33,7 +33,7 @@ def _conditional(context: Context, formula: Expr, guard: Expr, reason: Reason) -
 
 def instances_of(goal: Goal, formula: Expr, terms: Sequence[Expr], reason: Reason | None = None) -> Iterator[Fact]:
     """An `all`, which is a hypothesis or has this reason, wherever it speaks of the terms."""
-    for values in candidates(goal.context, formula, terms, MAX_INSTANCES):
+    for values in candidates(goal.context, formula, terms, MAX_INSTANCES * (1 + min(goal.depth, 2))):
         yield from instance_at(goal, formula, values, terms, reason)
 
 

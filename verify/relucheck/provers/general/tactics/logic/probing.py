@@ -12,7 +12,7 @@ from relucheck.language.expr import conjuncts, substitute, var
 from relucheck.provers.general.goals import Fact, Goal
 from relucheck.provers.general.instances import candidates
 from relucheck.provers.general.patterns import names_in, pattern_of
-from relucheck.provers.general.points import turning_points
+from relucheck.provers.general.points import gap_of, turning_points
 from relucheck.provers.general.tactics.logic.hypotheses import instance_at
 
 MAX_POINTS = 6
@@ -45,7 +45,7 @@ def extremal(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
             (h, v) for h in formulas for v in candidates(context, h, [probe, *terms], 24, wide=True) if _PROBE in v
         ]
         bodies = [(h, v, conjuncts(plain(at(h, "all", v)[1]))) for h, v in places if v.count(_PROBE) == 1]
-        gaps = {context.gap(c): (h, v) for h, v, parts in bodies for c in parts if c.op in ("le", "lt")}
+        gaps = {gap_of(context, c): (h, v) for h, v, parts in bodies for c in parts if c.op in ("le", "lt")}
         budget.spend(100 * len(gaps))
         call = context.poly(probe)
         pairs = product(*(list(_value(list(gaps), call, upper)) for upper in (True, False)))
