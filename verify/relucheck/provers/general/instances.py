@@ -158,7 +158,7 @@ def candidates(
     spare, found = dict[Expr, list[Expr]](), dict[tuple[Expr, ...], None]()
     for values in [*ways, *[Values()] * (wide and ways != [{}])]:
         for x in (x for x in pattern.unknowns if x not in values and x not in spare):
-            others = (way[y] for way in ways for y in way if pattern.sort(y) == pattern.sort(x))
+            others = (way[y] for way in ways for y in way if pattern.is_like(x, y))
             spare[x] = list(
                 dict.fromkeys([*islice(dict.fromkeys(others), 4), *_spare(context, pattern, x, terms, wide)])
             )
@@ -185,5 +185,6 @@ def _spare(context: Context, pattern: Pattern, x: Expr, terms: Sequence[Expr], w
     brought = [t for t in own if t.value.startswith("#")][-3:]
     if any(x.value in names_in(trigger) for trigger in pattern.triggers):
         places = (arg for term in terms if term.op == "call" for arg in term.args if arg in own)
-        return [*brought, *islice(dict.fromkeys(places), 3 * wide), *ends]
+        middle = [(ends[0] + ends[1]) / 2] if len(ends) == 2 and not whole and len(pattern.unknowns) > 2 else []
+        return [*middle, *brought, *islice(dict.fromkeys(places), 3 * wide), *ends]
     return [*brought, *special_points(context, pattern, x), *ends, *own[:4]]

@@ -1,7 +1,8 @@
 """Proving a goal from facts about its terms. A fact is proved only once it is known to be of use."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from relucheck.base import budget
 from relucheck.kernel import Refusal
@@ -41,11 +42,16 @@ class Leaves:
         self.sources, self.scalars = sources, Scalars()
         self.pending: list[Expr] = []
         """The facts that are being proved. None of them is used on the way."""
+        self.stopped: dict[tuple[Sequent, int, int], _Leaf] = {}
         self.answers: dict[str, list[int] | None] = {}
         self.verdicts: dict[tuple[Sequent, tuple[Expr, ...], int], str] = {}
 
     def prove(self, goal: Goal, effort: int) -> Sketch | None:
-        return _Leaf(self, goal, effort).proof()
+        key = goal.sequent, goal.depth, effort
+        leaf = self.stopped[key] = self.stopped.get(key) or _Leaf(self, goal, effort)
+        proof = leaf.proof()
+        del self.stopped[key]
+        return proof
 
 
 class _Leaf:
@@ -60,20 +66,30 @@ class _Leaf:
         self.offered, self.proofs = set[tuple[Source, Expr]](), dict[Expr, Fact | None]()
         self.rows: dict[Expr, list[Row]] = {}
         self.terms = dict.fromkeys(self._terms([goal.formula, *self.hypotheses]))
+        self.stages, self.conditions = self._stages(), set[Expr]()
+        self.stage: Callable[[], Sketch | None] | None = None
+
+    def _stages(self) -> Iterator[Callable[[], Sketch | None]]:
+        """The cheapest first."""
+        linearly, with_products = (partial(self._linearly, most) for most in (0, _by_effort(PRODUCTS, self.effort)))
+        yield from [linearly] * (self.target is not FALSE)
+        for turn in range(2 + (self.effort > 1)):
+            terms, facts = len(self.terms), len(self.facts)
+            yield self._gather
+            if len(self.facts) > facts or not turn:
+                yield from (self._as_stated, linearly, with_products, self._within_domains)
+            if len(self.terms) == terms:
+                break
+        yield from [self._nonlinearly] * (self.target is self.goal.formula)
 
     def proof(self) -> Sketch | None:
-        if self.target is not FALSE and (proof := self._linearly(0)):
-            return proof
-        for turn in range(2 + (self.effort > 1)):
-            before = len(self.terms)
-            if self._gather() or not turn:
-                if proof := self._as_stated() or self._linearly(0) or self._linearly(_by_effort(PRODUCTS, self.effort)):
-                    return proof
-                if not turn and (proof := self._within_domains()):
-                    return proof
-            if len(self.terms) == before:
-                break
-        return self._nonlinearly() if self.target is self.goal.formula else None
+        """If a limit stops it, the next call begins with the stage that was stopped."""
+        while stage := self.stage or next(self.stages, None):
+            self.stage = stage
+            if proof := stage():
+                return proof
+            self.stage = None
+        return None
 
     def _terms(self, formulas: Sequence[Expr]) -> Iterator[Expr]:
         """As they are written, and the calls and entries that only the normal form has."""
@@ -88,9 +104,9 @@ class _Leaf:
                 self.rows[formula] = row_sets.rows_of(self.context, formula)
         return self.rows[formula]
 
-    def _gather(self) -> bool:
-        """Ask each source about the terms so far. The answer is whether there is a new fact."""
-        terms, before, new = list(self.terms), len(self.facts), list[Expr]()
+    def _gather(self) -> None:
+        """Ask each source about the terms so far."""
+        terms = list(self.terms)
         for source in self.shared.sources:
             with suppress(Refusal, TooLarge):
                 for fact in filter(None, source(self.goal, terms)):
@@ -102,9 +118,7 @@ class _Leaf:
                         old = part is TRUE or part in self.context.hypotheses or part in self.shared.pending
                         if not old and len(self.facts) < MAX_FACTS * (1 + self.effort):
                             self.facts.setdefault(part, []).append(fact)
-                            new.append(part)
-        self.terms |= dict.fromkeys(self._terms(list(filter(is_plain, dict.fromkeys(new)))))
-        return len(self.facts) > before
+        self.terms |= dict.fromkeys(self._terms(list(filter(is_plain, self.facts))))
 
     def _established(self, part: Expr) -> Fact | None:
         """A proved fact that has this part. Without one, the part is forgotten."""
@@ -185,13 +199,17 @@ class _Leaf:
         """Roots, quotients and logarithms get their normal forms once they are known to be defined."""
         rows = row_sets.relevant(self.context, self._all_rows(self._usable()), self._rows(self.negation))
         atoms = deep_atoms(*(p for row in (*self._rows(self.negation), *rows) for p, _ in row.literals))
-        partial = (atom.expr for atom in atoms if atom.op == "opaque" and atom.expr.op in ("sqrt", "div", "ln", "pow"))
-        needed = [plain(domain(term)) for term in partial]
+        opaque = (atom.expr for atom in atoms if atom.op == "opaque" and atom.expr.op in ("sqrt", "div", "ln", "pow"))
+        needed = [plain(domain(term)) for term in opaque]
         needed = [c for c in dict.fromkeys(needed) if c.op != "or" and not self.context.evident(c)][:8]
+        if self.conditions.issuperset(needed):
+            return None
         facts = [self._established(c) if c in self.facts else None for c in needed if c is not self.goal.formula]
         facts += self.goal.established(self.goal.claim(c) for c in needed if not self.proofs.get(c))
         known = [fact for fact in facts if fact]
-        return self.goal.closed(self.goal.using(known), 0) if known else None
+        proof = self.goal.closed(self.goal.using(known), 0) if known else None
+        self.conditions.update(needed)
+        return proof
 
     def _near(self) -> list[Expr]:
         """The hypotheses and proved facts that could matter, the nearest first."""
@@ -222,9 +240,9 @@ class _Leaf:
             for formula in [formula for formula in reversed(formulas) if formula in self.facts][:10]:
                 fewer = [other for other in formulas if other is not formula]
                 formulas = fewer if self._verdict(fewer, rlimit) == "unsat" else formulas
-            if known := self._knowing(formulas):
-                if proof := self.goal.closed(by_z3(known[1], formulas, "real", 2 * rlimit), 0):
-                    return self._joined(known[0], proof)
+            known = self._knowing(formulas)
+            if known and (proof := self.goal.closed(by_z3(known[1], formulas, "real", 2 * rlimit), 0)):
+                return self._joined(known[0], proof)
         seen = {atom for p in polys for atom in p.atoms}
         beyond = (a.op not in _ALGEBRAIC and not (a.expr.op in _OPAQUE and is_general(a.expr)) for a in seen)
         if verdict == "sat" and not any(beyond) and not self.context.integers.intersection(self._own_variables()):

@@ -33,6 +33,10 @@ class Pattern:
         sides = (c.args for c in conjuncts(self.guard) if c.op in ("le", "lt", "eq") and x in c.args)
         return [end for a, b in sides if self.names.isdisjoint(names_in(end := b if a is x else a))]
 
+    def is_like(self, x: Expr, y: Expr) -> bool:
+        """Whether the two unknowns have one sort and, unless it is that of integers, one range."""
+        return self.sort(x) == self.sort(y) and (self.sort(x) == "int" or self.ends(x) == self.ends(y))
+
     def sort(self, x: Expr) -> str:
         return "code" if x in self.codes else self.kinds[self.unknowns.index(x)]
 

@@ -115,6 +115,11 @@ def congruences(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
         if len(differing) != 1 or (gap := gaps[differing[0]]).constant is not None or not context.sign(gap) & ZERO:
             continue
         k, tight = differing[0], context.integer(gap) and (context.at_least_zero(gap) or context.at_most_zero(gap))
-        if tight or context.sign(gap) == ZERO or any(x in equated or x.expr.value in defined for x in gap.atoms):
+        if (
+            tight
+            or (goal.depth and len(calls) <= 6)
+            or context.sign(gap) == ZERO
+            or any(x in equated or x.expr.value in defined for x in gap.atoms)
+        ):
             either = make("or", make("ne", a.args[k], b.args[k]), make("eq", a, b))
             yield Fact(either, Sequent(context, either), 0, partial(_equal_values, context, either, a, b, k))

@@ -9,7 +9,7 @@ from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.kernel.rules.scalar.quantifiers import at
 from relucheck.language import Expr
 from relucheck.language.expr import conjuncts, substitute, var
-from relucheck.provers.general.goals import Fact, Goal
+from relucheck.provers.general.goals import Fact, Goal, closed_terms
 from relucheck.provers.general.instances import candidates
 from relucheck.provers.general.patterns import names_in, pattern_of
 from relucheck.provers.general.points import gap_of, turning_points
@@ -39,7 +39,7 @@ def _value(gaps: Sequence[Poly], call: Poly, upper: bool) -> Iterator[Poly]:
 def extremal(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
     context = goal.context
     formulas = [h for h in context.predicates if h.op == "all"] if goal.depth else []
-    terms = [term for term in terms if term in goal.near]
+    terms = [*goal.near, *(term for term in closed_terms(*formulas) if term.op == "call")] if formulas else []
     for probe, vector in list(dict.fromkeys(_probes(formulas)))[:3]:
         places = [
             (h, v) for h in formulas for v in candidates(context, h, [probe, *terms], 24, wide=True) if _PROBE in v
