@@ -106,7 +106,7 @@ def _fails_otherwise(statement: Statement, decide: Search) -> Found | None:
 
 def _proved(statement: Statement, constant: fmpq, hints: Sequence[str], decide: Search) -> Found | None:
     proof = _proof(decide(with_constant(statement, constant), hints))
-    return proof and attempt(statement, {"rule": "constant", "constant": str(constant), "proof": proof}) or None
+    return (proof and attempt(statement, {"rule": "constant", "constant": str(constant), "proof": proof})) or None
 
 
 def _refuted(statement: Statement, name: str, values: dict[str, Expr], link: int, decide: Search) -> Found | None:
