@@ -1,0 +1,93 @@
+"""Matrices: by how much they can stretch a vector."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from relucheck.kernel.rules.scalar.context import Context
+from relucheck.language import Expr
+from relucheck.language.expr import make, num, opened, substitute, var
+from relucheck.provers.general.goals import Fact, Goal, Move
+from relucheck.provers.general.tactics.sums.doubles import exchanges
+from relucheck.provers.general.tactics.sums.offers import by_lemma, citing
+from relucheck.provers.general.tactics.sums.signs import places
+from relucheck.provers.general.tactics.sums.vectors import COLUMN, ROW, Span, Vector, quotient, summed
+
+ZERO, _CODE = num(0), var("#code")
+
+
+class Gain(NamedTuple):
+    """A matrix, and its Frobenius or its spectral norm."""
+
+    matrix: Vector
+    norm: Expr
+    flipped: bool = False
+    """Whether that norm is written for the transpose."""
+
+    @property
+    def is_spectral(self) -> bool:
+        return self.norm.op == "greatest"
+
+    @property
+    def values(self) -> dict[str, Expr]:
+        """By the names that the lemmas on `opnorm` give them."""
+        matrix = self.matrix.transposed() if self.flipped else self.matrix
+        rows, columns = matrix.spans
+        code = matrix.entry.args[0].args[0] if matrix.entry.op == matrix.entry.args[0].op == "entry" else None
+        if code is None or matrix.entry.args[1] is not COLUMN or matrix.entry.args[0].args[1] is not ROW:
+            code = rows.over(columns.over(matrix.entry, COLUMN, "pack"), ROW, "pack")
+        return {"W": code, "m": matrix.context.poly(rows.count).expr, "n": matrix.context.poly(columns.count).expr}
+
+    def times(self, x: Vector) -> Vector:
+        rows, columns = self.matrix.spans
+        return Vector(x.context, (rows,), columns.over(self.matrix.entry * x.at(COLUMN), COLUMN))
+
+    def factor(self, y: Vector) -> Vector | None:
+        """x such that y is the matrix times x."""
+        rows, columns = self.matrix.spans
+        if y.spans != (rows,) or not all(len(m) == 1 and m[0][0].op == "sum" for m in y.parts):
+            return None
+        swapped = ({a.expr: e.swapped} for a in y.poly.atoms if a.op == "sum" for e in exchanges(y.inner, a.expr))
+        for put in ({}, *swapped):
+            terms = summed(y.inner, y.inner.poly(substitute(y.poly.expr, put)), COLUMN)
+            x = quotient(self.matrix.inner.poly(terms[columns]), self.matrix.poly) if [*terms] == [columns] else None
+            if x and ROW.value not in x.variables:
+                return Vector(y.context, (columns,), substitute(x.expr, {COLUMN: ROW}))
+        return None
+
+    def bound(self, goal: Goal, x: Vector) -> Fact | None:
+        formula = make("le", self.times(x).norm(), self.norm * x.norm())
+        if self.is_spectral:
+            code = x.spans[0].over(x.entry, op="pack")
+            return by_lemma(goal, formula, "opnorm-transpose" if self.flipped else "opnorm", x=code, **self.values)
+        return by_lemma(goal, formula, "frobenius", x=x.function, w=self.matrix.function, **self.matrix.ends)
+
+
+def spectral(context: Context, term: Expr) -> Gain | None:
+    """The matrix of which this is the `opnorm`."""
+    if term.op != "greatest" or len(term.args) != 2 or term.args[0].args[0].op != "sqrt":
+        return None
+    squares = opened(term, _CODE).args[0].args[0]
+    square = opened(squares, ROW) if squares.op == "sum" else ZERO
+    if square.op != "pow" or square.args[0].op != "sum":
+        return None
+    product = opened(square.args[0], COLUMN)
+    if product.op != "mul" or product.args[-1] is not make("entry", _CODE, COLUMN):
+        return None
+    spans = Span.of(context, squares), Span.of(context, square.args[0])
+    return Gain(Vector(context, spans, make("mul", *product.args[:-1])), term)
+
+
+def on_spectral_norm(goal: Goal, gain: Gain, terms: Sequence[Expr]) -> Iterator[Fact | None]:
+    """Its sign, and what bounds it: the Frobenius norm from above, and the rows and columns from below."""
+    matrix, norm = gain.matrix, gain.norm
+    yield by_lemma(goal, make("le", ZERO, norm), "opnorm-sign", **gain.values)
+    yield by_lemma(goal, make("le", norm, matrix.norm()), "opnorm-frobenius", **gain.values)
+    for name, own in (("opnorm-row", matrix), ("opnorm-column", matrix.transposed())):
+        for k in places(goal.context, terms, own.spans[0]):
+            line = Vector(goal.context, own.spans[1:], own.at(k, ROW))
+            yield by_lemma(goal, make("le", line.norm(), norm), name, k=k, **gain.values)
+
+
+def existence(goal: Goal) -> Iterator[Move]:
+    if goal.formula.op == "exists" and (gain := spectral(goal.context, goal.formula.args[0])):
+        yield Move(citing(goal, "opnorm-frobenius", **gain.values), 0)
