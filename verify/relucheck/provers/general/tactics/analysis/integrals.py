@@ -1,0 +1,179 @@
+"""The values of integrals."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+
+from relucheck.kernel.arithmetic.derivatives import regular
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar import laws
+from relucheck.kernel.rules.scalar.context import Context
+from relucheck.kernel.rules.scalar.polynomials import Poly, factored
+from relucheck.language import Expr
+from relucheck.language.binders import INFINITY, MINUS_INFINITY, with_body
+from relucheck.language.expr import make, node, num, opened, substitute
+from relucheck.provers.general.goals import lam
+from relucheck.provers.general.tactics.analysis.chains import (
+    NoValue,
+    Value,
+    combined,
+    depends,
+    derived,
+    rewritten,
+    sign,
+)
+from relucheck.provers.general.tactics.analysis.limits import limit_value
+from relucheck.provers.general.tactics.analysis.near import Approach
+from relucheck.provers.general.tactics.analysis.primitives import centre, primitive
+from relucheck.provers.general.tactics.analysis.shapes import atoms_in, interior, slope, solved, terms
+from relucheck.provers.general.totals import body_of, total_of
+
+ZERO, ONE = num(0), num(1)
+Evaluate = Callable[[Context, Expr], Value]
+
+
+class _Cut(Exception):
+    """A term changes its sign at a place in the range."""
+
+    def __init__(self, place: Expr) -> None:
+        self.place = place
+
+
+def over(total: Expr, low: Expr, high: Expr, op: str | None = None) -> Expr:
+    """The total of the same body over another range."""
+    return node(op or total.op, (total.args[0], node("range", (total.args[1].args[0], low, high))))
+
+
+def integral_value(context: Context, area: Expr, evaluate: Evaluate) -> Value:
+    """`evaluate` is for the simpler integrals to which this one is reduced."""
+    try:
+        return _Integral(context, area, evaluate).value()
+    except _Cut as cut:
+        _, low, high = area.args[1].args
+        first, second = (evaluate(context, over(area, *ends)) for ends in ((low, cut.place), (cut.place, high)))
+        return derived(context, area, first.value + second.value, [first, second], ("cut", area, cut.place))
+
+
+class _Integral:
+    def __init__(self, context: Context, area: Expr, evaluate: Evaluate) -> None:
+        self.context, self.area, self.evaluate = context, area, evaluate
+        _, self.low, self.high = area.args[1].args
+        self.inner, self.x, self.f = interior(context, area)
+
+    def value(self) -> Value:
+        context, area, inner, x, f = self.context, self.area, self.inner, self.x, self.f
+        if not f or inner.contradictory:
+            return rewritten(context, area, combined(context, with_body(area, ZERO), []))
+        if (smooth := self._without_a_kink()) is not None:
+            return rewritten(context, area, self.evaluate(context, total_of(area, smooth, x)))
+        if self.low is MINUS_INFINITY:
+            primitive(inner, f, x)
+            if self.high is INFINITY:
+                raise _Cut(centre(inner, f, x))
+            return self._reflected()
+        found = primitive(inner, f, x)
+        closed = context.other(inner.integers, [*context.facts, make("le", self.low, x), *[make("le", x, self.high)] * (self.high is not INFINITY)])
+        continuous = [closed.evident(plain(regular(g, x, differentiable=False))) for g in (f.expr, found)]
+        singular = [end for end in (self.low, self.high) if end is not INFINITY and context.truth(plain(substitute(regular(found, x, differentiable=False), {x: end}))) is False]
+        if self.high is not INFINITY and not singular and (continuous[0] or not self._is_singular()):
+            return self._fundamental(found, positive=not continuous[0] and inner.at_least_zero(f))
+        if not inner.at_least_zero(f) and (value := self._by_parts_of_one_sign()):
+            return value
+        if self.low in singular and self.high is INFINITY or len(singular) == 2:
+            raise _Cut(self.low + 1 if self.high is INFINITY else (self.low + self.high) / 2)
+        if self.high in singular:
+            return self._reflected()
+        if self.high is not INFINITY and not singular:
+            return self._fundamental(found, positive=True)
+        start = self.high if singular else self.low
+        approach = Approach(self.low, "right") if singular else Approach(INFINITY, "real")
+        gain = found - substitute(found, {x: start})
+        limit = limit_value(context, approach.limit(-gain if singular else gain, x))
+        partial = laws.as_limit(area)[1].args[-1].args[1]
+        return derived(context, area, limit.value, [rewritten(context, partial, limit)], ("as_limit", area))
+
+    def _is_singular(self) -> bool:
+        condition = regular(self.f.expr, self.x, differentiable=False)
+        return not all(self.context.evident(plain(substitute(condition, {self.x: end}))) for end in (self.low, self.high))
+
+    def _fundamental(self, found: Expr, positive: bool) -> Value:
+        x, normal = self.x, total_of(self.area, self.f.expr, self.x)
+        value = substitute(found, {x: self.high}) - substitute(found, {x: self.low})
+        law = "fundamental", normal, lam(lambda y: substitute(found, {x: y})), positive
+        return rewritten(self.context, self.area, derived(self.context, normal, value, [], law))
+
+    def _reflected(self) -> Value:
+        law = "shift", self.area, ZERO, ONE, True
+        other = self.evaluate(self.context, laws.shift(*law[1:])[1].args[-1].args[1].args[1])
+        return derived(self.context, self.area, other.value, [other], law)
+
+    def _by_parts_of_one_sign(self) -> Value | None:
+        """The integrand as a combination of functions that are at least 0; None if it is one."""
+        context, inner, x, f = self.context, self.inner, self.x, self.f
+        waves = {atom.expr: ONE for atom in f.atoms if atom.op in ("sin", "cos") and x.value in atom.variables}
+        parts = [(c.expr, Poly.product(m).expr) for m, c in terms(f, x).items()]
+        if inner.at_most_zero(f):
+            parts = [(-ONE, (-f).expr)]
+        elif len(parts) == 1 and parts[0][0] is ONE and waves:
+            size = substitute(f.expr, waves)
+            parts = [(ONE, size + f.expr), (-ONE, size)]
+        elif len(parts) == 1 and parts[0][0] is ONE:
+            if self._sign(f) > 0:
+                return None
+            parts = [(-ONE, (-f).expr)]
+        values = [(c, self.evaluate(context, total_of(self.area, g, x))) for c, g in parts]
+        return rewritten(context, self.area, combined(context, total_of(self.area, make("add", *(c * g for c, g in parts)), x), values))
+
+    def _without_a_kink(self) -> Expr | None:
+        """The integrand with one branch in place of its innermost `abs`, `max`, `min` or `ind`, if it has one."""
+        inner = self.inner
+        for atom in atoms_in(self.f, self.x):
+            kink = atom.expr
+            if atom.op == "abs":
+                branch = self._sign(atom.args[0]) * kink.args[0]
+            elif atom.op in ("max", "min"):
+                first, second, *others = kink.args
+                larger = self._sign(inner.poly(first - second)) > 0
+                branch = make(atom.op, first if larger == (atom.op == "max") else second, *others)
+            elif atom.op == "ind":
+                branch = num(int(self._truth(kink.args[0])))
+            else:
+                continue
+            return substitute(self.f.expr, {kink: branch})
+        return None
+
+    def _truth(self, formula: Expr) -> bool:
+        if formula.op in ("and", "or"):
+            return (all if formula.op == "and" else any)(map(self._truth, formula.args))
+        if formula.op not in ("lt", "le", "eq", "ne"):
+            raise NoValue("the condition is not a comparison")
+        gap = self.inner.gap(formula)
+        if kink := next((a for a in atoms_in(gap, self.x) if a.op == "abs"), None):
+            return self._truth(substitute(make(formula.op, ZERO, gap.expr), {kink.expr: self._sign(kink.args[0]) * kink.expr.args[0]}))
+        side = self._sign(gap)
+        return formula.op == "ne" or (formula.op != "eq" and side > 0)
+
+    def _sign(self, p: Poly) -> int:
+        """The sign that a term has throughout the range."""
+        context, inner, x = self.context, self.inner, self.x
+        if inner.at_least_zero(p) or inner.at_most_zero(p):
+            return 1 if inner.at_least_zero(p) else -1
+        if not depends(p, x):
+            return sign(context, p, strictly=False) or 1
+        try:
+            root = context.poly(solved(inner, p, x, ZERO)) if len(terms(p, x)) > 1 or p.atom else None
+        except NoValue:
+            root = None
+        if root is None:
+            c, factors = factored(p)
+            if len(factors) == 1 and factors[0][1] == 1:
+                raise NoValue("the zeros are not found")
+            bases = (f.atom.args[0] if f.atom and f.atom.op == "divisor" else f for f, k in factors if k % 2 == 1)
+            return math.prod(map(self._sign, bases), start=1 if c > 0 else -1)
+        rising = self._sign(slope(inner, p, x))
+        root = context.poly(solved(inner, p, x, ZERO))
+        if self.low is not MINUS_INFINITY and sign(context, root - context.poly(self.low), strictly=False) <= 0:
+            return rising
+        if self.high is not INFINITY and sign(context, root - context.poly(self.high), strictly=False) >= 0:
+            return -rising
+        raise _Cut(root.expr)
