@@ -2,4 +2,39 @@
 
 from relucheck.library.lemma import Lemma
 
-LEMMAS: list[Lemma] = []
+_EXPANSIONS = {
+    "exp": ("exp(h)", "1 + h", "1 + h + h^2/2 + h^3/6"),
+    "ln": ("ln(1 + h)", "h", "h - h^2/2 + h^3/3"),
+    "sin": ("sin(h)", "h", "h - h^3/6"),
+    "cos": ("cos(h)", "1", "1 - h^2/2"),
+    "arctan": ("arctan(h)", "h", "h - h^3/3"),
+}
+
+LEMMAS: list[Lemma] = [
+    *(
+        Lemma(
+            f"taylor-{name}-{order}",
+            f"The error of the Taylor polynomial of degree {order} for {function}.",
+            f"h in [-1/2, 1/2] => abs({function} - ({polynomial})) <= h^{order + 1}",
+        )
+        for name, (function, *polynomials) in _EXPANSIONS.items()
+        for order, polynomial in zip((1, 3), polynomials, strict=True)
+    ),
+    Lemma("small-power", "A power of a small number is small.", "p > 0; eps > 0; 0 <= u <= eps^(1/p) => u^p <= eps"),
+    Lemma("power-decay", "A negative power tends to 0.", "p > 0; eps > 0; t >= eps^(-1/p) => t^(-p) <= eps"),
+    Lemma(
+        "exponential-decay",
+        "An exponential outweighs every power.",
+        "a > 0; k real; eps > 0; y >= 1 + ((abs(k) + 1)/a)^(abs(k) + 1)/eps => y^k*exp(-a*y) <= eps",
+    ),
+    Lemma(
+        "erf-tail",
+        "How fast erf tends to 1 and to -1.",
+        "x >= 0 => 1 - exp(-x^2) <= erf(x) <= 1; -1 <= erf(-x) <= exp(-x^2) - 1",
+    ),
+    Lemma(
+        "arctan-tail",
+        "How fast arctan tends to pi/2 and to -pi/2.",
+        "x > 0 => pi/2 - 1/x <= arctan(x) <= pi/2; -pi/2 <= arctan(-x) <= 1/x - pi/2",
+    ),
+]
