@@ -12,7 +12,7 @@ from relucheck.kernel.rules.scalar.steps import STEPS, assumptions, conclusion, 
 from relucheck.language import Expr
 from relucheck.language.binders import exists
 from relucheck.language.expr import make, variables
-from relucheck.provers.general.goals import Fact
+from relucheck.provers.general.goals import Fact, Move
 from relucheck.provers.general.lemmas import proof_for
 from relucheck.provers.general.totals import body_of
 from relucheck.provers.scalar.sketches import EVIDENT, Sketch
@@ -119,6 +119,9 @@ class Chain:
 
     def sketch(self) -> Sketch | Sequent:
         return self._top[0]
+
+    def move(self, cost: int = 0, forced: bool = False) -> Move:
+        return Move(top if isinstance(top := self.sketch(), Sketch) else None, cost, forced)
 
     def fact(self) -> Fact:
         return Fact(self.formula, self.sketch())

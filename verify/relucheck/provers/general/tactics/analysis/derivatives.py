@@ -1,16 +1,15 @@
 """The values of derivatives."""
 
-from relucheck.kernel.arithmetic.derivatives import derivative
+from contextlib import suppress
+
+from relucheck.kernel import Refusal
 from relucheck.kernel.rules.scalar import laws
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.language import Expr
-from relucheck.language.expr import make, opened, substitute, walk, rebuild, num
-from relucheck.provers.general.tactics.analysis.chains import NoValue, Value, depends, derived, rewritten, sign
+from relucheck.language.expr import make, num, opened, substitute, walk
+from relucheck.provers.general.tactics.analysis.chains import Chain, Value, depends, derived, rewritten, sign
 from relucheck.provers.general.tactics.analysis.limits import limit_value
-from relucheck.provers.general.tactics.analysis.shapes import atoms_in
 from relucheck.provers.general.totals import total_of
-from relucheck.kernel import Refusal
-from contextlib import suppress
 
 
 def quotients(term: Expr) -> Expr:
@@ -25,14 +24,18 @@ def by_another(context: Context, term: Expr, other: Value) -> Value:
 
 
 def _elementary(context: Context, term: Expr, x: Expr) -> Value:
-    slope = substitute(derivative(opened(term, x), x), {x: term.args[1].args[1]})
-    return derived(context, term, slope, [], ("differentiate", term))
+    """The fact also says that the function is defined near the point."""
+    known = laws.differentiate(term)[1]
+    return Value(term, known.args[-1].args[1], Chain(context, known).step("differentiate", term).fact())
 
 
 def derivative_value(context: Context, term: Expr) -> Value:
     inner, (x,) = context.around(term)
     body, point = opened(term, x), term.args[1].args[1]
-    normal = inner.poly(body).expr
+    squares = {
+        p: p.args[0].args[0] for p in walk(body) if p.op == "pow" and p.args[0].op == "sqrt" and p.args[1] is num(2)
+    }
+    normal = inner.poly(substitute(body, squares)).expr
     for kink in (part for part in walk(body) if part.op in ("abs", "max", "min") and depends(part, x)):
         if kink not in walk(normal):
             continue

@@ -7,7 +7,7 @@ from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.normal import NOTHING
 from relucheck.kernel.rules.scalar.quantifiers import at
 from relucheck.language import Expr
-from relucheck.language.expr import PI, conjuncts, make, num, walk
+from relucheck.language.expr import PI, conjuncts, num, walk
 from relucheck.provers.general.instances import candidates
 from relucheck.provers.general.tactics.analysis.chains import NoValue
 
@@ -24,12 +24,21 @@ def stated_bounds(context: Context, term: Expr) -> Iterator[tuple[bool, Expr]]:
             for part in conjuncts(body) if context.truth(guard) is not False else ():
                 if part.op in ("le", "lt", "eq"):
                     gap = context.gap(part)
-                    factor = sum((gap.__class__({tuple(p for p in m if p[0] is not own.atom): c}) for m, c in gap if (own.atom, 1) in m), NOTHING)
+                    factor = sum(
+                        (
+                            gap.__class__({tuple(p for p in m if p[0] is not own.atom): c})
+                            for m, c in gap
+                            if (own.atom, 1) in m
+                        ),
+                        NOTHING,
+                    )
                     rest = gap - factor * own
                     free = not any(p.op == "call" and p.value == term.value for p in walk(rest.expr, factor.expr))
                     if free and (context.positive(factor) or context.positive(-factor)):
                         bound = context.poly(-rest.expr / factor.expr).expr
-                        yield from ((up, bound) for up in (False, True) if part.op == "eq" or up != context.positive(factor))
+                        yield from (
+                            (up, bound) for up in (False, True) if part.op == "eq" or up != context.positive(factor)
+                        )
 
 
 def envelope(context: Context, term: Expr) -> tuple[Expr, Expr]:

@@ -22,13 +22,14 @@ from relucheck.provers.general.tactics.analysis.chains import (
     rewritten,
 )
 from relucheck.provers.general.tactics.analysis.derivatives import by_another, derivative_value
+from relucheck.provers.general.tactics.analysis.eventually import eventually
 from relucheck.provers.general.tactics.analysis.integrals import integral_value
-from relucheck.provers.general.tactics.analysis.limits import eventually, limit_value
+from relucheck.provers.general.tactics.analysis.limits import limit_value
 from relucheck.provers.general.tactics.analysis.near import FAR, Approach
 from relucheck.provers.general.tactics.analysis.series import series_value
-from relucheck.provers.general.tactics.analysis.shapes import interior, solved
+from relucheck.provers.general.tactics.analysis.shapes import solved
 from relucheck.provers.general.totals import monomials, outermost, total_of
-from relucheck.provers.scalar.sketches import EVIDENT, Sketch, step
+from relucheck.provers.scalar.sketches import Sketch, step
 
 OPS = ("limit", "series", "area", "derivative")
 
@@ -64,7 +65,11 @@ def _with_inner_values(context: Context, term: Expr) -> Expr:
     around, (x,) = context.around(term)
     inner, body, values = around.assuming(inside(term, x)), opened(term, x), {}
     if term.op == "limit" and not (approach := Approach.of(term)).sides:
-        inner = inner.assuming(make("le", FAR, approach.height(x)) if not approach.finite else make("lt", num(0), approach.height(x).args[1]))
+        inner = inner.assuming(
+            make("le", FAR, approach.height(x))
+            if not approach.finite
+            else make("lt", num(0), approach.height(x).args[1])
+        )
     for part in (part for part in outermost(body) if part.op in OPS):
         try:
             values[part] = evaluate(inner, part).value
@@ -112,8 +117,8 @@ def _putting_values(goal: Goal, terms: list[Expr], cost: int) -> Iterator[Move]:
         if proof := goal.closed(found.fact.sketch, 0):
             values.append(found._replace(fact=Fact(found.fact.formula, proof)))
     if values:
-        sketch = Chain(goal.context, goal.formula).know(*values).putting(*values).sketch()
-        yield Move(sketch if isinstance(sketch, Sketch) else None, cost, all(v.term.op != "area" for v in values))
+        chain = Chain(goal.context, goal.formula).know(*values).putting(*values)
+        yield chain.move(cost, forced=all(value.term.op != "area" for value in values))
 
 
 def _outer(*formulas: Expr) -> list[Expr]:
@@ -139,7 +144,7 @@ def in_the_hypotheses(goal: Goal) -> Iterator[Move]:
 def near_a_point(goal: Goal) -> Iterator[Move]:
     if approach := Approach.behind(goal.formula):
         try:
-            for fact in eventually(goal.context, goal.formula, approach):
-                yield Move(fact.sketch if isinstance(fact.sketch, Sketch) else None, 0)
+            for chain in eventually(goal.context, goal.formula, approach):
+                yield chain.move()
         except Undetermined as missing:
             yield Move(deciding(goal, missing), 0)

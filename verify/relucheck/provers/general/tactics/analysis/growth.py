@@ -182,7 +182,9 @@ class Growth:
     def _sum(self, forms: list[Form]) -> Form:
         top = reduce(lambda a, b: a if self.direction(a - b) >= 0 else b, [form.log for form in forms] or [NOTHING])
         lower = [self.direction(form.log - top) for form in forms]
-        units = (_times(f.unit, self._null(f.log - top)) if low else f.unit for f, low in zip(forms, lower, strict=True))
+        units = (
+            _times(f.unit, self._null(f.log - top)) if low else f.unit for f, low in zip(forms, lower, strict=True)
+        )
         values = (form.value for form, low in zip(forms, lower, strict=True) if not low)
         return Form(top, make("add", *units), make("add", *values))
 
@@ -268,7 +270,9 @@ class Growth:
         if expr is self.t or expr in self.leaves or not self.varies(expr):
             return expr
         op, again = expr.op, partial(self._expanded, order=order)
-        if op in ("add", "mul", "neg", "div") or (op == "pow" and expr.args[1].op == "num" and expr.args[1].value.q == 1):
+        if op in ("add", "mul", "neg", "div") or (
+            op == "pow" and expr.args[1].op == "num" and expr.args[1].value.q == 1
+        ):
             return rebuild(expr, map(again, expr.args))
         if op in ("sqrt", "pow"):
             return again(make("exp", (expr.args[1] if op == "pow" else ONE / 2) * make("ln", expr.args[0])))

@@ -53,7 +53,10 @@ def _asked(context: Context, method: Callable[[Any, Any], Any], f: Expr, x: Expr
 def _is_promising(method: Callable[[Any, Any], Any], f: Expr, x: Expr) -> bool:
     """Loading SymPy takes longer than most proofs, and powers that are not whole seldom leave it an answer."""
     varying = [part for part in walk(f) if x.value in variables(part)]
-    roots = any(p.op == "pow" and x.value in variables(p.args[0]) and not (p.args[1].op == "num" and p.args[1].value.q == 1) for p in varying)
+    roots = any(
+        p.op == "pow" and x.value in variables(p.args[0]) and not (p.args[1].op == "num" and p.args[1].value.q == 1)
+        for p in varying
+    )
     if method is _integrate:
         return True
     return not roots and not any(part.op in ("ln", "sin", "cos", "erf", "arctan") for part in varying)
@@ -72,7 +75,9 @@ def _answer(method: Callable[[Any, Any], Any], f: Expr, x: Expr, positive: froze
         elif part.op in _NAMES:
             done[part] = getattr(sympy, _NAMES[part.op])(*args)
         else:
-            done[part] = -args[0] if part.op == "neg" else args[0] / args[1] if args else sympy.E if part is E else sympy.pi
+            done[part] = (
+                -args[0] if part.op == "neg" else args[0] / args[1] if args else sympy.E if part is E else sympy.pi
+            )
     before = sys.getprofile()
     with budget.limit(work=WORK):
         sys.setprofile(lambda _, event, __: event == "call" and budget.spend(CALL_WORK))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 
 from relucheck.kernel.arithmetic.derivatives import regular
 from relucheck.kernel.arithmetic.negation import plain
@@ -11,7 +10,7 @@ from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.polynomials import Poly, factored
 from relucheck.language import Expr
 from relucheck.language.binders import INFINITY, MINUS_INFINITY, with_body
-from relucheck.language.expr import make, node, num, opened, substitute
+from relucheck.language.expr import make, node, num, substitute
 from relucheck.provers.general.goals import lam
 from relucheck.provers.general.tactics.analysis.chains import (
     NoValue,
@@ -26,7 +25,7 @@ from relucheck.provers.general.tactics.analysis.limits import limit_value
 from relucheck.provers.general.tactics.analysis.near import Approach
 from relucheck.provers.general.tactics.analysis.primitives import centre, primitive
 from relucheck.provers.general.tactics.analysis.shapes import atoms_in, interior, slope, solved, terms
-from relucheck.provers.general.totals import body_of, total_of
+from relucheck.provers.general.totals import total_of
 
 ZERO, ONE = num(0), num(1)
 Evaluate = Callable[[Context, Expr], Value]
@@ -72,14 +71,22 @@ class _Integral:
                 raise _Cut(centre(inner, f, x))
             return self._reflected()
         found = primitive(inner, f, x)
-        closed = context.other(inner.integers, [*context.facts, make("le", self.low, x), *[make("le", x, self.high)] * (self.high is not INFINITY)])
+        closed = context.other(
+            inner.integers,
+            [*context.facts, make("le", self.low, x), *[make("le", x, self.high)] * (self.high is not INFINITY)],
+        )
         continuous = [closed.evident(plain(regular(g, x, differentiable=False))) for g in (f.expr, found)]
-        singular = [end for end in (self.low, self.high) if end is not INFINITY and context.truth(plain(substitute(regular(found, x, differentiable=False), {x: end}))) is False]
+        singular = [
+            end
+            for end in (self.low, self.high)
+            if end is not INFINITY
+            and context.truth(plain(substitute(regular(found, x, differentiable=False), {x: end}))) is False
+        ]
         if self.high is not INFINITY and not singular and (continuous[0] or not self._is_singular()):
             return self._fundamental(found, positive=not continuous[0] and inner.at_least_zero(f))
         if not inner.at_least_zero(f) and (value := self._by_parts_of_one_sign()):
             return value
-        if self.low in singular and self.high is INFINITY or len(singular) == 2:
+        if (self.low in singular and self.high is INFINITY) or len(singular) == 2:
             raise _Cut(self.low + 1 if self.high is INFINITY else (self.low + self.high) / 2)
         if self.high in singular:
             return self._reflected()
@@ -94,7 +101,9 @@ class _Integral:
 
     def _is_singular(self) -> bool:
         condition = regular(self.f.expr, self.x, differentiable=False)
-        return not all(self.context.evident(plain(substitute(condition, {self.x: end}))) for end in (self.low, self.high))
+        return not all(
+            self.context.evident(plain(substitute(condition, {self.x: end}))) for end in (self.low, self.high)
+        )
 
     def _fundamental(self, found: Expr, positive: bool) -> Value:
         x, normal = self.x, total_of(self.area, self.f.expr, self.x)
@@ -122,7 +131,11 @@ class _Integral:
                 return None
             parts = [(-ONE, (-f).expr)]
         values = [(c, self.evaluate(context, total_of(self.area, g, x))) for c, g in parts]
-        return rewritten(context, self.area, combined(context, total_of(self.area, make("add", *(c * g for c, g in parts)), x), values))
+        return rewritten(
+            context,
+            self.area,
+            combined(context, total_of(self.area, make("add", *(c * g for c, g in parts)), x), values),
+        )
 
     def _without_a_kink(self) -> Expr | None:
         """The integrand with one branch in place of its innermost `abs`, `max`, `min` or `ind`, if it has one."""
@@ -149,7 +162,9 @@ class _Integral:
             raise NoValue("the condition is not a comparison")
         gap = self.inner.gap(formula)
         if kink := next((a for a in atoms_in(gap, self.x) if a.op == "abs"), None):
-            return self._truth(substitute(make(formula.op, ZERO, gap.expr), {kink.expr: self._sign(kink.args[0]) * kink.expr.args[0]}))
+            return self._truth(
+                substitute(make(formula.op, ZERO, gap.expr), {kink.expr: self._sign(kink.args[0]) * kink.expr.args[0]})
+            )
         side = self._sign(gap)
         return formula.op == "ne" or (formula.op != "eq" and side > 0)
 

@@ -7,11 +7,11 @@ from relucheck.kernel import Refusal
 from relucheck.kernel.arithmetic.derivatives import regular
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Context
-from relucheck.kernel.rules.scalar.polynomials import Poly, factored
+from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.binders import INFINITY, exists, with_body
-from relucheck.language.expr import BINDERS, make, num, opened, rebuild, substitute, var, variables, walk
-from relucheck.provers.general.goals import Fact, lam
+from relucheck.language.expr import make, num, opened, rebuild, substitute, var, variables, walk
+from relucheck.provers.general.goals import lam
 from relucheck.provers.general.tactics.analysis.chains import (
     Chain,
     NoValue,
@@ -31,7 +31,7 @@ ZERO, ONE = num(0), num(1)
 
 def limit_value(context: Context, limit: Expr) -> Value:
     approach, x = Approach.of(limit), context.fresh(limit)
-    if approach.finite and _is_smooth(context, opened(limit, x), x, approach.point):
+    if approach.finite and is_smooth(context, opened(limit, x), x, approach.point):
         itself = _identity(context, with_body(limit, limit.args[1].args[0]))
         return derived(context, limit, opened(limit, approach.point), [itself], ("continuous", itself.term, limit))
     if not approach.sides:
@@ -47,7 +47,7 @@ def limit_value(context: Context, limit: Expr) -> Value:
     return Value(limit, left.value, chain.fact())
 
 
-def _is_smooth(context: Context, body: Expr, x: Expr, point: Expr) -> bool:
+def is_smooth(context: Context, body: Expr, x: Expr, point: Expr) -> bool:
     with suppress(Refusal):
         return context.evident(plain(substitute(regular(body, x, differentiable=True), {x: point})))
     return False
@@ -118,7 +118,7 @@ class Limits:
         varying = [arg for arg in unit.args if self.growth.varies(arg)]
         for inner in [*names * (len(names) == 1), *varying * (len(varying) == 1)]:
             part, outer = self.algebra(inner), substitute(unit, {inner: self.x})
-            if _is_smooth(context, outer, self.x, part.value):
+            if is_smooth(context, outer, self.x, part.value):
                 g = lam(lambda y: substitute(outer, {self.x: y}))  # noqa: B023
                 return self._through(limit, part, g)
         if unit.op == "add":
@@ -178,8 +178,16 @@ class Limits:
         if growth.direction(rest) > 0 or len(terms(rest, self.t)) > 1 or depends(k, self.t):
             half = far.poly(-a.expr * m.expr / 2)
             if rest:
-                return self._squeezed(Small(leaf.term, growth.scale(half), self._exponents(leaf.log, half)), leaf.log - half)
-        return self._squeezed(Small(leaf.term, 1 / (a * m).expr, lambda chain, at: chain.since("y > 0 => exp(-y) <= 1/y", y=at((a * m).expr))))
+                return self._squeezed(
+                    Small(leaf.term, growth.scale(half), self._exponents(leaf.log, half)), leaf.log - half
+                )
+        return self._squeezed(
+            Small(
+                leaf.term,
+                1 / (a * m).expr,
+                lambda chain, at: chain.since("y > 0 => exp(-y) <= 1/y", y=at((a * m).expr)),
+            )
+        )
 
     @staticmethod
     def _exponents(low: Poly, high: Poly):
@@ -200,7 +208,7 @@ class Limits:
             chain.lemma("power-decay", t=t, p=a, eps=margin)
             return Value(limit, ZERO, chain.fact())
         if m.expr is not self.t:
-            y, own = var("#level"), chain.context.other
+            y = var("#level")
             needed = [make("le", ONE, y), make("le", FAR, self.t), make("le", solved(far, m, self.t, y), self.t)]
             fixed = [h for h in self.context.facts if set(variables(h)) & m.variables]
             chain.law("instance", [], [*fixed, *needed], make("le", y, m.expr), [y.value, self.t.value], [level, t])
@@ -226,7 +234,11 @@ class Limits:
     def _positive(self, leaf: Small) -> Iterator[Expr]:
         far = self.growth.far
         for part in walk(leaf.term):
-            if part.op in ("erf", "arctan") and not leaf.tiny and self.growth.direction((form := self.growth.form(part.args[0])).log) > 0:
+            if (
+                part.op in ("erf", "arctan")
+                and not leaf.tiny
+                and self.growth.direction((form := self.growth.form(part.args[0])).log) > 0
+            ):
                 size = far.poly(self.growth.strict(form) * part.args[0])
                 yield from [size.expr] * (not far.positive(size))
 
@@ -239,7 +251,14 @@ class Limits:
             wider = its.kind == "real" or its.kind == self.approach.kind
             if wider and self.context.canonical(its.point) is self.context.canonical(self.approach.point):
                 later = term.args if term.op == "call" and its.point is INFINITY else ()
-                for at in (place, *(arg for arg in later if set(terms(far.poly(arg), self.t)) <= {(), *terms(far.poly(self.t), self.t)})):
+                for at in (
+                    place,
+                    *(
+                        arg
+                        for arg in later
+                        if set(terms(far.poly(arg), self.t)) <= {(), *terms(far.poly(self.t), self.t)}
+                    ),
+                ):
                     if far.poly(opened(limit, at)) == far.poly(term):
                         return limit, at
         return None
@@ -262,62 +281,3 @@ class Limits:
         at = None if self.approach.finite else lambda x: self.at(source[1], x)
         arrive(chain, self.approach, [closeness(chain.context, given, margin)], at=at)
         return Value(limit, leaf.value, chain.fact())
-
-
-def eventually(context: Context, formula: Expr, approach: Approach) -> Iterator[Fact]:
-    """Proofs that something holds close to a point: outright, and then from the signs that its terms have there."""
-    chain = Chain(context, formula)
-    x = arrive(chain, approach)
-    doubtful = [] if chain.context.evident(chain.sequent.goal) else list(_doubtful(chain.context, chain.sequent.goal, x))
-    if doubtful and approach.sides and not all(_is_smooth(context, term, x, approach.point) and not vanishes(context, context.poly(substitute(term, {x: approach.point}))) for term in doubtful):
-        with suppress(NoValue):
-            both = Chain(context, formula)
-            arrive(both, approach, [Chain(context, side.eventually(chain.sequent.goal, x)).fact() for side in approach.sides])
-            yield both.fact()
-    elif doubtful and (fact := _by_signs(context, formula, approach, x, doubtful)):
-        yield fact
-    yield chain.fact()
-
-
-def _doubtful(context: Context, formula: Expr, x: Expr) -> Iterator[Expr]:
-    """The terms whose signs would help, and are not evident."""
-    found: dict[Poly, Expr] = {}
-    inner = {part for binder in walk(formula) if binder.op in BINDERS for part in walk(binder) if part.op == "index"}
-    for part in walk(formula):
-        op, args = part.op, part.args
-        if inner.intersection(walk(part)) and op not in ("lt", "le", "ne") or not args:
-            continue
-        if op in ("lt", "le", "ne", "max", "min") and (op in ("max", "min") or not context.truth(plain(part))):
-            term = args[1] - args[0]
-        elif op in ("ln", "lg", "sqrt", "abs", "div") or (op == "pow" and not (args[1].op == "num" and args[1].value.q == 1 and args[1].value >= 0)):
-            term = args[op == "div"]
-        else:
-            continue
-        p = context.poly(term)
-        if depends(p, x) and not context.positive(p) and not context.positive(-p):
-            found.setdefault(p, term)
-    yield from list(found.values())[:6]
-
-
-def _by_signs(context: Context, formula: Expr, approach: Approach, x: Expr, doubtful: list[Expr]) -> Fact | None:
-    limits, found = Limits(context, approach, formula, x), []
-    for term in doubtful:
-        with suppress(NoValue):
-            if approach.sides:
-                scale, unit = ONE, limit_value(context, approach.limit(term, x))
-            else:
-                form = limits.growth.form(limits.lifted(term, x))
-                scale, unit = limits.growth.scale(form.log), limits.algebra(form.unit)
-            from relucheck.provers.general.tactics.analysis.chains import sign
-            if side := sign(context, context.poly(unit.value)):
-                found.append((side, term, scale, unit))
-    if not found:
-        return None
-    chain = Chain(context, formula).know(*(unit for *_, unit in found))
-    y = arrive(chain, approach, [closeness(chain.context, unit, side * unit.value / 2) for side, _, _, unit in found])
-    for side, term, scale, unit in found:
-        chain.have(make("lt", ZERO, side * opened(unit.term, y)))
-        if scale is not ONE:
-            chain.since("a > 0; b > 0 => a*b > 0", a=limits.at(scale, y), b=side * opened(unit.term, y))
-        chain.have(make("lt", ZERO, side * substitute(term, {x: y})))
-    return chain.fact()

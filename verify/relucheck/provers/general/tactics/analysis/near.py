@@ -8,9 +8,10 @@ from relucheck.kernel.rules.scalar import laws
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.language import Expr
 from relucheck.language.binders import INFINITY, MINUS_INFINITY, fresh_index, tends, throughout
-from relucheck.language.expr import conjuncts, free_indices, make, node, num, opened, substitute
-from relucheck.provers.general.goals import Fact
+from relucheck.language.expr import conjuncts, free_indices, make, node, num, opened, substitute, walk
+from relucheck.provers.general.goals import Fact, is_general
 from relucheck.provers.general.tactics.analysis.chains import Chain, Value, has_value
+from relucheck.provers.scalar.sketches import EVIDENT
 
 FAR = num(16)
 """From this height on, its logarithm and the logarithm of that are above 1."""
@@ -110,7 +111,7 @@ def arrive(
     for formula in dict.fromkeys(fact.formula for fact in facts):
         name = chain.context.fresh(chain.sequent.goal, *reaches)
         chain.step("choose", formula, [name.value])
-        chosen.append((opened(formula, name).args[0], Approach.behind(formula)))
+        chosen.append(opened(formula, name).args[0])
         reaches.append(name + make("abs", at(ZERO)) if at else name)
     reaches = list(dict.fromkeys(reaches))
     reach = make("max" if approach.point is INFINITY else "min", *reaches)
@@ -120,14 +121,31 @@ def arrive(
         chain.have(*(make("le", reach, each) for each in reaches))
     x = chain.step("exhibit", [reach]).context.fresh(chain.sequent.goal)
     chain.step("arbitrary", [x.value])
-    for formula, side in chosen:
-        if side == approach:
-            chain.law("specialise", formula, [at(x) if at else x])
-        else:
-            here = make("lt", *(x, approach.point)[:: 1 if side and side.kind == "left" else -1])
-            there = Chain(chain.context.assuming(here), chain.sequent.goal).law("specialise", formula, [x])
-            chain.step("cases", here, first=[there.sketch()])
+    _specialise(chain, approach, chosen, at(x) if at else x, {fact.formula for fact in facts})
     return x
+
+
+def _specialise(chain: Chain, approach: Approach, chosen: Sequence[Expr], x: Expr, spent: set[Expr]) -> None:
+    """Use the chosen formulas at x, and forget them. One that speaks of one side only makes a case."""
+    spent = spent | set(chosen)
+    for formula in chosen:
+        guards = conjuncts(opened(formula, x).args[1])
+        if approach.sides and guards[-1].op == "lt" and approach.point in guards[-1].args:
+            there = Chain(chain.context.assuming(guards[-1]), chain.sequent.goal).law("specialise", formula, [x])
+            chain.step("cases", guards[-1], first=[_forgetting(there, spent).sketch()])
+        else:
+            chain.law("specialise", formula, [x])
+    _forgetting(chain, spent)
+
+
+def _forgetting(chain: Chain, spent: set[Expr]) -> Chain:
+    """Without those hypotheses, and those on the limits of elementary terms, what is left is quick to prove."""
+    if chain.context.evident(chain.sequent.goal):
+        return chain
+    limits = {h.args[0] for h in chain.context.predicates if h.op == "exists" and h.args[0].op == "limit"}
+    limits = {limit for limit in limits if not is_general(limit.args[0])}.difference(walk(chain.sequent.goal))
+    kept = [h for h in chain.context.hypotheses if h not in spent and limits.isdisjoint(h.args)]
+    return chain.step("keep", kept, first=[EVIDENT] * len(kept)) if spent else chain
 
 
 def by_definition(context: Context, limit: Expr, value: Expr, parts: Sequence[Value] = ()) -> tuple[Chain, Expr]:

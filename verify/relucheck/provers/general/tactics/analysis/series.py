@@ -4,21 +4,21 @@ from relucheck.kernel.rules.scalar import laws
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.language import Expr
 from relucheck.language.binders import with_body
-from relucheck.language.expr import make, substitute
+from relucheck.language.expr import make, opened, substitute
 from relucheck.provers.general.goals import Fact
-from relucheck.provers.general.tactics.analysis.chains import Chain, Value, derived
+from relucheck.provers.general.tactics.analysis.chains import Chain, Value, derived, rewritten
 from relucheck.provers.general.tactics.analysis.limits import limit_value
 from relucheck.provers.general.tactics.analysis.near import Approach, arrive
 from relucheck.provers.general.tactics.analysis.primitives import antidifference
 from relucheck.provers.general.tactics.analysis.shapes import interior
-from relucheck.provers.general.tactics.analysis.chains import rewritten
-from relucheck.language.expr import opened
 
 
 def telescoped(chain: Chain, total: Expr, found: Expr, k: Expr) -> Chain:
     """Add that a finite sum is the gain of this antidifference."""
     bound = substitute(found, {k: k + 1})
-    return chain.law("telescope", total, k.value, bound).law("telescope", with_body(total, -total.args[0]), k.value, -bound)
+    return chain.law("telescope", total, k.value, bound).law(
+        "telescope", with_body(total, -total.args[0]), k.value, -bound
+    )
 
 
 def series_value(context: Context, series: Expr) -> Value:
