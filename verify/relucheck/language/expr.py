@@ -192,7 +192,8 @@ def free_indices(expr: Expr) -> frozenset[Expr]:
 def substitute(expr: Expr, replacements: Mapping[Expr, Expr]) -> Expr:
     """`expr` with variables, free indices or whole subtrees replaced, all at once. No index is captured.
 
-    A `symbol` is replaced by a `function`, wherever it is called.
+    A `symbol` is replaced by a `function`, wherever it is called. The binder of an `exists` is never replaced as a
+    whole, since that formula speaks of the binder and not of its value.
     """
     done = dict(replacements)
     incoming = frozenset[Expr]().union(*map(free_indices, replacements.values()))
@@ -201,6 +202,8 @@ def substitute(expr: Expr, replacements: Mapping[Expr, Expr]) -> Expr:
         if part not in done:
             if part.op in BINDERS:
                 done[part] = rebind(part)
+            elif part.op == "exists" and part.args[0] in replacements:
+                done[part] = node("exists", (rebind(part.args[0]),))
             elif part.op == "call" and (function := replacements.get(symbol(part.value))):
                 done[part] = opened(function, *map(visit, part.args))
             else:
