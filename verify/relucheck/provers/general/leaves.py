@@ -8,6 +8,7 @@ from relucheck.base import budget
 from relucheck.kernel import Refusal
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Sequent
+from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.kernel.rules.scalar.smt import Obligation
 from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
@@ -24,10 +25,11 @@ from relucheck.provers.scalar.tactics.facts import is_tractable
 
 SCALAR_WORK = (40_000, 150_000, 500_000, 1_500_000, 5_000_000)
 PRODUCTS = (100, 200, 400)
-RLIMITS = (10_000, 30_000, 100_000, 400_000)
+RLIMITS = (30_000, 80_000, 200_000, 600_000)
 """These three are by effort."""
-MAX_FACTS, MAX_FORMULAS, MAX_RETRIES, MAX_PENDING = 160, 28, 8, 4
+MAX_FACTS, MAX_FORMULAS, MAX_RETRIES, MAX_PENDING, MAX_CONDITIONS = 160, 28, 8, 4, 8
 _ALGEBRAIC = {"var", "base", "divisor", "abs", "max", "min", "ind"}
+_PARTIAL = {"sqrt", "div", "ln", "lg", "pow"}
 _OPAQUE = {*BINDERS, "call", "entry"}
 
 
@@ -42,19 +44,11 @@ class Leaves:
         self.sources, self.scalars = sources, Scalars()
         self.pending: list[Expr] = []
         """The facts that are being proved. None of them is used on the way."""
-        self.stopped: dict[tuple[Sequent, int, int], _Leaf] = {}
         self.answers: dict[str, list[int] | None] = {}
-        self.verdicts: dict[tuple[Sequent, tuple[Expr, ...], int], str] = {}
-
-    def prove(self, goal: Goal, effort: int) -> Sketch | None:
-        key = goal.sequent, goal.depth, effort
-        leaf = self.stopped[key] = self.stopped.get(key) or _Leaf(self, goal, effort)
-        proof = leaf.proof()
-        del self.stopped[key]
-        return proof
+        self.verdicts: dict[tuple[Sequent, tuple[Expr, ...]], tuple[str, int]] = {}
 
 
-class _Leaf:
+class Leaf:
     def __init__(self, shared: Leaves, goal: Goal, effort: int) -> None:
         self.shared, self.goal, self.context, self.effort = shared, goal, goal.context, effort
         self.target = goal.formula if is_plain(goal.formula) else FALSE
@@ -66,7 +60,9 @@ class _Leaf:
         self.offered, self.proofs = set[tuple[Source, Expr]](), dict[Expr, Fact | None]()
         self.rows: dict[Expr, list[Row]] = {}
         self.terms = dict.fromkeys(self._terms([goal.formula, *self.hypotheses]))
-        self.stages, self.conditions = self._stages(), set[Expr]()
+        self.conditions, self.counts = list[Expr](), list[int]()
+        """The facts that `context` has beyond the goal's, and the number of facts after each gathering."""
+        self.stages = self._stages()
         self.stage: Callable[[], Sketch | None] | None = None
 
     def _stages(self) -> Iterator[Callable[[], Sketch | None]]:
@@ -76,11 +72,14 @@ class _Leaf:
         for turn in range(2 + (self.effort > 1)):
             terms, facts = len(self.terms), len(self.facts)
             yield self._gather
+            self.counts.append(len(self.facts))
             if len(self.facts) > facts or not turn:
+                conditions = len(self.conditions)
                 yield from (self._as_stated, linearly, with_products, self._within_domains)
+                yield from (linearly, with_products) if len(self.conditions) > conditions else ()
             if len(self.terms) == terms:
                 break
-        yield from [self._nonlinearly] * (self.target is self.goal.formula)
+        yield partial(self.nonlinearly, max(self.effort - 1, 0))
 
     def proof(self) -> Sketch | None:
         """If a limit stops it, the next call begins with the stage that was stopped."""
@@ -136,7 +135,7 @@ class _Leaf:
 
     def _knowing(self, formulas: Iterable[Expr]) -> tuple[Sketch | None, Sequent] | None:
         """The facts that give these formulas, and the goal with them. None if one of them cannot be proved."""
-        parts = [part for part in formulas if part in self.facts]
+        parts = [part for part in (*self.conditions, *formulas) if part in self.facts]
         if not all(map(self._established, parts)):
             return None
         facts = list({fact.formula: fact for fact in map(self._established, parts) if fact}.values())
@@ -197,64 +196,77 @@ class _Leaf:
 
     def _within_domains(self) -> Sketch | None:
         """Roots, quotients and logarithms get their normal forms once they are known to be defined."""
-        rows = row_sets.relevant(self.context, self._all_rows(self._usable()), self._rows(self.negation))
-        atoms = deep_atoms(*(p for row in (*self._rows(self.negation), *rows) for p, _ in row.literals))
-        opaque = (atom.expr for atom in atoms if atom.op == "opaque" and atom.expr.op in ("sqrt", "div", "ln", "pow"))
-        needed = [plain(domain(term)) for term in opaque]
-        needed = [c for c in dict.fromkeys(needed) if c.op != "or" and not self.context.evident(c)][:8]
-        if self.conditions.issuperset(needed):
-            return None
-        facts = [self._established(c) if c in self.facts else None for c in needed if c is not self.goal.formula]
-        facts += self.goal.established(self.goal.claim(c) for c in needed if not self.proofs.get(c))
-        known = [fact for fact in facts if fact]
-        proof = self.goal.closed(self.goal.using(known), 0) if known else None
-        self.conditions.update(needed)
-        return proof
+        partly = (term for term in self.terms if term.op in _PARTIAL and domain(term) is not TRUE)
+        shut = [
+            t for t in partly if any(a.op == "opaque" and a.expr.op in _PARTIAL for a in self.context.poly(t).atoms)
+        ]
+        needed = [c for c in dict.fromkeys(plain(domain(term)) for term in shut) if c is not self.goal.formula]
+        needed = [c for c in needed if c.op != "or" and not self.context.evident(c)][:MAX_CONDITIONS]
+        for condition in needed:
+            self.facts.setdefault(condition, [self.goal.claim(condition)])
+        if known := [condition for condition in needed if self._established(condition)]:
+            self.context, self.rows = self.context.assuming(*known), {}
+            self.conditions += known
+        return None
 
     def _near(self) -> list[Expr]:
-        """The hypotheses and proved facts that could matter, the nearest first."""
-        while True:
-            sure = [f for f in self._usable() if self.proofs.get(f) or not all(fact.guess for fact in self.facts[f])]
-            rows = row_sets.relevant(self.context, self._all_rows(sure), self._seeds())
-            near = [formula for formula in origins(rows) if formula is not self.negation]
-            facts = [formula for formula in near if formula in self.facts and not self.context.evident(formula)]
-            facts = facts[:MAX_FORMULAS]
-            if all([self._established(formula) for formula in facts]):
-                return [formula for formula in near if formula in facts or formula in self.hypotheses]
+        """The hypotheses and facts that could matter, the nearest first."""
+        sure = [f for f in self._usable() if self.proofs.get(f) or not all(fact.guess for fact in self.facts[f])]
+        rows = row_sets.relevant(self.context, self._all_rows(sure), self._seeds())
+        near = [formula for formula in origins(rows) if formula is not self.negation]
+        facts = [f for f in near if f in self.facts and (f in self.conditions or not self.context.evident(f))]
+        return [formula for formula in near if formula in facts[:MAX_FORMULAS] or formula in self.hypotheses]
+
+    def _polys(self, formulas: Sequence[Expr]) -> list[Poly]:
+        """Those that Z3 would see."""
+        polys = [p for f in (self.negation, *formulas) for row in self._rows(f) for p, _ in row.literals]
+        return polys + [p for atom in deep_atoms(*polys) if atom.op in _ALGEBRAIC for p in atom.args]
 
     def _verdict(self, formulas: Sequence[Expr], rlimit: int) -> str:
-        key = Sequent(self.context, self.negation), tuple(formulas), rlimit
-        if key not in self.shared.verdicts:
-            self.shared.verdicts[key] = "unknown"
+        key, verdicts = (Sequent(self.context, self.negation), tuple(formulas)), self.shared.verdicts
+        verdict, tried = verdicts.get(key, ("unknown", 0))
+        if verdict not in ("sat", "unsat") and tried < rlimit and is_tractable(self._polys(formulas), rlimit):
             with suppress(Refusal):
-                self.shared.verdicts[key] = Obligation(self.context, [*formulas, self.negation], "real").ask(rlimit)[0]
-        return self.shared.verdicts[key]
+                verdict = Obligation(self.context, [*formulas, self.negation], "real").ask(rlimit)[0]
+            verdicts[key] = verdict, rlimit
+        return verdict
 
-    def _nonlinearly(self) -> Sketch | None:
-        formulas, rlimit = self._near(), _by_effort(RLIMITS, self.effort)
-        polys = [p for f in (self.negation, *formulas) for row in self._rows(f) for p, _ in row.literals]
-        atoms = deep_atoms(*polys)
-        polys += [p for atom in atoms if atom.op in _ALGEBRAIC for p in atom.args]
-        verdict = self._verdict(formulas, rlimit) if is_tractable(polys, rlimit) else "unknown"
-        if verdict == "unsat":
-            for formula in [formula for formula in reversed(formulas) if formula in self.facts][:10]:
+    def _polynomially(self, rlimit: int) -> Sketch | None:
+        """Z3 for polynomials, which is slowed by each fact that it does not need. So it gets the earliest first."""
+        for _ in range(MAX_RETRIES):
+            near = self._near()
+            early = ([f for f in near if f not in list(self.facts)[count:]] for count in self.counts[:-1])
+            formulas = next((some for some in (*early, near) if self._verdict(some, rlimit) == "unsat"), None)
+            if formulas is None:
+                return None
+            for formula in [formula for formula in reversed(formulas) if formula in self.facts][:12]:
                 fewer = [other for other in formulas if other is not formula]
-                formulas = fewer if self._verdict(fewer, rlimit) == "unsat" else formulas
-            known = self._knowing(formulas)
-            if known and (proof := self.goal.closed(by_z3(known[1], formulas, "real", 2 * rlimit), 0)):
-                return self._joined(known[0], proof)
-        seen = {atom for p in polys for atom in p.atoms}
-        beyond = (a.op not in _ALGEBRAIC and not (a.expr.op in _OPAQUE and is_general(a.expr)) for a in seen)
-        if verdict == "sat" and not any(beyond) and not self.context.integers.intersection(self._own_variables()):
+                formulas = fewer if self._verdict(fewer, rlimit // 3) == "unsat" else formulas
+            if known := self._knowing(formulas):
+                return self._joined(known[0], self.goal.closed(by_z3(known[1], formulas, "real", 2 * rlimit), 0))
+        return None
+
+    def _is_hopeless(self, formulas: Sequence[Expr], rlimit: int) -> bool:
+        """Whether Z3 was told all that the scalar prover knows, and found that the goal can fail."""
+        seen = {atom for p in self._polys(formulas) for atom in p.atoms}
+        if any(a.op not in _ALGEBRAIC and not (a.expr.op in _OPAQUE and is_general(a.expr)) for a in seen):
+            return False
+        own = (atom.expr.value for p in self._polys([]) for atom in p.atoms if atom.op == "var")
+        return self.context.integers.isdisjoint(own) and self._verdict(formulas, rlimit) == "sat"
+
+    def nonlinearly(self, effort: int) -> Sketch | None:
+        if self.target is not self.goal.formula:
             return None
+        if proof := self._polynomially(rlimit := _by_effort(RLIMITS, effort)):
+            return proof
+        if self._is_hopeless(formulas := self._near(), rlimit):
+            return None
+        if not all([self._established(f) for f in formulas if f in self.facts]):
+            return self.nonlinearly(effort)
         reduced = Reduced(Sequent(self.context, self.target), formulas)
         own = Sequent(self.context.other(reduced.integers, reduced.hypotheses), plain(reduced.goal))
-        proof = self.shared.scalars.prove(own, _by_effort(SCALAR_WORK, self.effort))
+        proof = self.shared.scalars.prove(own, _by_effort(SCALAR_WORK, effort))
         if not proof or not (known := self._knowing(formulas)):
             return None
         sketch = reduced.applied(known[1])
         return self._joined(known[0], self.goal.closed(sketch and sketch.then(0, lambda _: proof), 0))
-
-    def _own_variables(self) -> list[str]:
-        polys = [p for row in self._rows(self.negation) for p, _ in row.literals]
-        return [atom.expr.value for p in polys for atom in p.atoms if atom.op == "var"]

@@ -3,6 +3,7 @@
 It may be stopped anywhere by a limit. Its answers are remembered, so the next call soon gets back to that place.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -11,7 +12,7 @@ from relucheck.kernel import Refusal
 from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language.arithmetic import TooLarge
 from relucheck.provers.general.goals import Goal, Move, Source, Tactic
-from relucheck.provers.general.leaves import Leaves
+from relucheck.provers.general.leaves import Leaf, Leaves
 from relucheck.provers.general.tactics import SOURCES, TACTICS
 from relucheck.provers.scalar.sketches import EVIDENT, Sketch
 
@@ -30,6 +31,8 @@ class GeneralSearch:
         self.failed: dict[Sequent, tuple[int, int]] = {}
         """The last round in which each goal was taken up, and the greatest depth in that round."""
         self.forced: dict[Sequent, Sketch] = {}
+        self.begun: dict[tuple[Sequent, int, int], tuple[Leaf, dict[int, float]]] = {}
+        """For the goals at which a limit stopped the search: the leaf, and the work that each move has left."""
         self.path: dict[Sequent, None] = {}
 
     @property
@@ -79,10 +82,22 @@ class GeneralSearch:
                         self.forced |= {goal.sequent: move.sketch} if move.forced else {}
                         if (proof := goal.closed(move.sketch, goal.depth)) or move.forced:
                             return proof
-        if proof := self.leaves.prove(goal, (self.round + goal.depth + 1) // 2):
-            return proof
-        for move in sorted(costly, key=lambda move: move.cost):
-            with budget.limit(work=MOVE_WORK * 2**self.round):
-                if proof := goal.closed(move.sketch, goal.depth - move.cost):
-                    return proof
-        return None
+        return self._otherwise(goal, sorted(costly, key=lambda move: move.cost))
+
+    def _otherwise(self, goal: Goal, moves: Sequence[Move]) -> Sketch | None:
+        """Arithmetic, then the costly moves, and then arithmetic with more effort."""
+        key, effort = (goal.sequent, goal.depth, self.round), (self.round + goal.depth + 1) // 2
+        if key not in self.begun:
+            self.begun[key] = Leaf(self.leaves, goal, effort), defaultdict(lambda: MOVE_WORK * 2.0**self.round)
+        leaf, allowances = self.begun[key]
+        proof = leaf.proof()
+        for k, move in enumerate(moves):
+            if not proof and allowances[k] > 0:
+                with budget.limit(work=allowances[k]) as meter:
+                    try:
+                        proof, meter.work = goal.closed(move.sketch, goal.depth - move.cost), 0
+                    finally:
+                        allowances[k] = meter.work
+        proof = proof or (leaf.nonlinearly(effort) if effort else None)
+        del self.begun[key]
+        return proof

@@ -126,9 +126,9 @@ def pruned(context: Context, rows: Sequence[Row], free: Callable[[Monomial], boo
     budget.spend(20 + 3 * sum(map(len, needs)))
 
     def blocked(k: int, m: Monomial, up: bool) -> bool:
-        twin = rows[k].equation and -rows[k].literals[0].poly
+        twin = rows[k].equation and (Literal(-rows[k].literals[0].poly),)
         others = places.get((m, not up), ())
-        if len(others) > 1 or any(j != k and rows[j].literals[0].poly != twin for j in others):
+        if len(others) > 1 or any(j != k and rows[j].literals != twin for j in others):
             return True
         return not context.monomial(m)[1] & (POSITIVE if up else NEGATIVE)
 

@@ -6,11 +6,11 @@ from itertools import combinations
 
 from relucheck.base import budget
 from relucheck.kernel.arithmetic.negation import plain
-from relucheck.kernel.rules.scalar.context import Context, Sequent
+from relucheck.kernel.rules.scalar.context import SIGNS, Context, Sequent
 from relucheck.kernel.rules.scalar.quantifiers import at
 from relucheck.kernel.rules.scalar.signs import ZERO
 from relucheck.language import Expr
-from relucheck.language.expr import TRUE, conjuncts, make, node
+from relucheck.language.expr import TRUE, conjuncts, make, node, walk
 from relucheck.provers.general.goals import Fact, Goal, Move, closed_terms, lam
 from relucheck.provers.general.instances import candidates, pattern_of
 from relucheck.provers.general.rows import is_plain
@@ -51,15 +51,24 @@ def instance_at(
     how, doubtful = partial(_specialised, formula, values, reason), [c for c, truth in truths.items() if not truth]
     if any(c.op == "eq" and c.args[0].op == "floor" for c in doubtful):
         return
-    yield Fact(body, Sequent(context, body), 0, partial(how, Sequent(context, body)))
+    arithmetic = make("and", *filter(is_plain, conjuncts(body)))
+    conditional = doubtful and all(map(is_plain, doubtful)) and arithmetic is not TRUE
+    if not (conditional and is_plain(body) and any(_is_left_to_arithmetic(context, c) for c in doubtful)):
+        yield Fact(body, Sequent(context, body), 0, partial(how, Sequent(context, body)))
     for part in conjuncts(body):
         if part.op == "all" and terms:
             yield from instances_of(goal, part, terms, how)
-    arithmetic = make("and", *filter(is_plain, conjuncts(body)))
-    if doubtful and all(map(is_plain, doubtful)) and arithmetic is not TRUE:
+    if conditional:
         condition = make("and", *doubtful)
         either = plain(make("or", make("not", condition), arithmetic))
         yield Fact(either, Sequent(context, either), 0, partial(_conditional, context, either, condition, how))
+
+
+def _is_left_to_arithmetic(context: Context, guard: Expr) -> bool:
+    """A goal of its own would gain nothing for a linear guard, and one with calls could lead on and on."""
+    if guard.op not in SIGNS or any(part.op == "call" for part in walk(guard)):
+        return guard.op in SIGNS
+    return all(len(m) < 2 and all(atom.op == "var" and k == 1 for atom, k in m) for m, _ in context.gap(guard))
 
 
 def instances(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
