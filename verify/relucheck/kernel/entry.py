@@ -10,7 +10,7 @@ from relucheck.kernel.rules import points
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Expr, Link, Statement, families
 from relucheck.language.arithmetic import TooLarge, Undefined
-from relucheck.language.expr import FALSE, TRUE, rebuild, walk
+from relucheck.language.expr import FALSE, TRUE, conjuncts, rebuild, walk
 from relucheck.language.functions import realize, relu
 
 
@@ -52,13 +52,18 @@ def over_cases(judgements: Sequence[Judgement]) -> Verdict:
     return Verdict.CHECKED
 
 
+def link_of(statement: Statement, k: int, after: bool = False) -> Statement:
+    """The statement with link k alone. If `after`, the links before it are further hypotheses."""
+    earlier = (link.formula for link in statement.links[: k * after] if link.formula.op != "dominated")
+    return replace(statement, hypotheses=(*statement.hypotheses, *conjuncts(*earlier)), links=(statement.links[k],))
+
+
 def _by_links(statement: Statement, proof: Proof) -> Judgement:
-    """Rule `links`: `proofs` holds a proof for each link of the conclusion."""
+    """Rule `links`: `proofs` holds a proof for each link of the conclusion. Those listed in `after` use the earlier."""
     if len(proof["proofs"]) != len(statement.links):
         raise Refusal("there is not one proof for each link")
-    parts = zip(statement.links, proof["proofs"], strict=True)
-    rests_on = frozenset[str]().union(*(subproof(replace(statement, links=(link,)), part) for link, part in parts))
-    return Judgement(Verdict.PROVED, "link by link", rests_on)
+    parts = (subproof(link_of(statement, k, k in proof.get("after", ())), own) for k, own in enumerate(proof["proofs"]))
+    return Judgement(Verdict.PROVED, "link by link", frozenset[str]().union(*parts))
 
 
 def _vacuously(statement: Statement, proof: Proof) -> Judgement:

@@ -42,6 +42,8 @@ class Operation(NamedTuple):
     """Bounds on all its values."""
     cost: float = 1.5
     """The work of one evaluation in balls of 128 bits."""
+    odd: bool = False
+    """Whether f(-x) is -f(x)."""
 
 
 def _only(x: int, value: int) -> Callable[[fmpq], fmpq | None]:
@@ -110,7 +112,14 @@ OPERATIONS = {
     "sin": Operation(_only(0, 0), method("sin"), "sin", "sin", lambda f, k, x: f("cos", x), values=(-1, 1)),
     "cos": Operation(_only(0, 1), method("cos"), "cos", "cos", lambda f, k, x: -f("sin", x), values=(-1, 1)),
     "arctan": Operation(
-        _only(0, 0), method("atan"), "arctan", "atan", lambda f, k, x: 1 / (1 + x**2), rising=True, values=(-2, 2)
+        _only(0, 0),
+        method("atan"),
+        "arctan",
+        "atan",
+        lambda f, k, x: 1 / (1 + x**2),
+        rising=True,
+        values=(-2, 2),
+        odd=True,
     ),
     "erf": Operation(
         _only(0, 0),
@@ -121,6 +130,7 @@ OPERATIONS = {
         rising=True,
         values=(-1, 1),
         cost=8,
+        odd=True,
     ),
     "gamma": Operation(
         lambda x: arithmetic.factorial(x - 1) if x.q == 1 else None,

@@ -1,6 +1,7 @@
 """Derivatives of expressions, and enclosures of slopes. Both come from the formulas in the table of operations."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from relucheck.base import budget
@@ -8,44 +9,57 @@ from relucheck.kernel.arithmetic.domains import domain
 from relucheck.kernel.arithmetic.intervals import WHOLE, Interval, Operand, enclose, hull
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language.arithmetic import ONE, ZERO
-from relucheck.language.expr import TRUE, Expr, make, num, walk
+from relucheck.language.binders import throughout, with_body
+from relucheck.language.expr import TRUE, Expr, make, num, opened, walk
 from relucheck.language.operations import OPERATIONS
 
 _ZERO, _ONE = num(0), num(1)
 
 
-def _depending(expr: Expr, x: Expr) -> dict[Expr, None]:
-    """The parts of `expr` in which x occurs, from the bottom up. Each must be a smooth operation."""
+def _depending(expr: Expr, x: Expr, sums: bool) -> dict[Expr, None]:
+    """The parts of `expr` in which x occurs, from the bottom up. Each must be a smooth operation or, if `sums`, a
+    finite sum whose ends are free of x."""
     parts: dict[Expr, None] = {}
     for part in walk(expr):
         if part is x or any([arg in parts for arg in part.args]):
-            if part is not x and not (part.op in OPERATIONS and OPERATIONS[part.op].slope):
+            if not (part is x or (part.op in OPERATIONS and OPERATIONS[part.op].slope) or (sums and part.op == "sum")):
                 raise Refusal(f"{part.op} is not differentiated")
             parts[part] = None
     budget.spend(20 * len(parts))
     return parts
 
 
-def regular(expr: Expr, x: Expr, *, differentiable: bool) -> Expr:
+def regular(expr: Expr, x: Expr, *, differentiable: bool, sums: bool = False) -> Expr:
     """If this holds on an interval of x, then `expr` is continuous there, or has the `derivative` there."""
-    conditions = []
-    for part in _depending(expr, x):
-        if part.op == "pow" and not (part.args[1].op == "num" and part.args[1].value.q == 1):
-            inside = make("lt", _ZERO, part.args[0])
-            at_zero = make("and", make("le", _ZERO, part.args[0]), make("lt", _ZERO, part.args[1]))
-            conditions.append(inside if differentiable else make("or", inside, at_zero))
-        elif differentiable and part is not x and OPERATIONS[part.op].domain:
-            conditions.append(make("lt", _ZERO, part.args[0]))
-        else:
-            conditions.append(domain(part))
-    return make("and", *dict.fromkeys(condition for condition in conditions if condition is not TRUE))
+    needed: dict[Expr, list[Expr]] = {}
+    for part in _depending(expr, x, sums):
+        inner = [condition for arg in part.args for condition in needed.get(arg, ())]
+        if part.op == "sum" and inner:
+            terms = with_body(part, make("and", *inner))
+            inner = [throughout(terms, partial(opened, terms))]
+        needed[part] = [
+            condition for condition in dict.fromkeys([*inner, _regular(part, differentiable)]) if condition is not TRUE
+        ]
+    return make("and", *needed.get(expr, ()))
 
 
-def derivative(expr: Expr, x: Expr) -> Expr:
+def _regular(f: Expr, differentiable: bool) -> Expr:
+    if f.op == "pow" and not (f.args[1].op == "num" and f.args[1].value.q == 1):
+        inside = make("lt", _ZERO, f.args[0])
+        at_zero = make("and", make("le", _ZERO, f.args[0]), make("lt", _ZERO, f.args[1]))
+        return inside if differentiable else make("or", inside, at_zero)
+    return (
+        make("lt", _ZERO, f.args[0]) if differentiable and f.op in OPERATIONS and OPERATIONS[f.op].domain else domain(f)
+    )
+
+
+def derivative(expr: Expr, x: Expr, sums: bool = False) -> Expr:
     slopes: dict[Expr, Expr] = {}
-    for part in _depending(expr, x):
-        terms = [_chained(part, k, slopes[arg]) for k, arg in enumerate(part.args) if arg in slopes]
-        slopes[part] = _ONE if part is x else make("add", *terms)
+    for part in _depending(expr, x, sums):
+        if part is x or part.op == "sum":
+            slopes[part] = _ONE if part is x else with_body(part, slopes[part.args[0]])
+        else:
+            slopes[part] = make("add", *(_chained(part, k, slopes[a]) for k, a in enumerate(part.args) if a in slopes))
     return slopes.get(expr, _ZERO)
 
 

@@ -131,7 +131,7 @@ class Context(Laws):
             return (not decisive) if outcome else None
         gap = self.gap(formula)
         truth = decided(self.sign(gap), SIGNS[formula.op])
-        if truth is None and not gap.variables:
+        if truth is None and not gap.variables and not any(p.op in GENERAL or p.op == "call" for p in walk(gap.expr)):
             with suppress(Undecided, Undefined):
                 return refined(lambda: Evaluator({}).truth(make(formula.op, NOTHING.expr, gap.expr)), MAX_BITS)
         return truth

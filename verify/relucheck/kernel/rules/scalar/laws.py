@@ -250,20 +250,26 @@ def close(limit: Expr) -> Law:
 
 
 def as_limit(term: Expr) -> Law:
-    """A series is the limit of its partial sums, and a derivative that of the difference quotients. An integral up to
-    infinity of a function that is at least 0 is the limit of those up to finite ends."""
+    """A series is the limit of its partial sums, and a derivative that of the difference quotients. The integral of
+    a function that is at least 0 is the limit of those up to finite ends or, if bounded, from later beginnings."""
     _one_of(term, "series", "derivative", "area")
     x, start = fresh_index(term), term.args[1].args[1]
     if term.op == "derivative":
         quotient = (opened(term, x) - opened(term, start)) / (x - start)
         limit = node("limit", (quotient, node("range", (x, start))), "real")
         return [], _alike(term, limit, limit)
-    if start.op == "infinity" or term.args[1].args[2] is not INFINITY:
-        raise Refusal("the range does not run from a number to infinity")
+    if start.op == "infinity":
+        raise Refusal("the range does not begin at a number")
+    signs = throughout(term, lambda t: make("le", _ZERO, opened(term, t)))
+    if (end := term.args[1].args[2]) is not INFINITY:
+        part = _over("area", term, x, end)
+        limit = node("limit", (part, node("range", (x, start))), "right")
+        parts = quantified("all", x, "real", inside(term, x), exists(part))
+        return [make("lt", start, end), signs, parts], _alike(term, limit, limit)
     part = _over("sum" if term.op == "series" else "area", term, start, x)
     limit = node("limit", (part, node("range", (x, INFINITY))), "int" if term.op == "series" else "real")
     needed = [
-        throughout(term, lambda t: make("le", _ZERO, opened(term, t))),
+        signs,
         quantified("all", x, "real", make("le", start, x), exists(part)),
     ]
     return needed * (term.op == "area"), _alike(term, limit, limit)
@@ -273,7 +279,10 @@ def _calculus(f: Expr, x: Expr) -> tuple[Expr, Expr, Expr]:
     """Conditions for f to be continuous at x within an interval on which they hold, and differentiable; f'(x)."""
     t = var(next(name for k in count() if (name := f"#{k}") not in variables(f)))
     body = opened(f, t)
-    parts = regular(body, t, differentiable=False), regular(body, t, differentiable=True), derivative(body, t)
+    parts = (
+        *(regular(body, t, differentiable=flag, sums=True) for flag in (False, True)),
+        derivative(body, t, sums=True),
+    )
     continuous, smooth, slope = (substitute(part, {t: x}) for part in parts)
     return continuous, smooth, slope
 

@@ -11,6 +11,7 @@ LEMMAS = {
     "sin_sum": "x real; y real => sin(x + y) == sin(x)*cos(y) + cos(x)*sin(y)",
     "arctan_bound": "x real => -pi/2 < arctan(x) < pi/2",
     "erf_tail": "x >= 0 => 1 - exp(-x^2) <= erf(x)",
+    "arctan_inverse": "x > 0 => arctan(x) + arctan(1/x) == pi/2",
     "stirling": f"x > 0 => {_STIRLING} + 1/(12*x) - 1/(360*x^3) < ln(gamma(x + 1)) < {_STIRLING} + 1/(12*x)",
     "stirling_plain": f"x > 0 => {_STIRLING} < ln(gamma(x + 1))",
     "gamma_ratio": "0 < a <= b => (b - a)*(ln(a) - 1/a) <= ln(gamma(b)) - ln(gamma(a)) <= (b - a)*ln(b)",
@@ -20,6 +21,8 @@ LEMMAS = {
     "binomial_mean": "n int >= 0; x > 0 => sum(i*binomial(n, i)*x^i for i in 0..n) == n*x*(1 + x)^(n - 1)",
     "binomial_part": "n int >= 0; k int in 0..n; 0 < x <= 1 => sum(binomial(n, i) for i in 0..k) <= (1 + x)^n/x^k",
     "exp_series": "n int >= 0; x > 0 => sum(x^i/i! for i in 0..n) < exp(x)",
+    "exp_remainder": "n int >= 0; x real => "
+    "abs(exp(x) - sum(x^i/i! for i in 0..n)) <= exp(abs(x))*abs(x)^(n + 1)/(n + 1)!",
 }
 
 

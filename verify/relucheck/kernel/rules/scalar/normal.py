@@ -60,7 +60,8 @@ class Laws(Knowledge):
         if OPERATIONS[op].domain:
             return None
         value = None if x.constant is None else exactly(op, [x.constant])
-        return Poly.of(op, x) if value is None else Poly.number(value)
+        flip = -1 if OPERATIONS[op].odd and x and x.ordered[0][1] < 0 else 1
+        return Poly.of(op, x * flip) * flip if value is None else Poly.number(value)
 
     def opaque(self, like: Expr, args: Sequence[Poly]) -> Poly:
         """The operation of `like`, with its sign if it is a power that is known to be defined."""
