@@ -102,6 +102,12 @@ LEMMAS: list[Lemma] = [
         " => a(n) <= a(m)*prod(q(k) for k in m..n-1) + sum(b(k)*prod(q(j) for j in k+1..n-1) for k in m..n-1)",
     ),
     Lemma(
+        "gronwall-decay",
+        "A sequence that changes by at most a factor q(k) in step k, against an exponential",
+        f"{_SPAN}; q function; a(m) >= 0; all(q(k) >= 0 and a(k + 1) <= q(k)*a(k) for k in m..n-1)"
+        " => a(n) <= a(m)*exp(sum(q(k) - 1 for k in m..n-1))",
+    ),
+    Lemma(
         "gronwall-exponential",
         "The discrete Grönwall inequality, with an exponential",
         f"{_SPAN}; c function; b function; a(m) >= 0;"

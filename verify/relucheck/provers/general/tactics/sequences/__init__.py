@@ -5,7 +5,12 @@ from relucheck.provers.general.tactics.sequences import increments, induction, p
 
 FIRST: list[Tactic] = [induction.invariants, induction.jointly]
 """These must see a conjunction before it is taken apart."""
-TACTICS: list[Tactic] = [unfolding.within_binders, induction.inductions, induction.first_value]
+TACTICS: list[Tactic] = [
+    unfolding.within_binders,
+    increments.by_the_recurrences,
+    induction.inductions,
+    induction.first_value,
+]
 SOURCES: list[Source] = [
     ranges.alignments,
     solutions.solved,

@@ -9,6 +9,7 @@ from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.language import Expr
 from relucheck.language.binders import fresh_index, quantified
+from relucheck.language.domains import defined
 from relucheck.language.expr import conjuncts, free_indices, make, node, num, substitute, var, variables, walk
 from relucheck.provers.general.goals import Fact, Goal, Move, is_general
 from relucheck.provers.general.tactics.sequences.recurrences import Recurrence, Slot, recurrences
@@ -138,10 +139,23 @@ def _is_inside(context: Context) -> bool:
     return STEP.value in context.integers or STEP.value in variables(*context.facts)
 
 
+def _starts(goal: Goal, x: Expr) -> list[Expr]:
+    """The lower bounds of x. Before them comes the integer at which a sum is empty, if the goal is evident there."""
+    context, lows = goal.context, _lows(goal.context, x)[:2]
+    totals = (t for t in goal.terms if t.op in ("sum", "prod") and x.value in variables(t.args[1]))
+    for first, last in map(context.limits, totals):
+        empty = (first - 1 - last + context.poly(x)).expr
+        if x.value not in variables(empty) and any(context.positive(context.poly(low - empty)) for low in lows):
+            there = plain(substitute(goal.formula, {x: empty}))
+            if context.evident(plain(defined(there))) and context.evident(there):
+                return [empty, *lows]
+    return lows
+
+
 def _moves(goal: Goal) -> Iterator[Move]:
     context, known = goal.context, recurrences(goal.context)
     for x, cost in _counters(goal).items():
-        for low in _lows(context, x)[:2] if cost <= goal.depth else ():
+        for low in _starts(goal, x) if cost <= goal.depth else ():
             claim = _generalised(context, goal.formula, x, known)
             for other in stronger(goal, x, known):
                 yield Move(_by_induction(goal, other, x, low), cost)
@@ -185,9 +199,11 @@ def _guesses(goal: Goal, slot: Slot, start: Expr) -> list[Expr]:
 def invariants(goal: Goal) -> Iterator[Move]:
     """Simple bounds that hold for all members of a sequence, each proved with those before it."""
     context = goal.context
-    if goal.depth < 2 or _is_inside(context) or not (known := recurrences(context)):
+    if _is_inside(context) or not (known := recurrences(context)):
         return
-    depth, facts = _INVARIANTS.get(context, (0, []))
+    if goal.depth < 2 and not (goal.formula.op == "and" and any(is_general(one.guard) for one in known)):
+        return
+    depth, facts = _INVARIANTS.get(context, (-1, []))
     if goal.depth > depth and not any(
         fact.formula in context.hypotheses for _, own in _INVARIANTS.values() for fact in own
     ):
@@ -212,7 +228,7 @@ def _proved_invariants(goal: Goal, known: Sequence[Recurrence]) -> list[Fact]:
         for slot in (slot for slot in one.driven if slot.name in calls & equated):
             start, end = (y and context.poly(y + one.latest - lag).expr for y, lag in ((one.low, 1), (one.high, 0)))
             for guess in _guesses(goal, slot, start) if start else ():
-                with budget.limit(work=INVARIANT_WORK * goal.depth):
+                with budget.limit(work=INVARIANT_WORK * max(goal.depth, 1)):
                     fact = throughout(context, guess, start, end)
                     new = fact and fact.formula not in context.hypotheses
                     if fact and new and (proof := goal.closed(fact.sketch, 0)):

@@ -53,6 +53,8 @@ def _rate(step: Step) -> tuple[Poly, Poly] | None:
 
 def _linear(goal: Goal, step: Step, q: Poly, b: Poly, m: Expr, n: Expr) -> Iterator[Fact | None]:
     a = _function(step.value)
+    if TIME.value in q.variables and not b:
+        yield goal.lemma("gronwall-decay", a=a, q=_function(q), m=m, n=n)
     if TIME.value in q.variables:
         yield goal.lemma("gronwall-product", a=a, q=_function(q), b=_function(b), m=m, n=n)
         yield goal.lemma("gronwall-exponential", a=a, c=_function(q - 1), b=_function(b), m=m, n=n)
