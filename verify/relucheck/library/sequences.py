@@ -82,12 +82,12 @@ LEMMAS: list[Lemma] = [
     Lemma(
         "product-weierstrass",
         "Weierstrass's product inequality, for factors from 0 to 1",
-        f"{_TERMS}; all(0 <= a(k) <= 1 for k in m..n) => {_PRODUCT} >= 1 + sum(a(k) - 1 for k in m..n)",
+        f"{_TERMS}; all(0 <= a(k) <= 1 for k in m..n) => prod(1 - a(k) for k in m..n) >= 1 - sum(a(k) for k in m..n)",
     ),
     Lemma(
         "product-above-sum",
         "Weierstrass's product inequality, for factors that are at least 1",
-        f"{_TERMS}; all(a(k) >= 1 for k in m..n) => {_PRODUCT} >= 1 + sum(a(k) - 1 for k in m..n)",
+        f"{_TERMS}; all(a(k) >= 0 for k in m..n) => prod(1 + a(k) for k in m..n) >= 1 + sum(a(k) for k in m..n)",
     ),
     Lemma(
         "gronwall",

@@ -1,12 +1,22 @@
 """Tactics for sequences, recursions and products."""
 
 from relucheck.provers.general.goals import Source, Tactic
-from relucheck.provers.general.tactics.sequences import increments, induction, products, ranges, solutions, unfolding
+from relucheck.provers.general.tactics.sequences import (
+    constants,
+    increments,
+    induction,
+    kinks,
+    products,
+    ranges,
+    solutions,
+    unfolding,
+)
 
-FIRST: list[Tactic] = [induction.invariants, induction.jointly]
-"""These must see a conjunction before it is taken apart."""
+FIRST: list[Tactic] = [induction.invariants, induction.jointly, constants.guesses]
+"""These must see a conjunction before it is taken apart, and an `any` before the terms at hand are tried."""
 TACTICS: list[Tactic] = [
     unfolding.within_binders,
+    kinks.at_the_kink,
     increments.by_the_recurrences,
     induction.inductions,
     induction.first_value,

@@ -56,7 +56,7 @@ def by_the_recurrences(goal: Goal) -> Iterator[Move]:
         facts += _instances(goal, formula, candidates(context, formula, calls, MAX_INSTANCES))
     if facts and (sketch := goal.using([*facts, goal.claim(_DONE)])):
         kept = lambda s: step(s, "keep", [h for h in s.context.hypotheses if h not in single])  # noqa: E731
-        yield Move(sketch.then(-1, kept), 0)
+        yield Move(sketch.then(-1, kept), 0, forced=goal.depth < 2)
 
 
 def tangents(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from relucheck.language import Expr
+from relucheck.language.binders import function
 from relucheck.provers.general.goals import Fact, Goal, is_general
 from relucheck.provers.general.tactics.sequences.induction import STEP
 from relucheck.provers.general.totals import body_of
@@ -18,7 +19,10 @@ def bounds(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
         m, n = (end.expr for end in context.limits(product))
         names = ["product-nonnegative", "product-positive", "product-within-one"]
         if STEP.value not in context.integers:
-            names += ["product-exponential", "product-logarithm", "product-weierstrass", "product-above-sum"]
+            names += ["product-exponential", "product-logarithm"]
+            for name, sign in (("product-weierstrass", -1), ("product-above-sum", 1)):
+                change = function(sign * (product.args[0] - 1), product.args[1].args[0])
+                yield goal.lemma(name, a=change, m=m, n=n)
         yield from (goal.lemma(name, a=body_of(product), m=m, n=n) for name in names)
     for low, high in permutations(products, 2):
         if (ends := context.limits(low)) == context.limits(high):
