@@ -3,5 +3,5 @@
 from relucheck.provers.general.tactics import analysis, logic, matching, probability, sequences, sums
 
 _FIELDS = (logic, sums, sequences, probability, analysis, matching)
-TACTICS = [*analysis.FIRST, *(tactic for field in _FIELDS for tactic in field.TACTICS)]
+TACTICS = [*analysis.FIRST, *sequences.FIRST, *(tactic for field in _FIELDS for tactic in field.TACTICS)]
 SOURCES = [source for field in _FIELDS for source in field.SOURCES]
