@@ -33,7 +33,7 @@ class Result:
     rests_on: tuple[str, ...] = ()
     witness: Mapping[str, Any] | None = None
     link: str | None = None
-    """The part of the conclusion that fails."""
+    """The part of the conclusion that fails, or the first of several that stayed open."""
     sides: tuple[str, ...] = ()
     """What it says at the witness, such as ("1/2", "<=", "9/20")."""
     enclosure: "Extremum | None" = None
@@ -87,7 +87,7 @@ def prove(
     text = statement_text(statement, given or ())
     result = Result(text, Verdict.UNKNOWN, "the limit ran out before the search began; a larger --timeout may help")
     with budget.limit(seconds=timeout, work=work):
-        result = decide(parse(text, given), [hints] if isinstance(hints, str) else hints)
+        result = decide(parse(text, given), [hints] if isinstance(hints, str) else hints, work)
     return replace(result, translated=True) if text is not statement else result
 
 
@@ -105,16 +105,19 @@ def statement_text(statement: Any, given: Collection[str] = ()) -> str:
     return as_text(statement)
 
 
-def decide(statement: Statement, hints: Sequence[str] = ()) -> Result:
-    """Decide a parsed statement, within the enclosing `budget.limit`."""
-    from relucheck.provers import driver, general, measures
+def decide(statement: Statement, hints: Sequence[str] = (), work: float | None = None) -> Result:
+    """Decide a parsed statement, within the enclosing `budget.limit`, which allows this much work."""
+    from relucheck.provers import chains, driver, general, measures
 
     found, enclosure, limited, on_networks = None, None, True, "apply" in statement.operations
+    chain = chains.Chain(statement, hints, driver.search)
+    share = 0.85 if on_networks else 0.9 if chain.is_long else 0.95
     with precision(), suppress(budget.Exhausted):  # What was found until then stands.
-        with budget.limit(seconds=budget.seconds_left() * (0.85 if on_networks else 0.95)):
-            found = driver.search(statement, hints)
+        with budget.limit(seconds=budget.seconds_left() * share, work=work * 0.9 if work and chain.is_long else None):
+            found = chain.search()
             limited = False
-        if limited and on_networks:
+        found = found or chain.link_by_link()
+        if limited and on_networks and not found:
             from relucheck.api.enclosures import enclosure_of
 
             enclosure = enclosure_of(statement)
@@ -127,10 +130,13 @@ def decide(statement: Statement, hints: Sequence[str] = ()) -> Result:
     tried = "the hinge normal form, linear regions, branch and bound" if on_networks else "the scalar prover"
     advice = "a larger --timeout or a hint may help" if limited else "a hint or a narrower domain may help"
     detail = f"{tried} and a hunt for a witness did not decide it; {advice}"
-    if stopped := general.obstacle(statement):
+    if stopped := general.obstacle(chain.tried.get(chain.open[0], statement) if chain.open else statement):
         detail = f"{stopped}; {'a larger --timeout or ' * limited}a hint may help"
     detail = measures.obstacle(statement, limited) or detail
-    return Result(statement.text, Verdict.UNKNOWN, detail, enclosure=enclosure)
+    detail, link = (
+        (f"{chain.progress()}, {detail}", statement.links[chain.open[0]].text) if chain.open else (detail, None)
+    )
+    return Result(statement.text, Verdict.UNKNOWN, detail, link=link, enclosure=enclosure)
 
 
 def result_of(statement: Statement, judgement: Judgement, proof: Proof) -> Result:

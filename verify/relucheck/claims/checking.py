@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from relucheck.api.evidence import Evidence
+from relucheck.api.lemmas import as_lemmas
 from relucheck.base.calling import call_with
 from relucheck.base.errors import InputError
 from relucheck.base.exhibits import Exhibit, Plot, Table
 from relucheck.base.text import without_folders
 from relucheck.claims.cases import listed
-from relucheck.claims.model import Claim, Control
+from relucheck.claims.model import Claim, Control, Proofs
 from relucheck.claims.statements import check_statement
 from relucheck.kernel import Verdict
 from relucheck.report.results import HOLDING, ClaimResult
@@ -22,8 +23,11 @@ from relucheck.report.results import HOLDING, ClaimResult
 _VARIED = ("statement", "given", "compute")
 
 
-def check_claim(claim: Claim, profile: str = "quick") -> ClaimResult:
-    """The claim's own result, before the claims that it uses are taken into account. It never raises."""
+def check_claim(claim: Claim, profile: str = "quick", proofs: Proofs | None = None) -> ClaimResult:
+    """The claim's own result, before the verdicts of the claims that it uses are taken into account. It never raises.
+
+    `proofs` has the certificates of those of them that may serve as lemmas.
+    """
     start = time.perf_counter()
     try:
         if claim.why_assumed is not None:
@@ -31,7 +35,9 @@ def check_claim(claim: Claim, profile: str = "quick") -> ClaimResult:
         elif claim.experiment:
             result = _experiment(claim, claim.experiment, profile)
         else:
-            result = check_statement(claim, profile)
+            offered = {id.partition("/")[2]: (proofs or {}).get(id) for id in claim.uses}
+            with as_lemmas(offered):
+                result = check_statement(claim, profile)
         if claim.control and result.verdict in HOLDING:
             result = _with_control(result, _control(claim, claim.control, profile))
         if claim.show and result.verdict is not Verdict.ERROR:

@@ -20,6 +20,9 @@ Source = Given | Callable[..., Given]
 Hints = Sequence[str] | Callable[..., Sequence[str]]
 Show = Callable[..., Exhibit | Sequence[Exhibit]]
 
+Proofs = Mapping[str, Mapping[str, Any] | None]
+"""Certificates as JSON data, by the ids of their claims."""
+
 PROFILES = ("quick", "full")
 _DECLARED = ("section", "says", "statement", "mark", "repair", "uses", "assumes")
 
@@ -72,6 +75,11 @@ class Claim:
         if self.experiment:
             return Verdict.CONSISTENT
         return Verdict.CHECKED if self.cases or self.compute is not None else Verdict.PROVED
+
+    @property
+    def may_be_a_lemma(self) -> bool:
+        """Whether its proof would be that of its statement, as it stands."""
+        return self.best_verdict is Verdict.PROVED and self.given is None and self.expected in (None, Verdict.PROVED)
 
     def ended(self, verdict: Verdict, detail: str, **findings: Any) -> ClaimResult:
         """Its result: what it declares, and what was found."""

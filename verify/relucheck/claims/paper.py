@@ -13,7 +13,6 @@ from relucheck.api.evidence import Evidence
 from relucheck.api.proving import statement_text
 from relucheck.base.errors import InputError
 from relucheck.claims.cases import listed
-from relucheck.claims.checking import check_claim
 from relucheck.claims.model import Cases, Claim, Control, Hints, Show, Source
 from relucheck.claims.selection import select
 from relucheck.kernel import Verdict
@@ -66,7 +65,8 @@ class Section:
         - `control`: a false variant that must be refuted: a statement, an edit `(old, new)`, or a `Control`.
         - `hints`: steps for the prover to try, or a function that returns them for a case.
         - `expected`: `refuted` for a known erratum, whose `repair` is the id of the corrected claim.
-        - `uses`: ids of claims that it rests on. `assumes`: premises that are cited and not checked.
+        - `uses`: ids of claims that it rests on. One that is proved without cases or given values is a lemma for it.
+        - `assumes`: premises that are cited and not checked.
         - `trivial_if`: a condition under which it says nothing. The cases at which that holds are vacuous.
         - `vacuous`: its hypotheses are known to be impossible. Unless that is declared, it is an error.
         - `ratio`: report the left side of its last inequality as a fraction of the right.
@@ -209,8 +209,7 @@ class Paper(Section):
         """
         selection = select([(self.id, self.contents())], _several(only), profile)
         selection.require_something_to_check()
-        results = selection.settled(check_claim(claim, profile) for claim in selection.claims.values())
-        report = Report([self.outline(self.origin)], results, profile, selection.only)
+        report = Report([self.outline(self.origin)], selection.checked(), profile, selection.only)
         if not report:
             logging.getLogger("relucheck").warning("%s", report)
         return report

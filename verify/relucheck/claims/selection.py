@@ -7,7 +7,8 @@ from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 
 from relucheck.base.errors import InputError
-from relucheck.claims.model import PROFILES, Claim
+from relucheck.claims.checking import check_claim
+from relucheck.claims.model import PROFILES, Claim, Proofs
 from relucheck.kernel import Verdict
 from relucheck.report.findings import Note, matches
 from relucheck.report.results import HOLDING, STRENGTH, ClaimResult
@@ -25,6 +26,20 @@ class Selection:
         if all(claim.why_assumed is not None for claim in self.claims.values()):
             what = f"{' '.join(self.only)!r:.100} selects" if self.only else "there are"
             raise InputError(f"nothing can be checked: {what} no claims but notes and assumptions")
+
+    def lemmas_of(self, claim: Claim) -> list[str]:
+        """The claims whose certificates it waits for."""
+        return [id for id in claim.uses if self.claims[id].may_be_a_lemma and claim.statement and not claim.experiment]
+
+    def proofs_for(self, claim: Claim, results: Mapping[str, ClaimResult]) -> Proofs:
+        return {id: results[id].certificate for id in self.lemmas_of(claim)}
+
+    def checked(self) -> dict[str, ClaimResult]:
+        """The settled results, worked out in this process."""
+        results: dict[str, ClaimResult] = {}
+        for claim in map(self.claims.__getitem__, _in_order(self.claims)):
+            results[claim.id] = check_claim(claim, self.profile, self.proofs_for(claim, results))
+        return self.settled(results.values())
 
     def settled(self, own_results: Iterable[ClaimResult]) -> dict[str, ClaimResult]:
         """The results in the order of the claims, each made no stronger than those that it uses."""

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Iterator, Mapping
-from concurrent.futures import Future, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import cache
 from threading import Thread
 
@@ -12,7 +12,7 @@ from pebble import ProcessExpired, ProcessPool
 
 from relucheck.base.imports import Siblings
 from relucheck.claims.checking import check_claim, explained
-from relucheck.claims.model import Claim
+from relucheck.claims.model import Claim, Proofs
 from relucheck.claims.selection import Selection
 from relucheck.claims.sources import PaperFile
 from relucheck.kernel import Verdict
@@ -31,8 +31,9 @@ def check_in_workers(
 ) -> Iterator[ClaimResult]:
     """Each claim's own result, as it arrives. Workers load the papers again from `sources`, which is by paper id."""
     Siblings.withdraw_all()  # The workers inherit sys.path.
-    # Experiments are the longest tasks, so they start first.
-    claims = sorted(selection.claims.values(), key=lambda claim: claim.experiment is None)
+    # Lemmas start first, since other claims wait for them, and then the experiments, which are the longest tasks.
+    awaited = {id for claim in selection.claims.values() for id in selection.lemmas_of(claim)}
+    claims = sorted(selection.claims.values(), key=lambda claim: (claim.id not in awaited, claim.experiment is None))
     jobs = max(min(jobs, len(claims)), 1)
     pool = ProcessPool(jobs, initializer=_start, initargs=[jobs], context=multiprocessing.get_context("spawn"))
     try:
@@ -41,25 +42,31 @@ def check_in_workers(
             pool.schedule(int)  # The first task starts them.
         finally:
             signal.signal(signal.SIGINT, handler)
-        tasks: dict[Future[ClaimResult], Claim] = {
-            pool.schedule(
-                _check, [sources[claim.id.partition("/")[0]], claim.id, selection.profile], timeout=timeout
-            ): claim
-            for claim in claims
-        }
-        for task in as_completed(tasks):
-            try:
-                yield task.result()
-            except TimeoutError:
-                detail = f"it was stopped after {timeout:g} s; a larger --timeout may help"
-                yield tasks[task].ended(Verdict.UNKNOWN, detail)
-            except ProcessExpired as error:
-                yield tasks[task].ended(Verdict.ERROR, f"its process ended with status {error.exitcode}")
-            except Exception as error:
-                yield tasks[task].ended(Verdict.ERROR, explained(error))
+        tasks: dict[Future[ClaimResult], Claim] = {}
+        results: dict[str, ClaimResult] = {}
+        while claims or tasks:
+            for claim in [claim for claim in claims if results.keys() >= {*selection.lemmas_of(claim)}]:
+                own = [sources[claim.id.partition("/")[0]], claim.id, selection.profile]
+                tasks[pool.schedule(_check, [*own, selection.proofs_for(claim, results)], timeout=timeout)] = claim
+            claims = [claim for claim in claims if not results.keys() >= {*selection.lemmas_of(claim)}]
+            for task in wait(tasks, return_when=FIRST_COMPLETED).done:
+                claim = tasks.pop(task)
+                results[claim.id] = _outcome(claim, task, timeout)
+                yield results[claim.id]
     finally:
         pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
+
+
+def _outcome(claim: Claim, task: Future[ClaimResult], timeout: float) -> ClaimResult:
+    try:
+        return task.result()
+    except TimeoutError:
+        return claim.ended(Verdict.UNKNOWN, f"it was stopped after {timeout:g} s; a larger --timeout may help")
+    except ProcessExpired as error:
+        return claim.ended(Verdict.ERROR, f"its process ended with status {error.exitcode}")
+    except Exception as error:
+        return claim.ended(Verdict.ERROR, explained(error))
 
 
 def _start(jobs: int) -> None:
@@ -81,9 +88,9 @@ def _loaded(source: str) -> tuple[PaperFile, dict[str, Claim | Note]]:
     return file, {id: entry for paper in file.papers for id, entry in paper.contents().items()}
 
 
-def _check(source: str, id: str, profile: str) -> ClaimResult:
+def _check(source: str, id: str, profile: str, proofs: Proofs) -> ClaimResult:
     file, contents = _loaded(source)
     claim = contents[id]
     assert isinstance(claim, Claim)
     with file.in_use():
-        return check_claim(claim, profile)
+        return check_claim(claim, profile, proofs)

@@ -15,7 +15,7 @@ from relucheck.language.expr import FORMULAS, MEASURES, TRUE, walk
 from relucheck.provers import blocks, families, general, hinges, networks, regions, scalar
 from relucheck.provers.attempts import Found, Search, attempt, evaluated, try_points, within
 from relucheck.provers.general import asymptotics
-from relucheck.provers.general.hints import names_a_lemma
+from relucheck.provers.general.hints import names_a_lemma, wants_lemmas
 from relucheck.provers.hunt import Domain
 from relucheck.provers.measures import Measurer
 from relucheck.provers.scalar.goals import CURVES
@@ -41,7 +41,9 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
         return found
     if not statement.variables and statement.operations & MEASURES:
         found = evaluated(statement, measurer_for(*statement.hypotheses, statement.conclusion))
-        return found or (general.Proving(statement).advance(SIDE_QUESTION_WORK) if _has_binders(statement) else None)
+        return found or (
+            general.Proving(statement, hints).advance(SIDE_QUESTION_WORK) if _has_binders(statement) else None
+        )
     if not statement.variables and not hints and (found := evaluated(statement, Measurer())):
         return found
     if "apply" not in statement.operations:
@@ -66,7 +68,7 @@ def _proof(statement: Statement) -> Proof | None:
 
 
 def _without_networks(statement: Statement, hints: Sequence[str]) -> Found | None:
-    if any(map(names_a_lemma, hints)) and not statement.operations & {"call", *MEASURES}:
+    if not statement.operations & {"call", *MEASURES} and wants_lemmas(statement, hints):
         turn, others = general.Proving(statement, hints).advance, [hint for hint in hints if not names_a_lemma(hint)]
         return turn(GLANCE_WORK) or scalar.search(statement, others, turn)
     if "call" in statement.operations:

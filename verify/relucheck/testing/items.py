@@ -62,7 +62,7 @@ class PaperCollector(pytest.Collector):
         claim = self.selection.claims[id]
         used = {other: result for direct in claim.uses for other, result in self.checked(direct).items()}
         if id not in self.results:
-            own = check_claim(claim, self.selection.profile)
+            own = check_claim(claim, self.selection.profile, self.selection.proofs_for(claim, used))
             self.results[id] = weakened(claim, own, [used[other] for other in claim.uses])
         return used | {id: self.results[id]}
 

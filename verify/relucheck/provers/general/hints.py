@@ -6,7 +6,11 @@ from contextlib import suppress
 from difflib import get_close_matches
 from functools import partial
 
+from relucheck.base import budget
 from relucheck.base.errors import InputError
+from relucheck.kernel import Refusal
+from relucheck.kernel.rules.scalar import root
+from relucheck.language.arithmetic import TooLarge
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.kernel.rules.scalar.steps import stated
@@ -15,12 +19,14 @@ from relucheck.language.expr import make, substitute, var, variables
 from relucheck.language.values import Misuse
 from relucheck.provers.general import lemmas
 from relucheck.provers.general.goals import Goal, Move, Source, Tactic, is_general
-from relucheck.provers.general.tactics.matching import Named
+from relucheck.provers.general.tactics.matching import Named, speaks_of
 from relucheck.provers.general.tactics.matching.patterns import pattern_of
 from relucheck.provers.scalar import hints as scalar
 from relucheck.provers.scalar.placing import names_of, placed
 from relucheck.provers.scalar.sketches import Sketch, step
 from relucheck.provers.scalar.tactics.integers import inductions
+
+MATCHING_WORK = 100_000
 
 
 def names_a_lemma(hint: str) -> bool:
@@ -32,7 +38,10 @@ class Guide:
 
     def __init__(self, statement: Statement, hints: Sequence[str]) -> None:
         self.named: list[Named] = []
+        self.used: set[str] = set()
         self.steps = scalar.read(statement, hints, use=self._use, induction=_induction)
+        offered = [text for text in dict.fromkeys(lemmas.further().values()) if text and text not in self.used]
+        self.named += [Named(text, {}, namesakes(stated(text), statement)) for text in offered]
         self.root: Sequent | None = None
         self.sketch: Sketch | None = None
         self.tactics: list[Tactic] = [self._first, *(lemma.moves for lemma in self.named)]
@@ -52,15 +61,25 @@ class Guide:
         known = lemmas.statements()
         if name not in known:
             close = get_close_matches(name, known, 1)
-            advice = f"did you mean {close[0]}?" if close else "`relucheck list` shows the library's"
+            advice = f"did you mean {close[0]}?" if close else "see `relucheck list`, and name a claim in uses="
             raise Misuse(f"there is no lemma {name!r:.40}; {advice}")
         if not lemmas.proof_for(body := known[name]):
             return lambda _: (None, ()), statement
         values = placed(stated(body), statement, place)
+        self.used.add(body)
         if pattern_of(body).unknowns <= {f"?{x}" for x in values}:
             return lambda s: (step(s, "use", body, list(values), list(values.values())), (-1,)), statement
         self.named.append(Named(body, values, namesakes(stated(body), statement)))
         return lambda _: (None, ()), statement
+
+
+def wants_lemmas(statement: Statement, hints: Sequence[str]) -> bool:
+    """Whether a hint names a lemma, or the author has one at hand that speaks of the statement's terms."""
+    texts = [text for text in dict.fromkeys(lemmas.further().values()) if text]
+    with suppress(Refusal, TooLarge), budget.limit(work=MATCHING_WORK):
+        if texts and any(map(partial(speaks_of, Goal(root(statement), 0, lambda *_: None)), texts)):
+            return True
+    return any(map(names_a_lemma, hints))
 
 
 def namesakes(lemma: Statement, statement: Statement) -> dict[str, Expr]:

@@ -9,7 +9,7 @@ from relucheck import library
 from relucheck.kernel import Proof
 
 _NAMES = {lemma.statement: name for name, lemma in library.LEMMAS.items()}
-_FURTHER: ContextVar[Mapping[str, "Proved"]] = ContextVar("further lemmas", default={})  # noqa: B039
+_FURTHER: ContextVar["Further"] = ContextVar("further lemmas", default={})  # noqa: B039
 _WITHHELD: ContextVar[frozenset[str]] = ContextVar("withheld lemmas", default=frozenset())
 
 
@@ -18,8 +18,12 @@ class Proved(NamedTuple):
     proof: Proof
 
 
+Further = Mapping[str, Proved | None]
+"""Lemmas beside the library's, by their names. A name with None is known, but has no proof to offer."""
+
+
 @contextmanager
-def available(further: Mapping[str, Proved], withheld: frozenset[str] = frozenset()) -> Iterator[None]:
+def available(further: Further, withheld: frozenset[str] = frozenset()) -> Iterator[None]:
     """Search with further lemmas, by their names, and without the library's lemmas of these names."""
     tokens = _FURTHER.set(further), _WITHHELD.set(withheld)
     try:
@@ -31,13 +35,13 @@ def available(further: Mapping[str, Proved], withheld: frozenset[str] = frozense
 
 def proof_for(text: str) -> Proof | None:
     """The proof of the lemma with this statement, if it may be used."""
-    name, own = _NAMES.get(text), dict(_FURTHER.get().values()).get(text)
+    name, own = _NAMES.get(text), dict(filter(None, _FURTHER.get().values())).get(text)
     return own or (library.proof_of(name) if name and name not in _WITHHELD.get() else None)
 
 
 def further() -> dict[str, str]:
     """The statements of the lemmas that are at hand beside the library's, by their names."""
-    return {name: lemma.statement for name, lemma in _FURTHER.get().items()}
+    return {name: lemma.statement if lemma else "" for name, lemma in _FURTHER.get().items()}
 
 
 def statements() -> dict[str, str]:
@@ -59,7 +63,9 @@ def with_lemmas(proof: Proof) -> Proof:
         for text in cited(own):
             if text not in listed and (its := proof_for(text)):
                 visit(its)
-                listed[text] = its
+                for inner, proved in its.get("lemmas", ()) if its["rule"] == "scalar" else ():
+                    listed.setdefault(inner, proved)
+                listed[text] = {key: part for key, part in its.items() if key != "lemmas" or its["rule"] != "scalar"}
 
     visit(proof)
     return {**proof, "lemmas": [list(pair) for pair in listed.items()]} if listed else proof

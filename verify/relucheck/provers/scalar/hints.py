@@ -123,4 +123,16 @@ def _induction(statement: Statement, text: str) -> tuple[Hint, Statement]:
     return lambda s: (next(inductions(s, x.value), None), (0, 1)), statement
 
 
-_READERS: dict[str, Reader] = {"cases": _cases, "lemma": _lemma, "substitute": _substitute, "induction": _induction}
+def _use(statement: Statement, text: str) -> tuple[Hint, Statement]:
+    raise Misuse(
+        "a lemma cannot be named for this kind of statement: write it out, as 'lemma HYPOTHESES => CONCLUSION'"
+    )
+
+
+_READERS: dict[str, Reader] = {
+    "use": _use,
+    "cases": _cases,
+    "lemma": _lemma,
+    "substitute": _substitute,
+    "induction": _induction,
+}

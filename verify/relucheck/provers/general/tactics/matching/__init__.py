@@ -25,6 +25,20 @@ def instance(goal: Goal, text: str, values: Values, guess: bool = False) -> Fact
     return Fact(there.goal, there, DEPTH, partial(step, there, "use", text, list(values), list(values.values())), guess)
 
 
+def _searched(goal: Goal, text: str, given: Values, terms: Sequence[Expr]) -> Search:
+    search = Search(goal, pattern_of(text), given)
+    search.by_terms(terms)
+    search.by_sides()
+    search.by_hypotheses()
+    return search
+
+
+def speaks_of(goal: Goal, text: str) -> bool:
+    """Whether a lemma's terms are among those of a part of the goal."""
+    parts = (Goal(Sequent(goal.context, part), 0, goal.prove) for part in conjuncts(goal.formula))
+    return any(not m.missed for part in parts for m in _searched(part, text, {}, goal.near).complete())
+
+
 class Named(NamedTuple):
     """A lemma that the author points to."""
 
@@ -34,11 +48,7 @@ class Named(NamedTuple):
     """The statement's variables that have the name and the type of one of the lemma's."""
 
     def facts(self, goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
-        pattern = pattern_of(self.text)
-        search = Search(goal, pattern, self.given)
-        search.by_terms(terms)
-        search.by_sides()
-        search.by_hypotheses()
+        pattern, search = pattern_of(self.text), _searched(goal, self.text, self.given, terms)
         spare = pattern.opening(self.namesakes)
         found = [{**spare, **values} for values in (*(m.values for m in search.found), pattern.opening(self.given))]
         found = [values for values in found if pattern.unknowns <= values.keys()]

@@ -1,0 +1,126 @@
+"""A conclusion of several links, link by link. Each may use those before it, and may have hints of its own."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from relucheck.base import budget
+from relucheck.base.errors import InputError
+from relucheck.kernel import Proof, Verdict
+from relucheck.language import Statement
+from relucheck.language.expr import conjuncts
+from relucheck.provers.attempts import Found, attempt, within
+
+FIRST_WORK, GROWTH = 400_000, 4
+GLANCE_WORK, LAST_WORK = 4_000_000, 10_000_000
+MAX_LINKS = 40
+_TIED = re.compile(r"\s*(\d{1,9})\s*:(?!=)\s*(.*)", re.DOTALL)
+
+
+def untied(hints: Sequence[str]) -> list[str]:
+    """The hints that are not for one link."""
+    return [hint for hint in hints if not _TIED.fullmatch(hint)]
+
+
+class _Task(NamedTuple):
+    statement: Statement
+    hints: Sequence[str]
+    place: int | None = None
+    """Which link it is, unless it is the whole statement."""
+    after: bool = False
+    """Whether the links before it are among its hypotheses."""
+
+
+class Chain:
+    def __init__(
+        self, statement: Statement, hints: Sequence[str], decide: Callable[[Statement, Sequence[str]], Found | None]
+    ) -> None:
+        self.statement, self.hints, self.decide = statement, untied(hints), decide
+        self.tied = [(int(tie[1]) - 1, tie[2]) for tie in map(_TIED.fullmatch, hints) if tie]
+        length = len(statement.links)
+        for k, hint in self.tied:
+            if not 0 <= k < length:
+                links = f"the links 1 to {length}" if length > 1 else "one link"
+                raise InputError(f"the hint {hint!r:.80} is for link {k + 1}, but the conclusion has {links}")
+        if length == 1:
+            self.hints, self.tied = [tie[2] if (tie := _TIED.fullmatch(hint)) else hint for hint in hints], []
+        self.is_long = bool(self.tied) or 1 < length <= MAX_LINKS
+        self.proofs: dict[int, tuple[Proof, bool]] = {}
+        self.tasks = [task for k in range(length if self.is_long else 0) for task in self._tasks(k)]
+        self.tried: dict[int, Statement] = {}
+        """For each link, the last statement that was searched."""
+        self.work = float(FIRST_WORK)
+
+    def _tasks(self, k: int) -> list[_Task]:
+        links, hints = self.statement.links, [*self.hints, *(hint for place, hint in self.tied if place == k)]
+        alone = replace(self.statement, links=(links[k],))
+        earlier = conjuncts(*(link.formula for link in links[:k] if link.formula.op != "dominated"))
+        after = replace(alone, hypotheses=(*alone.hypotheses, *earlier))
+        return [_Task(alone, hints, k), *[_Task(after, hints, k, True)] * bool(earlier)]
+
+    def search(self) -> Found | None:
+        """With hints for its links it is searched link by link. Otherwise the whole statement comes first."""
+        if self.tied:
+            self.tasks.append(_Task(self.statement, self.hints))
+            return self._in_rounds()
+        if self.is_long and self.statement.is_general:
+            with budget.limit(work=GLANCE_WORK):
+                return self.decide(self.statement, self.hints)
+            if found := within(GLANCE_WORK, self._in_rounds):
+                return found
+        return self.decide(self.statement, self.hints)
+
+    def link_by_link(self) -> Found | None:
+        """A short last try, which also shows which links hold."""
+        with budget.limit(work=LAST_WORK, seconds=0.7 * budget.seconds_left()):
+            return self._in_rounds()
+        return None
+
+    def _in_rounds(self) -> Found | None:
+        while self.tasks:
+            for task in self.tasks[:]:
+                if task.place not in self.proofs and (found := self._tried(task)):
+                    return found
+            self.tasks = [task for task in self.tasks if task.place not in self.proofs]
+            self.work *= GROWTH
+        return None
+
+    def _tried(self, task: _Task) -> Found | None:
+        """What that shows of the whole statement."""
+        found, whole = None, task.place is None
+        self.tried |= {} if task.place is None or task.after else {task.place: task.statement}
+        with budget.limit(work=math.inf if len(self.tasks) == 1 else self.work / (1 + whole)):
+            found = self.decide(task.statement, task.hints)
+            self.tasks.remove(task)
+        if not found or task.place is None:
+            return found
+        if found.judgement.verdict is not Verdict.PROVED:
+            return attempt(self.statement, found.proof)
+        self.proofs[task.place] = found.proof, task.after
+        if len(self.proofs) < len(self.statement.links):
+            return None
+        proofs = [self.proofs[k][0] for k in sorted(self.proofs)]
+        after = [k for k in sorted(self.proofs) if self.proofs[k][1]]
+        return attempt(self.statement, {"rule": "links", "proofs": proofs} | ({"after": after} if after else {}))
+
+    @property
+    def open(self) -> list[int]:
+        """The links without a proof."""
+        return [k for k in range(len(self.statement.links)) if k not in self.proofs] if self.is_long else []
+
+    def progress(self) -> str:
+        """Which links were proved, and which were not."""
+        first = self.open[0]
+        resting = [k for k, (_, after) in sorted(self.proofs.items()) if after and k > first]
+        proved = [k for k in sorted(self.proofs) if k not in resting]
+        parts = [f"{_listed(proved, 'was', 'were')} proved" if proved else "no link was proved"]
+        parts += [f"{_listed(resting, 'follows', 'follow')} from those before"] if resting else []
+        parts += [f"{_listed(self.open, 'stayed', 'stayed')} open"]
+        return f"{', '.join(parts)}. For link {first + 1}, {self.statement.links[first].text}"
+
+
+def _listed(places: Sequence[int], one: str, several: str) -> str:
+    *first, last = (str(k + 1) for k in places)
+    return f"links {', '.join(first)} and {last} {several}" if first else f"link {last} {one}"
