@@ -57,7 +57,7 @@ class Result:
         from relucheck.api.notebook import verdict_html
 
         first, *lines = str(replace(self, translated=False)).split("\n")
-        return verdict_html(first, self.statement, lines)
+        return verdict_html(first, self.statement, lines, self.certificate.statement.given if self.certificate else ())
 
     def __str__(self) -> str:
         lines = [f"read as: {self.statement}"] * self.translated

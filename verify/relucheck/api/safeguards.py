@@ -1,6 +1,9 @@
 """Asking whether a proved statement says anything: can its hypotheses be met, and how much room does it leave?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from lark import Tree
 
 from relucheck.base import budget
 from relucheck.base.decimals import decimal
@@ -10,18 +13,24 @@ from relucheck.kernel import Verdict
 from relucheck.kernel.arithmetic.evaluate import Evaluator, refined
 from relucheck.kernel.entry import impossible
 from relucheck.language import Expr, Statement
+from relucheck.language.domains import total
 from relucheck.language.expr import conjuncts
+from relucheck.language.syntax import Syntax, syntax
+
+GENERAL_WORK = 5_000_000
+"""The most work for the question whether the hypotheses of a general statement can be met."""
 
 
 def can_be_met(statement: Statement, hints: Sequence[str], work: float | None) -> bool | None:
     """Whether the hypotheses hold at some point. None if the kernel confirms neither a point nor a contradiction."""
-    from relucheck.provers import attempts, driver, hunt
+    from relucheck.provers import attempts, chains, driver, hunt
 
     if not statement.hypotheses:
         return True
     never, found = impossible(statement), None
-    with precision(), budget.limit(work=work):
-        found = attempts.try_points(never, hunt.Domain(statement).simple()) or driver.search(never, hints)
+    with precision(), budget.limit(work=work), budget.limit(work=GENERAL_WORK if never.is_general else None):
+        found = None if never.is_general else attempts.try_points(never, hunt.Domain(statement).simple())
+        found = found or driver.search(never, chains.untied(hints))
     return found and found.judgement.verdict is not Verdict.PROVED
 
 
@@ -29,16 +38,28 @@ def is_circular(statement: Statement) -> bool:
     """Whether every part of the conclusion is one of the hypotheses.
 
     Two comparisons with a number can agree by chance, as `x in [0, 1]` and `x <= n` do at n = 1. Such a part counts
-    only if it is also written twice.
+    only if a hypothesis is also written with the same sides.
     """
-    text, hypotheses = "".join(statement.text.split()), set(statement.hypotheses)
+    hypotheses = {_unordered(part) for hypothesis in statement.hypotheses for part in conjuncts(total(hypothesis))}
+    parts = [(part, link.text) for link in statement.links for part in conjuncts(total(link.formula))]
+    if not parts or not hypotheses.issuperset(_unordered(part) for part, _ in parts):
+        return False
+    written = {sides for before in syntax(statement.text).children[:-1] for sides in _conditions(before)}
+    by_chance = (text for part, text in parts if any(side.op == "num" for side in part.args))
+    return all(written.issuperset(_conditions(syntax(f"({text})", "formula"))) for text in by_chance)
 
-    def repeats(part: Expr, written: str) -> bool:
-        by_chance = any(side.op == "num" for side in part.args) and text.count("".join(written.split())) < 2
-        return part in hypotheses and not by_chance
 
-    parts = [(part, link.text) for link in statement.links for part in conjuncts(link.formula)]
-    return bool(parts) and all(repeats(*part) for part in parts)
+def _unordered(formula: Expr) -> object:
+    return (formula.op, frozenset(formula.args)) if formula.op in ("eq", "ne") else formula
+
+
+def _conditions(tree: Syntax) -> Iterator[frozenset[Syntax]]:
+    """The two sides of each comparison, and of each `in`."""
+    for part in tree.iter_subtrees():
+        if part.data in ("chain", "member"):
+            sides = part.children[::2] if part.data == "chain" else part.children
+            named = (Tree("name", side.children[:1]) if side.data == "typed" else side for side in sides)
+            yield from map(frozenset, pairwise(named))
 
 
 def sharpness(statement: Statement) -> dict[str, str]:

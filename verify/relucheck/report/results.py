@@ -102,6 +102,11 @@ class ClaimResult:
         return [f"{name} = {value}" if isinstance(value, str) else f"the supplied {name}" for name, value in values]
 
     @property
+    def names(self) -> list[str]:
+        """What the paper gave a meaning: the objects that it supplied, and the parameters of its cases."""
+        return [*self.given, *(name for block in self.covered for name in block)]
+
+    @property
     def coverage(self) -> list[str]:
         """What the evidence covers: blocks of cases, samples, or all values."""
         return [*map(block_text, self.covered)] or list(self._beyond_cases())
@@ -126,7 +131,9 @@ class ClaimResult:
 
     def _repr_html_(self) -> str:
         first, *lines = str(self).split("\n")
-        return verdict_html(first, self.statement, [*lines, *(f"covers {part}" for part in self.coverage[:6])])
+        return verdict_html(
+            first, self.statement, [*lines, *(f"covers {part}" for part in self.coverage[:6])], self.names
+        )
 
     def __str__(self) -> str:
         expected = f", expected {self.expected}" if self.verdict is not self.expected else ""

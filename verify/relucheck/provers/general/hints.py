@@ -9,12 +9,12 @@ from functools import partial
 from relucheck.base import budget
 from relucheck.base.errors import InputError
 from relucheck.kernel import Refusal
-from relucheck.kernel.rules.scalar import root
-from relucheck.language.arithmetic import TooLarge
 from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar import root
 from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.kernel.rules.scalar.steps import stated
 from relucheck.language import Expr, Statement
+from relucheck.language.arithmetic import TooLarge
 from relucheck.language.expr import make, substitute, var, variables
 from relucheck.language.values import Misuse
 from relucheck.provers.general import lemmas
@@ -59,6 +59,7 @@ class Guide:
     def _use(self, statement: Statement, text: str) -> tuple[scalar.Hint, Statement]:
         name, place = scalar.at_and_after(text)
         known = lemmas.statements()
+        name = name if name in known else name.removeprefix("library/")
         if name not in known:
             close = get_close_matches(name, known, 1)
             advice = f"did you mean {close[0]}?" if close else "see `relucheck list`, and name a claim in uses="

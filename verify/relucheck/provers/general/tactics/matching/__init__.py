@@ -3,19 +3,25 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
+from relucheck import library
+from relucheck.base import budget
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.kernel.rules.scalar.steps import conclusion, stated
 from relucheck.language import Expr
 from relucheck.language.expr import conjuncts, substitute, symbol, var
 from relucheck.provers.general.goals import Fact, Goal, Move, Source, Tactic
+from relucheck.provers.general.lemmas import proof_for
 from relucheck.provers.general.rows import is_plain
-from relucheck.provers.general.tactics.matching.patterns import Search, pattern_of
+from relucheck.provers.general.tactics.matching.patterns import Match, Search, kind_of, pattern_of
 from relucheck.provers.general.tactics.matching.terms import Values
 from relucheck.provers.scalar.sketches import step
 
-MAX_USES, DEPTH = 6, 2
+MAX_USES, DEPTH, UNASKED_DEPTH = 6, 2, 2
+WORK_FOR_A_LEMMA = 30_000
+_MATCHED: WeakKeyDictionary[Goal, list[Fact]] = WeakKeyDictionary()
 
 
 def instance(goal: Goal, text: str, values: Values, guess: bool = False) -> Fact:
@@ -63,5 +69,21 @@ class Named(NamedTuple):
                 yield Move(goal.using(facts))
 
 
+def unasked(goal: Goal, terms: Sequence[Expr]) -> list[Fact]:
+    """The lemmas of the library whose terms are all at hand. They wait until the easy goals are done."""
+    if goal.depth >= UNASKED_DEPTH and goal not in _MATCHED:
+        own, kinds = set(map(kind_of, goal.terms)), set(map(kind_of, goal.near))
+        found: list[tuple[Match, str]] = []
+        for text in (lemma.statement for lemma in library.LEMMAS.values()):
+            needed = pattern_of(text).kinds
+            if needed <= kinds and needed & own and all(map(is_plain, pattern_of(text).links)):
+                with budget.limit(work=WORK_FOR_A_LEMMA):
+                    matches = _searched(goal, text, {}, goal.near).complete()
+                    found += [(match, text) for match in matches if not match.missed and proof_for(text)][:2]
+        best = sorted(found, key=lambda pair: -pair[0].score)[:MAX_USES]
+        _MATCHED[goal] = [instance(goal, text, pattern_of(text).closing(m.values), True) for m, text in best]
+    return _MATCHED.get(goal, [])
+
+
 TACTICS: list[Tactic] = []
-SOURCES: list[Source] = []
+SOURCES: list[Source] = [unasked]

@@ -30,6 +30,11 @@ class Match(NamedTuple):
     """How many terms of the conclusion were not."""
 
 
+def kind_of(term: Expr) -> str:
+    """Terms of different kinds do not match."""
+    return "call" if term.op == "entry" else term.op
+
+
 def _size(term: Expr) -> int:
     return sum(1 for _ in walk(term))
 
@@ -60,6 +65,7 @@ class Pattern:
         self.unknowns = frozenset[str]().union(*map(unknowns_in, (*self.links, *hypotheses)))
         terms = dict.fromkeys(term for link in self.links for term in _outermost(link) if unknowns_in(term))
         self.terms = sorted(terms, key=_size, reverse=True)
+        self.kinds = set(map(kind_of, terms))
 
     def _unknown(self, formula: Expr) -> Expr:
         done: dict[Expr, Expr] = {}
@@ -120,8 +126,7 @@ class Search:
 
     def by_terms(self, terms: Sequence[Expr]) -> None:
         for part in self.pattern.terms:
-            kinds = ("call", "entry") if part.op == "call" else (part.op,)
-            alike = [term for term in terms if term.op in kinds and not free_indices(term)]
+            alike = [term for term in terms if kind_of(term) == kind_of(part) and not free_indices(term)]
             self.extend(part, sorted(alike, key=lambda term: term not in self.own)[:MAX_TERMS], needed=True)
 
     def by_hypotheses(self) -> None:
