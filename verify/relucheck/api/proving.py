@@ -130,13 +130,12 @@ def decide(statement: Statement, hints: Sequence[str] = (), work: float | None =
     tried = "the hinge normal form, linear regions, branch and bound" if on_networks else "the scalar prover"
     advice = "a larger --timeout or a hint may help" if limited else "a hint or a narrower domain may help"
     detail = f"{tried} and a hunt for a witness did not decide it; {advice}"
-    if stopped := general.obstacle(chain.tried.get(chain.open[0], statement) if chain.open else statement):
+    if stopped := general.obstacle(chain.stuck):
         detail = f"{stopped}; {'a larger --timeout or ' * limited}a hint may help"
     detail = measures.obstacle(statement, limited) or detail
-    detail, link = (
-        (f"{chain.progress()}, {detail}", statement.links[chain.open[0]].text) if chain.open else (detail, None)
+    return Result(
+        statement.text, Verdict.UNKNOWN, chain.progress() + detail, link=chain.first_open, enclosure=enclosure
     )
-    return Result(statement.text, Verdict.UNKNOWN, detail, link=link, enclosure=enclosure)
 
 
 def result_of(statement: Statement, judgement: Judgement, proof: Proof) -> Result:

@@ -13,7 +13,7 @@ from relucheck.language import Statement
 from relucheck.language.expr import conjuncts
 from relucheck.provers.attempts import Found, attempt, within
 
-FIRST_WORK, GROWTH = 400_000, 4
+FIRST_WORK, GROWTH = 25_000, 4
 GLANCE_WORK, LAST_WORK = 4_000_000, 10_000_000
 MAX_LINKS = 40
 _TIED = re.compile(r"\s*(\d{1,9})\s*:(?!=)\s*(.*)", re.DOTALL)
@@ -48,9 +48,9 @@ class Chain:
             self.hints, self.tied = [tie[2] if (tie := _TIED.fullmatch(hint)) else hint for hint in hints], []
         self.is_long = bool(self.tied) or 1 < length <= MAX_LINKS
         self.proofs: dict[int, tuple[Proof, bool]] = {}
-        self.tasks = [task for k in range(length if self.is_long else 0) for task in self._tasks(k)]
-        self.tried: dict[int, Statement] = {}
-        """For each link, the last statement that was searched."""
+        tasks = (task for k in range(length if self.is_long else 0) for task in self._tasks(k))
+        self.tasks = sorted(tasks, key=lambda task: task.after)
+        self.alone = {task.place: task.statement for task in self.tasks if not task.after}
         self.work = float(FIRST_WORK)
 
     def _tasks(self, k: int) -> list[_Task]:
@@ -90,7 +90,6 @@ class Chain:
     def _tried(self, task: _Task) -> Found | None:
         """What that shows of the whole statement."""
         found, whole = None, task.place is None
-        self.tried |= {} if task.place is None or task.after else {task.place: task.statement}
         with budget.limit(work=math.inf if len(self.tasks) == 1 else self.work / (1 + whole)):
             found = self.decide(task.statement, task.hints)
             self.tasks.remove(task)
@@ -110,15 +109,26 @@ class Chain:
         """The links without a proof."""
         return [k for k in range(len(self.statement.links)) if k not in self.proofs] if self.is_long else []
 
+    @property
+    def stuck(self) -> Statement:
+        """The statement whose search tells most about the first open link."""
+        return self.alone[self.open[0]] if self.tied and self.open else self.statement
+
+    @property
+    def first_open(self) -> str | None:
+        return self.statement.links[self.open[0]].text if self.open else None
+
     def progress(self) -> str:
-        """Which links were proved, and which were not."""
+        """Which links were proved and which were not, to be followed by what was tried."""
+        if not self.open:
+            return ""
         first = self.open[0]
         resting = [k for k, (_, after) in sorted(self.proofs.items()) if after and k > first]
         proved = [k for k in sorted(self.proofs) if k not in resting]
         parts = [f"{_listed(proved, 'was', 'were')} proved" if proved else "no link was proved"]
         parts += [f"{_listed(resting, 'follows', 'follow')} from those before"] if resting else []
         parts += [f"{_listed(self.open, 'stayed', 'stayed')} open"]
-        return f"{', '.join(parts)}. For link {first + 1}, {self.statement.links[first].text}"
+        return f"{', '.join(parts)}. For link {first + 1}, {self.first_open!s:.200}, "
 
 
 def _listed(places: Sequence[int], one: str, several: str) -> str:
