@@ -31,11 +31,13 @@ def instance(goal: Goal, text: str, values: Values, guess: bool = False) -> Fact
     return Fact(there.goal, there, DEPTH, partial(step, there, "use", text, list(values), list(values.values())), guess)
 
 
-def _searched(goal: Goal, text: str, given: Values, terms: Sequence[Expr]) -> Search:
+def _searched(goal: Goal, text: str, given: Values, terms: Sequence[Expr], sides: bool = True) -> Search:
     search = Search(goal, pattern_of(text), given)
     search.by_terms(terms)
-    search.by_sides()
+    if sides:
+        search.by_sides()
     search.by_hypotheses()
+    search.by_solving()
     return search
 
 
@@ -76,9 +78,9 @@ def unasked(goal: Goal, terms: Sequence[Expr]) -> list[Fact]:
         found: list[tuple[Match, str]] = []
         for text in (lemma.statement for lemma in library.LEMMAS.values()):
             needed = pattern_of(text).kinds
-            if needed <= kinds and needed & own and all(map(is_plain, pattern_of(text).links)):
+            if needed <= kinds and needed & own and pattern_of(text).is_specific:
                 with budget.limit(work=WORK_FOR_A_LEMMA):
-                    matches = _searched(goal, text, {}, goal.near).complete()
+                    matches = _searched(goal, text, {}, goal.near, sides=False).complete()
                     found += [(match, text) for match in matches if not match.missed and proof_for(text)][:2]
         best = sorted(found, key=lambda pair: -pair[0].score)[:MAX_USES]
         _MATCHED[goal] = [instance(goal, text, pattern_of(text).closing(m.values), True) for m, text in best]

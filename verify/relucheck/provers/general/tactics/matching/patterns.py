@@ -1,8 +1,8 @@
 """A lemma as a pattern, and the values at which it speaks of a goal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,13 +12,15 @@ from relucheck.kernel.rules.scalar.steps import assumptions, stated
 from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.domains import total
-from relucheck.language.expr import BINDERS, FORMULAS, conjuncts, free_indices, node, num, opened, rebuild, var, walk
+from relucheck.language.expr import BINDERS, FORMULAS, conjuncts, node, num, opened, rebuild, var, walk
 from relucheck.provers.general.goals import Goal
 from relucheck.provers.general.instances import is_opaque
-from relucheck.provers.general.tactics.matching.terms import Matcher, Values, filled, unknowns_in
+from relucheck.provers.general.rows import is_plain
+from relucheck.provers.general.tactics.matching.terms import Matcher, Values, bound, filled, unknowns_in
 from relucheck.provers.scalar.placing import abstracted, unpacked
 
 WIDTH, MAX_TERMS, MAX_WAYS = 10, 16, 6
+_COMPARISONS = {"le", "lt", "eq"}
 _RING = ("add", "mul", "neg", "div", "pow", "var", "num", "e", "pi", "infinity")
 
 
@@ -28,6 +30,8 @@ class Match(NamedTuple):
     """The size of the terms that were matched. Those of the goal count double."""
     missed: int = 0
     """How many terms of the conclusion were not."""
+    used: frozenset[Expr] = frozenset()
+    """What they were matched with. A term that is taken again counts as missed, and adds little."""
 
 
 def kind_of(term: Expr) -> str:
@@ -66,6 +70,8 @@ class Pattern:
         terms = dict.fromkeys(term for link in self.links for term in _outermost(link) if unknowns_in(term))
         self.terms = sorted(terms, key=_size, reverse=True)
         self.kinds = set(map(kind_of, terms))
+        self.is_specific = len(terms) > 1 and all(map(is_plain, self.links))
+        """Whether it is worth trying unasked. A single term matches too easily."""
 
     def _unknown(self, formula: Expr) -> Expr:
         done: dict[Expr, Expr] = {}
@@ -110,37 +116,63 @@ class Search:
         self.goal, self.pattern, self.matcher = goal, pattern, Matcher(goal.context)
         self.own, self.found = set(goal.terms), [Match(pattern.opening(given))]
 
-    def extend(self, part: Expr, terms: Sequence[Expr], needed: bool = False, only_if_new: bool = False) -> None:
+    def _extend(self, further: Callable[[Match], Iterable[Match]]) -> None:
         found: dict[frozenset[tuple[str, Expr]], Match] = {}
-        for old in self.found:
-            fresh = [Match(old.values, old.score, old.missed + needed)]
-            for term in () if only_if_new and unknowns_in(part) <= old.values.keys() else terms:
-                gain = 1 if only_if_new else _size(part) * (1 + (term in self.own))
-                with suppress(Refusal, TooLarge):
-                    ways = islice(self.matcher.match(part, term, old.values), MAX_WAYS)
-                    fresh += [Match(values, old.score + gain, old.missed) for values in ways]
-            for match in fresh:
-                key = frozenset(match.values.items())
-                found[key] = max(found.get(key, match), match, key=lambda one: one.score)
+        for match in (match for old in self.found for match in further(old)):
+            key = frozenset(match.values.items())
+            found[key] = max(found.get(key, match), match, key=lambda one: one.score)
         self.found = sorted(found.values(), key=lambda match: -match.score)[:WIDTH]
+
+    def _ways(self, part: Expr, term: Expr, values: Values) -> list[Values]:
+        with suppress(Refusal, TooLarge):
+            return list(islice(self.matcher.match(part, term, values), MAX_WAYS))
+        return []
+
+    def _by_term(self, part: Expr, terms: Sequence[Expr], old: Match) -> Iterator[Match]:
+        yield old._replace(missed=old.missed + 1)
+        for term in terms:
+            again = term in old.used
+            score = old.score + (1 if again else _size(part) * (1 + (term in self.own)))
+            ways = self._ways(part, term, old.values)
+            yield from (Match(values, score, old.missed + again, old.used | {term}) for values in ways)
+
+    def _by_part(self, part: Expr, others: Sequence[Expr], old: Match) -> Iterator[Match]:
+        """For what the terms leave unknown."""
+        yield old
+        for other in () if unknowns_in(part) <= old.values.keys() else others:
+            ways = self._ways(part, other, old.values)
+            yield from (old._replace(values=values, score=old.score + _size(part)) for values in ways)
 
     def by_terms(self, terms: Sequence[Expr]) -> None:
         for part in self.pattern.terms:
-            alike = [term for term in terms if kind_of(term) == kind_of(part) and not free_indices(term)]
-            self.extend(part, sorted(alike, key=lambda term: term not in self.own)[:MAX_TERMS], needed=True)
+            alike = sorted((t for t in terms if kind_of(t) == kind_of(part)), key=lambda term: term not in self.own)
+            self._extend(partial(self._by_term, part, alike[:MAX_TERMS]))
 
     def by_hypotheses(self) -> None:
         for part in self.pattern.hypotheses:
-            kinds = ("le", "lt") if part.op in ("le", "lt") else (part.op,)
-            alike = [h for h in self.goal.context.hypotheses if h.op in kinds]
-            self.extend(part, alike[:MAX_TERMS], only_if_new=True)
+            alike = [h for h in self.goal.context.hypotheses if h.op == part.op or {h.op, part.op} == {"le", "lt"}]
+            self._extend(partial(self._by_part, part, alike[:MAX_TERMS]))
 
     def by_sides(self) -> None:
         """A whole side of a comparison, for the unknowns that stand outside all of the terms."""
-        for link in (link for link in self.pattern.links if link.op in ("le", "lt", "eq")):
-            for k, side in enumerate(link.args if self.goal.formula.op in ("le", "lt", "eq") else ()):
-                both = "eq" in (link.op, self.goal.formula.op)
-                self.extend(side, self.goal.formula.args if both else [self.goal.formula.args[k]])
+        wanted = self.goal.formula
+        for link in (link for link in self.pattern.links if {link.op, wanted.op} <= _COMPARISONS):
+            for k, side in enumerate(link.args):
+                others = wanted.args if "eq" in (link.op, wanted.op) else [wanted.args[k]]
+                self._extend(partial(self._by_part, side, others))
+
+    def by_solving(self) -> None:
+        """A hypothesis that still has unknowns holds if its sides match each other."""
+        for hypothesis in self.pattern.hypotheses:
+            body = (
+                opened(hypothesis, *bound(len(hypothesis.args) - 1)).args[0] if hypothesis.op == "all" else hypothesis
+            )
+            for part in (part for part in conjuncts(body) if part.op in ("le", "eq") and num(0) not in part.args):
+                self._extend(partial(self._solved, part))
+
+    def _solved(self, comparison: Expr, old: Match) -> Iterator[Match]:
+        known, other = sorted((filled(side, old.values) for side in comparison.args), key=lambda x: len(unknowns_in(x)))
+        yield from [old] if unknowns_in(known) else self._by_part(other, [known], old)
 
     def complete(self) -> list[Match]:
         """Those that give each unknown a value, and match something."""

@@ -34,6 +34,11 @@ def filled(expr: Expr, values: Values) -> Expr:
     return substitute(expr, put) if put else expr
 
 
+def bound(count: int, level: int = 0) -> list[Expr]:
+    """Variables for the indices of a binder. No unknown but a function may depend on them."""
+    return [var(f"{_BOUND} {level + k}") for k in range(count)]
+
+
 def _bound_in(expr: Expr) -> set[str]:
     return {name for name in names_in(expr) if name.startswith(_BOUND)}
 
@@ -104,14 +109,25 @@ class Matcher:
         if pattern.op in BINDERS:
             if kinds(pattern) != kinds(term) or any(len(a.args) != len(b.args) for a, b in pairs[1:]):
                 return
-            bound = [var(f"{_BOUND} {level + k}") for k in range(len(pairs) - 1)]
-            ends = [pair for a, b in pairs[1:] for pair in zip(a.args[1:], b.args[1:], strict=True)]
-            own, other = opened(pattern, *bound), opened(term, *bound)
+            indices, term = bound(len(pairs) - 1, level), self._shifted(term, pattern)
+            spans = zip(pattern.args[1:], term.args[1:], strict=True)
+            ends = [pair for a, b in spans for pair in zip(a.args[1:], b.args[1:], strict=True)]
+            own, other = opened(pattern, *indices), opened(term, *indices)
             bodies = zip(own.args, other.args, strict=True) if own.op == "where" else [(own, other)]
-            pairs, level = [*ends, *bodies], level + len(bound)
+            pairs, level = [*ends, *bodies], level + len(indices)
         yield from self._each(pairs, values, level)
         if pattern.op in ("eq", "ne", "max", "min") and len(pairs) == 2:
             yield from self._each(list(zip(pattern.args, term.args[::-1], strict=True)), values, level)
+
+    def _shifted(self, term: Expr, like: Expr) -> Expr:
+        """A sum whose index starts where the pattern's does."""
+        if term.op not in ("sum", "prod", "maximum") or unknowns_in(start := like.args[1].args[1]):
+            return term
+        index, low, high = term.args[1].args
+        if not (shift := self.context.poly(low - start)):
+            return term
+        span = node("range", (index, start, self.context.poly(high - shift.expr).expr))
+        return node(term.op, (opened(term, index + shift.expr), span))
 
     def _flexible(self, pattern: Expr, term: Expr, values: Values, level: int) -> Iterator[Values]:
         if pattern.op == "var":
