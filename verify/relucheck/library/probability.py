@@ -9,6 +9,8 @@ def _exist(*terms: str) -> str:
 
 _FAMILY = "X random function; m int; n int; k int in m - 1..n; a <= m; n <= b; independent(X(i) for i in a..b)"
 _F, _G = "f(i, X(i))", "g(i, X(i))"
+_CONJUGATE = f"X random; Y random; X >= 0; Y >= 0; p > 1; q > 1; 1/p + 1/q == 1; {_exist('X^p', 'Y^q')}"
+_HOELDER = "expect(X*Y) <= expect(X^p)^(1/p)*expect(Y^q)^(1/q)"
 
 LEMMAS = [
     Lemma("mean-above", "A mean is at least a lower bound.", f"X random; {_exist('X')}; c <= X => c <= expect(X)"),
@@ -26,14 +28,15 @@ LEMMAS = [
     Lemma(
         "mean-of-maximum",
         "A maximum of finitely many variables with means has a mean.",
-        f"X random function; m int; n int; k int in m..n; all({_exist('X(i)')} for i in m..n) "
-        "=> expect(X(m)) <= expect(max(X(i) for i in m..k))",
+        f"X random function; m int; n int >= m; all({_exist('X(i)')} for i in m..n) "
+        "=> expect(X(m)) <= expect(max(X(i) for i in m..n))",
     ),
     Lemma(
         "independent-product",
         "The mean of a product of functions of independent variables is the product of their means.",
         f"f function; {_FAMILY}; all({_exist(_F)} for i in m..n) "
         f"=> expect(prod({_F} for i in m..k)) == prod(expect({_F}) for i in m..k)",
+        ["induction k"],
     ),
     Lemma(
         "independent-covariance",
@@ -42,24 +45,52 @@ LEMMAS = [
         f"=> expect(sum({_F} for i in m..k)*sum({_G} for i in m..k)) "
         f"== sum(expect({_F}) for i in m..k)*sum(expect({_G}) for i in m..k) "
         f"+ sum(expect({_F}*{_G}) - expect({_F})*expect({_G}) for i in m..k)",
+        ["induction k"],
     ),
     Lemma(
         "independent-mgf",
         "Bounds on the exponential moments of independent variables multiply.",
         f"f function; c function; {_FAMILY}; all(expect(exp({_F})) <= exp(c(i)) for i in m..n) "
         f"=> expect(exp(sum({_F} for i in m..k))) <= exp(sum(c(i) for i in m..k))",
+        ["induction k"],
+    ),
+    Lemma(
+        "two-point-mgf",
+        "The exponential moment of a coin.",
+        "p in [0, 1]; h real => 1 - p + p*exp(h) <= exp(p*h + h^2/8)",
+    ),
+    Lemma(
+        "exp-chord",
+        "The exponential moment of a bounded variable is at most that of a coin.",
+        "X random; a <= X <= b; l real => (b - a)*expect(exp(l*X)) <= (b - expect(X))*exp(l*a) + (expect(X) - a)*exp(l*b)",
+    ),
+    Lemma(
+        "two-point-bound",
+        "The same for any two points.",
+        "a < b; a <= u <= b; l real; (b - a)*y <= (b - u)*exp(l*a) + (u - a)*exp(l*b) => y <= exp(l*u + l^2*(b - a)^2/8)",
+        ["use two-point-mgf at p := (u - a)/(b - a); h := l*(b - a)"],
     ),
     Lemma(
         "hoeffding-lemma",
         "Hoeffding's lemma: a bounded variable is sub-Gaussian.",
         "X random; a <= X <= b; l real => expect(exp(l*X)) <= exp(l*expect(X) + l^2*(b - a)^2/8)",
+        [
+            "lemma a <= expect(X) <= b",
+            "use exp-chord at X := X; a := a; b := b; l := l",
+            "cases a < b",
+            "use two-point-bound",
+        ],
     ),
     Lemma(
         "jensen-exp-means",
         "Jensen's inequality for exp.",
         f"X random; {_exist('X', 'exp(X)')} => exp(expect(X)) <= expect(exp(X))",
     ),
-    Lemma("jensen-abs-means", "Jensen's inequality for abs.", f"X random; {_exist('X')} => abs(expect(X)) <= expect(abs(X))"),
+    Lemma(
+        "jensen-abs-means",
+        "Jensen's inequality for abs.",
+        f"X random; {_exist('X')} => abs(expect(X)) <= expect(abs(X))",
+    ),
     Lemma(
         "jensen-square-means",
         "Jensen's inequality for the square.",
@@ -74,36 +105,66 @@ LEMMAS = [
         "jensen-inverse-means",
         "Jensen's inequality for 1/x.",
         f"X random; X > 0; {_exist('X', '1/X')} => 1/expect(X) <= expect(1/X)",
+        ["lemma expect(X) > 0"],
     ),
     Lemma(
         "jensen-sqrt-means",
         "Jensen's inequality for the square root.",
         f"X random; X >= 0; {_exist('X')} => expect(sqrt(X)) <= sqrt(expect(X))",
+        ["cases expect(X) > 0"],
     ),
     Lemma(
         "first-moment",
         "The first absolute moment is at most the root of the second.",
         f"X random; {_exist('X^2')} => expect(abs(X)) <= sqrt(expect(X^2))",
+        ["cases expect(X^2) > 0"],
     ),
     Lemma(
         "jensen-power-means",
         "Jensen's inequality for powers.",
         f"X random; X >= 0; p >= 1; {_exist('X^p')} => expect(X)^p <= expect(X^p)",
+        ["cases expect(X) > 0"],
     ),
     Lemma(
         "lyapunov",
         "Lyapunov's inequality: moments grow with their order.",
         f"X random; X >= 0; 0 < p <= q; {_exist('X^q')} => expect(X^p)^(1/p) <= expect(X^q)^(1/q)",
+        [
+            "lemma (X^p)^(q/p) == X^q",
+            "lemma expect(X^p) >= 0",
+            "lemma expect((X^p)^(q/p)) <= expect(X^q)",
+            "use jensen-power-means at X := X^p; p := q/p",
+            "lemma a >= 0; 0 < p <= q; a^(q/p) <= b => a^(1/p) <= b^(1/q) at a := expect(X^p); b := expect(X^q)",
+        ],
     ),
     Lemma(
         "cauchy-schwarz-means",
         "The Cauchy-Schwarz inequality for means.",
         f"X random; Y random; {_exist('X^2', 'Y^2')} => expect(X*Y)^2 <= expect(X^2)*expect(Y^2)",
+        ["cases expect(Y^2) > 0", "lemma 0 <= expect((expect(Y^2)*X - expect(X*Y)*Y)^2)"],
+    ),
+    Lemma(
+        "young-means",
+        "Young's inequality for means, with free scales.",
+        f"{_CONJUGATE}; s > 0; t > 0 => expect(X*Y) <= s*t*(expect(X^p)/(p*s^p) + expect(Y^q)/(q*t^q))",
+        ["lemma X*Y <= X^p + Y^q"],
+    ),
+    Lemma(
+        "hoelder-positive-means",
+        "Hölder's inequality for variables that do not vanish.",
+        f"{_CONJUGATE}; expect(X^p) > 0; expect(Y^q) > 0 => {_HOELDER}",
+        ["use young-means at X := X; Y := Y; p := p; q := q; s := expect(X^p)^(1/p); t := expect(Y^q)^(1/q)"],
     ),
     Lemma(
         "hoelder-means",
         "Hölder's inequality for means.",
-        f"X random; Y random; X >= 0; Y >= 0; p > 1; q > 1; 1/p + 1/q == 1; {_exist('X^p', 'Y^q')} => expect(X*Y) <= expect(X^p)^(1/p)*expect(Y^q)^(1/q)",
+        f"{_CONJUGATE} => {_HOELDER}",
+        [
+            "use young-means at X := X; Y := Y; p := p; q := q; s := 1; t := 1",
+            "cases expect(X^p) > 0",
+            "cases expect(Y^q) > 0",
+            "use hoelder-positive-means",
+        ],
     ),
     Lemma("markov", "Markov's inequality.", f"X random; X >= 0; t > 0; {_exist('X')} => prob(X >= t) <= expect(X)/t"),
     Lemma(
@@ -117,9 +178,16 @@ LEMMAS = [
         f"X random; t > 0; {_exist('X^2')} => prob(abs(X - expect(X)) >= t) <= variance(X)/t^2",
     ),
     Lemma(
+        "shifted-second-moment",
+        "Markov's inequality for the square of a shifted variable.",
+        f"X random; t + u > 0; {_exist('X^2')} => (t + u)^2*prob(X - expect(X) >= t) <= variance(X) + u^2",
+        ["lemma (t + u)^2*prob(X - expect(X) >= t) <= expect((X - expect(X) + u)^2)"],
+    ),
+    Lemma(
         "cantelli",
         "Cantelli's one-sided inequality.",
         f"X random; t > 0; {_exist('X^2')} => prob(X - expect(X) >= t) <= variance(X)/(variance(X) + t^2)",
+        ["lemma variance(X) >= 0", "use shifted-second-moment at X := X; t := t; u := variance(X)/t"],
     ),
     Lemma(
         "paley-zygmund",
@@ -134,17 +202,44 @@ LEMMAS = [
     Lemma(
         "zero-factor",
         "A product with a factor 0 is 0.",
-        "a function; m int; n int; j int in m..n; a(j) == 0 => prod(a(i) for i in m..n) == 0",
+        "a function; m int; n int; j int >= m - 1; n >= j + 1; a(j + 1) == 0 => prod(a(i) for i in m..n) == 0",
+        ["induction n"],
     ),
     Lemma(
         "unit-factors",
         "A product of ones is 1.",
-        "a function; m int; n int; all(a(i) == 1 for i in m..n) => prod(a(i) for i in m..n) == 1",
+        "a function; m int; n int >= m - 1; all(a(i) == 1 for i in m..n) => prod(a(i) for i in m..n) == 1",
+        ["induction n"],
+    ),
+    Lemma(
+        "best-rate",
+        "The best value of a free parameter in a bound.",
+        "a >= 0; u >= 0; all(y <= u/l + a*l for l in (0, inf)) => y <= 2*sqrt(a*u)",
+        ["lemma y <= 0 or y <= u/((2*u + y)/(y + 2*a)) + a*((2*u + y)/(y + 2*a))"],
+    ),
+    Lemma(
+        "mean-from-exponential",
+        "A bound on the mean of exp(X) bounds the mean of X.",
+        f"X random; Y random; {_exist('X')}; exp(X) <= Y; B > 0; expect(Y) <= B => expect(X) <= ln(B)",
+        ["lemma expect(X) <= ln(B) - 1 + expect(Y)/B"],
+    ),
+    Lemma(
+        "mean-of-maximum-mgf",
+        "The mean of a maximum, from exponential moments.",
+        f"X random function; m int; n int >= m; l > 0; all({_exist('X(i)')} and expect(exp(l*X(i))) <= exp(c) for i in m..n) => l*expect(max(X(i) for i in m..n)) <= c + ln(n - m + 1)",
+        [
+            "use mean-from-exponential at X := l*max(X(i) for i in m..n); Y := sum(exp(l*X(i)) for i in m..n); B := (n - m + 1)*exp(c)"
+        ],
     ),
     Lemma(
         "mean-of-subgaussian-maximum",
         "The mean of a maximum of sub-Gaussian variables.",
         "X random function; m int; n int >= m; a >= 0; c >= 0; "
         f"all({_exist('X(i)')} for i in m..n); all(expect(exp(l*X(i))) <= exp(a*l^2 + b*l + c) for i in m..n for l in (0, inf)) => expect(max(X(i) for i in m..n)) <= b + 2*sqrt(a*(c + ln(n - m + 1)))",
+        [
+            "lemma all(expect(max(X(i) for i in m..n)) - b <= (c + ln(n - m + 1))/l + a*l for l in (0, inf))",
+            "use mean-of-maximum-mgf",
+            "use best-rate at y := expect(max(X(i) for i in m..n)) - b; u := c + ln(n - m + 1); a := a",
+        ],
     ),
 ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from relucheck.kernel import Refusal
 from relucheck.kernel.arithmetic.derivatives import derivative
@@ -122,6 +123,19 @@ def existence(goal: Goal, total: Expr, fact: Fact | None) -> Sketch | None:
     return shown.sketch if shown and isinstance(shown.sketch, Sketch) else None
 
 
+def supplied(goal: Goal, fact: Fact | None, *reasons: Fact | None) -> Fact | None:
+    """The fact of a law, with a reason for each of the first totals whose existence it needs."""
+    if fact and isinstance(fact.sketch, Sketch):
+        needed = [p.goal for p in fact.sketch.premises if isinstance(p, Sequent) and p.goal.op == "exists"]
+        for formula, reason in zip(needed, reasons, strict=False):
+            fact.sketch.then(formula, partial(_exists_by, goal, reason))
+    return fact
+
+
+def _exists_by(goal: Goal, reason: Fact | None, sequent: Sequent) -> Sketch | None:
+    return existence(goal, sequent.goal.args[0], reason)
+
+
 def nonnegative(
     goal: Goal, combination: Combination, rest: Expr = ZERO, depth: int = 0, strictly: bool = False
 ) -> Fact | None:
@@ -136,10 +150,9 @@ def nonnegative(
     floor = with_body(joint, -rest)
     level = goal.law("linear", floor, [], []) if rest is ZERO else goal.law("constant", floor)
     whole, order = linear(goal, combination, depth), ordered(goal, floor, joint, depth, strictly)
-    if not (level and whole and order and isinstance(order.sketch, Sketch)):
+    if not (level and whole and order):
         return None
-    for total, fact in ((floor, level), (joint, whole)):
-        order.sketch.then(exists(total), lambda _, total=total, fact=fact: existence(goal, total, fact))  # type: ignore[misc]
+    supplied(goal, order, level, whole)
     return concluded(goal, formula, [whole, concluded(goal, make(op, ZERO, joint + rest), [level, order])])
 
 

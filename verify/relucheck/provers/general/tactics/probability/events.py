@@ -120,10 +120,10 @@ def as_product(goal: Goal, events: Events) -> Iterator[tuple[Fact | None, Expr]]
     every = events if events.op == "all" else events.opposite()
     flag = make("ind", every.member)
     for own in one_by_one(goal.context, flag, every.low, every.high):
-        product, value = every.over("prod", flag), every.over("prod", mean(flag))
+        product = every.over("prod", flag)
 
         def some(s: Sequent, omega: Expr, j: Expr) -> Sketch | None:
-            return _with_lemma(goal, s, "zero-factor", every, flag, omega, j=j)
+            return _with_lemma(goal, s, "zero-factor", every, flag, omega, j=j - 1)
 
         def none(s: Sequent, omega: Expr) -> Sketch | None:
             return _with_lemma(goal, s, "unit-factors", every, flag, omega)

@@ -6,7 +6,7 @@ from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.polynomials import Monomial, Poly, as_fmpq
 from relucheck.language import Expr
 from relucheck.language.binders import exists
-from relucheck.language.expr import make, num, opened
+from relucheck.language.expr import make, node, num, opened, walk
 from relucheck.provers.general.goals import Fact, Goal, Move
 from relucheck.provers.general.tactics.probability.generating import generating_facts
 from relucheck.provers.general.tactics.probability.independence import PLACE
@@ -33,7 +33,7 @@ from relucheck.provers.general.tactics.probability.terms import (
     written,
 )
 from relucheck.provers.general.tactics.probability.values import combined, values
-from relucheck.provers.general.totals import ONE, existence, linear
+from relucheck.provers.general.totals import ONE, existence, linear, outermost, supplied, total_of
 
 
 def mean_exists(goal: Goal) -> Iterator[Move]:
@@ -41,8 +41,16 @@ def mean_exists(goal: Goal) -> Iterator[Move]:
         chain = Chain(goal)
         if body(total).op != "ind" and prepare(chain, [body(total)]):
             yield Move(chain.sketch(chain.goal.sequent), 0, forced=True)
+        normal = within(goal.context).poly(body(total)).expr
+        if _functions(normal) != _functions(total):  # The kernel would not see that the two exist together.
+            facts = [goal.law("same", total, fun(normal)), goal.claim(exists(mean(normal)))]
+            yield Move(goal.using(facts), 0, forced=True)
         for fact in _reasons(goal, total):
             yield Move(existence(goal, total, fact), 0)
+
+
+def _functions(term: Expr) -> set[str]:
+    return {part.value for part in walk(term) if part.op == "call"}
 
 
 def _reasons(goal: Goal, total: Expr) -> Iterator[Fact | None]:
@@ -50,7 +58,7 @@ def _reasons(goal: Goal, total: Expr) -> Iterator[Fact | None]:
     p, known = within(goal.context).poly(term), integrable(goal.context)
     random, fixed = split(p)
     if not random:
-        yield goal.law("constant", total)
+        yield goal.law("constant", mean(fixed.expr))
         return
     for base, power in _bases(known):
         if within(goal.context).poly(base) == p:
@@ -58,14 +66,15 @@ def _reasons(goal: Goal, total: Expr) -> Iterator[Fact | None]:
     if term.op == "abs":
         yield goal.law("absolute", mean(term.args[0]))
     single = len(random) == 1 and not fixed and next(iter(random.values())).constant == 1
-    if single and (size := Ranges(goal.context).size(term)):
+    simple = single and not any(part.op in ("sum", "prod") for part in outermost(p.expr))
+    if simple and (size := Ranges(goal.context).size(term)):
         yield dominated(goal, total, [], size)
     yield from (fact for fact, value in values(goal, total) if value.op != "expect")
     if single:
         yield from _of_monomial(goal, total, next(iter(random)), known)
     for other in dict.fromkeys([*known, *(base for base, _ in _bases(known))]):
         yield _by_difference(goal, total, p, other)
-    if not single and (size := Ranges(goal.context).size(term)):
+    if not simple and (size := Ranges(goal.context).size(term)):
         yield dominated(goal, total, [], size)
 
 
@@ -90,14 +99,11 @@ def dominated(goal: Goal, total: Expr, parts: Sequence[tuple[Expr, Expr]], level
     """The size of the body is at most the level plus a combination of the sizes of some terms."""
     sizes = [(c, mean(make("abs", term))) for c, term in parts]
     top = make("add", level, *(c * make("abs", term) for c, term in parts))
-    fact = goal.law("between", total, fun(-top), fun(top))
-    for sign in (-1, 1) if fact and hasattr(fact.sketch, "premises") else ():
-        edge = [p for p in fact.sketch.premises if hasattr(p, "goal") and p.goal.op == "exists"][:1]  # type: ignore[union-attr]
-        for p in edge:
-            whole = [(sign * c, size) for c, size in [(level, mean(ONE)), *sizes]]
-            reason = linear(goal, whole) if parts else goal.law("constant", p.goal.args[0])
-            fact.sketch.then(p.goal, lambda _: existence(goal, p.goal.args[0], reason))  # type: ignore[union-attr]  # noqa: B023
-    return fact
+    whole = [(level, mean(ONE)), *sizes]
+    edges = (linear(goal, [(-c, size) for c, size in whole]), linear(goal, whole))
+    if not parts:
+        edges = (goal.law("constant", mean(-top)), goal.law("constant", mean(top)))
+    return supplied(goal, goal.law("between", total, fun(-top), fun(top)), *edges)
 
 
 def _by_difference(goal: Goal, total: Expr, p: Poly, other: Expr) -> Fact | None:
@@ -129,8 +135,10 @@ def _of_monomial(goal: Goal, total: Expr, m: Monomial, known: Sequence[Expr]) ->
     elif len(m) == 1 and k > 0 and atom.op in ("max", "min"):
         yield dominated(goal, total, [(ONE, arg.expr ** as_fmpq(k)) for arg in atom.args])
     elif len(m) == 1 and k == 1 and atom.expr.op == "maximum":
-        _, low, high = atom.expr.args[1].args
-        yield cite(goal, "mean-of-maximum", X=fun(opened(atom.expr, PLACE), PLACE, OUTCOME), m=low, n=high, k=high)
+        (_, low, high), member = atom.expr.args[1].args, opened(atom.expr, PLACE)
+        sizes = node("sum", total_of(atom.expr, make("abs", member), PLACE).args)
+        lemma = cite(goal, "mean-of-maximum", X=fun(member, PLACE, OUTCOME), m=low, n=high)
+        yield lemma or dominated(goal, total, [(ONE, sizes)])
     elif len(m) == 1 and 0 < k < 1:
         yield dominated(goal, total, [(ONE, atom.expr)])
     elif len(m) == 1 and k > 1 and atom.op == "abs" and len(atom.args[0]) > 1 and k.denominator == 1:
@@ -142,7 +150,9 @@ def _of_monomial(goal: Goal, total: Expr, m: Monomial, known: Sequence[Expr]) ->
     chain = Chain(goal)
     if chain.add(_both_tails(goal, body(total))):
         yield Fact(exists(total), chain.then(chain.goal.sequent))  # type: ignore[arg-type]
-    elif related := [term for term in related if _calls(term) <= calls or len(calls) == 1][:4]:
+    elif not any(part.op == "range" for part in walk(written(m))) and (
+        related := [term for term in related if _calls(term) <= calls or len(calls) == 1][:4]
+    ):
         yield dominated(goal, total, [(ONE, term) for term in related])
     yield from _below_another(goal, total)
 
@@ -163,9 +173,9 @@ def _both_tails(goal: Goal, term: Expr) -> Iterator[Fact | None]:
 
 
 def _below_another(goal: Goal, total: Expr) -> Iterator[Fact | None]:
-    """A hypothesis bounds the body almost surely by other random terms."""
+    """A hypothesis compares the body with other random terms, almost surely."""
     calls = _calls(body(total))
-    for h in goal.context.predicates if len(calls) == 1 else ():
-        if h.op == "surely" and calls < _calls(body(h)):
+    for h in goal.context.predicates:
+        if h.op == "surely" and calls <= _calls(body(h)) and (calls < _calls(body(h)) or len(calls) > 1):
             others = [term for term in integrable(goal.context) if _calls(term) & _calls(body(h))]
             yield dominated(goal, total, [(ONE, term) for term in others]) if others else None

@@ -51,7 +51,7 @@ def cumulant(context: Context, term: Expr, inner: Context | None = None) -> Expr
         return make("add", fixed.expr, *filter(None, parts)) if all(parts) else None
     scale, rest = _scale(p - fixed)
     low, high = Ranges(context, inner).of(rest)
-    centre = _stated_mean(context, inner, rest)
+    centre = stated_mean(context, inner, rest) or mean(rest)
     return low and high and fixed.expr + scale * centre + scale**2 * (high - low) ** 2 / 8
 
 
@@ -60,16 +60,17 @@ def _comparisons(context: Context, term: Expr) -> Iterator[Expr]:
     yield from context.facts
     for formula in quantified_hypotheses(context):
         for values in completed(context, formula, [term]):
-            yield from (h for h in conjuncts(opened(formula, *values).args[0].args[0]) if h.op in ("le", "lt", "eq"))
+            yield from (h for h in conjuncts(opened(formula, *values).args[0]) if h.op in ("le", "lt", "eq"))
 
 
-def _stated_mean(context: Context, inner: Context, term: Expr) -> Expr:
+def stated_mean(context: Context, inner: Context, term: Expr) -> Expr | None:
     wanted = inner.poly(mean(term))
     for h in (h for h in _comparisons(context, term) if h.op == "eq"):
         for a, b in (h.args, h.args[::-1]):
             if a.op == "expect" and inner.poly(a) == wanted:
                 return b
-    return mean(term)
+    low, high = Ranges(context, inner).of(term)
+    return low if low and low is high else None
 
 
 def _stated(context: Context, inner: Context, p: Poly) -> Expr | None:

@@ -10,7 +10,7 @@ from relucheck.language import Expr
 from relucheck.language.expr import BINDERS, free_indices, make, node, num, opened, rebuild, substitute, var, walk
 from relucheck.provers.general.goals import Fact, Goal
 from relucheck.provers.general.tactics.probability.instances import matches
-from relucheck.provers.general.tactics.probability.terms import OUTCOME, fun, is_random, mean, within, written
+from relucheck.provers.general.tactics.probability.terms import OUTCOME, Chain, fun, is_random, mean, within, written
 from relucheck.provers.general.totals import concluded
 
 PLACE, VALUE = var("#place"), var("#value")
@@ -74,8 +74,13 @@ def factorised(goal: Goal, m: Monomial) -> tuple[Fact, Expr] | None:
         g, h = (make("mul", *filter(None, map(terms.get, pairs))) for pairs in (group, rest))
         whole, value = mean(written(m)), mean(written(group)) * mean(written(rest))
         wanted = make("and", node("exists", (whole,)), make("eq", whole, value))
-        if fact := concluded(goal, wanted, [goal.law("factor", family, side, g, h)]):
-            return fact, value
+        chain, (_, first, last) = Chain(goal), family.args[1].args
+        ends = [pair for found in spans.values() for a, b in found for pair in ((first, a), (b, last))]
+        limits = (make("le", *pair) for pair in ends if "infinity" not in (pair[0].op, pair[1].op))
+        chain.add(map(goal.claim, limits))  # With these the kernel sees that each member lies in the family.
+        fact = concluded(chain.goal, wanted, [chain.goal.law("factor", family, side, g, h)])
+        if sketch := fact and chain.sketch(fact.sketch):
+            return Fact(wanted, sketch), value
     return None
 
 

@@ -1,6 +1,6 @@
-"""Comparisons of means: gather facts about the means, and leave the rest to arithmetic or to a pointwise inequality."""
+"""Comparisons of means: write them in simpler ones, and leave the rest to arithmetic or to a pointwise inequality."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.language import Expr
@@ -10,8 +10,8 @@ from relucheck.provers.general.arithmetic import is_plain
 from relucheck.provers.general.goals import Fact, Goal, Move
 from relucheck.provers.general.tactics.probability.bounds import replacements
 from relucheck.provers.general.tactics.probability.classical import classical
-from relucheck.provers.general.tactics.probability.generating import generating_facts
-from relucheck.provers.general.tactics.probability.pointwise import pointwise
+from relucheck.provers.general.tactics.probability.generating import generating_facts, stated_mean
+from relucheck.provers.general.tactics.probability.pointwise import at_least_zero, pointwise
 from relucheck.provers.general.tactics.probability.ranges import Ranges
 from relucheck.provers.general.tactics.probability.setting import prepare
 from relucheck.provers.general.tactics.probability.terms import (
@@ -25,33 +25,28 @@ from relucheck.provers.general.tactics.probability.terms import (
     proved,
     random_names,
     settled,
-    within,
 )
 from relucheck.provers.general.tactics.probability.values import values
-from relucheck.provers.general.totals import ZERO, nonnegative, outermost
+from relucheck.provers.general.totals import ZERO, outermost, total_of
 
-MAX_ROUNDS = 5
+MAX_ROUNDS = 6
 
 
 def at_an_outcome(goal: Goal) -> bool:
     """Whether a random variable has a value here. Then the means are constants, about which all has been said."""
-    formulas = [goal.formula, *goal.context.hypotheses]
-    names = random_names(*formulas)
-    return any(part.op == "call" and part.value in names and part.args[-1].op == "var" for part in walk(*formulas))
+    formulas = [goal.formula, *goal.context.facts, *goal.context.choices]
+    calls = [part for part in walk(*formulas) if part.op == "call" and part.args[-1].op == "var"]
+    return bool(calls) and not random_names(goal.formula, *goal.context.hypotheses).isdisjoint(c.value for c in calls)
 
 
 class Study:
-    """What has been found about the means of a goal and of the hypotheses."""
+    """The means of a goal and of the hypotheses, and what has been proved about them."""
 
     def __init__(self, goal: Goal) -> None:
         self.chain = Chain(goal)
         self.values: dict[Expr, Expr] = {}
         """By the normal form of each mean."""
-        self.own = means_in(goal.formula)
-        prepare(self.chain, [*map(body, self.own), goal.formula])
-        self.chain.add(self.goal.claim(exists(total)) for total in self.own if not self.knows(exists(total)))
-        self.stated = means_in(*self.goal.context.facts)
-        self.means = list({self.key(total): total for total in (*self.stated, *self.own)}.values())
+        self.admit(means_in(goal.formula), goal.formula)
 
     @property
     def goal(self) -> Goal:
@@ -60,99 +55,103 @@ class Study:
     def key(self, total: Expr) -> Expr:
         return self.goal.context.canonical(total)
 
-    def knows(self, formula: Expr) -> bool:
-        return self.goal.context.evident(formula)
+    def admit(self, means: Sequence[Expr], *near: Expr) -> None:
+        prepare(self.chain, [*map(body, means), *near])
+        needed = (exists(total) for total in means)
+        self.chain.add(self.goal.claim(claim) for claim in needed if not self.goal.context.evident(claim))
 
     def expand(self) -> None:
         """Write each mean in simpler ones, as far as that goes."""
-        pending, seen = list(self.means), set(map(self.key, self.means))
+        seen, pending = set[Expr](), means_in(self.goal.formula)
         for _ in range(MAX_ROUNDS):
-            found = {total: value for total in pending if (value := self._value(total))}
+            new = {self.key(total): total for total in (*means_in(*self.goal.context.facts), *pending)}
+            found = {key: value for key, total in new.items() if key not in seen and (value := self._value(total))}
+            seen |= set(new)
             if not found:
                 break
             self.chain.add(fact for fact, _ in found.values())
-            self.values |= {self.key(total): value for total, (_, value) in found.items()}
-            new = {
-                self.key(m): m
-                for _, value in found.values()
-                for m in walk(value)
-                if m.op == "expect" and m in means_in(value)
-            }
-            pending = [total for key, total in new.items() if key not in seen]
-            seen |= set(new)
-            self.means += pending
-            prepare(self.chain, list(map(body, pending)))
-            self.chain.add(self.goal.claim(exists(total)) for total in pending if not self.knows(exists(total)))
+            self.values |= {key: value for key, (_, value) in found.items()}
+            self.admit(pending := means_in(*(value for _, value in found.values())))
+        sums = [term for term in outermost(self.rewritten(self.goal.formula)) if term.op in ("sum", "prod")]
+        self.chain.add(map(self._with_stated_means, sums))
 
     def _value(self, total: Expr) -> tuple[Fact, Expr] | None:
         found = ((proved(self.goal, fact), value) for fact, value in values(self.goal, total))
         return next(((fact, value) for fact, value in found if fact), None)
 
+    def _with_stated_means(self, total: Expr) -> Fact | None:
+        """A sum of means, with the values that the hypotheses give them."""
+        inner, i, term = self.goal.context.inside(total)
+        put = {m: value for m in means_in(term) if (value := stated_mean(self.goal.context, inner, body(m)))}
+        if not put:
+            return None
+        self.values[self.key(total)] = total_of(total, substitute(term, put), i)
+        return self.goal.law("same", total, fun(substitute(term, put), i))
+
     def rewritten(self, expr: Expr) -> Expr:
-        put = {total: self.rewritten(value) for total in means_in(expr) if (value := self.values.get(self.key(total)))}
+        known = ((term, self.values.get(self.key(term))) for term in outermost(expr))
+        put = {term: self.rewritten(value) for term, value in known if value and self.key(value) is not self.key(term)}
         return substitute(expr, put) if put else expr
 
-    def bound(self) -> bool:
-        """A mean lies between the ends of its random variable."""
-        return self.chain.add(
-            fact for total in self.means for fact in ends(self.goal, total, self.key(total) in self.values)
-        )
 
-    def finish(self) -> Move:
-        return Move(self.chain.sketch(settled(self.goal.sequent)) if self.chain.batches else None, 0)
-
-
-def ends(goal: Goal, total: Expr, expanded: bool = False) -> Iterator[Fact | None]:
+def ends(goal: Goal, total: Expr) -> Iterator[Fact | None]:
+    """A mean lies between the ends of its random variable."""
     context, term = goal.context, body(total)
-    if not context.evident(exists(total)):
-        return
     low, high = Ranges(context).of(term)
-    if expanded:  # Then its parts have bounds, and only a sign is news.
-        low, high = low if low is ZERO else None, None
-    if within(context).positive(within(context).poly(term)) and low in (None, ZERO):
-        low = None
-        yield nonnegative(goal, [(make("mul"), total)], strictly=True) if not expanded else None
-    for name, end, formula in (("mean-above", low, (low, total)), ("mean-below", high, (total, high))):
-        if end and not context.evident(make("le", *formula)):  # type: ignore[arg-type]
+    for name, end, sides in (("mean-above", low, (low, total)), ("mean-below", high, (total, high))):
+        if end and not context.evident(make("le", *filter(None, sides))):
             yield cite(goal, name, X=fun(term), c=end)
+    if low is ZERO and not context.evident(make("lt", ZERO, total)) and Ranges(context).seems_positive(term):
+        yield at_least_zero(goal, total, strictly=True)
 
 
 def about_means(goal: Goal) -> Iterator[Move]:
     formula, context = goal.formula, goal.context
     if not is_plain(formula) or formula.op == "and" or is_settled(goal.sequent):
         return
-    if not means_in(formula, *context.facts) or at_an_outcome(goal):
-        return
-    if not means_in(formula) and (outermost(formula) or not goal.depth):
+    own = means_in(formula)
+    if not (own or (goal.depth and not outermost(formula) and means_in(*context.facts))) or at_an_outcome(goal):
         return
     study = Study(goal)
-    study.bound()
-    yield study.finish()
     first = study.chain.copy()
+    if goal.depth:
+        signed = first.copy()
+        if not _is_linear(first.goal, own):
+            signed.add(fact for total in own for fact in ends(first.goal, total))
+        for sketch in pointwise(signed.goal):
+            yield Move(signed.sketch(sketch), 0)
     study.expand()
-    if study.values:
-        study.bound()
-        yield study.finish()
-    if study.chain.add(
-        fact
-        for total in study.means
-        if study.key(total) not in study.values
-        for fact in generating_facts(study.goal, total)
-    ):
-        yield study.finish()
+    if study.chain.batches:
+        yield Move(study.chain.sketch(settled(study.goal.sequent)), 0)
     simpler = plain(study.rewritten(formula))
-    if any(term.op in ("sum", "prod", "maximum") for term in outermost(simpler)) and simpler is not formula:
+    if simpler is not formula and any(term.op in ("sum", "prod", "maximum") for term in outermost(simpler)):
         yield Move(study.chain.sketch(after(study.goal, [study.goal.claim(simpler)])), 0)
     if not goal.depth:
         return
-    for sketch in pointwise(first.goal):
-        yield Move(first.sketch(sketch), 0)
     for facts, rest in replacements(first.goal):
         chain = first.copy()
         if chain.add_all(facts, goal.depth - 1):
             yield Move(chain.sketch(after(chain.goal, [chain.goal.claim(rest)])), 0)
-    if study.chain.add(classical(study.goal, study.means)):
-        yield study.finish()
-    if simpler is not formula:
+    if simpler is not formula and means_in(simpler):
         for sketch in pointwise(study.goal, simpler):
             yield Move(study.chain.sketch(sketch), 0)
+
+
+def _is_linear(goal: Goal, means: Sequence[Expr]) -> bool:
+    if goal.formula.op == "or":
+        return True
+    monomials = goal.context.gap(goal.formula).terms
+    holding = [[(atom, k) for atom, k in m if means_in(atom.expr)] for m in monomials]
+    return all(len(pairs) < 2 and all(k == 1 and atom.expr.op == "expect" for atom, k in pairs) for pairs in holding)
+
+
+def facts_of_means(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
+    means = [term for term in terms if term.op == "expect"]
+    if not means or not is_plain(goal.formula) or at_an_outcome(goal):
+        return
+    means = list({goal.context.canonical(total): total for total in means}.values())
+    for total in means:
+        yield from ends(goal, total)
+        yield from generating_facts(goal, total)
+    if goal.depth:
+        yield from classical(goal, means)

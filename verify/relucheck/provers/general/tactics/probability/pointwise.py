@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from relucheck.kernel import Refusal
 from relucheck.kernel.rules.scalar.context import Context
+from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.expr import make, substitute, var, variables
 from relucheck.provers.general.goals import Fact, Goal
@@ -64,9 +65,23 @@ def _gaps(context: Context, gap: Expr) -> Iterator[Expr]:
     yield from (gap - h for h in signed)
 
 
-def at_least_zero(goal: Goal, gap: Expr, strictly: bool = False) -> Fact | None:
+def at_least_zero(goal: Goal, gap: Expr, strictly: bool = False, touching: bool = True) -> Fact | None:
+    """By a pointwise inequality. A mean in which the gap is not linear is a constant in it, unless `touching`."""
+    context, p = goal.context, goal.context.poly(gap)
+    means = [atom.expr for m in p.terms for atom, k in m if k == 1 and atom.expr.op == "expect"]
     with suppress(Refusal):
-        combination, rest = tangent(goal.context, goal.context.poly(gap).expr, mean(ZERO))
+        if touching:
+            combination, rest = tangent(context, p.expr, mean(ZERO))
+        else:
+            linear = Poly(
+                {
+                    m: c
+                    for m, c in p
+                    if sum(bool(means_in(atom.expr)) for atom, _ in m) == 1
+                    and any(k == 1 and atom.expr in means for atom, k in m)
+                }
+            )
+            combination, rest = tangent(context, linear.expr, mean(ZERO))[0], (p - linear).expr
         return nonnegative(goal, combination, rest, strictly=strictly) if combination else None
     return None
 
@@ -78,4 +93,5 @@ def pointwise(goal: Goal, formula: Expr | None = None) -> Iterator[Sketch | None
         yield after(goal, [at_least_zero(goal, gap), at_least_zero(goal, -gap)])
     elif formula.op in ("le", "lt"):
         for gap in dict.fromkeys(context.poly(gap).expr for gap in _gaps(context, context.gap(formula).expr)):
-            yield after(goal, [at_least_zero(goal, gap, formula.op == "lt")])
+            for touching in (True, False):
+                yield after(goal, [at_least_zero(goal, gap, formula.op == "lt", touching)])

@@ -9,6 +9,7 @@ from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.polynomials import Atom, Exponent, Monomial, Poly, as_fmpq
 from relucheck.language import Expr
 from relucheck.language.expr import conjuncts, make, num, opened, variables
+from relucheck.provers.general.arithmetic import is_plain
 from relucheck.provers.general.tactics.probability.instances import holes_of, values_for
 from relucheck.provers.general.tactics.probability.terms import body, chance, is_random, split, within
 from relucheck.provers.general.totals import ONE, ZERO, total_of
@@ -82,6 +83,10 @@ class Ranges:
                     c = c if formula.args[0].op == "abs" else make("sqrt", c)
                     return [-c, c]
         return []
+
+    def seems_positive(self, term: Expr) -> bool:
+        self._read(term)
+        return self.context.assuming(*filter(is_plain, self.sure)).evident(make("lt", ZERO, term))
 
     def size(self, term: Expr) -> Expr | None:
         """A bound on its absolute value."""
@@ -164,6 +169,8 @@ class Ranges:
         return low or own[0], high or own[1]
 
     def _product(self, a: Range, b: Range) -> Range:
+        if ZERO in (self._size(a), self._size(b)):
+            return ZERO, ZERO
         if self._nonnegative(a[0]) and self._nonnegative(b[0]):
             return _all("mul", a[0], b[0]), _all("mul", a[1], b[1])
         size = _all("mul", self._size(a), self._size(b))

@@ -8,18 +8,27 @@ from relucheck.language.expr import make
 from relucheck.provers.general.goals import Fact, Goal
 from relucheck.provers.general.tactics.probability.instances import instances
 from relucheck.provers.general.tactics.probability.pointwise import at_least_zero
-from relucheck.provers.general.tactics.probability.ranges import certainties
-from relucheck.provers.general.tactics.probability.terms import Chain, body, chance, surely
+from relucheck.provers.general.tactics.probability.ranges import Ranges, certainties
+from relucheck.provers.general.tactics.probability.terms import Chain, body, chance, is_random, means_in, surely, within
 from relucheck.provers.general.totals import ZERO, concluded
 
 
 def prepare(chain: Chain, terms: Sequence[Expr]) -> bool:
     """Whether there is anything new."""
-    new = chain.add(instances(chain.goal, terms))
+    inner = within(chain.goal.context)
+    new = chain.add(instances(chain.goal, [*terms, *(inner.poly(term).expr for term in terms if is_random(term))]))
     return chain.add(_certain(chain.goal)) or new
 
 
 def _certain(goal: Goal) -> Iterator[Fact | None]:
+    context = goal.context
+    for total in means_in(*context.facts):
+        if (
+            body(total).op != "ind"
+            and context.at_most_zero(context.poly(total))
+            and Ranges(context).of(body(total))[0] is ZERO
+        ):
+            yield goal.law("null", total)
     for event, totals in certainties(goal.context, list(goal.context.facts)):
         other = chance(plain(event, False))
         if plain(surely(event)) not in goal.context.hypotheses and event.op != "true":

@@ -39,8 +39,6 @@ def combined(goal: Goal, total: Expr, parts: list[tuple[Expr, Expr]], fixed: Exp
         return _equal(goal, total, value, linear(goal, means) if means else goal.law("constant", total))
     joint = linear(goal, [*means, (ONE, mean(fixed))])
     level = goal.law("constant", mean(fixed))
-    if joint and level and not isinstance(joint.sketch, tuple):
-        joint.sketch.then(exists(mean(fixed)), lambda _: level.sketch)  # type: ignore[arg-type,return-value]
     return _equal(goal, total, value, joint, level)
 
 
@@ -66,7 +64,7 @@ def _of_monomial(goal: Goal, total: Expr, m: Monomial) -> Iterator[Value]:
     for atom in sums[:1]:
         i, others = var("#term"), Poly.product([*m, (atom, -1)]).expr
         if OUTCOME not in atom.expr.args[1].args:
-            outside = total_of(atom.expr, mean(opened(atom.expr, i) * others), i)
+            outside = total_of(atom.expr, mean(make("mul", opened(atom.expr, i), *[others] * (others is not ONE))), i)
             yield _equal(goal, total, outside, goal.law("exchange", outside))
     term = m[0][0].expr
     if len(m) > 1 or m[0][1] != 1 or not families(goal.context):
@@ -91,7 +89,7 @@ def _simplified(goal: Goal, m: Monomial) -> Expr | None:
     calls = calls_in(term)
     if len(calls) != 1 or free_indices(calls[0]) or len(support := Ranges(goal.context).support(calls[0])) < 2:
         return None
-    (x,), (first, *others) = calls, support
+    (x,), (_, *others) = calls, support
     flags = [make("ind", make("eq", x, value)) for value in others]
     base, *rest = (substitute(term, {x: value}) for value in support)
     return (
