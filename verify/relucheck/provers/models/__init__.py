@@ -18,16 +18,16 @@ from relucheck.language.expr import FALSE, walk
 from relucheck.provers.attempts import Found, Search, attempt, evaluated
 from relucheck.provers.measures import Measurer
 from relucheck.provers.models.interpreter import Unsupported
-from relucheck.provers.models.local_search import LocalSearch, scores
+from relucheck.provers.models.local_search import ROUGH, LocalSearch, demands, scores
 from relucheck.provers.models.rounding import rounded
 from relucheck.provers.models.shapes import Shape
 from relucheck.provers.models.trials import Trials
 
-FIRST_CONFIRMATION = 500_000
+FIRST_CONFIRMATION = 400_000
 """The work for the proof that a model is a counterexample. It grows with each model that needs more."""
 MAX_UNDEFINED = 3
 """How many models are tried in which a link has no value in floating point."""
-_APPROXIMATE = {"series", "area", "limit", "derivative", "greatest", "sup", "inf", "integral", "any", "all"}
+_SAMPLED = {"greatest", "sup", "inf"}
 _UNLIMITED = 1e15
 
 
@@ -46,8 +46,8 @@ class Candidates:
         self.statement, self.random = statement, np.random.default_rng(seed)
         links = enumerate(link.formula for link in statement.links)
         self.links = {k: link for k, link in links if not any(part.op == "dominated" for part in walk(link))}
-        approximate = any(part.op in _APPROXIMATE for part in walk(*self.links.values()))
-        self.clear = 3e-3 if approximate else 1e-5
+        self.strict = any(part.op in ("lt", "ne", "not") for link in self.links.values() for part in demands(link))
+        self.clear = 1e-2 if statement.operations & ROUGH else 3e-3 if statement.operations & _SAMPLED else 1e-5
         """By how much a link must fail for that not to be the fault of rounding or sampling."""
         self.shapes: list[Shape] = []
         """Those that were searched."""
@@ -69,6 +69,7 @@ class Candidates:
             search.margins(search.started(16))
         size = 24 if search.equations or _UNLIMITED - meter.work > 6000 else 96
         self.shapes.append(shape)
+        budget.spend(1000)
         best, waited, patience = np.inf, 0, 2 + min(trial // 4, 6)
         undefined: tuple[Any, int] | None = None
         for numbers, missed, margins in islice(search.generations(size), 6 + min(2 * trial, 60)):
@@ -81,7 +82,7 @@ class Candidates:
                 break
             yield None
         least = np.fmin.reduce(margins, 0)
-        on_edge = lattice & (least > -1e-6)  # A strict inequality may fail only where the sides are equal.
+        on_edge = (lattice and self.strict) & (least > -1e-6)  # A strict inequality may fail only where the sides are equal.
         for model in np.flatnonzero((missed == 0) & (least < np.where(on_edge, 0, -self.clear)))[:1]:
             margin = 0 if on_edge[model] else min(least[model] / 10, -self.clear / 2)
             yield self._candidate(search, numbers[:, model], int(np.nanargmin(margins[:, model])), margin)
@@ -124,9 +125,9 @@ class ModelHunt:
         if self.seen.get(key := repr(candidate), 0) > self.confirmation / 2:
             return None
         self.seen[key] = self.confirmation
-        with budget.limit(work=self.confirmation), suppress(Refusal, TooLarge):
+        with budget.limit(work=self.confirmation / (8 if candidate.undefined else 1)), suppress(Refusal, TooLarge):
             return confirmed(self.statement, candidate, self.prove)
-        self.confirmation *= 1.5
+        self.confirmation *= 1 if candidate.undefined else 1.5
         return None
 
     @property

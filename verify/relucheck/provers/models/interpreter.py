@@ -72,14 +72,16 @@ class Models(Protocol):
 class Scope:
     indices: Mapping[Expr, Any] = field(default_factory=dict)
     depth: int = 0
+    sampled: bool = False
+    """Whether an index runs far out. There a value that overflows is taken as huge, and elsewhere as unknown."""
     known: dict[Expr, Any] = field(default_factory=dict)
 
     def axis(self, values: Array) -> Array:
         """The values along the axis of the next binder."""
         return np.reshape(values, (-1, *[1] * (self.depth + 1)))
 
-    def inner(self, indices: Mapping[Expr, Any]) -> "Scope":
-        return Scope({**self.indices, **indices}, self.depth + 1)
+    def inner(self, indices: Mapping[Expr, Any], sampled: bool = False) -> "Scope":
+        return Scope({**self.indices, **indices}, self.depth + 1, self.sampled or sampled)
 
 
 class Interpreter:
@@ -97,7 +99,7 @@ class Interpreter:
         if expr not in scope.known:
             value = scope.known[expr] = self._compute(expr, scope)
             size = getattr(value, "size", 1)
-            budget.spend(9 + size * (0.012 if expr.op in ("pow", "call", "entry", *RELATIONS) else 0.004))
+            budget.spend(15 + size * (0.016 if expr.op in ("pow", "call", "entry", *RELATIONS) else 0.005))
         return scope.known[expr]
 
     def _compute(self, expr: Expr, scope: Scope) -> Any:
@@ -115,6 +117,9 @@ class Interpreter:
             raise Unsupported
         if op in RELATIONS:
             return self._margin(op, *args)
+        if op in ("exp", "pow"):
+            value = np.exp(args[0]) if op == "exp" else _power(*args)
+            return np.clip(value, -_HUGE, _HUGE) if scope.sampled else _finite_only(value)
         if op == "output":
             return args[0][expr.value]
         return _network(expr.value.network, args) if op == "apply" else _operation(op, args)
@@ -190,10 +195,10 @@ class Interpreter:
         ends = [part for expr in exprs for part in _ends(expr)]
         return int(max([0, *(np.nan_to_num(np.max(self.of(end))) for end in ends)])) + 1
 
-    def _integers(self, low: Array | None, high: Array | None, scope: Scope) -> tuple[Array, Array]:
+    def _integers(self, binder: Expr, low: Array | None, high: Array | None, scope: Scope) -> tuple[Array, Array]:
         """The integers that lie between the ends in some model, and where they do. An end may be missing."""
         if low is None or high is None:
-            steps = np.append(np.arange(self.models.horizon), [30, 31, 500, 10_001] if self._far() else [])
+            steps = np.append(np.arange(self.models.horizon), [30, 31, 500, 10_001] if self._far(binder) else [])
             if low is None and high is None:
                 return scope.axis(np.unique([steps, -steps])), np.True_
             return (np.floor(high) - scope.axis(steps) if low is None else np.ceil(low) + scope.axis(steps)), np.True_
@@ -203,12 +208,13 @@ class Interpreter:
         values = scope.axis(np.arange(first, max(first, last) + 1))
         return values, (low - 1e-9 <= values) & (values <= high + 1e-9)
 
-    def _far(self) -> bool:
-        return self.models.far and not self.statement.definitions
+    def _far(self, binder: Expr) -> bool:
+        """Whether the body can be read at large integers."""
+        return self.models.far and not self.statement.definitions and not _grows(binder)
 
     def _finite(self, binder: Expr, scope: Scope) -> Any:
         index, low, high = binder.args[1].args
-        values, inside = self._integers(a := self.of(low, scope), b := self.of(high, scope), scope)
+        values, inside = self._integers(binder, a := self.of(low, scope), b := self.of(high, scope), scope)
         body = self.of(binder.args[0], scope.inner({index: values}))
         if binder.op == "pack":
             rows = np.stack([row + 0 * values for row in body.data], 1) if isinstance(body, Vector) else None
@@ -220,9 +226,8 @@ class Interpreter:
 
     def _series(self, binder: Expr, scope: Scope) -> Array:
         index, low, _ = binder.args[1].args
-        nested = any(part.op in ("sum", "prod", "maximum", "factorial", "binomial") for part in walk(binder))
-        positions, weights = samples.summation(64 if self.models.far else self.models.horizon, self._far() > nested)
-        terms = self.of(binder.args[0], scope.inner({index: np.ceil(self.of(low, scope)) + scope.axis(positions)}))
+        positions, weights = samples.summation(64 if self.models.far else self.models.horizon, self._far(binder))
+        terms = self.of(binder.args[0], scope.inner({index: np.ceil(self.of(low, scope)) + scope.axis(positions)}, True))
         return _converged(terms * scope.axis(weights), slice(-10, None))
 
     def _area(self, binder: Expr, scope: Scope) -> Array:
@@ -234,20 +239,21 @@ class Interpreter:
             nodes, weights = finite[0] + width * nodes, width * weights
         elif finite:
             nodes = finite[0] + nodes * (1 if ends[1].op == "infinity" else -1)
-        terms = self.of(binder.args[0], scope.inner({index: nodes})) * weights
+        terms = self.of(binder.args[0], scope.inner({index: nodes}, True)) * weights
         return _converged(np.where(reduce(np.logical_or, [nodes == end for end in finite], False), 0, terms), [0, -1])
 
     def _limit(self, binder: Expr, scope: Scope) -> Array:
         index, point = binder.args[1].args
         if point.op == "infinity":
-            short = self.statement.definitions or any(part.op in ("sum", "prod", "maximum") for part in walk(binder))
-            far = np.array([59, 60, 69] if short else [1e7, 1e7 + 1, 1e8]) if self.models.far else np.arange(3.0)
-            places = scope.axis(point.value * far)
+            near = [self.models.horizon] if not self.models.far else [50 if self.statement.definitions else 600]
+            starts = [1e9, 1e4, *near, 50] if self._far(binder) else near
+            places = scope.axis(point.value * np.ravel([[x, x + 1, x + x // 3] for x in starts]).astype(float))
         else:
             sides = {"left": [-1, -0.5, -2], "right": [1, 0.5, 2]}.get(binder.value, [1, -1, 2])
             places = self.of(point, scope) + scope.axis(np.array(sides) * 1e-5)
         values = self.of(binder.args[0], scope.inner({index: places})) + 0 * places
-        limit = np.where(np.abs(values[-1]) < 1e-3, 0, values[-1])
+        values = reduce(lambda a, b: np.where(np.isnan(a.sum(0)), b, a), np.split(values, len(values) // 3))
+        limit = np.where(np.abs(values[-1]) < 1e-4, 0, values[-1])
         return np.where(np.ptp(values, 0) < 1e-3 * (1 + np.abs(limit)), limit, np.nan)
 
     def _derivative(self, binder: Expr, scope: Scope) -> Array:
@@ -271,7 +277,7 @@ class Interpreter:
         """The product rule, for one function of each member that has nothing special about it."""
         index, *ends = family.args[1].args
         low, high = (None if end.op == "infinity" else self.of(end, scope) for end in ends)
-        members, inside = self._integers(low, high, scope)
+        members, inside = self._integers(family, low, high, scope)
         inner = scope.inner({index: members})
         values = self.of(family.args[0], self.at_outcomes(family, inner)) + inner.axis([0] * len(self.models.chances))
         values = np.where(inside, 1 + np.sin(1.3 * values + members) / 2, 1)
@@ -286,11 +292,11 @@ class Interpreter:
     def over_integers(self, binder: Expr, scope: Scope) -> tuple[Scope, list[Array]]:
         """The scope with an axis for each integer index of a quantifier, and their values."""
         axes = []
-        scope = Scope({k: x for k, x in scope.indices.items() if k in free_in(binder)}, scope.depth)
+        scope = Scope({k: x for k, x in scope.indices.items() if k in free_in(binder)}, scope.depth, scope.sampled)
         for index in (span.args[0] for span in binder.args[1:] if span.value == "int"):
             low, high = self._bounds(binder, index, scope)
-            axes.append(self._integers(low, high, scope)[0])
-            scope = scope.inner({index: axes[-1]})
+            axes.append(self._integers(binder, low, high, scope)[0])
+            scope = scope.inner({index: axes[-1]}, low is None or high is None)
         return scope, axes
 
     def _extreme(self, binder: Expr, scope: Scope) -> Array:
@@ -341,7 +347,7 @@ class Interpreter:
 
         def bound() -> Scope:
             values = [Vector(piece, size) if size else piece[0] for piece, size in zip(pieces, sizes, strict=True)]
-            return scope.inner(dict(zip(indices, values, strict=True)))
+            return scope.inner(dict(zip(indices, values, strict=True)), True)
 
         for part in conjuncts(binder.args[0].args[1]):
             if part.op in ("le", "eq") and part.args[0].op in ("sqrt", "sum", "add", "maximum", "max"):
@@ -405,6 +411,12 @@ def _converged(terms: Array, last: Any) -> Array:
     return np.where(np.abs(terms[last]).sum(0) <= 1e-3 * np.abs(terms).sum(0), terms.sum(0), np.nan)
 
 
+def _power(base: Array, exponent: Array) -> Array:
+    if np.ndim(exponent) == 0 and exponent > 0:
+        return base**exponent
+    return np.where((base == 0) & (exponent < 0), np.nan, base**exponent + 0 * (base + exponent))
+
+
 def _operation(op: str, args: list[Array]) -> Array:
     match op:
         case "true" | "false":
@@ -423,10 +435,6 @@ def _operation(op: str, args: list[Array]) -> Array:
             return np.float64(getattr(np, op))
         case "floor" | "ceil":
             return np.floor(args[0] + 1e-10) if op == "floor" else np.ceil(args[0] - 1e-10)
-        case "exp":
-            return np.exp(np.minimum(args[0], 300))
-        case "pow":
-            return np.where((args[0] == 0) & (args[1] < 0), np.nan, np.clip(args[0] ** args[1], -_HUGE, _HUGE))
     if op not in OPERATIONS:
         raise Unsupported
     function = _function(OPERATIONS[op].numpy)
@@ -478,6 +486,15 @@ def _ends(expr: Expr) -> list[Expr]:
                 yield part.args[1]
 
     return [end for end in dict.fromkeys([*found(), *[expr] * (expr.op == "num")]) if _is_size(end)]
+
+
+@lru_cache(1024)
+def _grows(binder: Expr) -> bool:
+    """Whether the work for its body grows with its indices."""
+    costly = [part.args[-1] for part in walk(binder.args[0]) if part.op in ("sum", "prod", "maximum", "factorial")]
+    costly += [part for part in walk(binder.args[0]) if part.op == "binomial"]
+    costly += [part.args[0].args[1] for part in walk(binder.args[0]) if part.op in ("all", "any", "greatest")]
+    return any(span.args[0] in free_in(part) for part in costly for span in binder.args[1:])
 
 
 def _is_size(term: Expr) -> bool:

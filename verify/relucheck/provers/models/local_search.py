@@ -17,6 +17,8 @@ LADDER = np.concatenate([-_SIZES[::-1], [0], _SIZES])
 """The simple numbers."""
 _USUAL = np.array([0, 0, 0, 1, 1, 1, 1, -1, -1, 0.5, 0.5, -0.5, 2, 2, -2, 3])
 _INSIDE = np.array([1, 0.5, 0.5, 0.25, 0.25, 0.1, 0.01])
+ROUGH = frozenset({"series", "area", "integral", "limit", "derivative"})
+"""The operations that the interpreter gets right to a few digits only."""
 MAX_SOLVED = 24
 """At most so many numbers are moved to meet the equations."""
 
@@ -36,11 +38,11 @@ def _comparisons(
             yield from _comparisons(body, interpreter, inner, where & (interpreter.of(guard, inner) > 0))
 
 
-def _demands(formula: Expr) -> list[Expr]:
-    """The same without their scopes."""
+def demands(formula: Expr) -> list[Expr]:
+    """What a formula demands for all outcomes and integers."""
     if formula.op == "surely" or (formula.op == "all" and all(span.value == "int" for span in formula.args[1:])):
-        return _demands(formula.args[0].args[0] if formula.op == "all" else formula.args[0])
-    return [part for arg in formula.args for part in _demands(arg)] if formula.op == "and" else [formula]
+        return demands(formula.args[0].args[0] if formula.op == "all" else formula.args[0])
+    return [part for arg in formula.args for part in demands(arg)] if formula.op == "and" else [formula]
 
 
 def _is_cell(term: Expr) -> bool:
@@ -63,15 +65,16 @@ class LocalSearch:
             lattice,
         )
         hypotheses = self.statement.hypotheses
-        self.bounds = [h for h in hypotheses if any(map(_is_bound, _demands(h)))]
-        self.equations = [h for h in hypotheses if any(part.op == "eq" for part in _demands(h))]
-        self.floor = float(random.choice([1, 1, 0.01, 0.01, 1e-5]))
+        self.bounds = [h for h in hypotheses if any(map(_is_bound, demands(h)))]
+        self.equations = [h for h in hypotheses if any(part.op == "eq" for part in demands(h))]
+        rough = not ROUGH.isdisjoint(self.statement.operations)
+        self.floor = float(random.choice([1, 1, 0.01, 0.01, 0.01 if rough else 1e-5]))
         self.count = len(shape.numbers)
         constants = [float(part.value) for part in walk(*hypotheses) if part.op == "num" and abs(part.value) < 10**9]
         self.usual = np.append(_USUAL, constants[:6])
 
     def interpreter(self, numbers: Array, dense: bool = False) -> Interpreter:
-        budget.spend(30)
+        budget.spend(80)
         return Interpreter(self.statement, Batch(self.shape, numbers), self.floor, dense)
 
     def margins(self, numbers: Array, dense: bool = False) -> tuple[Array, Array]:
@@ -89,7 +92,12 @@ class LocalSearch:
             random.random(shape) < random.random(size), random.choice(self.usual, shape), self._any(shape)
         )
         alike = (random.random(size) < 0.15) & (random.random(shape) < 0.8)
-        return np.where(alike, random.choice(self.usual, size), numbers)
+        numbers = np.where(alike, random.choice(self.usual, size), numbers)
+        coin = random.integers(0, 8, size)  # Fair signs, a symmetric law, and the values 0 and 1.
+        for first, second in self.shape.twins:
+            numbers[second] = np.where((coin == 0) | (coin == 2), 1, numbers[second])
+            numbers[first] = np.where(coin < 2, -numbers[second], np.where(coin == 2, 0, numbers[first]))
+        return numbers
 
     def _any(self, shape: tuple[int, int]) -> Array:
         random = self.random
@@ -100,7 +108,7 @@ class LocalSearch:
     def varied(self, numbers: Array) -> Array:
         """A neighbour of each model."""
         random, shape = self.random, numbers.shape
-        budget.spend(150 + numbers.size / 8)
+        budget.spend(300 + numbers.size / 5)
         copied = numbers[random.integers(0, shape[0], shape), np.arange(shape[1])]
         jumps = np.choose(
             random.integers(0, 4, shape), [random.choice(self.usual, shape), self._any(shape), copied, -numbers]
@@ -215,7 +223,7 @@ class LocalSearch:
 
 
 def scores(missed: Array, margins: Array) -> Array:
-    """Negative for a counterexample. A model in which the statement holds with equality leads nowhere, and ranks low."""
+    """Negative for a counterexample. A model in which the sides are equal leads nowhere, and ranks low."""
     margin = np.nan_to_num(np.fmin.reduce(margins, 0), nan=1.5)
     margin = np.where((margin >= 0) & (margin < 1e-6), 0.3, margin)
     return np.where(missed > 0, np.maximum(margin, 0) + 2 * missed + 0.1 * (margin + 1), margin)

@@ -101,8 +101,11 @@ class Shape:
         unknown = [name for name, kind in kinds.items() if kind != "recursive" and name not in survey.integers]
         self.parts = {name: self._part(name) for name in unknown}
         alike = all(style.patterns.get(name) == "constant" for name, _ in self.sources)
-        keys = ([("chance", k * (not alike), atom) for atom in range(style.atoms)] for k in range(count))
-        self.weights = [] if style.fair else [[self._number(key, True) for key in source] for source in keys]
+        chances = ([("a chance", k * (not alike), atom) for atom in range(style.atoms)] for k in range(count))
+        self.weights = [] if style.fair else [[self._number(key, True) for key in source] for source in chances]
+        keys = [key for key in self.numbers if isinstance(key, tuple) and len(key) == 3 and kinds.get(key[0]) == "random"]
+        self.twins = [(self.numbers[key], self.numbers[(*key[:2], 1)]) for key in keys if key[2] == 0]
+        """The first two values of each random variable."""
         self.whole = [self.parts[name].slots[0, 0] for name in unknown if kinds[name] == "int"]
 
     def _number(self, key: Hashable, positive: bool = False) -> int:
@@ -257,4 +260,4 @@ class Batch:
         entries = [x for arg in args for x in (arg.data if isinstance(arg, Vector) else [arg])]
         values = [*entries, *(taken(self.numbers[row], outcome) for row in part.slots)]
         assert part.formula
-        return interpreter.of(part.formula, Scope({node("index", (), k): x for k, x in enumerate(values)}))
+        return interpreter.of(part.formula, Scope({node("index", (), k): x for k, x in enumerate(values)}, 0, True))

@@ -4,7 +4,7 @@
 |---|---|
 | `"3/2"` | this term, whatever the arguments are |
 | `"s, t -> abs(s - t)"` | this formula; an argument may be a vector |
-| `{"1": A, "2": B, "otherwise": C}` | A of the other arguments if the first is 1, B if it is 2, and else C of them all |
+| `{"1": A, "2": B, "otherwise": C}` | A of the other arguments if the first is 1, B if it is 2, else C of them all |
 | `[A, B]` | the same for the first argument 0 and 1, with 0 otherwise: a vector, or the rows of a matrix |
 
 The random variables stand together under `LAW`, with one `{"probability": P, "values": {NAME: A, ...}}` to an outcome.
