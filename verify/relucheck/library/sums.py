@@ -49,6 +49,7 @@ _MEAN = _sum("w(i)*a(i)")
 _BY_ROOTS = f"abs({_sum('c(i)')}) <= sqrt({_sum('a(i)')})*sqrt({_sum('b(i)')})"
 _RANGE = "m := m; n := n"
 _P, _Q, _N, _DUAL = _powers("a(i)"), _powers("b(i)", "q"), _norm("a(i)"), "p > 1; q > 1; 1/p + 1/q == 1"
+_SIGNED = _all("a(i) >= 0 and b(i) >= 0")
 _BELOW_BOTH = _all("abs(c(i)) <= abs(a(i)) + abs(b(i))")
 _AGAINST_C = {name: _sum(f"abs({name}(i))*abs(c(i))^(p - 1)") for name in "ab"}
 
@@ -204,7 +205,11 @@ LEMMAS: list[Lemma] = [
         "opnorm-column",
         "No column is longer than the spectral norm.",
         f"{_W}; k int in 0..n-1 => norm2(transpose(W)[k]) <= opnorm(W)",
-        ["use opnorm-transpose at W := W; x := transpose(W)[k]"],
+        [
+            "use opnorm-transpose at W := W; x := transpose(W)[k]",
+            "use entry-norm2 at a(j) := sum(W[i, j]*W[i, k] for i in 0..m-1); j := k; m := 0; n := n - 1",
+            "lemma S >= 0; N >= 0; S <= N*sqrt(S) => sqrt(S) <= N at S := sum(W[i, k]^2 for i in 0..m-1); N := opnorm(W)",
+        ],
     ),
     Lemma(
         "entry-norm",
@@ -247,12 +252,16 @@ LEMMAS: list[Lemma] = [
         [f"lemma 0 <= P <= d*M^p; d > 0; p > 0; M >= 0 => P^(1/p) <= d^(1/p)*M at P := {_P}; d := {_COUNT}"],
     ),
     Lemma(
+        "higher-powers",
+        "A sum of higher powers, by one of lower powers and a bound on the terms.",
+        f"{_A}; 0 < p <= q; M >= 0; {_all('0 <= a(i) <= M')} => {_sum('a(i)^q')} <= M^(q - p)*{_sum('a(i)^p')}",
+    ),
+    Lemma(
         "norm-exponents",
         "The p-norm falls as p grows.",
         f"{_A}; 0 < p <= q => {_norm('a(i)', 'q')} <= {_norm('a(i)')}",
         [
-            f"lemma {_all(f'abs(a(i)) <= {_N}')}",
-            f"cases {_P} > 0",
+            f"use higher-powers at a(i) := abs(a(i)); p := p; q := q; M := {_N}; {_RANGE}",
             f"lemma P >= 0; 0 < p <= q; 0 <= Q <= (P^(1/p))^(q - p)*P => Q^(1/q) <= P^(1/p) at P := {_P}; "
             f"Q := {_powers('a(i)', 'q')}",
         ],
@@ -271,7 +280,7 @@ LEMMAS: list[Lemma] = [
     Lemma(
         "young",
         "Young's inequality, summed.",
-        f"{_AB}; {_DUAL} => {_sum('abs(a(i)*b(i))')} <= {_P}/p + {_Q}/q",
+        f"{_AB}; {_DUAL}; {_SIGNED} => {_sum('a(i)*b(i)')} <= {_sum('a(i)^p')}/p + {_sum('b(i)^q')}/q",
     ),
     Lemma(
         "hoelder-bounds",
@@ -279,7 +288,7 @@ LEMMAS: list[Lemma] = [
         f"{_AB}; {_DUAL}; s > 0; t > 0; {_P} <= s^p; {_Q} <= t^q => {_sum('abs(a(i)*b(i))')} <= s*t",
         [
             f"lemma {_powers('a(i)/s')} <= {_P}/s^p and {_powers('b(i)/t', 'q')} <= {_Q}/t^q",
-            f"use young at a(i) := a(i)/s; b(i) := b(i)/t; p := p; q := q; {_RANGE}",
+            f"use young at a(i) := abs(a(i)/s); b(i) := abs(b(i)/t); p := p; q := q; {_RANGE}",
             f"lemma D <= X/p + Y/q; X <= 1; Y <= 1; {_DUAL} => D <= 1 at D := {_sum('abs(a(i)*b(i))')}/(s*t); "
             f"X := {_powers('a(i)/s')}; Y := {_powers('b(i)/t', 'q')}",
         ],
@@ -299,7 +308,8 @@ LEMMAS: list[Lemma] = [
     Lemma(
         "power-tangent",
         "A power lies above its tangents, summed.",
-        f"{_AB}; p >= 1; r > 0 => p*{_sum('abs(a(i))*abs(b(i))^(p - 1)')} <= {_P}/r^(p - 1) + (p - 1)*r*{_powers('b(i)')}",
+        f"{_AB}; p >= 1; r > 0; {_SIGNED} => "
+        f"p*{_sum('a(i)*b(i)^(p - 1)')} <= {_sum('a(i)^p')}/r^(p - 1) + (p - 1)*r*{_sum('b(i)^p')}",
     ),
     Lemma(
         "minkowski-bounds",
@@ -307,8 +317,8 @@ LEMMAS: list[Lemma] = [
         f"{_ABC}; p >= 1; s > 0; t > 0; {_BELOW_BOTH}; {_P} <= s^p; {_powers('b(i)')} <= t^p => {_powers('c(i)')} <= (s + t)^p",
         [
             f"lemma {_powers('c(i)')} <= {_AGAINST_C['a']} + {_AGAINST_C['b']}",
-            f"use power-tangent at a := a; b := c; p := p; r := s/(s + t); {_RANGE}",
-            f"use power-tangent at a := b; b := c; p := p; r := t/(s + t); {_RANGE}",
+            f"use power-tangent at a(i) := abs(a(i)); b(i) := abs(c(i)); p := p; r := s/(s + t); {_RANGE}",
+            f"use power-tangent at a(i) := abs(b(i)); b(i) := abs(c(i)); p := p; r := t/(s + t); {_RANGE}",
             f"lemma p*{_AGAINST_C['a']} <= s*(s + t)^(p - 1) + (p - 1)*s/(s + t)*{_powers('c(i)')}",
             f"lemma p*{_AGAINST_C['b']} <= t*(s + t)^(p - 1) + (p - 1)*t/(s + t)*{_powers('c(i)')}",
             "lemma p >= 1; s > 0; t > 0; C <= A + B; p*A <= s*E + (p - 1)*s/(s + t)*C; p*B <= t*E + (p - 1)*t/(s + t)*C => "
