@@ -225,9 +225,20 @@ LEMMAS: list[Lemma] = [
         f"{_WEIGHTS}; {_all('a(i) > 0')} => {_sum('w(i)*ln(a(i))')} <= ln({_MEAN})",
     ),
     Lemma(
+        "power-tangent-weighted",
+        "A power lies above its tangent, summed with weights.",
+        f"{_WEIGHTS}; p >= 1; t > 0; {_all('a(i) >= 0')} => "
+        f"(1 - p)*t^p*{_sum('w(i)')} + p*t^(p - 1)*{_MEAN} <= {_sum('w(i)*a(i)^p')}",
+    ),
+    Lemma(
         "jensen-power",
         "Jensen's inequality for a power.",
         f"{_WEIGHTS}; p >= 1; {_all('a(i) >= 0')} => {_MEAN}^p <= {_sum('w(i)*a(i)^p')}",
+        [
+            f"lemma {_MEAN} >= 0 and {_sum('w(i)*a(i)^p')} >= 0",
+            f"cases {_MEAN} > 0",
+            f"use power-tangent-weighted at w := w; a := a; p := p; t := {_MEAN} + ind({_MEAN} <= 0); {_RANGE}",
+        ],
     ),
     Lemma(
         "log-sum",

@@ -14,7 +14,7 @@ from relucheck.language.arithmetic import RELATIONS
 from relucheck.language.expr import FORMULAS, MEASURES, TRUE, walk
 from relucheck.provers import blocks, families, general, hinges, networks, regions, scalar
 from relucheck.provers.attempts import Found, Search, attempt, evaluated, try_points, within
-from relucheck.provers.general import asymptotics
+from relucheck.provers.general import asymptotics, rolling
 from relucheck.provers.general.hints import names_a_lemma, wants_lemmas
 from relucheck.provers.hunt import Domain
 from relucheck.provers.measures import Measurer
@@ -23,6 +23,7 @@ from relucheck.provers.simplest import simplified
 
 SIDE_QUESTION_WORK = 2_000_000
 GLANCE_WORK = 300_000
+ROLLING_WORK = 4_000_000
 REGIONS_WORK = 20_000_000
 _STRAIGHT = {"num", "var", "add", "neg", "abs", "max", "min", *FORMULAS}
 
@@ -33,6 +34,14 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
         return families.search(statement, hints, search)
     if "dominated" in statement.operations:
         return asymptotics.search(statement, hints, search)
+    if not hints and rolling.applies(statement):
+        special = partial(_by_kind, statement, hints)
+        if found := within(GLANCE_WORK, special) or within(ROLLING_WORK, partial(rolling.search, statement)):
+            return found
+    return _by_kind(statement, hints)
+
+
+def _by_kind(statement: Statement, hints: Sequence[str]) -> Found | None:
     if statement.is_general:
         return general.search(statement, hints)
     if found := blocks.search(statement, hints, search):

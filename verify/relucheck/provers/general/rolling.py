@@ -32,8 +32,12 @@ class Rolled:
     def __init__(self, statement: Statement) -> None:
         self.vectors = {var(name): n for name, n in statement.vectors.items()}
         sizes = (size for own in statement.sizes.values() for size in own if size.op == "num")
-        self.lengths = {n: var(f"#length {n}") for n in (*self.vectors.values(), *(int(size.value.p) for size in sizes))}
-        self.entries = {var(f"{x.value}[{k}]"): make("entry", x, num(k)) for x, n in self.vectors.items() for k in range(n)}
+        self.lengths = {
+            n: var(f"#length {n}") for n in (*self.vectors.values(), *(int(size.value.p) for size in sizes))
+        }
+        self.entries = {
+            var(f"{x.value}[{k}]"): make("entry", x, num(k)) for x, n in self.vectors.items() for k in range(n)
+        }
         self._done: dict[Expr, Expr] = {}
         self.integers, hypotheses = assumptions(statement)
         self.goal = self._term(substitute(statement.conclusion, self.entries))
@@ -49,7 +53,9 @@ class Rolled:
             return first
         if all(term is num(k) for k, term in enumerate(terms)):
             return ROW
-        if not first.args or any((t.op, t.value, len(t.args)) != (first.op, first.value, len(first.args)) for t in terms):
+        if not first.args or any(
+            (t.op, t.value, len(t.args)) != (first.op, first.value, len(first.args)) for t in terms
+        ):
             return None
         args = [self._typical(column) for column in zip(*(term.args for term in terms), strict=True)]
         return rebuild(first, filter(None, args)) if all(args) else None
@@ -88,7 +94,10 @@ class Rolled:
 
     @property
     def has_sums(self) -> bool:
-        return any(part.op in _BINDERS.values() and set(walk(part.args[1])) & {*self.lengths.values()} for part in walk(self.goal))
+        return any(
+            part.op in _BINDERS.values() and set(walk(part.args[1])) & {*self.lengths.values()}
+            for part in walk(self.goal)
+        )
 
     def applied(self, sequent: Sequent) -> Sketch | None:
         """Its first premise is the statement about every length, given what the lengths are."""
@@ -96,7 +105,10 @@ class Rolled:
         for x, n in self.vectors.items():
             table = make("add", *(make("ind", make("eq", ROW, num(k))) * var(f"{x.value}[{k}]") for k in range(n)))
             values[x] = Span(num(0), num(n - 1)).over(table, op="pack")
-        integers = [*(x for x in self.integers if var(x) not in self.entries), *(d.value for d in self.lengths.values())]
+        integers = [
+            *(x for x in self.integers if var(x) not in self.entries),
+            *(d.value for d in self.lengths.values()),
+        ]
         hypotheses = [*(make("eq", d, num(n)) for n, d in self.lengths.items()), *self.hypotheses]
         goal = total(make("and", defined(self.goal), self.goal))
         return step(sequent, "instance", integers, hypotheses, goal, [x.value for x in values], list(values.values()))

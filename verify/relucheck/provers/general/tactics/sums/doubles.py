@@ -48,7 +48,9 @@ def _equation(goal: Goal, exchange: Exchange) -> Fact:
 
 def exchanged(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
     """Each sum equals those that a few exchanges lead to."""
-    nested = [total for total in sums_among(terms) if any(part.op == "sum" for part in walk(total.args[0]))]
+    nested = [
+        total for total in sums_among([*goal.near, *terms]) if any(part.op == "sum" for part in walk(total.args[0]))
+    ]
     pending, count = _atoms(goal.context, *nested), 0
     for total in pending:
         for exchange in exchanges(goal.context, total) if count < MAX_EXCHANGES else ():

@@ -77,6 +77,14 @@ def spectral(context: Context, term: Expr) -> Gain | None:
     return Gain(Vector(context, spans, make("mul", *product.args[:-1])), term)
 
 
+def spectral_among(context: Context, terms: Sequence[Expr]) -> list[Gain]:
+    """An `opnorm` in normal form is recognised by the hypothesis that it exists."""
+    present = {context.poly(term): term for term in terms if term.op == "greatest"}
+    existing = (h.args[0] for h in context.predicates if h.op == "exists" and h.args[0].op == "greatest")
+    gains = (spectral(context, term) for term in (*present.values(), *existing) if context.poly(term) in present)
+    return list({context.poly(gain.norm): gain for gain in gains if gain}.values())
+
+
 def on_spectral_norm(goal: Goal, gain: Gain, terms: Sequence[Expr]) -> Iterator[Fact | None]:
     """Its sign, and what bounds it: the Frobenius norm from above, and the rows and columns from below."""
     matrix, norm = gain.matrix, gain.norm

@@ -9,10 +9,10 @@ from relucheck.kernel.rules.scalar.context import SIGNS
 from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, opened, variables
-from relucheck.provers.general.goals import Fact, Goal, closed_terms
+from relucheck.provers.general.goals import Fact, Goal
 from relucheck.provers.general.tactics.sums.entries import is_sampled_freely, sampled, seems_ordered
-from relucheck.provers.general.tactics.sums.matrices import Gain, on_spectral_norm, spectral
-from relucheck.provers.general.tactics.sums.offers import by_lemma, is_justifying
+from relucheck.provers.general.tactics.sums.matrices import Gain, on_spectral_norm, spectral_among
+from relucheck.provers.general.tactics.sums.offers import by_lemma, foreign, is_justifying
 from relucheck.provers.general.tactics.sums.shapes import splittings, stripped
 from relucheck.provers.general.tactics.sums.signs import places
 from relucheck.provers.general.tactics.sums.vectors import (
@@ -49,7 +49,7 @@ class Scene:
         self.vectors: dict[object, Vector] = {}
         self.exponents: dict[Vector, dict[Expr, None]] = {}
         self.pending: list[tuple[Vector, Expr]] = []
-        self.gains = list(filter(None, (spectral(self.context, term) for term in terms)))
+        self.gains = spectral_among(self.context, terms)
         for term in (term for term in terms if term.op in ("sum", "maximum")):
             for v, p in measured(self.context, term):
                 self.add(v, p)
@@ -263,23 +263,19 @@ def _is_linear(v: Vector) -> bool:
     return all(len(m) < 2 and all(atom.op in ("opaque", "sum") for atom, _ in m) for m in v.parts)
 
 
-_SEEN: WeakKeyDictionary[Goal, tuple[set[Expr], list[Expr]]] = WeakKeyDictionary()
-"""For each goal, the terms of the facts that were offered for it, and the binders that led to those facts."""
+_SEEN: WeakKeyDictionary[Goal, list[Expr]] = WeakKeyDictionary()
+"""For each goal, the binders and entries that were last looked at."""
 
 
 def norms(goal: Goal, terms: Sequence[Expr]) -> Facts:
-    """The facts bring in new terms, which are not looked at again."""
     if (
         not any(term.op in ("sum", "greatest") for term in terms)
         or goal.formula.op in ("or", "exists")
         or is_justifying()
     ):
         return
-    own, before = _SEEN.setdefault(goal, (set(), []))
-    terms = [term for term in terms if term not in own]
+    terms = foreign(goal, terms)
     binders = [term for term in terms if term.op in ("sum", "maximum", "greatest", "entry")]
-    if binders != before:
-        before[:] = binders
-        facts = list(filter(None, Scene(goal, terms).facts()))
-        own.update(set(closed_terms(*(fact.formula for fact in facts))).difference(terms))
-        yield from facts
+    if binders != _SEEN.get(goal):
+        _SEEN[goal] = binders
+        yield from Scene(goal, terms).facts()

@@ -1,7 +1,8 @@
 """Facts whose proofs are built only when the search turns out to need them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextvars import ContextVar
+from weakref import WeakKeyDictionary
 
 from relucheck import library
 from relucheck.kernel.arithmetic.negation import plain
@@ -9,11 +10,21 @@ from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.kernel.rules.scalar.steps import assumptions, stated
 from relucheck.language import Expr
 from relucheck.language.binders import kinds
+from relucheck.language.expr import walk
 from relucheck.provers.general.goals import Fact, Goal
 from relucheck.provers.general.lemmas import proof_for
 from relucheck.provers.scalar.sketches import Sketch, step
 
 _JUSTIFYING = ContextVar("justifying a fact on sums", default=False)
+
+
+_OFFERED: WeakKeyDictionary[Goal, set[Expr]] = WeakKeyDictionary()
+
+
+def foreign(goal: Goal, terms: Sequence[Expr]) -> list[Expr]:
+    """The terms that did not come in with a fact that was offered here."""
+    own = _OFFERED.get(goal, set()).difference(goal.near)
+    return [term for term in terms if term not in own]
 
 
 def is_justifying() -> bool:
@@ -39,6 +50,7 @@ def _directly(sequent: Sequent) -> Sketch | None:
 def offered(goal: Goal, formula: Expr, how: Callable[[Goal], Sketch | None], depth: int = 0) -> Fact:
     """`how` is given the formula as a goal."""
     own = Sequent(goal.context, plain(formula))
+    _OFFERED.setdefault(goal, set()).update(walk(own.goal))
 
     def built() -> Sketch | None:
         token = _JUSTIFYING.set(True)

@@ -64,7 +64,7 @@ def places(context: Context, terms: Sequence[Expr], span: Span) -> list[Expr]:
 
 
 def sums_among(terms: Sequence[Expr]) -> list[Expr]:
-    return [term for term in terms if term.op == "sum"][:MAX_SUMS]
+    return [term for term in dict.fromkeys(terms) if term.op == "sum"][:MAX_SUMS]
 
 
 def _weighted(values: dict[str, Expr], goal: Goal) -> Sketch | None:
