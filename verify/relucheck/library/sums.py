@@ -241,10 +241,20 @@ LEMMAS: list[Lemma] = [
         ],
     ),
     Lemma(
+        "log-sum-tangent",
+        "The tangents under the log-sum inequality.",
+        f"{_AB}; t > 0; {_all('a(i) > 0 and b(i) > 0')} => "
+        f"(1 + ln(t))*{_sum('a(i)')} - t*{_sum('b(i)')} <= {_sum('a(i)*ln(a(i)/b(i))')}",
+    ),
+    Lemma(
         "log-sum",
         "The log-sum inequality.",
         f"{_AB}; m <= n; {_all('a(i) > 0 and b(i) > 0')} => "
         f"{_sum('a(i)')}*ln({_sum('a(i)')}/{_sum('b(i)')}) <= {_sum('a(i)*ln(a(i)/b(i))')}",
+        [
+            f"lemma {_sum('a(i)')} > 0 and {_sum('b(i)')} > 0",
+            f"use log-sum-tangent at a := a; b := b; t := {_sum('a(i)')}/{_sum('b(i)')}; {_RANGE}",
+        ],
     ),
     Lemma(
         "log-sum-exp",
@@ -330,8 +340,12 @@ LEMMAS: list[Lemma] = [
             f"lemma {_powers('c(i)')} <= {_AGAINST_C['a']} + {_AGAINST_C['b']}",
             f"use power-tangent at a(i) := abs(a(i)); b(i) := abs(c(i)); p := p; r := s/(s + t); {_RANGE}",
             f"use power-tangent at a(i) := abs(b(i)); b(i) := abs(c(i)); p := p; r := t/(s + t); {_RANGE}",
-            f"lemma p*{_AGAINST_C['a']} <= s*(s + t)^(p - 1) + (p - 1)*s/(s + t)*{_powers('c(i)')}",
-            f"lemma p*{_AGAINST_C['b']} <= t*(s + t)^(p - 1) + (p - 1)*t/(s + t)*{_powers('c(i)')}",
+            *(
+                "lemma p >= 1; u > 0; v > 0; P <= u^p; D <= P/(u/v)^(p - 1) + E => D <= u*v^(p - 1) + E at "
+                f"u := {u}; v := s + t; P := {_powers(f'{a}(i)')}; D := p*{_AGAINST_C[a]}; "
+                f"E := (p - 1)*{u}/(s + t)*{_powers('c(i)')}"
+                for a, u in ("as", "bt")
+            ),
             "lemma p >= 1; s > 0; t > 0; C <= A + B; p*A <= s*E + (p - 1)*s/(s + t)*C; p*B <= t*E + (p - 1)*t/(s + t)*C => "
             f"C <= (s + t)*E at A := {_AGAINST_C['a']}; B := {_AGAINST_C['b']}; C := {_powers('c(i)')}; E := (s + t)^(p - 1)",
         ],
