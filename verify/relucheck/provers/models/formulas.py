@@ -30,6 +30,10 @@ def _quadratic(xs: Sequence[Expr], p: Parameter) -> Expr:
     return _each(xs, lambda x, k: p("b", k) * x**2) + mixed + _affine(xs, p)
 
 
+def slope(xs: Sequence[Expr], p: Parameter) -> Expr:
+    return 2 * p("b") * xs[0] + p("a")
+
+
 def _vee(xs: Sequence[Expr], p: Parameter) -> Expr:
     return _each(xs, lambda x, k: p("b", k) * make("abs", x + p("k", k))) + _affine(xs, p)
 
@@ -45,6 +49,8 @@ FORMS: dict[str, Form] = {
     "geometric": lambda xs, p: p("a") * p("R") ** _ridge(xs, p) + p("c"),
     "reciprocal": lambda xs, p: p("a") / make("max", _ridge(xs, p), _ONE) + p("c"),
 }
+SLOPE = "the slope of "
+"""With a name after it, the derivative of that quadratic function."""
 FOR_SEQUENCES = ("geometric", "constant", "geometric", "affine", "reciprocal")
 FOR_FUNCTIONS = (*["affine", "absolute-value", "quadratic"] * 2, "clipped", "step", "tent", "constant")
 
@@ -54,6 +60,8 @@ def tidy(expr: Expr) -> Expr:
     args = [tidy(arg) for arg in expr.args]
     if expr.op in ("mul", "div") and args[0] is _ZERO:
         return _ZERO
+    if expr.op == "pow" and args[0] is _ONE:
+        return _ONE
     if expr.op == "mul" and args[0] is num(-1):
         return -make("mul", *args[1:])
     if expr.op in ("add", "mul"):

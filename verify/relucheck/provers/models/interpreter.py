@@ -68,6 +68,18 @@ class Models(Protocol):
         """That of a variable. The arguments are positions, or those of a call."""
 
 
+class Columns:
+    """Models that give only numbers to variables."""
+
+    chances, horizon, far = np.ones((1, 1)), 30, True
+
+    def __init__(self, columns: dict[str, Array]) -> None:
+        self.columns = columns
+
+    def value(self, name: str, args: Sequence[Any], interpreter: "Interpreter") -> Array:
+        return self.columns[name]
+
+
 @dataclass
 class Scope:
     indices: Mapping[Expr, Any] = field(default_factory=dict)
@@ -198,7 +210,8 @@ class Interpreter:
     def _integers(self, binder: Expr, low: Array | None, high: Array | None, scope: Scope) -> tuple[Array, Array]:
         """The integers that lie between the ends in some model, and where they do. An end may be missing."""
         if low is None or high is None:
-            steps = np.append(np.arange(self.models.horizon), [30, 31, 500, 10_001] if self._far(binder) else [])
+            far = [30, 31, 500, 10_001] + [1e9, 1e100] * ("call" not in self.statement.operations)
+            steps = np.append(np.arange(self.models.horizon), far if self._far(binder) else [])
             if low is None and high is None:
                 return scope.axis(np.unique([steps, -steps])), np.True_
             return (np.floor(high) - scope.axis(steps) if low is None else np.ceil(low) + scope.axis(steps)), np.True_
@@ -307,7 +320,7 @@ class Interpreter:
         if axes:
             value = np.max(sum([0 * axis for axis in axes], value), tuple(range(len(axes))))
         if binder.op == "greatest":
-            return _finite_only(value)
+            return np.where(np.abs(value) < 1e-5, 0, _finite_only(value))  # It is met only to within that.
         return np.maximum(value, -1) * (-1 if binder.op == "all" else 1)
 
     def _score(self, binder: Expr, scope: Scope) -> Array:
@@ -360,20 +373,20 @@ class Interpreter:
         return bound()
 
     def _at_anchors(self, binder: Expr, indices: list[Expr], ranks: list[int], scope: Scope) -> Array:
-        """The best score at the arguments to which the statement applies its functions. A proof would look there."""
+        """The best score at and near the arguments to which the statement applies its functions."""
         anchors = [[self.of(term) for term in _anchors(self.statement, rank)] for rank in ranks]
         length = self._length(binder) if any(ranks) else 0
         anchors = [[x for x in some if not isinstance(x, Vector) or set(x.sizes) == {length}] for some in anchors]
-        if not (chosen := list(islice(product(*anchors), 25))):
+        if not (chosen := list(islice(product(*anchors), 16))):
             return -np.inf
-        values, shape = {}, (len(chosen), *[1] * scope.depth, -1)
-        for index, column in zip(indices, zip(*chosen, strict=True), strict=True):
-            if isinstance(column[0], Vector):
-                data = np.stack(np.broadcast_arrays(*(x.data for x in column)), 1)
-                values[index] = Vector(data.reshape(len(data), *shape), column[0].sizes)
-            else:
-                values[index] = np.stack(np.broadcast_arrays(*column)).reshape(shape)
-        return np.max(self._score(binder, scope.inner(values)) + scope.axis([0]), 0)
+        values, nudges = {}, samples.nudges(len(indices), max(length, 1) ** 2)
+        for index, column, nudge in zip(indices, zip(*chosen, strict=True), nudges, strict=True):
+            rows = (x.data if isinstance(x, Vector) else np.reshape(x, (1, -1)) for x in column)
+            data = np.stack(np.broadcast_arrays(*rows), 1)
+            data = data[:, None] + nudge[: len(data), :, None, None]
+            data = data.reshape(len(data), -1, *[1] * scope.depth, data.shape[-1])
+            values[index] = Vector(data, column[0].sizes) if isinstance(column[0], Vector) else data[0]
+        return np.max(self._score(binder, scope.inner(values, True)) + scope.axis([0]), 0)
 
     def _measure(self, measure: Expr, scope: Scope) -> Array:
         if (wide := _widened(measure)) is measure:

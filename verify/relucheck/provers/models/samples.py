@@ -8,6 +8,7 @@ import numpy as np
 Array = Any
 
 _RAY = np.array([0, 0.01, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10, 200])
+_CLOSE = np.array([4e-6, 4e-4])
 _LINE = np.concatenate([-_RAY[:0:-1], _RAY])
 
 
@@ -26,7 +27,7 @@ def cube(dimension: int, dense: bool) -> Array:
     """Points of the unit cube, as columns. Some have two halves that nearly agree, as the slope of a function needs."""
     random = np.random.default_rng(dimension)
     if dimension == 1:
-        return np.append(np.linspace(0, 1, 241 if dense else 25), [1e-6, 1 - 1e-6])[None]
+        return np.append(np.linspace(0, 1, 241 if dense else 25), [1e-6, 1 - 1e-6, *(0.5 + _CLOSE), *(0.5 - _CLOSE)])[None]
     count = 200 if dense else 20
     if dimension == 2:
         points = np.array(np.meshgrid(*[np.linspace(0, 1, 25 if dense else 9)] * 2)).reshape(2, -1)
@@ -44,6 +45,12 @@ def steps(dimension: int) -> Array:
     """Small moves from a point of the cube, as columns. The first is none."""
     moves = np.random.default_rng(dimension).uniform(-1, 1, (dimension, 8 + 12 * min(dimension, 6)))
     return moves * (np.arange(moves.shape[1]) > 0)
+
+
+@cache
+def nudges(vectors: int, length: int) -> Array:
+    """For each vector, no move and a tiny one both ways, as columns."""
+    return np.random.default_rng(0).uniform(0.5, 1, (vectors, length, 1)) * [0, 1e-4, -1e-4]
 
 
 @cache

@@ -84,6 +84,8 @@ class Style:
     """Whether they are equally likely."""
     paired: bool
     """Whether independent families share the source of chance for each index."""
+    loose: str | None
+    """A random variable that may depend on the others, whatever the hypotheses say."""
 
 
 class Shape:
@@ -129,7 +131,7 @@ class Shape:
     def _sources(self) -> dict[tuple[str, tuple[int, ...]], int]:
         families = [part for part in walk(*self.statement.hypotheses) if part.op == "independent"]
         called = {part.value for part in walk(*families) if part.op == "call"}
-        names = [name for name, kind in self.statement.variables.items() if kind == "random" and name in called]
+        names = [name for name, kind in self.statement.variables.items() if kind == "random" and name in called - {self.style.loose}]
         cells = [(name, cell) for name in names if self._is_table(name) for cell in product(*self._box(name))]
         keys = [cell[:1] if self.style.paired and cell else (name, cell) for name, cell in cells]
         numbered = {key: k for k, key in enumerate(dict.fromkeys(keys))}
@@ -157,10 +159,14 @@ class Shape:
         count, parameters = sum(map(prod, self.survey.uses[name].sizes)), dict[tuple[str, int], Expr]()
 
         def parameter(letter: str, k: int = 0) -> Expr:
-            key = letter, _shared(pattern, (k,), [range(count)])
+            key = letter, _shared(pattern if count > 1 else "free", (k,), [range(count)])
             return parameters.setdefault(key, node("index", (), count + len(parameters)))
 
-        formula = formulas.FORMS[self.style.forms[name]]([node("index", (), k) for k in range(count)], parameter)
+        form = self.style.forms[name]
+        formula = formulas.FORMS.get(form, formulas.slope)([node("index", (), k) for k in range(count)], parameter)
+        if form not in formulas.FORMS and self.statement.variables[name] == "function":
+            owner = form.removeprefix(formulas.SLOPE)
+            return Part(np.array([self._slots(owner, key, None)[:1] for key in parameters]), formula=formula)
         return Part(np.array([self._slots(name, key, None, key[0].isupper()) for key in parameters]), formula=formula)
 
     def slots(self, name: str, args: Sequence[Any]) -> Array | None:

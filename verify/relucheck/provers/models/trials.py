@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
-from typing import Any
 
 import numpy as np
 
@@ -11,25 +10,12 @@ from relucheck.base import budget
 from relucheck.language import Expr, Statement
 from relucheck.language.expr import variables, walk
 from relucheck.provers.models import formulas
-from relucheck.provers.models.interpreter import Interpreter, Unsupported
-from relucheck.provers.models.samples import Array
+from relucheck.provers.models.interpreter import Columns, Interpreter, Unsupported
 from relucheck.provers.models.shapes import PATTERNS, Shape, Style, Survey
 
 SIZES = (1, 2, 0, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 50, 100, 300, 1000, -1, -2)
 _LEVELS = (0, 1, 2, 1, 3, 4, 2, 6, 9, 1, 13, 0, 7, 11, 3, 15)
 """The places, among the admissible sizes, that the first trials take."""
-
-
-class _Sizes:
-    """Many choices of the integers, as models."""
-
-    chances, horizon, far = np.ones((1, 1)), 1, False
-
-    def __init__(self, columns: dict[str, Array]) -> None:
-        self.columns = columns
-
-    def value(self, name: str, args: Sequence[Any], interpreter: Interpreter) -> Array:
-        return self.columns[name]
 
 
 class Trials:
@@ -43,6 +29,8 @@ class Trials:
         self.names = [name for name, kind in statement.variables.items() if kind == "int" and name in used]
         """The integers that a shape fixes."""
         self.endless = any(part.op in ("series", "limit") for part in parts)
+        self.spent, self.large = [0.0, 0.0], False
+        """The work on small shapes and on large ones, and which kind the last was."""
         self.surveys: dict[tuple[int, ...], Survey | None] = {}
 
     def _admissible(self) -> tuple[list[tuple[int, ...]], list[tuple[int, ...]]]:
@@ -56,22 +44,31 @@ class Trials:
         reach = self.random.uniform(3, len(pool), 600)
         places = (self.random.random((len(self.names), 600)) * (reach + 1)).astype(int) % len(pool)
         choices = np.unique(np.hstack([pool[places], np.tile(pool, (len(self.names), 1))]), axis=1)
-        interpreter = Interpreter(self.statement, _Sizes(dict(zip(self.names, choices, strict=True))))
+        interpreter = Interpreter(self.statement, Columns(dict(zip(self.names, choices, strict=True))))
         met = np.all([interpreter.of(h) + 0 * choices[0] > 0 for h in own] or [choices[0] == choices[0]], 0)
         every = sorted((tuple(map(int, column)) for column in choices.T[met]), key=lambda x: (_height(x), -sum(x)))
         return list({_height(x): x for x in reversed(every)}.values())[::-1], every
 
+    def charge(self, work: float) -> None:
+        self.spent[self.large] += work
+
     def shapes(self) -> Iterator[Shape | None]:
         """They never end. None stands for one that is too large."""
-        chain, every = self._admissible()
+        with np.errstate(all="ignore"):
+            chain, every = self._admissible()
+        planned = list(_LEVELS)
         for trial in count():
             budget.spend(200)
             shape = None
             if every:
-                along = trial < len(_LEVELS) or self.random.random() < 0.5
-                level = _LEVELS[trial] if trial < len(_LEVELS) else int(self.random.random() ** 2.5 * len(chain))
-                sizes = chain[level % len(chain)] if along else every[int(self.random.random() ** 3 * len(every))]
-                with suppress(Unsupported):
+                lagging = self.spent[True] < 0.6 * self.spent[False] + 50_000
+                highest = _height(chain[-1] if lagging else chain[:2][-1]) if self.names else 0
+                pool = chain if self.random.random() < 0.5 else every
+                pool = [sizes for sizes in pool if not sizes or _height(sizes) <= highest]
+                sizes = pool[int(self.random.random() ** (2 if lagging else 1) * len(pool))]
+                sizes = chain[planned.pop(0) % len(chain)] if planned and lagging else sizes
+                self.large = bool(sizes) and _height(sizes) > _height(chain[:2][-1])
+                with suppress(Unsupported), np.errstate(all="ignore"):
                     shape = (survey := self._survey(sizes)) and Shape(survey, self._style(survey, trial))
             yield shape
 
@@ -95,9 +92,14 @@ class Trials:
                     forms[name] = str(random.choice(formulas.FOR_SEQUENCES))
             if tied or (kind == "random" and random.random() < 0.5 and "independent" in self.statement.operations):
                 patterns[name] = "constant" if random.random() < 0.5 else str(random.choice(PATTERNS[1:]))
+        curves = [name for name in forms if forms[name] == "quadratic" and survey.uses[name].sizes == [()]]
+        if len(curves) > 1 and random.random() < 0.5:
+            forms[curves[1]] = f"{formulas.SLOPE}{curves[0]}"
         independent = "independent" in self.statement.operations
         atoms = int(random.choice([2, 2, 2, 3] if independent else [2, 3, 3, 4, 6])) if trial > 1 else 2
-        return Style(forms, patterns, atoms, fair=trial == 0 or random.random() < 0.3, paired=random.random() < 0.3)
+        names = [name for name, kind in self.statement.variables.items() if kind == "random"]
+        fair, paired, loose = random.random(3) < [1 if trial == 0 else 0.3, 0.3, 0.3 * (len(names) > 2)]
+        return Style(forms, patterns, atoms, fair, paired, str(random.choice(names)) if loose else None)
 
 
 def _height(sizes: tuple[int, ...]) -> float:

@@ -21,13 +21,14 @@ from relucheck.kernel.rules.model.witness import Value
 from relucheck.kernel.verdicts import Refusal, Undecided
 from relucheck.language import Expr, Link, Statement
 from relucheck.language.arithmetic import RELATIONS, Undefined
-from relucheck.language.binders import bare
+from relucheck.language.binders import bare, quantified
 from relucheck.language.domains import defined, whole
 from relucheck.language.expr import BINDERS, FALSE, TRUE, conjuncts, free_indices, make, node, num, rebuild, var, walk
 from relucheck.language.operations import OPERATIONS
 
 MAX_WRITTEN = 5000
 """A longer range is left as it is."""
+MAX_INDEPENDENT = 20
 _JOINED = {"sum": "add", "prod": "mul", "maximum": "max", "all": "and", "any": "or"}
 _COMPUTED = {*OPERATIONS, "num"}
 
@@ -88,8 +89,8 @@ class Instance:
         self.statement, self.free, self.evaluator = statement, dict(free or {}), Evaluator({})
         self.given, self.chances, self.outcomes = witnesses.described(statement, witness, list(self.free))
         self.equations = list(equations(make("and", *statement.definitions)))
-        self.total: list[Expr] = []
-        """That each formula of the witness which was used is defined for all arguments."""
+        self.granted: list[Expr] = []
+        """What `of` took for granted, such as that each formula of the witness is defined for all arguments."""
         self._done: dict[tuple[Any, ...], Value] = {}
         self._numbers, self._free_in = count(), cache(lambda expr: tuple(free_indices(expr)))
         self._constant = cache(lambda expr: expr.op in _COMPUTED and all(map(self._constant, expr.args)))
@@ -105,7 +106,7 @@ class Instance:
             definitions = conjuncts(*map(self.of, statement.definitions))
             variables |= {name: kind for name, kind in statement.variables.items() if kind == "recursive"}
             self.equations, self._done = known, {}
-        links = [Link("", part) for part in dict.fromkeys(conjuncts(*self.total, *met, *formulas)) if part is not TRUE]
+        links = [Link("", part) for part in dict.fromkeys(conjuncts(*self.granted, *met, *formulas)) if part is not TRUE]
         return Statement(variables, tuple(where), tuple(links) or (Link("", TRUE),), definitions=tuple(definitions))
 
     def _lengths(self) -> Iterator[Expr]:
@@ -203,7 +204,7 @@ class Instance:
             term, scope = witnesses.read(text, args, list(self.free))
             if (needed := defined(term)) is not TRUE:
                 fixed, spans = dict(list(scope.items())[: len(self.free)]), map(bare, list(scope)[len(self.free) :])
-                self.total.append(self.of(node("all", (node("where", (needed, TRUE)), *spans)), fixed))
+                self.granted.append(self.of(node("all", (node("where", (needed, TRUE)), *spans)), fixed))
             self._done[key] = self.of(term, scope)
         return self._done[key]  # type: ignore[no-any-return]
 
@@ -271,6 +272,11 @@ class Instance:
     def _independent(self, family: Expr, scope: Scope) -> Expr:
         """The product rule, with terms that are written differently taken as different values."""
         index, low, high = family.args[1].args
+        if high.op == "infinity" and low.op != "infinity" and not self._free_in(family):
+            high = low + MAX_INDEPENDENT  # The later members must be constant, and are then independent of all.
+            first, *others = self._at_outcomes(family, {index: (k := node("index", (), next(self._numbers)))})
+            same = make("and", *(make("eq", first, other) for other in others))
+            self.granted.append(quantified("all", k, "int", make("lt", self.of(high), k), same))
         if (members := self._between(low, high, scope)) is None:
             raise Refusal("an independent family has no fixed range")
         columns = [self._at_outcomes(family, {**scope, index: k}) for k in members]

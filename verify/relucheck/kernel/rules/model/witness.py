@@ -54,6 +54,9 @@ def applied(description: Any, args: Sequence[Value], formula: Callable[[str, Seq
     """The value of a description at some arguments. `formula` gives that of a text."""
     if isinstance(description, str):
         return formula(description, args)
+    if isinstance(description, list) and args and isinstance(args[0], Expr) and args[0].op == "num":
+        listed = args[0].value.q == 1 and 0 <= args[0].value < len(description)
+        return applied(description[int(args[0].value.p)], args[1:], formula) if listed else num(0)
     if isinstance(description, list):
         description = {str(k): entry for k, entry in enumerate(description)} | {OTHERWISE: "0"}
     if not (isinstance(description, Mapping) and OTHERWISE in description and args and isinstance(args[0], Expr)):

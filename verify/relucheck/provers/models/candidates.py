@@ -1,0 +1,92 @@
+"""Small models in which a statement fails in floating point."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from relucheck.base import budget
+from relucheck.language import Statement
+from relucheck.language.expr import walk
+from relucheck.provers.models.interpreter import Unsupported
+from relucheck.provers.models.local_search import ROUGH, LocalSearch, demands, scores
+from relucheck.provers.models.rounding import rounded
+from relucheck.provers.models.shapes import Shape
+from relucheck.provers.models.trials import Trials
+
+MAX_UNDEFINED = 3
+"""How many models are tried in which a link has no value in floating point."""
+UNLIMITED = 1e15
+_SAMPLED = {"greatest", "sup", "inf"}
+
+
+class Candidate(NamedTuple):
+    """A model in which a link seems to fail."""
+
+    witness: dict[str, Any]
+    link: int
+    undefined: bool
+
+
+class Candidates:
+    """They never end, unless every link has `<~`. None is a pause."""
+
+    def __init__(self, statement: Statement, seed: int = 0) -> None:
+        self.statement, self.random = statement, np.random.default_rng(seed)
+        links = enumerate(link.formula for link in statement.links)
+        self.links = {k: link for k, link in links if not any(part.op == "dominated" for part in walk(link))}
+        self.strict = any(part.op in ("lt", "ne", "not") for link in self.links.values() for part in demands(link))
+        self.clear = 1e-2 if statement.operations & ROUGH else 3e-3 if statement.operations & _SAMPLED else 1e-5
+        """By how much a link must fail for that not to be the fault of rounding or sampling."""
+        self.shapes: list[Shape] = []
+        """Those that were searched."""
+        self.met = False
+        """Whether some model met the hypotheses."""
+        self.undefined = 0
+
+    def __iter__(self) -> Iterator[Candidate | None]:
+        trials = Trials(self.statement, list(self.links.values()), self.random)
+        for trial, shape in enumerate(trials.shapes() if self.links else ()):
+            steps, step = self._in(shape, trial) if shape else iter(()), None
+            while step is not False:
+                yield step
+                with budget.limit(work=UNLIMITED) as meter, np.errstate(all="ignore"):
+                    step = False
+                    with suppress(Unsupported, np.linalg.LinAlgError, RecursionError):
+                        step = next(steps, False)
+                trials.charge(UNLIMITED - meter.work)
+
+    def _in(self, shape: Shape, trial: int) -> Iterator[Candidate | None]:
+        lattice = trial == 0 or self.random.random() < 0.5
+        search = LocalSearch(shape, list(self.links.values()), self.random, lattice)
+        with budget.limit(work=UNLIMITED) as meter:
+            search.margins(search.started(16))
+        size = 24 if search.equations or UNLIMITED - meter.work > 10_000 else 96
+        self.shapes.append(shape)
+        budget.spend(1000)
+        best, waited, patience = np.inf, 0, 2 + min(trial // 4, 6)
+        undefined: tuple[Any, int] | None = None
+        for numbers, missed, margins in islice(search.generations(size), 6 + min(2 * trial, 60)):
+            self.met |= bool(np.any(missed == 0))
+            for link, model in np.argwhere(np.isnan(margins) & (missed == 0))[: not undefined]:
+                undefined = numbers[:, model], int(link)
+            score = scores(missed, margins)[0]
+            best, waited = (score, 0) if score < best - 0.02 * abs(best) or best == np.inf else (best, waited + 1)
+            if score < -0.1 or waited > patience:
+                break
+            yield None
+        least = np.fmin.reduce(margins, 0)
+        on_edge = (lattice and self.strict) & (least > -1e-6)  # A strict inequality may fail only with equal sides.
+        for model in np.flatnonzero((missed == 0) & (least < np.where(on_edge, 0, -self.clear)))[:1]:
+            margin = 0 if on_edge[model] else min(least[model] / 10, -self.clear / 2)
+            yield self._rounded(search, numbers[:, model], int(np.nanargmin(margins[:, model])), margin)
+        if undefined and self.undefined < MAX_UNDEFINED and trial >= 4 * (self.undefined + 1):
+            self.undefined += 1
+            yield self._rounded(search, *undefined, np.nan)
+
+    def _rounded(self, search: LocalSearch, numbers: Any, link: int, margin: float) -> Candidate | None:
+        if (values := rounded(search, numbers, link, margin)) is None:
+            return None
+        return Candidate(search.shape.witness(values), list(self.links)[link], bool(np.isnan(margin)))
