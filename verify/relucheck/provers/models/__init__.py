@@ -1,12 +1,8 @@
 """The hunt for a small model in which a general statement fails."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
-from typing import Any, NamedTuple
-
-import numpy as np
 
 from relucheck.base import budget
 from relucheck.kernel import Refusal
@@ -14,16 +10,12 @@ from relucheck.kernel.rules.model import failure
 from relucheck.kernel.rules.model.instance import Instance
 from relucheck.language import Statement
 from relucheck.language.arithmetic import TooLarge
-from relucheck.language.expr import FALSE, walk
+from relucheck.language.expr import FALSE
 from relucheck.provers.attempts import Found, Search, attempt, evaluated
 from relucheck.provers.measures import Measurer
 from relucheck.provers.models.candidates import UNLIMITED, Candidate, Candidates
 from relucheck.provers.models.formulas import FORMS
-from relucheck.provers.models.interpreter import Unsupported
-from relucheck.provers.models.local_search import ROUGH, LocalSearch, demands, scores
-from relucheck.provers.models.rounding import rounded
 from relucheck.provers.models.shapes import Shape
-from relucheck.provers.models.trials import Trials
 
 FIRST_CONFIRMATION = 300_000
 """The work for the proof that a model is a counterexample."""
@@ -36,6 +28,7 @@ class ModelHunt:
         self.statement, self.prove, self.source = statement, prove, Candidates(statement)
         self.candidates = iter(self.source)
         self.credit, self.confirmation = 0.0, 3.0 * FIRST_CONFIRMATION
+        self.proofs: dict[object, Found | None] = {}
         self.seen: set[str] = set()
         self.waiting: list[Candidate] = []
         """The models whose proofs ran out of work."""
@@ -47,7 +40,7 @@ class ModelHunt:
         self.credit += work
         while self.credit > 0:
             with budget.limit(work=UNLIMITED) as meter:
-                if self.waiting and self.spent > self.confirmation / 2:
+                if self.waiting and self.spent > self.confirmation / 4:
                     candidate: Candidate | bool | None = self.waiting.pop(0)
                 elif (candidate := next(self.candidates, False)) is False:
                     return None
@@ -65,11 +58,19 @@ class ModelHunt:
         self.seen.add(repr(candidate))
         work = self.confirmation if again else FIRST_CONFIRMATION / (6 if candidate.undefined else 1)
         with budget.limit(work=work) as limit, suppress(Refusal, TooLarge):
-            return confirmed(self.statement, candidate, self.prove)
-        self.waiting += [candidate] * (limit.exhausted and not candidate.undefined)
+            return confirmed(self.statement, candidate, self._proof)
+        if limit.exhausted and not candidate.undefined:
+            self.waiting.insert(1 if again else len(self.waiting), candidate)
         if again:
             self.confirmation, self.spent = 2 * self.confirmation, 0
         return None
+
+    def _proof(self, statement: Statement) -> Found | None:
+        key = statement.conclusion, statement.definitions
+        if key not in self.proofs:
+            computed = None if statement.is_general else evaluated(statement, Measurer())
+            self.proofs[key] = computed or self.prove(statement)
+        return self.proofs[key]
 
     @property
     def tried(self) -> str:
@@ -84,8 +85,7 @@ def confirmed(statement: Statement, candidate: Candidate, prove: Search) -> Foun
     if any(part.formula is FALSE for part in closed.links):
         return None
     for part in closed.links:
-        alone = replace(closed, links=(part,))
-        found = (None if alone.is_general else evaluated(alone, Measurer())) or prove(alone)
+        found = prove(replace(closed, links=(part,)))
         if not found or found.judgement.witness is not None:
             return None
         proofs.append(found.proof)

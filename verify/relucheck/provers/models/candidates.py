@@ -11,7 +11,8 @@ from relucheck.base import budget
 from relucheck.language import Statement
 from relucheck.language.expr import walk
 from relucheck.provers.models.interpreter import Unsupported
-from relucheck.provers.models.local_search import ROUGH, LocalSearch, demands, scores
+from relucheck.provers.models.local_search import ROUGH, LocalSearch, scores
+from relucheck.provers.models.repairs import demands
 from relucheck.provers.models.rounding import rounded
 from relucheck.provers.models.shapes import Shape
 from relucheck.provers.models.trials import Trials
@@ -63,7 +64,7 @@ class Candidates:
         search = LocalSearch(shape, list(self.links.values()), self.random, lattice)
         with budget.limit(work=UNLIMITED) as meter:
             search.margins(search.started(16))
-        size = 24 if search.equations or UNLIMITED - meter.work > 10_000 else 96
+        size = 24 if search.repairs.equations or UNLIMITED - meter.work > 10_000 else 96
         self.shapes.append(shape)
         budget.spend(1000)
         best, waited, patience = np.inf, 0, 2 + min(trial // 4, 6)

@@ -23,6 +23,8 @@ from relucheck.provers.models import samples
 from relucheck.provers.models.samples import Array
 
 MAX_ELEMENTS, MAX_RANGE, MAX_LEVEL = 1_500_000, 2000, 70
+COARSE = "coarse"
+"""The value of a `greatest` that is read at the same points as a quantifier, and no further."""
 _HUGE = 1e130
 
 free_in = lru_cache(20_000)(free_indices)
@@ -102,9 +104,8 @@ class Interpreter:
     def __init__(self, statement: Statement, models: Models, floor: float = 0.01, dense: bool = False) -> None:
         self.statement, self.models, self.floor, self.dense = statement, models, floor, dense
         self.root = Scope()
+        budget.spend(100)
         self.levels: dict[tuple[str, int], Vector] = {}
-        self.best: dict[Expr, list[Array]] = {}
-        """For a quantifier or a supremum over real numbers, the point that decided it when it was last read."""
 
     def of(self, expr: Expr, scope: Scope | None = None) -> Any:
         scope = scope if scope and free_in(expr) else self.root
@@ -240,7 +241,9 @@ class Interpreter:
     def _series(self, binder: Expr, scope: Scope) -> Array:
         index, low, _ = binder.args[1].args
         positions, weights = samples.summation(64 if self.models.far else self.models.horizon, self._far(binder))
-        terms = self.of(binder.args[0], scope.inner({index: np.ceil(self.of(low, scope)) + scope.axis(positions)}, True))
+        terms = self.of(
+            binder.args[0], scope.inner({index: np.ceil(self.of(low, scope)) + scope.axis(positions)}, True)
+        )
         return _converged(terms * scope.axis(weights), slice(-10, None))
 
     def _area(self, binder: Expr, scope: Scope) -> Array:
@@ -334,22 +337,20 @@ class Interpreter:
         cuts = np.cumsum([0, *(int(np.prod(size)) for size in sizes)])
         bounds = [self._bounds(binder, index, scope) for index in indices]
 
-        def scores(unit: Array) -> tuple[Array, list[Array]]:
+        def scores(unit: Array) -> Array:
             pieces = [samples.spread(unit[a:b], *ends) for a, b, ends in zip(cuts, cuts[1:], bounds, strict=False)]
             inner = self._in_balls(binder, indices, pieces, sizes, scope)
-            return self._score(binder, inner) + 0 * unit[0], pieces
+            return self._score(binder, inner) + 0 * unit[0]
 
         unit = samples.cube(int(cuts[-1]), self.dense).reshape(cuts[-1], -1, *[1] * (scope.depth + 1))
-        rounds = (12 if scope.depth == 0 else 3) if self.dense else 3 * (binder.op == "greatest")
+        rounds = (12 if scope.depth == 0 else 3) if self.dense else 3 * (binder.op == "greatest" and not binder.value)
         for k in range(rounds + 1):
-            values, pieces = scores(unit)
-            if k < rounds or self.dense:
+            values = scores(unit)
+            if k < rounds:
                 chosen = np.argmax(values, 0)
                 centre = np.stack([taken(row, chosen) for row in unit])[:, None]
                 moves = samples.steps(len(unit))
                 unit = (centre + 0.08 * 0.35**k * moves.reshape(*moves.shape, *[1] * (scope.depth + 1))).clip(0, 1)
-        if self.dense:
-            self.best[binder] = [taken(row + 0 * values, chosen) for piece in pieces for row in piece]
         best = np.max(values, 0)
         return np.maximum(best, self._at_anchors(binder, indices, ranks, scope))
 

@@ -38,7 +38,7 @@ def point_for(some: Expr) -> Sequence[Expr] | None:
 
 @lru_cache(256)
 def enclosures(term: Expr) -> list[tuple[Expr, Expr]]:
-    """Pairs of short numbers that seem to enclose a term, the closest first."""
+    """Pairs of short numbers that seem to enclose a term."""
     value = np.nan
     with suppress(Unsupported), np.errstate(all="ignore"):
         value = float(np.squeeze(Interpreter(Statement({}, (), ()), Columns({}), dense=True).of(term)))
@@ -47,4 +47,4 @@ def enclosures(term: Expr) -> list[tuple[Expr, Expr]]:
     unit = Fraction(10) ** int(np.floor(np.log10(abs(value) + 0.1)) - 3)
     low, high = (exact(unit * round(value / unit + step)) for step in (-2, 2))
     guess = recognised(value, 1e-8)
-    return [*([(guess, guess), (low, guess)] if guess else []), (low, high)]
+    return [*([(low, guess), (guess, guess)] if guess else []), (low, high)]

@@ -44,7 +44,7 @@ def rounded(search: LocalSearch, numbers: Array, link: int, margin: float) -> li
     values: dict[int, Expr] = {}
     first = [*search.shape.whole, *(slot for source in search.shape.weights for slot in source)]
     for again in (False, True):
-        for slot in dict.fromkeys([*first, *range(search.count)]):
+        for slot in dict.fromkeys([*first, *sorted(range(search.count), key=search.repairs.dependent.__contains__)]):
             x = float(numbers[slot])
             if abs(x) < 1e-13 and not again:
                 values[slot] = num(0)
@@ -55,7 +55,7 @@ def rounded(search: LocalSearch, numbers: Array, link: int, margin: float) -> li
                 options.setdefault(x, own)
             trials = np.repeat(numbers[:, None], len(options), 1)
             trials[slot] = list(options)
-            trials = search.repaired(trials, [*values, slot], rounds=12)
+            trials = search.repairs.repaired(trials, [*values, slot], rounds=12)
             missed, margins = search.margins(trials)
             broken = np.isnan(margins[link]) if np.isnan(margin) else margins[link] <= margin
             good = np.flatnonzero((missed == 0) & broken & (trials[slot] == list(options)))

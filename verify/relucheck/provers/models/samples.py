@@ -27,7 +27,9 @@ def cube(dimension: int, dense: bool) -> Array:
     """Points of the unit cube, as columns. Some have two halves that nearly agree, as the slope of a function needs."""
     random = np.random.default_rng(dimension)
     if dimension == 1:
-        return np.append(np.linspace(0, 1, 241 if dense else 25), [1e-6, 1 - 1e-6, *(0.5 + _CLOSE), *(0.5 - _CLOSE)])[None]
+        return np.append(np.linspace(0, 1, 241 if dense else 25), [1e-6, 1 - 1e-6, *(0.5 + _CLOSE), *(0.5 - _CLOSE)])[
+            None
+        ]
     count = 200 if dense else 20
     if dimension == 2:
         points = np.array(np.meshgrid(*[np.linspace(0, 1, 25 if dense else 9)] * 2)).reshape(2, -1)

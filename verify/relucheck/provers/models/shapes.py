@@ -105,7 +105,9 @@ class Shape:
         alike = all(style.patterns.get(name) == "constant" for name, _ in self.sources)
         chances = ([("a chance", k * (not alike), atom) for atom in range(style.atoms)] for k in range(count))
         self.weights = [] if style.fair else [[self._number(key, True) for key in source] for source in chances]
-        keys = [key for key in self.numbers if isinstance(key, tuple) and len(key) == 3 and kinds.get(key[0]) == "random"]
+        keys = [
+            key for key in self.numbers if isinstance(key, tuple) and len(key) == 3 and kinds.get(key[0]) == "random"
+        ]
         self.twins = [(self.numbers[key], self.numbers[(*key[:2], 1)]) for key in keys if key[2] == 0]
         """The first two values of each random variable."""
         self.whole = [self.parts[name].slots[0, 0] for name in unknown if kinds[name] == "int"]
@@ -131,7 +133,11 @@ class Shape:
     def _sources(self) -> dict[tuple[str, tuple[int, ...]], int]:
         families = [part for part in walk(*self.statement.hypotheses) if part.op == "independent"]
         called = {part.value for part in walk(*families) if part.op == "call"}
-        names = [name for name, kind in self.statement.variables.items() if kind == "random" and name in called - {self.style.loose}]
+        names = [
+            name
+            for name, kind in self.statement.variables.items()
+            if kind == "random" and name in called - {self.style.loose}
+        ]
         cells = [(name, cell) for name in names if self._is_table(name) for cell in product(*self._box(name))]
         keys = [cell[:1] if self.style.paired and cell else (name, cell) for name, cell in cells]
         numbered = {key: k for k, key in enumerate(dict.fromkeys(keys))}

@@ -106,7 +106,9 @@ class Instance:
             definitions = conjuncts(*map(self.of, statement.definitions))
             variables |= {name: kind for name, kind in statement.variables.items() if kind == "recursive"}
             self.equations, self._done = known, {}
-        links = [Link("", part) for part in dict.fromkeys(conjuncts(*self.granted, *met, *formulas)) if part is not TRUE]
+        links = [
+            Link("", part) for part in dict.fromkeys(conjuncts(*self.granted, *met, *formulas)) if part is not TRUE
+        ]
         return Statement(variables, tuple(where), tuple(links) or (Link("", TRUE),), definitions=tuple(definitions))
 
     def _lengths(self) -> Iterator[Expr]:

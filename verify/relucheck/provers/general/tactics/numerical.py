@@ -43,7 +43,9 @@ def _between(goal: Goal, supremum: Expr, low: Expr, high: Expr) -> Sketch | None
     def citing(here: Goal, *cited: tuple[object, ...]) -> Sketch | None:
         name, *args = cited[0]
         sketch = here.using([here.law(str(name), *args)])
-        return (sketch and cited[1:] and sketch.then(-1, lambda s: citing(Goal(s, 0, goal.prove), *cited[1:]))) or sketch
+        return (
+            sketch and cited[1:] and sketch.then(-1, lambda s: citing(Goal(s, 0, goal.prove), *cited[1:]))
+        ) or sketch
 
     return citing(goal, ("least", supremum, high), ("upper", supremum), ("specialise", above, point))
 
