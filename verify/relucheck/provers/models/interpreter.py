@@ -322,8 +322,9 @@ class Interpreter:
         value = self._over_reals(binder, reals, inner) if reals else self._score(binder, inner)
         if axes:
             value = np.max(sum([0 * axis for axis in axes], value), tuple(range(len(axes))))
-        if binder.op == "greatest":
-            return np.where(np.abs(value) < 1e-5, 0, _finite_only(value))  # It is met only to within that.
+        if binder.op == "greatest":  # An open end is met only to within 1e-6.
+            is_open = any(part.op == "lt" for part in conjuncts(binder.args[0].args[1]))
+            return np.where(np.abs(value) < 1e-5 * is_open, 0, _finite_only(value))
         return np.maximum(value, -1) * (-1 if binder.op == "all" else 1)
 
     def _score(self, binder: Expr, scope: Scope) -> Array:

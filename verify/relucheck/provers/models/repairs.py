@@ -47,6 +47,8 @@ def _is_cell(term: Expr) -> bool:
 
 
 def _is_bound(formula: Expr) -> bool:
+    if formula.op == "eq":
+        return sum(map(_is_cell, formula.args)) == 1
     return formula.op in ("lt", "le") and (formula.args[0].op == "abs" or any(map(_is_cell, formula.args)))
 
 
@@ -90,7 +92,7 @@ class Repairs:
         loose = (part for part in loose if not any(side.op in ("num", "abs") for side in part.args))
         self.tight = {part for part in loose if tight and part.height > 2 and random.random() < 0.8}
         self.dependent: set[int] = set()
-        """The numbers that those inequalities fix."""
+        """The numbers that those, or equations, fix."""
         self.rest = [
             part.slots[-1, 0] for name, part in shape.parts.items() if part.counts and name not in shape.survey.sizes
         ]
@@ -128,7 +130,7 @@ class Repairs:
         return numbers
 
     def _moved(self, numbers: Array, free: Array, bound: Expr, reader: Interpreter, scope: Scope, where: Array) -> bool:
-        """Move the number on one side of an inequality to the other side, or just short of it."""
+        """Move the number on one side of a comparison to the other side, or just short of it."""
         margin, tight = reader.of(bound, scope), bound in self.tight
         if not np.any(where & ((np.abs(margin) > 1e-8) | (margin < 0) if tight else margin < 0)):
             return False
@@ -148,7 +150,7 @@ class Repairs:
                     numbers[slots, models[moved]] = np.where(
                         np.isin(slots, self.shape.whole), sign * np.ceil(sign * value), value
                     )
-                    self.dependent.update(set(slots.tolist()) if tight else ())
+                    self.dependent.update(set(slots.tolist()) if tight or bound.op == "eq" else ())
                     return True
         return False
 

@@ -14,8 +14,8 @@ from relucheck.provers.models.interpreter import Columns, Interpreter, Unsupport
 from relucheck.provers.models.shapes import PATTERNS, Shape, Style, Survey
 
 SIZES = (1, 2, 0, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 50, 100, 300, 1000, -1, -2)
-_LEVELS = (0, 1, 2, 1, 3, 4, 2, 6, 9, 1, 13, 0, 7, 11, 3, 15)
-"""The places, among the admissible sizes, that the first trials take."""
+SHARES, HEAD_STARTS = (0.5, 0.33, 0.17), (0, 12_000, 12_000)
+"""How the work is divided among small, middling and large sizes."""
 
 
 class Trials:
@@ -29,8 +29,7 @@ class Trials:
         self.names = [name for name, kind in statement.variables.items() if kind == "int" and name in used]
         """The integers that a shape fixes."""
         self.endless = any(part.op in ("series", "limit") for part in parts)
-        self.spent, self.large = [0.0, 0.0], False
-        """The work on small shapes and on large ones, and which kind the last was."""
+        self.spent, self.group = [0.0, 0.0, 0.0], 0
         self.surveys: dict[tuple[int, ...], Survey | None] = {}
 
     def _admissible(self) -> tuple[list[tuple[int, ...]], list[tuple[int, ...]]]:
@@ -50,24 +49,27 @@ class Trials:
         return list({_height(x): x for x in reversed(every)}.values())[::-1], every
 
     def charge(self, work: float) -> None:
-        self.spent[self.large] += work
+        self.spent[self.group] += work + 200
 
     def shapes(self) -> Iterator[Shape | None]:
         """They never end. None stands for one that is too large."""
         with np.errstate(all="ignore"):
             chain, every = self._admissible()
-        planned = list(_LEVELS)
+        groups = [chain[:2], chain[2:6], chain[6:]]
+        planned = [list(groups[0]), list(groups[1]), groups[2][2::3] + groups[2][-1:]]
         for trial in count():
             budget.spend(200)
             shape = None
-            if every:
-                lagging = self.spent[True] < 0.6 * self.spent[False] + 50_000
-                highest = _height(chain[-1] if lagging else chain[:2][-1]) if self.names else 0
-                pool = chain if self.random.random() < 0.5 else every
-                pool = [sizes for sizes in pool if not sizes or _height(sizes) <= highest]
-                sizes = pool[int(self.random.random() ** (2 if lagging else 1) * len(pool))]
-                sizes = chain[planned.pop(0) % len(chain)] if planned and lagging else sizes
-                self.large = bool(sizes) and _height(sizes) > _height(chain[:2][-1])
+            if chain:
+                open_groups = [k for k, group in enumerate(groups) if group]
+                self.group = min(open_groups, key=lambda k: (self.spent[k] + HEAD_STARTS[k]) / SHARES[k])
+                if planned[self.group]:
+                    sizes = planned[self.group].pop(0)
+                else:
+                    pool = groups[self.group]
+                    if self.random.random() < 0.5:
+                        pool = [x for x in every if _height(pool[0]) <= _height(x) <= _height(pool[-1])]
+                    sizes = pool[int(self.random.random() ** (1 + self.group / 2) * len(pool))]
                 with suppress(Unsupported), np.errstate(all="ignore"):
                     shape = (survey := self._survey(sizes)) and Shape(survey, self._style(survey, trial))
             yield shape
@@ -103,4 +105,4 @@ class Trials:
 
 
 def _height(sizes: tuple[int, ...]) -> float:
-    return max(size if size > 0 else 2.5 - size for size in sizes)
+    return max((size if size > 0 else 3.5 - size for size in sizes), default=0)
