@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from relucheck.base import budget
 from relucheck.kernel import Refusal
@@ -13,7 +14,7 @@ from relucheck.kernel.rules.scalar.smt import Obligation
 from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.domains import domain
-from relucheck.language.expr import BINDERS, FALSE, TRUE, conjuncts
+from relucheck.language.expr import BINDERS, FALSE, TRUE, conjuncts, make, num
 from relucheck.provers.general import rows as row_sets
 from relucheck.provers.general.arithmetic import Reduced, Scalars
 from relucheck.provers.general.goals import Fact, Goal, Source, closed_terms, is_general
@@ -79,6 +80,9 @@ class Leaf:
                 yield from (linearly, with_products) if len(self.conditions) > conditions else ()
             if len(self.terms) == terms:
                 break
+        facts = len(self.facts)
+        yield self._without_calls
+        yield from [with_products] * (len(self.facts) > facts)
         yield partial(self.nonlinearly, max(self.effort - 1, 0))
 
     def proof(self) -> Sketch | None:
@@ -209,10 +213,24 @@ class Leaf:
             self.conditions += known
         return None
 
+    def _without_calls(self) -> None:
+        """Guess that what is left of the goal without its calls is true. The tactics for sums may then see it."""
+        if self.target.op not in ("le", "lt"):
+            return
+        gap, rows = self.context.gap(self.target), self._all_rows(self._sure())
+        rests = row_sets.remainders(self.context, gap, [row for row in rows if row.origin is not self.negation])
+        useful = (p for p in islice(rests, 30) if p != gap and any(atom.expr.op in BINDERS for atom in deep_atoms(p)))
+        for rest in sorted(dict.fromkeys(useful), key=len)[: 2 + 2 * self.effort]:
+            if not self.context.at_most_zero(rest):
+                fact = self.goal.claim(make(self.target.op, num(0), rest.expr), max(self.goal.depth - 1, 0))
+                self.facts.setdefault(fact.formula, [fact._replace(guess=True)])
+
+    def _sure(self) -> list[Expr]:
+        return [f for f in self._usable() if self.proofs.get(f) or not all(fact.guess for fact in self.facts[f])]
+
     def _near(self) -> list[Expr]:
         """The hypotheses and facts that could matter, the nearest first."""
-        sure = [f for f in self._usable() if self.proofs.get(f) or not all(fact.guess for fact in self.facts[f])]
-        rows = row_sets.relevant(self.context, self._all_rows(sure), self._seeds())
+        rows = row_sets.relevant(self.context, self._all_rows(self._sure()), self._seeds())
         near = [formula for formula in origins(rows) if formula is not self.negation]
         facts = [f for f in near if f in self.facts and (f in self.conditions or not self.context.evident(f))]
         return [formula for formula in near if formula in facts[:MAX_FORMULAS] or formula in self.hypotheses]

@@ -261,3 +261,22 @@ class _Products:
 
 def products(context: Context, rows: Sequence[Row], seeds: Sequence[Row], most: int) -> list[Row]:
     return _Products(context, rows).around(seeds, most)
+
+
+def _calls(p: Poly) -> list[Monomial]:
+    return [m for m, _ in p.ordered if any(atom.expr.op == "call" for atom, _ in m)]
+
+
+def remainders(context: Context, gap: Poly, rows: Sequence[Row], steps: int = 4) -> Iterator[Poly]:
+    """What is left of a gap once multiples of the rows have taken its calls out."""
+    if not (calls := _calls(gap)):
+        yield gap
+        return
+    whole, rests = calls[0], []
+    budget.spend(5 * len(rows))
+    for p in (row.literals[0].poly for row in rows if steps and len(row.literals) == 1):
+        for m in (m for m in p.terms if m and set(m) <= set(whole) and _calls(Poly({m: ONE}))):
+            factor = Poly({tuple(pair for pair in whole if pair not in m): gap.terms[whole] / p.terms[m]})
+            rests += [gap - factor * p] if not _calls(factor) and context.at_least_zero(factor) else []
+    for rest in sorted(rests, key=lambda rest: (len(_calls(rest)), len(rest)))[: steps + 1]:
+        yield from remainders(context, rest, rows, steps - 1) if len(_calls(rest)) <= steps else ()

@@ -1,7 +1,7 @@
 """Tactics for connectives and quantifiers, equal arguments, monotone operations, suprema and maxima."""
 
 from relucheck.provers.general.goals import Source, Tactic
-from relucheck.provers.general.tactics.logic import connectives, hypotheses, monotone, probing, suprema
+from relucheck.provers.general.tactics.logic import connectives, hypotheses, monotone, probing, summing, suprema
 from relucheck.provers.general.tactics.logic.connectives import fresh_names
 
 __all__ = ["SOURCES", "TACTICS", "fresh_names"]
@@ -28,4 +28,5 @@ SOURCES: list[Source] = [
     hypotheses.congruences,
     monotone.comparisons,
     probing.extremal,
+    summing.summed,
 ]

@@ -110,7 +110,7 @@ def absurd(goal: Goal) -> Iterator[Move]:
 
 
 def equation(goal: Goal) -> Iterator[Move]:
-    if goal.formula.op == "eq" and goal.depth and is_general(goal.formula):
+    if goal.formula.op == "eq" and is_general(goal.formula):
         extreme = any(term.op in ("greatest", "maximum") for term in goal.terms)
         yield Move(goal.step("parts"), 0 if extreme else 1)
 

@@ -43,7 +43,7 @@ def instance_at(
     """Where the guard is not evident, arithmetic gets the instance under that condition."""
     context, (guard, body) = goal.context, map(plain, at(formula, "all", values))
     budget.spend(200)
-    if len(values) == 2 and values[0] is values[1] and is_plain(body) and context.evident(body):
+    if all(c.op in SIGNS and not context.gap(c) and c.op in ("le", "eq") for c in conjuncts(body)):
         return
     truths = {part: context.truth(part) for part in conjuncts(guard)}
     if False in truths.values():
@@ -72,7 +72,11 @@ def _is_left_to_arithmetic(context: Context, guard: Expr) -> bool:
 
 
 def instances(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
-    for formula in (h for h in goal.context.predicates if h.op == "all"):
+    formulas = [h for h in goal.context.predicates if h.op == "all"]
+    if any(trigger.op == "sum" for h in formulas for trigger in pattern_of(h).triggers):
+        sums = (goal.context.poly(term) for term in terms if term.op == "sum")
+        terms = list(dict.fromkeys([*terms, *(atom.expr for p in sums for atom in p.atoms if atom.op == "sum")]))
+    for formula in formulas:
         yield from instances_of(goal, formula, terms)
 
 

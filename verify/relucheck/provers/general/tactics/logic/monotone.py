@@ -59,7 +59,7 @@ def _is_curve(term: Expr) -> bool:
 
 def comparisons(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
     """Guesses that a term of the goal and another with the same operation are in order, as their arguments are."""
-    own = {term for term in goal.terms if _is_curve(term)}
+    own = {term for term in goal.terms if _is_curve(term) and (term.op != "sqrt" or goal.depth > 1)}
     curves = [term for term in terms if _is_curve(term)] if own else []
     pairs = ((a, b) for a, b in permutations(curves, 2) if a.op == b.op and (a in own or b in own))
     for low, high in islice((pair for pair in pairs if is_general(pair[0]) or is_general(pair[1])), MAX_PAIRS):
