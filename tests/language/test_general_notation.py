@@ -23,6 +23,8 @@ VECTORS = "d int >= 1; x, y in R^d"
         ("all(u[0] <= u[1] for u in Z^2)", "all(_0 <= _1 for _0 in Z for _1 in Z)"),
         ("limit(sin(pi*n), n, inf) == 0", "limit(sin(pi*_0), _0, inf, integer) == 0"),
         ("limit(sin(pi*x), x, -inf) == 0", "limit(sin(pi*_0), _0, -inf) == 0"),
+        ("limit(integral(t for t in [0, T]), T, inf) == 0", "limit(integral(_0 for _0 in [0, _1]), _1, inf) == 0"),
+        ("limit(sum(t for t in 0..T), T, inf) == 0", "limit(sum(_0 for _0 in 0.._1), _1, inf, integer) == 0"),
         ("n real >= 1 => limit(sin(pi*n), n, inf) == 0", "limit(sin(pi*_0), _0, inf) == 0"),
         ("x int; y := 1/x => limit(y, x, inf) == 0", "limit(1/_0, _0, inf, integer) == 0"),
         ("x > 0 => limit(sqrt(x), x, 0, right) == 0", "limit(sqrt(_0), _0, 0, right) == 0"),
@@ -143,6 +145,14 @@ def test_a_hint_uses_functions_as_the_statement_does():
         ("x in -pi..pi => sin(x) < 1", "[a, b]"),
         ("x_ijk > 0 => sum(x_ijk for i in 1..3) == 3*x_ijk", "does not vary"),
         ("a <= x^2, y^2 <= b => a <= y^2", "comma"),
+        ("X random => mean(X^2) == mean(X)^2", "expect(X)"),
+        ("X random => max(X) == min(X)", "one random number"),
+        ("X random => norm(X, 2) <= norm(X, 1)", "expect(abs(X)^p)"),
+        ("X random; Y == 2*X => variance(X) == 0", "Y := ..."),
+        (f"g function; {VECTORS} => norm1(g(x) - g(y)) <= norm2(g(x) - g(y))", "[g(x, i) for i in 0..d-1]"),
+        ("x function => norm(x(1), inf) == abs(x(1))", "one number"),
+        (f"{VECTORS}; norm2(x - u) <= 1 => norm1(u) == norm2(u)", "'u in R^d'"),
+        (f"{VECTORS} => norm1(mean(i*x for i in 1..2)) >= 0", "are vectors"),
     ],
 )
 def test_refusals_name_their_cause(text, cause):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 
 from relucheck.language import functions
+from relucheck.language.expr import Expr, walk
 from relucheck.language.syntax import unhidden
 from relucheck.language.values import Arbitrary, Function, Misuse, Recursive, Value, describe
 
@@ -60,6 +61,18 @@ def check_indexed(name: str, scope: Mapping[str, Value]) -> None:
     """For square brackets after a name that has no meaning yet."""
     if name in ("E", "EE", "P", "Pr", "PP", "Var", "Cov", "expect", "prob", "variance") and name not in scope:
         raise Misuse(f"{name}[...] is not known: {MEANT.get(name, 'write round brackets')}")
+
+
+def check_reduced(name: str, args: list[Value], variables: Mapping[str, str]) -> None:
+    """For a norm, a mean or an extreme of one number, where a function's vector or a moment is likely to be meant."""
+    norm = name.startswith("norm")
+    if not (norm or (name in ("mean", "max", "min") and len(args) == 1)) or not args or not isinstance(args[0], Expr):
+        return
+    parts = list(walk(args[0]))
+    if any(part.op == "outcome" for part in parts):
+        raise Misuse(f"{name} is for vectors, and this is one random number: write expect(X), or expect(abs(X)^p)")
+    if norm and any(part.op == "call" and variables.get(part.value) == "function" for part in parts):
+        raise Misuse("a function's value is one number: write abs(g(x)), or [g(x, i) for i in 0..d-1] for a vector")
 
 
 def no_entries(value: Value) -> str:

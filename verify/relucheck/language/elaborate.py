@@ -75,6 +75,9 @@ class Elaborator(Context):
 
     def _sum(self, first: Syntax, *rest: Syntax) -> Value:
         terms = [self(first), *(self._sign(sign, term) for sign, term in zip(rest[::2], rest[1::2], strict=True))]
+        for name in (self.declared or {}) if arrays.among(*terms) else ():
+            if var(name) in terms or -var(name) in terms:
+                raise Misuse(f"{name} may be a number or a vector: declare it with '{name} real' or '{name} in R^d'")
         return self._entrywise(lambda *xs: make("add", *xs), *terms)
 
     def _sign(self, sign: object, operand: Syntax) -> Value:
@@ -311,8 +314,11 @@ class Elaborator(Context):
         if name == "independent":
             return chance.independent(self, contents)
         if name == "norm" and len(contents.children) == 2 and infinity(contents.children[1]) == "+":
-            return arrays.builtin(self.known, "norminf", [self(first)])
-        args = self.arguments(contents)
+            name, args = "norminf", [self(first)]
+        else:
+            args = self.arguments(contents)
+        if first.data != "comprehension":
+            advice.check_reduced(name, args, self.known.variables)
         if token in advice.MEANT and not any(isinstance(arg, Named | Member) for arg in args):
             raise Misuse(advice.unknown_function(token))
         return self._built_in(name, args)

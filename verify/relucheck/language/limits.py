@@ -9,6 +9,8 @@ from relucheck.language.values import Misuse, scalar, terms_of
 
 COUNTERS, REALS = frozenset("nmkijNMKT"), frozenset("xyzsur")
 """What the variable of a limit at infinity runs over, if it is not declared."""
+HORIZONS = frozenset("KMT")
+"""The counters that run over the reals where they end an interval, as in the integral over [0, T]."""
 
 
 def _word(tree: Syntax) -> str | None:
@@ -60,11 +62,18 @@ def limit(context: Context, args: list[Syntax]) -> Expr:
     if whole and not far:
         raise Misuse(f"{name} is an integer, so it can only tend to inf or -inf")
     term, index = _freed(context, var(name), args[0]) if declared else _rebound(context, name, args[0], whole)
+    if whole and not declared and name in HORIZONS and _ends_interval(term, index) and not _may_count(term, index):
+        whole, (term, index) = False, _rebound(context, name, args[0])
     if far and not declared and name not in COUNTERS | REALS and _may_count(term, index):
         raise Misuse(f"{name} may run over the integers or the reals: declare it with '{name} int' or '{name} real'")
     found = node("limit", (term, node("range", (index, point))), side or ("int" if whole else "real"))
     context.notes.varied.append(Varied(name, found, declared))
     return found
+
+
+def _ends_interval(term: Expr, index: Expr) -> bool:
+    spans = (span for part in walk(term) if part.op in ("area", "integral") for span in part.args[1:])
+    return any(index in free_indices(end) for span in spans for end in span.args[1:])
 
 
 def _may_count(term: Expr, index: Expr) -> bool:

@@ -138,6 +138,7 @@ def over(context: Context, op: str, body: Syntax, clauses: Clauses) -> Value:
     if op in ("integral", "lipschitz"):
         return _integral(context, op, body, clauses)
     if (terms := written_out(context, body, clauses, op)) is not None:
+        terms = [_term(term, op) if arrays.among(term) else term for term in terms]
         return arrays.builtin(context.known, {"sup": "max", "inf": "min"}.get(op, op), terms)
     bindings = []
     for name, where in clauses:

@@ -222,6 +222,9 @@ class _Reader:
             formulas = [formula for side in typed for formula in self._typed(side)]
             plain = [Tree("name", side.children[:1], side.meta) if side in typed else side for side in sides]
             formulas.append(condition(lenient(Tree("chain", plain, item.meta) if typed else item)))
+            if len(sides) == 3 and spelled(sides[1]) == "==" and sides[0].data == "name" and chance.outcomes(*formulas):
+                for name in new.keys() & {spelled(sides[0].children[0])}:
+                    raise Misuse(f"{name} would be a constant: write {name} := ... to name a random variable")
             used = {spelled(part.children[0]) for part in item.find_data("name")}
             if used and used <= {"e", "pi"} and not typed:
                 raise Misuse(f"{min(used)} is a constant: give the variable another name")
