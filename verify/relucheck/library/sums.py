@@ -264,7 +264,15 @@ LEMMAS: list[Lemma] = [
     Lemma(
         "am-gm",
         "The geometric mean is at most the arithmetic mean.",
-        f"{_A}; m <= n; {_all('a(i) >= 0')} => prod(a(i) for i in m..n) <= ({_sum('a(i)')}/{_COUNT})^{_COUNT}",
+        f"{_A}; m <= n; {_all('a(i) > 0')} => prod(a(i) for i in m..n)^(1/{_COUNT}) <= {_sum('a(i)')}/{_COUNT}; "
+        f"prod(a(i) for i in m..n) <= ({_sum('a(i)')}/{_COUNT})^{_COUNT}",
+        [
+            f"use product-logarithm at a := a; {_RANGE}",
+            f"use jensen-exp at w(i) := 1/{_COUNT}; a(i) := ln(a(i)); {_RANGE}",
+            f"lemma {_sum('exp(ln(a(i)))')} <= {_sum('a(i)')}",
+            "lemma d > 0; P == exp(L); exp(L/d) <= M => P^(1/d) <= M; P <= M^d at "
+            f"d := {_COUNT}; P := prod(a(i) for i in m..n); L := {_sum('ln(a(i))')}; M := {_sum('a(i)')}/{_COUNT}",
+        ],
     ),
     Lemma(
         "norm-norminf",

@@ -1,16 +1,25 @@
 """Tactics for finite sums, vectors and matrices."""
 
 from relucheck.provers.general.goals import Source, Tactic
-from relucheck.provers.general.tactics.sums import doubles, matrices, norms, reshaping, signs, termwise
+from relucheck.provers.general.tactics.sums import doubles, functions, matrices, norms, reshaping, signs, termwise
 
 TACTICS: list[Tactic] = [
     signs.by_terms,
     signs.roots,
     matrices.existence,
     termwise.termwise,
+    reshaping.as_numbers,
     reshaping.unwrapped,
     doubles.reordered,
     reshaping.vanishing,
     signs.apart,
 ]
-SOURCES: list[Source] = [signs.signs, signs.selections, doubles.exchanged, norms.norms]
+SOURCES: list[Source] = [
+    signs.signs,
+    signs.selections,
+    doubles.exchanged,
+    norms.norms,
+    functions.slopes,
+    functions.summed_instances,
+    functions.geometric_means,
+]

@@ -11,6 +11,7 @@ from relucheck.language import Expr
 from relucheck.language.expr import make, num, opened, variables
 from relucheck.provers.general.goals import Fact, Goal
 from relucheck.provers.general.tactics.sums.entries import is_sampled_freely, sampled, seems_ordered
+from relucheck.provers.general.tactics.sums.functions import SLOPES
 from relucheck.provers.general.tactics.sums.matrices import Gain, on_spectral_norm, spectral_among
 from relucheck.provers.general.tactics.sums.offers import by_lemma, foreign, is_justifying
 from relucheck.provers.general.tactics.sums.shapes import splittings, stripped
@@ -22,6 +23,7 @@ from relucheck.provers.general.tactics.sums.vectors import (
     TWO,
     Span,
     Vector,
+    holds_sum,
     measured,
     quotient,
     summed,
@@ -29,7 +31,6 @@ from relucheck.provers.general.tactics.sums.vectors import (
 from relucheck.provers.scalar.solving import deep_atoms
 
 MAX_VECTORS, MAX_FORMS = 14, 10
-_SLOPES = [num(1) / 4, num(1) / 2, num(1), num(2)]
 Facts = Iterator[Fact | None]
 
 
@@ -162,7 +163,7 @@ class Scene:
             return
         values = sampled(self.context, v.spans, [v.entry, inner.entry])
         slopes = [
-            c for c in _SLOPES if values is not None and seems_ordered(abs(values[0]), float(c.value) * abs(values[1]))
+            c for c in SLOPES if values is not None and seems_ordered(abs(values[0]), float(c.value) * abs(values[1]))
         ][:1]
         if not slopes and is_sampled_freely(self.context, v.entry):
             lipschitz = [h for h in self.context.predicates if h.op == "all" and len(h.args) == 3]
@@ -224,8 +225,8 @@ class Scene:
         for total in (term for term in self.terms if term.op == "sum"):
             v = Vector(context, (Span.of(context, total),), opened(total, ROW))
             spans.setdefault(v.spans[0], {}).setdefault(v.poly, v)
-        multiplied = any(term.op == "mul" and sum(_holds_sum(arg) for arg in term.args) > 1 for term in self.terms)
-        if not (multiplied or any(term.op in ("sqrt", "pow") and _holds_sum(term.args[0]) for term in self.terms)):
+        multiplied = any(term.op == "mul" and sum(holds_sum(arg) for arg in term.args) > 1 for term in self.terms)
+        if not (multiplied or any(term.op in ("sqrt", "pow") and holds_sum(term.args[0]) for term in self.terms)):
             return
         for span, own in spans.items():
             vectors = [*list(own.values())[:6], Vector(context, (span,), ONE)]
@@ -253,10 +254,6 @@ class Scene:
             make("le", _size(third), make("sqrt", first) * make("sqrt", second)),
         ):
             yield by_lemma(self.goal, formula, "cauchy-schwarz-weighted", **values)
-
-
-def _holds_sum(term: Expr) -> bool:
-    return term.op == "sum" or any(map(_holds_sum, term.args))
 
 
 def _is_linear(v: Vector) -> bool:

@@ -7,11 +7,15 @@ from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.expr import make, num
 from relucheck.provers.general.goals import Goal, Move
+from relucheck.provers.general.linear import by_z3
 from relucheck.provers.general.tactics.sums.offers import by_rule
 from relucheck.provers.general.tactics.sums.signs import sums_among
 from relucheck.provers.general.tactics.sums.termwise import sums_in
 from relucheck.provers.scalar.sketches import Sketch, step
 from relucheck.provers.scalar.solving import grouped
+from relucheck.provers.scalar.tactics.facts import is_tractable
+
+RLIMIT = 15_000
 
 
 def unwrapped(goal: Goal) -> Iterator[Move]:
@@ -53,3 +57,18 @@ def _cases(sequent: Sequent, formulas: Sequence[Expr]) -> Sketch | None:
     """Each formula in turn fails, or they all hold."""
     sketch = step(sequent, "cases", formulas[0]) if formulas else None
     return sketch and sketch.then(0, lambda holding: _cases(holding, formulas[1:]))
+
+
+def as_numbers(goal: Goal) -> Iterator[Move]:
+    """A goal without roots often follows from the hypotheses alone, and the facts on norms would only bury that."""
+    if goal.formula.op not in ("le", "lt", "eq") or not any(
+        term.op == "sqrt" and term.args[0].op == "sum" for term in goal.terms
+    ):
+        return
+    context, gap = goal.context, goal.context.gap(goal.formula)
+    known = {formula: p for formula, (p, _) in context.facts.items() if not p.variables.isdisjoint(gap.variables)}
+    spoken_of = {atom for p in known.values() for atom in p.atoms}
+    harmful = [m for m, c in gap if not context.at_least_zero(Poly({m: c}))]
+    if all(atom.op != "base" and k.denominator == 1 for m, _ in gap for atom, k in m):
+        if all(atom in spoken_of for m in harmful for atom, _ in m) and is_tractable([gap, *known.values()], RLIMIT):
+            yield Move(by_z3(goal.sequent, list(context.facts), "real", RLIMIT), 0)

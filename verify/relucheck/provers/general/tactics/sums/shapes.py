@@ -24,11 +24,11 @@ def _argument(term: Expr) -> Expr:
     return term
 
 
-def _arguments(s: Expr, t: Expr) -> tuple[Expr, Expr]:
+def arguments(s: Expr, t: Expr) -> tuple[Expr, Expr]:
     """The innermost terms at which the two are values of one function."""
     while s.op == t.op not in ("entry", "sum") and s.value == t.value and s.args:
         own, other = [x for x in s.args if x not in t.args], [x for x in t.args if x not in s.args]
-        if not len(own) == len(other) == 1 or not _varying(own) or own[0] in PLACES:
+        if not len(own) == len(other) == 1 or own[0].op in ("num", "var"):
             break
         s, t = own[0], other[0]
     return s, t
@@ -38,7 +38,7 @@ def stripped(v: Vector) -> Vector | None:
     """a - b for f(a) - f(b), and a for f(a), where f is applied entry by entry."""
     terms = [Poly({m: abs(c)}).expr for m, c in v.poly.ordered if m]
     if len(terms) == 2 and sum(v.poly.terms.values(), fmpq(0)) == 0:
-        a, b = _arguments(*terms)
+        a, b = arguments(*terms)
         inner = v.like(a - b)
     else:
         inner = v.like(_argument(v.entry))

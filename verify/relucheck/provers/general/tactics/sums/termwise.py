@@ -95,8 +95,8 @@ def _is_square(context: Context, spread: Spread, span: Span) -> bool:
     return inner.at_least_zero(inner.poly(body))
 
 
-def _multipliers(context: Context, gap: Spread, known: Spread, signs: int) -> list[Poly]:
-    """Those that cancel some terms, then those that shift such a multiplier by a number, and 0 first of all."""
+def _multipliers(context: Context, gap: Spread, known: Spread, signs: int, crowded: bool) -> list[Poly]:
+    """0, those that cancel some terms, and small numbers. Where there are many hypotheses, the numbers come sooner."""
     cancelling = []
     for m, c in known.poly:
         shares = [q for n, d in gap.poly if m and (q := quotient(Poly({n: d}), Poly({m: c}))) is not None]
@@ -104,7 +104,8 @@ def _multipliers(context: Context, gap: Spread, known: Spread, signs: int) -> li
     if gap.rest and known.rest and (inverse := context.power(known.rest, -1)) is not None:
         cancelling += [gap.rest * inverse, gap.rest * inverse * 2]
         cancelling += [cancelling[-2] + sign for sign in (1, -1)] * (signs == ZERO)
-    options = dict.fromkeys([_NOTHING, *cancelling, *map(Poly.number, _NUMBERS)])
+    numbers = list(map(Poly.number, _NUMBERS))
+    options = dict.fromkeys([_NOTHING, *(numbers + cancelling if crowded else cancelling + numbers)])
     return [q for q in options if signs == ZERO or not q or context.at_least_zero(q)]
 
 
@@ -132,10 +133,12 @@ def _sketch(goal: Goal, span: Span, gap: Spread, taken: Sequence[tuple[Poly, Spr
 
 def _moves(goal: Goal, span: Span, gap: Spread) -> Iterator[Move]:
     context, op, cost = goal.context, goal.formula.op, 0 if gap.is_alone else 1
-    known, options, count = _hypotheses(context, span), list[list[Poly]](), 1
+    known, options = _hypotheses(context, span), list[list[Poly]]()
     for spread, signs in known:
-        options.append(_multipliers(context, gap, spread, signs)[: MAX_CHOICES // count])
-        count *= len(options[-1])
+        options.append(
+            _multipliers(context, gap, spread, signs, len(known) > 3)[: int(MAX_CHOICES ** (1 / len(known)))]
+        )
+
     terms = [q.expr * spread.term for (spread, _), own in zip(known, options, strict=True) for q in own]
     values, choices = sampled(context, [span], [gap.term, *terms]), []
     if values is not None:

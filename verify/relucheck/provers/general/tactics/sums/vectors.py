@@ -57,6 +57,10 @@ def varies(term: Expr, x: Expr = ROW) -> bool:
     return x.value in variables(term)
 
 
+def holds_sum(term: Expr) -> bool:
+    return any(part.op == "sum" for part in walk(term))
+
+
 def quotient(whole: Poly, part: Poly) -> Poly | None:
     """The polynomial that gives `whole` when it is multiplied by `part`, if long division finds one."""
     found = Poly({})
