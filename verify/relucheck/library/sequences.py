@@ -6,6 +6,75 @@ _SPAN = "a function; m int; n int >= m"
 _TERMS = "a function; m int; n int >= m - 1"
 _PRODUCT = "prod(a(k) for k in m..n)"
 
+
+def _poles(n: str, x: str) -> str:
+    """The first terms of the expansion of 1/sin(x)^2 in partial fractions."""
+    return f"sum(1/({x} + (k - 1)*pi)^2 + 1/(k*pi - {x})^2 for k in 1..{n})"
+
+
+_BASEL = [
+    Lemma(
+        "cosecant-halves",
+        "The square of the cosecant, from its values at half the angle",
+        "x in (0, pi) => 4/sin(x)^2 == 1/sin(x/2)^2 + 1/sin((x + pi)/2)^2",
+        [
+            *(f"lemma {term} > 0" for term in ("sin(x)", "sin(x/2)", "cos(x/2)")),
+            "lemma t real => sin(2*t) == 2*sin(t)*cos(t) at t := x/2",
+            "lemma s > 0; c > 0; s^2 + c^2 == 1; y == 2*s*c => 4/y^2 == 1/s^2 + 1/c^2"
+            " at s := sin(x/2); c := cos(x/2); y := sin(x)",
+        ],
+    ),
+    Lemma(
+        "cosecant-poles",
+        "The square of the cosecant lies above the terms of its two nearest poles",
+        "x in (0, pi) => 1/x^2 + 1/(pi - x)^2 <= 1/sin(x)^2",
+        [
+            "lemma sin(x) > 0",
+            "cases x <= pi/2",
+            "lemma t > 0 => sin(t) <= t - t^3/6 + t^5/120 at t := min(x, pi - x)",
+            "lemma t in (0, 8/5]; 0 < s <= t - t^3/6 + t^5/120; p >= 3 => 1/t^2 + 1/(p - t)^2 <= 1/s^2"
+            " at t := min(x, pi - x); s := sin(x); p := pi",
+        ],
+    ),
+    Lemma(
+        "poles-halves",
+        "The terms of twice as many poles, from those at half the angle",
+        f"x in (0, pi); n int >= 0 => 4*{_poles('2*n', 'x')} == {_poles('n', 'x/2')} + {_poles('n', '(x + pi)/2')}",
+    ),
+    Lemma(
+        "halving",
+        "A bound that passes from half the angle to the whole one holds after any number of steps",
+        "f function; m int >= 0; x in (0, pi); all(f(0, t) >= 0 for t in (0, pi));"
+        " all(4*f(j + 1, t) >= f(j, t/2) + f(j, (t + pi)/2) for j in 0..inf for t in (0, pi)) => f(m, x) >= 0",
+    ),
+    Lemma(
+        "cosecant-expansion",
+        "The square of the cosecant lies above the terms of its poles",
+        f"x in (0, pi); m int >= 0 => {_poles('2^m', 'x')} <= 1/sin(x)^2",
+        [
+            f"use halving at f(j, t) := 1/sin(t)^2 - {_poles('2^j', 't')}; m := m; x := x",
+            *("use cosecant-poles", "use cosecant-halves", "use poles-halves"),
+        ],
+    ),
+    Lemma(
+        "odd-squares",
+        "The inverse squares of the odd numbers add up to at most pi^2/8",
+        "n int >= 0 => sum(1/(2*k - 1)^2 for k in 1..n) <= pi^2/8",
+        ["lemma n <= 2^n", "use cosecant-expansion at x := pi/2; m := n"],
+    ),
+    Lemma(
+        "inverse-squares",
+        "The inverse squares add up to at most pi^2/6",
+        "n int >= 0 => sum(1/k^2 for k in 1..n) <= pi^2/6",
+        [
+            "lemma sum(1/k^2 for k in 1..2*n) == sum(1/(2*k - 1)^2 for k in 1..n) + sum(1/k^2 for k in 1..n)/4",
+            "lemma sum(1/k^2 for k in 1..n) <= sum(1/k^2 for k in 1..2*n)",
+            "use odd-squares at n := n",
+        ],
+    ),
+]
+"""Euler's bound, by halving the angle again and again."""
+
 LEMMAS: list[Lemma] = [
     Lemma("power-step", "One more factor of a power, for any base", "x real; k int >= 0 => x^(k + 1) == x*x^k"),
     Lemma("exp-increment", "exp lies above its tangents", "x real; y real => exp(x)*(1 + y - x) <= exp(y)"),
@@ -25,6 +94,16 @@ LEMMAS: list[Lemma] = [
         "Abel's summation by parts",
         f"{_SPAN}; b function => sum(a(k)*(b(k + 1) - b(k)) for k in m..n-1)"
         " == a(n)*b(n) - a(m)*b(m) - sum((a(k + 1) - a(k))*b(k + 1) for k in m..n-1)",
+    ),
+    Lemma(
+        "last-below-mean",
+        "The last member of a falling sequence is at most the mean",
+        f"{_SPAN}; all(a(k + 1) <= a(k) for k in m..n-1) => (n - m + 1)*a(n) <= sum(a(k) for k in m..n)",
+    ),
+    Lemma(
+        "mean-below-maximum",
+        "A mean is at most the greatest member",
+        f"{_SPAN} => sum(a(k) for k in m..n) <= (n - m + 1)*max(a(k) for k in m..n)",
     ),
     Lemma("arithmetic-sum", "The sum of the first integers", "n int >= 0 => sum(k for k in 1..n) == n*(n + 1)/2"),
     Lemma(
@@ -114,4 +193,5 @@ LEMMAS: list[Lemma] = [
         " all(b(k) >= 0 and c(k) >= 0 and a(k + 1) <= (1 + c(k))*a(k) + b(k) for k in m..n-1)"
         " => a(n) <= (a(m) + sum(b(k) for k in m..n-1))*exp(sum(c(k) for k in m..n-1))",
     ),
+    *_BASEL,
 ]

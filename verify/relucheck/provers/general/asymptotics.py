@@ -38,6 +38,8 @@ class _Ratio:
         self.statement, self.link, self.sides = statement, link, statement.links[link].formula.args
         self.largest, self.unbounded = arb(0), list[paths.Path]()
         self.blind = any(map(is_general, (*statement.hypotheses, *self.sides)))
+        self.computable = not statement.operations & {"sum", "prod"}
+        """Whether the ratio can be computed far out."""
         if not self.blind:
             with suppress(Refusal, TooLarge):
                 self._sample()
@@ -57,17 +59,23 @@ class _Ratio:
         self.largest = max([self.largest, *(x for x in seen if x is not None and x.is_finite())])
 
     def escapes(self, c: Expr) -> Iterator[dict[str, Expr]]:
-        """Values in c at which the ratio seems to be well above c."""
+        """Values in c at which the ratio seems to be well above c. A long sum cannot be computed far out, so there
+        each kind of speed is tried."""
         steps = [arb(k) for k in (1, 2, 3, 4, 8, 30, 1000, 10**6, 10**12)]
         for path in self.unbounded:
-            for speed in paths.speeds(c):
+            for speeds in paths.speeds(c):
                 with precision(BITS):
-                    values = self.at(paths.points(path, Samples({c: steps}, len(steps)).of(speed)))
-                if values[0] is not None and all(
-                    x > 1.2 * k for x, k in zip(values, steps, strict=True) if x is not None
-                ):
+                    far = Samples({c: steps}, len(steps))
+                    tried = ((speed, self.at(paths.points(path, far.of(speed)))) for speed in speeds)
+                    speed, values = next((pair for pair in tried if _above(pair[1], steps)), (None, []))
+                if speed:
                     yield {x: substitute(path[var(x)], {paths.FAR: speed}) for x in self.statement.variables}
-                    break
+                    if self.computable or values[-1] is not None:
+                        break
+
+
+def _above(ratios: Sequence[arb | None], steps: Sequence[arb]) -> bool:
+    return ratios[0] is not None and all(x > 1.2 * k for x, k in zip(ratios, steps, strict=True) if x is not None)
 
 
 def round_above(x: fmpq) -> fmpq:
@@ -88,7 +96,11 @@ def search(statement: Statement, hints: Sequence[str], decide: Search) -> Found 
     tries += [partial(_refuted, statement, c.value, values, link, decide) for link, values in escapes]
     top = max(ratio.largest for ratio in ratios)
     least = rational(top) if top < 1e60 else None
-    guesses = [] if escapes or least is None else [least * k for k in (fmpq(11, 10), 3, 30)]
+    guesses = (
+        []
+        if (escapes and all(r.computable for r in ratios)) or least is None
+        else [least * k for k in (fmpq(11, 10), 3, 30)]
+    )
     constants = dict.fromkeys(map(round_above, chain(guesses, map(fmpq, BLIND * any(r.blind for r in ratios)))))
     tries += [partial(_proved, statement, constant, hints, decide) for constant in sorted(constants)]
     results = (within(FIRST_TURN * 4**turn, one) for turn in range(TURNS) for one in tries)

@@ -95,11 +95,9 @@ def grows(values: Sequence[arb | None]) -> bool:
     return bool(last > 0.85 * before > 0 and last > abs(known[-1]) / 50)
 
 
-def speeds(c: Expr) -> list[Expr]:
-    """Terms for `FAR` in a whole number c, the slowest first."""
-    powers = [(k * c) ** j if j > 1 else k * c for j in (1, 2, 4, 6) for k in (2, 10, 100)]
-    return [*powers, *(num(2) ** (k * c) for k in (2, 6, 24, 120, 1200)), *towers(c)]
-
-
-def towers(c: Expr) -> list[Expr]:
-    return [num(2) ** x for x in (16 * c**2, 576 * c**2, 1296 * c**4, num(2) ** (4 * c), num(2) ** (24 * c))]
+def speeds(c: Expr) -> list[list[Expr]]:
+    """Terms for `FAR` in a whole number c, by their kinds, and the slowest first."""
+    powers = [[(k * c) ** j if j > 1 else k * c for k in (2, 10, 100)] for j in (1, 2, 4, 6)]
+    two = num(2)
+    exponents = [[k * c for k in (2, 6, 24, 120, 1200)], [16 * c**2, 576 * c**2, 1296 * c**4]]
+    return [*powers, *([two**x for x in kind] for kind in (*exponents, [two ** (4 * c), two ** (24 * c)]))]

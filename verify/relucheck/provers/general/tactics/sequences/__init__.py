@@ -12,7 +12,7 @@ from relucheck.provers.general.tactics.sequences import (
     unfolding,
 )
 
-FIRST: list[Tactic] = [induction.invariants, induction.jointly, constants.guesses]
+FIRST: list[Tactic] = [induction.invariants, induction.at_once, constants.guesses]
 """These must see a conjunction before it is taken apart, and an `any` before the terms at hand are tried."""
 TACTICS: list[Tactic] = [
     unfolding.within_binders,
@@ -23,6 +23,7 @@ TACTICS: list[Tactic] = [
 ]
 SOURCES: list[Source] = [
     ranges.alignments,
+    ranges.inverse_squares,
     solutions.solved,
     unfolding.first_terms,
     unfolding.powers,

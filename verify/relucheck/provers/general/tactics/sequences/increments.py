@@ -11,6 +11,7 @@ from relucheck.language.expr import conjuncts, make
 from relucheck.provers.general.goals import Fact, Goal, Move, closed_terms
 from relucheck.provers.general.instances import candidates
 from relucheck.provers.general.patterns import names_in
+from relucheck.provers.general.tactics.sequences.citing import cited
 from relucheck.provers.general.tactics.sequences.induction import STEP
 from relucheck.provers.general.tactics.sequences.recurrences import recurrences
 from relucheck.provers.scalar.sketches import step
@@ -68,4 +69,4 @@ def tangents(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
     for new, old in product(own, [t for t in curves if t not in own]):
         if new.op == old.op:
             (x,), (y,) = new.args, old.args
-            yield from (goal.lemma(_LEMMAS[new.op], x=a, y=b) for a, b in ((x, y), (y, x)))
+            yield from (cited(goal, _LEMMAS[new.op], x=a, y=b) for a, b in ((x, y), (y, x)))

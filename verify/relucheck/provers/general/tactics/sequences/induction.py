@@ -19,7 +19,7 @@ from relucheck.provers.scalar.solving import bounds
 
 STEP, EARLIER = var("#step"), var("#earlier")
 """The variable of an induction, and the index of a strong one. No induction starts inside another."""
-INVARIANT_WORK = 150_000
+INVARIANT_WORK, EARLY_WORK = 150_000, 400_000
 _INVARIANTS: WeakKeyDictionary[Context, tuple[int, list[Fact]]] = WeakKeyDictionary()
 """For each context, the depth at which invariants were last looked for, and those that were proved."""
 
@@ -169,16 +169,33 @@ def inductions(goal: Goal) -> Iterator[Move]:
         yield from _moves(goal)
 
 
-def jointly(goal: Goal) -> Iterator[Move]:
-    """Each link of a conclusion may need the others in its step."""
-    if goal.depth and goal.formula.op == "and" and not _is_inside(goal.context):
-        links = [part for part in goal.formula.args if part.op in ("le", "lt", "eq") and is_general(part)]
-        if len(links) > 1 and (recurrences(goal.context) or any(part.op == "prod" for part in goal.terms)):
-            joint = Goal(Sequent(goal.context, make("and", *links)), goal.depth, goal.prove)
-            for sketch in (move.sketch for move in _moves(joint)):
-                with budget.limit(work=INVARIANT_WORK * 2**goal.depth):
-                    if proof := goal.closed(sketch, goal.depth - 1):
-                        yield Move(_finished(goal, Fact(joint.formula, proof)), 0)
+def _recurs(goal: Goal) -> bool:
+    """Whether the goal has a member of a recurrence, a product, or a sum of partial sums."""
+    slots = (slot for one in recurrences(goal.context) for slot in one.offsets)
+    nested = (t.args[0] for t in goal.terms if t.op == "sum")
+    return (
+        any(slot.name in _called(goal.formula) for slot in slots)
+        or any(term.op == "prod" and is_general(term) for term in goal.terms)
+        or any(p.op == "range" and free_indices(p.args[-1]) and len(p.args) == 3 for p in walk(*nested))
+    )
+
+
+def _called(formula: Expr) -> set[str]:
+    return {part.value for part in walk(formula) if part.op == "call"}
+
+
+def at_once(goal: Goal) -> Iterator[Move]:
+    """Where induction is the likeliest way, it comes before the others. The links of a conclusion are taken together,
+    since each may need the others in its step."""
+    if not goal.depth or goal.formula.op not in ("and", "le", "lt", "eq") or _is_inside(goal.context):
+        return
+    links = [part for part in conjuncts(goal.formula) if part.op in ("le", "lt", "eq") and is_general(part)]
+    if len(links) > (goal.formula.op == "and") and _recurs(goal):
+        joint = Goal(Sequent(goal.context, make("and", *links)), goal.depth, goal.prove)
+        for move in _moves(joint):
+            with budget.limit(work=EARLY_WORK * 2**goal.depth):
+                if proof := goal.closed(move.sketch, goal.depth - move.cost):
+                    yield Move(_finished(goal, Fact(joint.formula, proof)), 0)
 
 
 def first_value(goal: Goal) -> Iterator[Move]:

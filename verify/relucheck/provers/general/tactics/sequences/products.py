@@ -6,6 +6,7 @@ from itertools import permutations
 from relucheck.language import Expr
 from relucheck.language.binders import function
 from relucheck.provers.general.goals import Fact, Goal, is_general
+from relucheck.provers.general.tactics.sequences.citing import cited
 from relucheck.provers.general.tactics.sequences.induction import STEP
 from relucheck.provers.general.totals import body_of
 
@@ -22,8 +23,8 @@ def bounds(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
             names += ["product-exponential", "product-logarithm"]
             for name, sign in (("product-weierstrass", -1), ("product-above-sum", 1)):
                 change = function(sign * (product.args[0] - 1), product.args[1].args[0])
-                yield goal.lemma(name, a=change, m=m, n=n)
-        yield from (goal.lemma(name, a=body_of(product), m=m, n=n) for name in names)
+                yield cited(goal, name, a=change, m=m, n=n)
+        yield from (cited(goal, name, a=body_of(product), m=m, n=n) for name in names)
     for low, high in permutations(products, 2):
         if (ends := context.limits(low)) == context.limits(high):
-            yield goal.lemma("product-order", a=body_of(low), b=body_of(high), m=ends[0].expr, n=ends[1].expr)
+            yield cited(goal, "product-order", a=body_of(low), b=body_of(high), m=ends[0].expr, n=ends[1].expr)

@@ -6,8 +6,9 @@ from itertools import combinations, islice, permutations
 from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
-from relucheck.language.expr import free_indices, make, node, num, opened, variables, walk
+from relucheck.language.expr import PI, free_indices, make, node, num, opened, variables, walk
 from relucheck.provers.general.goals import Fact, Goal, is_general
+from relucheck.provers.general.tactics.sequences.citing import cited
 from relucheck.provers.general.tactics.sequences.recurrences import TIME, atoms_in
 from relucheck.provers.scalar.sketches import step
 
@@ -69,9 +70,20 @@ def _cuts(goal: Goal, total: Expr, other: Expr) -> Iterator[Fact | None]:
 
 def alignments(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
     atoms = atoms_in(goal.context, terms, "sum", "prod")
-    totals = list(islice((atom.expr for atom in atoms if is_general(atom.expr)), MAX_TOTALS))
+    totals = list(islice((atom.expr for atom in atoms), MAX_TOTALS))
     for total, other in combinations(totals, 2):
         if total.op == other.op and opened(total, TIME) is opened(other, TIME):
             yield from _cuts(goal, total, other)
         elif total.op == other.op:
             yield from (*_shifts(goal, total, other), *_shifts(goal, other, total))
+
+
+def inverse_squares(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
+    """Euler's bound, for a sum of the inverse squares of any consecutive integers."""
+    context = goal.context
+    for total in (atom.expr for atom in atoms_in(context, terms, "sum")) if PI in goal.terms else ():
+        inner, i, body = context.inside(total)
+        root = inner.poly(1 / make("sqrt", body) - i)
+        if i.value not in root.variables and context.integer(root):
+            yield goal.law("shift", total, (-root).expr, num(1), False) if root else None
+            yield cited(goal, "inverse-squares", n=(context.limits(total)[1] + root).expr)

@@ -7,6 +7,7 @@ from relucheck.language import Expr
 from relucheck.language.binders import function
 from relucheck.language.expr import conjuncts, free_indices, node, num, opened, substitute, var, variables, walk
 from relucheck.provers.general.goals import Fact, Goal, Move, lam
+from relucheck.provers.general.tactics.sequences.citing import cited
 from relucheck.provers.general.tactics.sequences.induction import STEP
 from relucheck.provers.general.tactics.sequences.recurrences import TIME, atoms_in, offset, recurrences
 from relucheck.provers.scalar.sketches import Sketch, continued, step
@@ -40,7 +41,7 @@ def powers(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
         return
     for power in terms:
         if exponent := _lowered(context, power):
-            yield goal.lemma("power-step", x=power.args[0], k=exponent)
+            yield cited(goal, "power-step", x=power.args[0], k=exponent)
     for total in (atom.expr for atom in atoms_in(context, goal.terms, "sum") if STEP.value in atom.variables):
         inner, i, body = context.inside(total)
         put = {p: p.args[0] * p.args[0] ** exponent for p in walk(body) if (exponent := _lowered(inner, p))}
