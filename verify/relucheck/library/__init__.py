@@ -8,10 +8,11 @@ from typing import Any
 from relucheck.library import analysis, logic, probability, sequences, sums
 from relucheck.library.lemma import Lemma
 
-LEMMAS = {lemma.name: lemma for part in (logic, sums, sequences, analysis, probability) for lemma in part.LEMMAS}
+FIELDS = (logic, sums, sequences, analysis, probability)
+LEMMAS = {lemma.name: lemma for field in FIELDS for lemma in field.LEMMAS}
 PROOFS = Path(__file__).with_name("proofs")
 
-__all__ = ["LEMMAS", "PROOFS", "Lemma", "proof_of"]
+__all__ = ["FIELDS", "LEMMAS", "PROOFS", "Lemma", "proof_of"]
 
 
 @cache

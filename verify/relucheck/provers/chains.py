@@ -3,14 +3,13 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from relucheck.base import budget
 from relucheck.base.errors import InputError
 from relucheck.kernel import Proof, Verdict
+from relucheck.kernel.entry import link_of
 from relucheck.language import Statement
-from relucheck.language.expr import conjuncts
 from relucheck.provers.attempts import Found, attempt, within
 
 FIRST_WORK, GROWTH = 25_000, 4
@@ -54,11 +53,8 @@ class Chain:
         self.work = float(FIRST_WORK)
 
     def _tasks(self, k: int) -> list[_Task]:
-        links, hints = self.statement.links, [*self.hints, *(hint for place, hint in self.tied if place == k)]
-        alone = replace(self.statement, links=(links[k],))
-        earlier = conjuncts(*(link.formula for link in links[:k] if link.formula.op != "dominated"))
-        after = replace(alone, hypotheses=(*alone.hypotheses, *earlier))
-        return [_Task(alone, hints, k), *[_Task(after, hints, k, True)] * bool(earlier)]
+        hints = [*self.hints, *(hint for place, hint in self.tied if place == k)]
+        return [_Task(link_of(self.statement, k, after), hints, k, after) for after in {False, k > 0}]
 
     def search(self) -> Found | None:
         """With hints for its links it is searched link by link. Otherwise the whole statement comes first."""
