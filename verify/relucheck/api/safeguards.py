@@ -29,8 +29,12 @@ def can_be_met(statement: Statement, hints: Sequence[str], work: float | None) -
         return True
     never, found = impossible(statement), None
     with precision(), budget.limit(work=work), budget.limit(work=GENERAL_WORK if never.is_general else None):
-        found = None if never.is_general else attempts.try_points(never, hunt.Domain(statement).simple())
-        found = found or driver.search(never, chains.untied(hints))
+        if never.is_general:  # The cases give the search the terms at which the hypotheses clashed, if they did.
+            links = [link for link in statement.links if link.formula.op != "dominated"]
+            found = driver.search(never, [f"cases {link.text}" for link in links[:2]])
+        else:
+            found = attempts.try_points(never, hunt.Domain(statement).simple())
+            found = found or driver.search(never, chains.untied(hints))
     return found and found.judgement.verdict is not Verdict.PROVED
 
 

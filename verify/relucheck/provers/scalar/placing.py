@@ -78,8 +78,10 @@ def _function(
     args = calls[0].args[: len(calls[0].args) - random]
     if args and not parameters:
         parameters = [f"argument_{k}" for k in range(len(args))]
-        listed = ", ".join(parameters)
-        text = f"{text}[{listed}]" if is_vector(statement.scope.get(text, OUTCOME)) else f"{text}({listed})"
+        named = text.isidentifier() and not is_vector(statement.scope.get(text, OUTCOME))
+        if not (named or is_vector(statement.read(text))):
+            raise Misuse(f"{name} is a function in the lemma: write {name}({', '.join('tuvw'[: len(args)])}) := TERM")
+        text = f"{text}({', '.join(parameters)})" if named else f"({text})[{', '.join(parameters)}]"
     if len(parameters) != len(args):
         raise Misuse(f"in the lemma {name} takes {len(args)} argument{'s' * (len(args) != 1)}")
     holes, known = [var(f"#hole {k}") for k in range(len(args))], {var(x): value for x, value in values.items()}
