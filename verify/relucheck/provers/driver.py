@@ -14,7 +14,7 @@ from relucheck.language.arithmetic import RELATIONS
 from relucheck.language.expr import FORMULAS, MEASURES, TRUE, walk
 from relucheck.provers import blocks, families, general, hinges, networks, regions, scalar
 from relucheck.provers.attempts import Found, Search, attempt, evaluated, try_points, within
-from relucheck.provers.general import asymptotics, rolling
+from relucheck.provers.general import asymptotics, rolling, vacuity
 from relucheck.provers.general.hints import names_a_lemma, wants_lemmas
 from relucheck.provers.hunt import Domain
 from relucheck.provers.measures import Measurer
@@ -150,8 +150,13 @@ def contradiction(statement: Statement) -> Found | None:
     general_kind = never.is_general or bool(never.operations & {"call", "sup", "inf", "integral"} and never.variables)
     if not statement.hypotheses or (not never.is_general and try_points(never, Domain(statement).simple())):
         return None
-    found = general.Proving(never, rounds=1).advance(GLANCE_WORK / 3) if general_kind else _side_question(never)
+    found = _general_contradiction(never) if general_kind else _side_question(never)
     return found and attempt(statement, {"rule": "vacuous", "proof": found.proof})
+
+
+def _general_contradiction(never: Statement) -> Found | None:
+    found = within(GLANCE_WORK / 3, partial(vacuity.search, never))
+    return found or general.Proving(never, rounds=1).advance(GLANCE_WORK / 3)
 
 
 def _side_question(statement: Statement) -> Found | None:
