@@ -7,10 +7,19 @@ def _exist(*terms: str) -> str:
     return " and ".join(f"expect({term}) == expect({term})" for term in terms)
 
 
+def _each_exists(*terms: str) -> str:
+    return "; ".join(f"all({_exist(term)} for i in m..n)" for term in terms)
+
+
 _FAMILY = "X random function; m int; n int; k int in m - 1..n; a <= m; n <= b; independent(X(i) for i in a..b)"
 _F, _G = "f(i, X(i))", "g(i, X(i))"
 _CONJUGATE = f"X random; Y random; X >= 0; Y >= 0; p > 1; q > 1; 1/p + 1/q == 1; {_exist('X^p', 'Y^q')}"
 _HOELDER = "expect(X*Y) <= expect(X^p)^(1/p)*expect(Y^q)^(1/q)"
+_SUBGAUSSIAN = (
+    f"X random function; m int; n int >= m; {_each_exists('X(i)')}; "
+    "all(expect(exp(l*X(i))) <= exp(a*l^2 + b*l + c) for i in m..n for l in (0, inf))"
+)
+_LARGEST = "expect(max(X(i) for i in m..n))"
 
 LEMMAS = [
     Lemma("mean-above", "A mean is at least a lower bound.", f"X random; {_exist('X')}; c <= X => c <= expect(X)"),
@@ -41,7 +50,7 @@ LEMMAS = [
     Lemma(
         "independent-covariance",
         "The covariance of two sums over independent variables is the sum of the covariances.",
-        f"f function; g function; {_FAMILY}; all({_exist(_F, _G, f'{_F}*{_G}')} for i in m..n) "
+        f"f function; g function; {_FAMILY}; {_each_exists(_F, _G, f'{_F}*{_G}')} "
         f"=> expect(sum({_F} for i in m..k)*sum({_G} for i in m..k)) "
         f"== sum(expect({_F}) for i in m..k)*sum(expect({_G}) for i in m..k) "
         f"+ sum(expect({_F}*{_G}) - expect({_F})*expect({_G}) for i in m..k)",
@@ -212,10 +221,21 @@ LEMMAS = [
         ["induction n"],
     ),
     Lemma(
+        "any-rate",
+        "A bound with a free parameter, at one value.",
+        "r > 0; all(y <= u/l + a*l for l in (0, inf)) => y <= u/r + a*r",
+    ),
+    Lemma(
+        "best-rate-squared",
+        "The best value of a free parameter in a bound, for a positive number.",
+        "a >= 0; u >= 0; y > 0; all(y <= u/l + a*l for l in (0, inf)) => y^2 <= 4*a*u",
+        ["use any-rate at y := y; u := u; a := a; r := (2*u + y)/(y + 2*a)"],
+    ),
+    Lemma(
         "best-rate",
         "The best value of a free parameter in a bound.",
         "a >= 0; u >= 0; all(y <= u/l + a*l for l in (0, inf)) => y <= 2*sqrt(a*u)",
-        ["lemma y <= 0 or y <= u/((2*u + y)/(y + 2*a)) + a*((2*u + y)/(y + 2*a))"],
+        ["cases y > 0", "use best-rate-squared"],
     ),
     Lemma(
         "mean-from-exponential",
@@ -232,14 +252,18 @@ LEMMAS = [
         ],
     ),
     Lemma(
+        "subgaussian-maximum-at-rate",
+        "The mean of a maximum of sub-Gaussian variables, with a free parameter.",
+        f"{_SUBGAUSSIAN}; r > 0 => {_LARGEST} - b <= (c + ln(n - m + 1))/r + a*r",
+        ["use mean-of-maximum-mgf at X(i) := X(i); m := m; n := n; l := r; c := a*r^2 + b*r + c"],
+    ),
+    Lemma(
         "mean-of-subgaussian-maximum",
         "The mean of a maximum of sub-Gaussian variables.",
-        "X random function; m int; n int >= m; a >= 0; c >= 0; "
-        f"all({_exist('X(i)')} for i in m..n); all(expect(exp(l*X(i))) <= exp(a*l^2 + b*l + c) for i in m..n for l in (0, inf)) => expect(max(X(i) for i in m..n)) <= b + 2*sqrt(a*(c + ln(n - m + 1)))",
+        f"{_SUBGAUSSIAN}; a >= 0; c >= 0 => {_LARGEST} <= b + 2*sqrt(a*(c + ln(n - m + 1)))",
         [
-            "lemma all(expect(max(X(i) for i in m..n)) - b <= (c + ln(n - m + 1))/l + a*l for l in (0, inf))",
-            "use mean-of-maximum-mgf",
-            "use best-rate at y := expect(max(X(i) for i in m..n)) - b; u := c + ln(n - m + 1); a := a",
+            f"use best-rate at y := {_LARGEST} - b; u := c + ln(n - m + 1); a := a",
+            "use subgaussian-maximum-at-rate at X(i) := X(i); m := m; n := n; a := a; b := b; c := c",
         ],
     ),
 ]

@@ -110,7 +110,10 @@ def _tails(goal: Goal, event: Expr) -> Iterator[Bound]:
         for part in walk(goal.formula, *goal.context.facts)
     )
     if exponential and (gaps := _gaps(goal.context, event)):
-        yield from _chernoff(goal, event, gaps)
+        found = list(_chernoff(goal, event, gaps))
+        yield from found
+        if found and goal.depth < 3:
+            return
     if event.op in ("le", "lt"):
         yield from _by_moments(goal, event)
     elif event.op == "or":
@@ -118,25 +121,31 @@ def _tails(goal: Goal, event: Expr) -> Iterator[Bound]:
         yield bound, [at_least_zero(goal, bound - chance(event))]
 
 
+def _covered(goal: Goal, event: Expr, facts: Sequence[Fact | None]) -> Fact | None:
+    """The event lies in the union of those that the lemmas speak of."""
+    stated = (next(m for m in means_in(fact.formula) if body(m).op == "ind") for fact in facts if fact)
+    gap = make("add", *stated) - chance(event)
+    return at_least_zero(goal, gap) if goal.context.poly(gap) else goal.claim(exists(chance(event)))
+
+
 def _by_moments(goal: Goal, event: Expr) -> Iterator[Bound]:
     """Markov's and Chebyshev's inequalities."""
     low, high = event.args
     t, x = (low, high) if not is_random(low) else (-high, -low) if not is_random(high) else (ZERO, high - low)
 
-    def implied(name: str, wider: Expr, **values: Expr) -> list[Fact | None]:
-        inclusion = [at_least_zero(goal, chance(wider) - chance(event))] * (plain(wider) is not event)
-        return [cite(goal, name, **values), *inclusion]
+    def implied(name: str, **values: Expr) -> list[Fact | None]:
+        fact = cite(goal, name, **values)
+        return [fact, _covered(goal, event, [fact])]
 
     if x.op == "abs":
-        yield mean(x.args[0] ** 2) / t**2, implied("second-moment", make("le", t, x), X=fun(x.args[0]), t=t)
-    if least := Ranges(goal.context).of(x)[0]:
+        yield mean(x.args[0] ** 2) / t**2, implied("second-moment", X=fun(x.args[0]), t=t)
+    if (least := Ranges(goal.context).of(x)[0]) and not means_in(least):
         y, s = (x, t) if least is ZERO else (x - least, t - least)
-        yield mean(y) / s, implied("markov", make("le", s, y), X=fun(y), t=s)
+        yield mean(y) / s, implied("markov", X=fun(y), t=s)
     if x.op != "abs":
         s, spread = t - mean(x), mean((x - mean(x)) ** 2)
-        centred = x - mean(x)
-        yield spread / s**2, implied("chebyshev", make("le", s, make("abs", centred)), X=fun(x), t=s)
-        yield spread / (spread + s**2), implied("cantelli", make("le", s, centred), X=fun(x), t=s)
+        yield spread / s**2, implied("chebyshev", X=fun(x), t=s)
+        yield spread / (spread + s**2), implied("cantelli", X=fun(x), t=s)
 
 
 def _quadratic(context: Context, term: Expr) -> tuple[Poly, Poly, Poly] | None:
@@ -185,13 +194,11 @@ def _chernoff(goal: Goal, event: Expr, gaps: Sequence[Poly]) -> Iterator[Bound]:
     exponents = [_at_any_rate(goal.context, gap.expr) for gap in gaps]
     if not all(exponents):
         return
-    events = [make("le", ZERO, gap.expr) for gap in gaps]
-    union = at_least_zero(goal, make("add", *map(chance, events)) - chance(event))
     options = [
         dict.fromkeys(goal.context.poly(x).expr for x in _rates(goal, exponent)) for exponent in filter(None, exponents)
     ]
     for rates in zip(*options, strict=False):
-        facts, bounds = [union], []
+        facts, bounds = list[Fact | None](), []
         for gap, exponent, rate in zip(gaps, filter(None, exponents), rates, strict=True):
             bounds.append(make("exp", goal.context.poly(substitute(exponent, {RATE: rate})).expr))
             facts.append(
@@ -203,7 +210,7 @@ def _chernoff(goal: Goal, event: Expr, gaps: Sequence[Poly]) -> Iterator[Bound]:
                     c=bounds[-1].args[0] if bounds[-1].op == "exp" else ZERO,
                 )
             )
-        yield make("add", *bounds), facts
+        yield make("add", *bounds), [*facts, _covered(goal, event, facts)]
 
 
 def _of_maximum(goal: Goal, top: Expr) -> Iterator[Bound]:

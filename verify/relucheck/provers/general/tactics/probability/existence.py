@@ -70,10 +70,11 @@ def _reasons(goal: Goal, total: Expr) -> Iterator[Fact | None]:
     if simple and (size := Ranges(goal.context).size(term)):
         yield dominated(goal, total, [], size)
     yield from (fact for fact, value in values(goal, total) if value.op != "expect")
+    others = dict.fromkeys([*known, *(base for base, _ in _bases(known))])
+    yield from (_by_difference(goal, total, p, other) for other in others if other.op == "pow")
     if single:
         yield from _of_monomial(goal, total, next(iter(random)), known)
-    for other in dict.fromkeys([*known, *(base for base, _ in _bases(known))]):
-        yield _by_difference(goal, total, p, other)
+    yield from (_by_difference(goal, total, p, other) for other in others if other.op != "pow")
     if not simple and (size := Ranges(goal.context).size(term)):
         yield dominated(goal, total, [], size)
 

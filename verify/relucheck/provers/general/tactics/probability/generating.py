@@ -70,7 +70,17 @@ def stated_mean(context: Context, inner: Context, term: Expr) -> Expr | None:
             if a.op == "expect" and inner.poly(a) == wanted:
                 return b
     low, high = Ranges(context, inner).of(term)
-    return low if low and low is high else None
+    if low and low is high:
+        return low
+    random, fixed = split(inner.poly(term))
+    if len(random) == 1 and not fixed and next(iter(random.values())).constant == 1:
+        return None
+    parts = [_times(c.expr, stated_mean(context, inner, written(m))) for m, c in random.items()]
+    return make("add", fixed.expr, *filter(None, parts)) if all(parts) else None
+
+
+def _times(c: Expr, value: Expr | None) -> Expr | None:
+    return value and c * value
 
 
 def _stated(context: Context, inner: Context, p: Poly) -> Expr | None:

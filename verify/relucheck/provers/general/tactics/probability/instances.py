@@ -95,7 +95,9 @@ def completed(context: Context, formula: Expr, terms: Sequence[Expr]) -> Iterato
         elif len(left) == 1:
             own = [body(m) for m in means_in(opened(formula, *values).args[0]) if left[0].value in variables(m)]
             found = (
-                x for pattern, term in product(own, terms) for x in solved(within(context), pattern, term, left[0])
+                x
+                for pattern, term in product(own, filter(is_random, terms))
+                for x in solved(within(context), pattern, term, left[0])
             )
             for x in dict.fromkeys(found):
                 yield [x if value is left[0] else value for value in values]

@@ -1,11 +1,13 @@
 """Comparisons of means: write them in simpler ones, and leave the rest to arithmetic or to a pointwise inequality."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar.context import SIGNS, Context
 from relucheck.language import Expr
 from relucheck.language.binders import exists
-from relucheck.language.expr import make, substitute, walk
+from relucheck.language.expr import conjuncts, free_indices, make, substitute, walk
 from relucheck.provers.general.arithmetic import is_plain
 from relucheck.provers.general.goals import Fact, Goal, Move
 from relucheck.provers.general.tactics.probability.bounds import replacements
@@ -18,6 +20,7 @@ from relucheck.provers.general.tactics.probability.terms import (
     Chain,
     after,
     body,
+    calls_in,
     cite,
     fun,
     is_settled,
@@ -28,6 +31,7 @@ from relucheck.provers.general.tactics.probability.terms import (
 )
 from relucheck.provers.general.tactics.probability.values import values
 from relucheck.provers.general.totals import ZERO, outermost, total_of
+from relucheck.provers.scalar.sketches import Sketch
 
 MAX_ROUNDS = 6
 
@@ -64,7 +68,7 @@ class Study:
         """Write each mean in simpler ones, as far as that goes."""
         seen, pending = set[Expr](), means_in(self.goal.formula)
         for _ in range(MAX_ROUNDS):
-            new = {self.key(total): total for total in (*means_in(*self.goal.context.facts), *pending)}
+            new = {self.key(total): total for total in self._related(pending)}
             found = {key: value for key, total in new.items() if key not in seen and (value := self._value(total))}
             seen |= set(new)
             if not found:
@@ -75,9 +79,22 @@ class Study:
         sums = [term for term in outermost(self.rewritten(self.goal.formula)) if term.op in ("sum", "prod")]
         self.chain.add(map(self._with_stated_means, sums))
 
-    def _value(self, total: Expr) -> tuple[Fact, Expr] | None:
-        found = ((proved(self.goal, fact), value) for fact, value in values(self.goal, total))
-        return next(((fact, value) for fact, value in found if fact), None)
+    def _related(self, means: Sequence[Expr]) -> list[Expr]:
+        """These, and the means of the hypotheses that share a random variable with them, or are compared with such."""
+        groups = [group for h in self.goal.context.facts if (group := means_in(h))]
+        found = dict.fromkeys(means or [total for group in groups for total in group])
+        for _ in range(2):
+            near = {x for total in found for x in _sources(total)}
+            found |= {total: None for group in groups if any(near & _sources(m) for m in group) for total in group}
+        return list(found)
+
+    def _value(self, total: Expr) -> tuple[Fact | None, Expr] | None:
+        for fact, value in values(self.goal, total):
+            if fact and all(map(self.goal.context.evident, conjuncts(fact.formula))):
+                return None, value
+            if shown := proved(self.goal, fact):
+                return shown, value
+        return None
 
     def _with_stated_means(self, total: Expr) -> Fact | None:
         """A sum of means, with the values that the hypotheses give them."""
@@ -92,6 +109,12 @@ class Study:
         known = ((term, self.values.get(self.key(term))) for term in outermost(expr))
         put = {term: self.rewritten(value) for term, value in known if value and self.key(value) is not self.key(term)}
         return substitute(expr, put) if put else expr
+
+
+@lru_cache(maxsize=4096)
+def _sources(total: Expr) -> frozenset[Expr | str]:
+    """Its random variables. A family under a binder counts as one."""
+    return frozenset(x.value if free_indices(x) else x for x in calls_in(body(total)))
 
 
 def ends(goal: Goal, total: Expr) -> Iterator[Fact | None]:
@@ -114,33 +137,46 @@ def about_means(goal: Goal) -> Iterator[Move]:
         return
     study = Study(goal)
     first = study.chain.copy()
+    ways = [_pointwise(first, formula), _simplified(study), _by_bounds(first)]
+    if any(part.op == "range" and len(part.args) == 3 for part in walk(*own)):  # A sum or a maximum is seldom tame.
+        tail = any(body(total).op in ("ind", "abs", "maximum") for total in own)
+        ways = ways[::-1] if tail else [*ways[1:], ways[0]]
+    for sketch in (sketch for way in ways for sketch in way):
+        yield Move(sketch, 0)
+
+
+def _pointwise(chain: Chain, formula: Expr) -> Iterator[Sketch | None]:
+    goal, chain = chain.goal, chain.copy()
     if goal.depth:
-        signed = first.copy()
-        if not _is_linear(first.goal, own):
-            signed.add(fact for total in own for fact in ends(first.goal, total))
-        for sketch in pointwise(signed.goal):
-            yield Move(signed.sketch(sketch), 0)
+        if not _is_linear(goal.context, formula):
+            chain.add(fact for total in means_in(formula) for fact in ends(goal, total))
+        for sketch in pointwise(chain.goal, formula):
+            yield chain.sketch(goal.closed(sketch, goal.depth - 1))
+
+
+def _simplified(study: Study) -> Iterator[Sketch | None]:
     study.expand()
-    if study.chain.batches:
-        yield Move(study.chain.sketch(settled(study.goal.sequent)), 0)
-    simpler = plain(study.rewritten(formula))
-    if simpler is not formula and any(term.op in ("sum", "prod", "maximum") for term in outermost(simpler)):
-        yield Move(study.chain.sketch(after(study.goal, [study.goal.claim(simpler)])), 0)
-    if not goal.depth:
-        return
-    for facts, rest in replacements(first.goal):
-        chain = first.copy()
-        if chain.add_all(facts, goal.depth - 1):
-            yield Move(chain.sketch(after(chain.goal, [chain.goal.claim(rest)])), 0)
-    if simpler is not formula and means_in(simpler):
-        for sketch in pointwise(study.goal, simpler):
-            yield Move(study.chain.sketch(sketch), 0)
+    goal, chain = study.goal, study.chain
+    simpler = plain(study.rewritten(goal.formula))
+    if simpler is not goal.formula and any(term.op in ("sum", "prod", "maximum") for term in outermost(simpler)):
+        yield chain.sketch(after(goal, [goal.claim(plain(goal.context.canonical(simpler)))]))
+    if chain.batches:
+        yield chain.sketch(settled(goal.sequent))
+    if simpler is not goal.formula and means_in(simpler):
+        yield from _pointwise(chain, simpler)
 
 
-def _is_linear(goal: Goal, means: Sequence[Expr]) -> bool:
-    if goal.formula.op == "or":
+def _by_bounds(start: Chain) -> Iterator[Sketch | None]:
+    for facts, rest in replacements(start.goal) if start.goal.depth else ():
+        chain = start.copy()
+        if chain.add_all(facts, start.goal.depth - 1):
+            yield chain.sketch(after(chain.goal, [chain.goal.claim(rest)]))
+
+
+def _is_linear(context: Context, formula: Expr) -> bool:
+    if formula.op not in SIGNS:
         return True
-    monomials = goal.context.gap(goal.formula).terms
+    monomials = context.gap(formula).terms
     holding = [[(atom, k) for atom, k in m if means_in(atom.expr)] for m in monomials]
     return all(len(pairs) < 2 and all(k == 1 and atom.expr.op == "expect" for atom, k in pairs) for pairs in holding)
 

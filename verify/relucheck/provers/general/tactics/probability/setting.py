@@ -28,7 +28,8 @@ def _certain(goal: Goal) -> Iterator[Fact | None]:
             and context.at_most_zero(context.poly(total))
             and Ranges(context).of(body(total))[0] is ZERO
         ):
-            yield goal.law("null", total)
+            fact, term = goal.law("null", total), body(total)
+            yield concluded(goal, surely(make("eq", term.args[0], ZERO)), [fact]) if term.op in ("pow", "abs") else fact
     for event, totals in certainties(goal.context, list(goal.context.facts)):
         other = chance(plain(event, False))
         if plain(surely(event)) not in goal.context.hypotheses and event.op != "true":
