@@ -64,7 +64,19 @@ def _squaring(total: Callable[[str], str], at: str) -> str:
     )
 
 
+_SLOPES = {"tanh": "1", "sigmoid": "1/4", "softplus": "1", "sin": "1", "cos": "1", "arctan": "1"}
+SLOPE_LEMMAS = [f"slope-of-{f}" for f in _SLOPES]
+
 LEMMAS: list[Lemma] = [
+    *(
+        Lemma(
+            name,
+            f"The function {f} is Lipschitz with the constant {c}.",
+            f"a real; b real => abs({f}(a) - {f}(b)) <= {c}*abs(a - b)",
+            ["cases a <= b"],
+        )
+        for name, (f, c) in zip(SLOPE_LEMMAS, _SLOPES.items(), strict=True)
+    ),
     Lemma(
         "term-below-sum",
         "A sum of terms that are not negative is at least each of them.",
@@ -152,7 +164,8 @@ LEMMAS: list[Lemma] = [
     Lemma(
         "norm2-norminf",
         "norm2 is at most the root of the dimension times a bound on the entries.",
-        f"{_A}; m <= n; M >= 0; {_all('abs(a(i)) <= M')} => {_norm2('a(i)')} <= sqrt({_COUNT})*M",
+        f"{_A}; m <= n; M real; {_all('abs(a(i)) <= M')} => {_norm2('a(i)')} <= sqrt({_COUNT})*M",
+        ["lemma abs(a(m)) <= M"],
     ),
     Lemma(
         "frobenius",
@@ -210,6 +223,34 @@ LEMMAS: list[Lemma] = [
             "use entry-norm2 at a(j) := sum(W[i, j]*W[i, k] for i in 0..m-1); j := k; m := 0; n := n - 1",
             "lemma S >= 0; N >= 0; S <= N*sqrt(S) => sqrt(S) <= N at S := sum(W[i, k]^2 for i in 0..m-1); N := opnorm(W)",
         ],
+    ),
+    Lemma(
+        "frobenius-opnorm",
+        "The Frobenius norm is at most the spectral norm times the root of either size.",
+        f"{_W} => frobenius(W) <= sqrt(m)*opnorm(W); frobenius(W) <= sqrt(n)*opnorm(W)",
+        [
+            "lemma sum(norm2(W[i])^2 for i in 0..m-1) <= m*opnorm(W)^2",
+            "lemma sum(norm2(transpose(W)[j])^2 for j in 0..n-1) <= n*opnorm(W)^2",
+        ],
+    ),
+    Lemma(
+        "frobenius-left-product",
+        "A factor on the left multiplies the Frobenius norm by at most its spectral norm.",
+        f"{_W}; k int >= 1; X in R^(n, k) => frobenius(W @ X) <= opnorm(W)*frobenius(X)",
+        ["lemma frobenius(transpose(W @ X))^2 <= opnorm(W)^2*frobenius(transpose(X))^2"],
+    ),
+    Lemma(
+        "frobenius-right-product",
+        "A factor on the right multiplies the Frobenius norm by at most its spectral norm.",
+        f"{_W}; k int >= 1; X in R^(k, m) => frobenius(X @ W) <= opnorm(W)*frobenius(X)",
+        ["lemma frobenius(X @ W)^2 <= opnorm(W)^2*frobenius(X)^2"],
+    ),
+    Lemma(
+        "frobenius-norminf",
+        "The Frobenius norm is at most the root of the number of entries times a bound on them.",
+        f"{_A}; k int; l int; m <= n; k <= l; M real; all(abs(a(i, j)) <= M for i in m..n for j in k..l) => "
+        f"{_frobenius('a')} <= sqrt({_COUNT}*(l - k + 1))*M",
+        ["lemma abs(a(m, k)) <= M", f"lemma {_double('a(i, j)^2')} <= {_COUNT}*(l - k + 1)*M^2"],
     ),
     Lemma(
         "entry-norm",

@@ -1,44 +1,47 @@
 """Functions of sums, and sums of the values of a function."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, permutations
+from itertools import combinations, islice, permutations
 
+from relucheck import library
 from relucheck.kernel.rules.scalar.polynomials import Poly
+from relucheck.kernel.rules.scalar.steps import stated
 from relucheck.language import Expr
 from relucheck.language.binders import kinds
 from relucheck.language.expr import conjuncts, make, num, opened, substitute, var, variables, walk
+from relucheck.library.sums import SLOPE_LEMMAS
 from relucheck.provers.general.goals import Fact, Goal, is_general
-from relucheck.provers.general.tactics.sums.offers import by_lemma, is_justifying, offered
-from relucheck.provers.general.tactics.sums.shapes import arguments
+from relucheck.provers.general.tactics.sums.offers import by_lemma, is_justifying
 from relucheck.provers.general.tactics.sums.signs import sums_among
-from relucheck.provers.general.tactics.sums.termwise import compared
-from relucheck.provers.general.tactics.sums.vectors import ROW, Span, Vector, holds_sum, varies
+from relucheck.provers.general.tactics.sums.termwise import ordered
+from relucheck.provers.general.tactics.sums.vectors import ROW, Span, Vector, varies
 from relucheck.provers.scalar.goals import CURVES
-from relucheck.provers.scalar.sampling import samples
 
-MAX_INSTANCES = 8
-SLOPES = [num(1) / 4, num(1) / 2, num(1), num(2)]
-_A, _B = var("#a"), var("#b")
+MAX_INSTANCES, MAX_VALUES = 8, 3
 
 
-def slopes(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
-    """abs(f(a) - f(b)) <= c*abs(a - b), for an elementary function f of sums."""
-    for term in (
-        t for t in goal.terms if t.op == "add" and len(t.args) == 2 and t.args[1].op == "neg" and holds_sum(t)
-    ):
-        a, b = arguments(term.args[0], term.args[1].args[0])
-        shape = substitute(term, {a: _A, b: _B})
-        if (
-            is_general(shape)
-            or {*variables(shape)} != {_A.value, _B.value}
-            or CURVES.isdisjoint(p.op for p in walk(shape))
-        ):
-            continue
-        points = samples(goal.context.other([], []), variables(shape))
-        bounds = (make("le", make("abs", shape), c * make("abs", _A - _B)) for c in SLOPES)
-        if bound := next((bound for bound in bounds if not any(points.fails(bound))), None):
-            args = [], [], bound, [_A.value, _B.value], [a, b]
-            yield offered(goal, substitute(bound, {_A: a, _B: b}), lambda own, args=args: own.step("instance", *args))
+def _argument(pattern: Expr, term: Expr) -> Expr | None:
+    """What the term has in the place of the pattern's variable, which occurs once."""
+    if pattern.op == "var":
+        return term
+    if (pattern.op, len(pattern.args)) != (term.op, len(term.args)):
+        return None
+    differing = [
+        (own, other) for own, other in zip(pattern.args, term.args, strict=True) if variables(own) or own is not other
+    ]
+    return _argument(*differing[0]) if len(differing) == 1 else None
+
+
+def slopes(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
+    """Activation functions change no faster than their arguments."""
+    if not any(term.op in CURVES for term in goal.terms):
+        return
+    for name in SLOPE_LEMMAS:
+        bound = stated(library.LEMMAS[name].statement).conclusion
+        pattern = bound.args[0].args[0].args[0]
+        found = [x for term in goal.terms if (x := _argument(pattern, term)) and is_general(x)][:MAX_VALUES]
+        for a, b in [*combinations(found, 2), *((x, num(0)) for x in found)]:
+            yield by_lemma(goal, substitute(bound, {var("a"): a, var("b"): b}), name, a=a, b=b)
 
 
 def summed_instances(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
@@ -66,9 +69,7 @@ def _added_up(
         for values in [(x,)] if len(h.args) == 2 else [pair for mean in means for pair in permutations((mean, x))]:
             for part in conjuncts(opened(h, *values).args[0]):
                 if part.op == "le" and any(term.op == "call" for term in walk(part)):
-                    low, high = (weight * side for side in part.args)
-                    formula = make("le", span.over(low), span.over(high))
-                    yield offered(goal, formula, lambda own, pair=(low, high): own.using([compared(own, span, *pair)]))
+                    yield ordered(goal, span, *(weight * side for side in part.args))
 
 
 def geometric_means(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:

@@ -5,14 +5,27 @@ from typing import NamedTuple
 
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.language import Expr
-from relucheck.language.expr import make, num, opened, substitute, var
+from relucheck.language.expr import make, num, opened, substitute, var, variables, walk
 from relucheck.provers.general.goals import Fact, Goal, Move
 from relucheck.provers.general.tactics.sums.doubles import exchanges
 from relucheck.provers.general.tactics.sums.offers import by_lemma, citing
 from relucheck.provers.general.tactics.sums.signs import places
 from relucheck.provers.general.tactics.sums.vectors import COLUMN, ROW, Span, Vector, quotient, summed
 
-ZERO, _CODE = num(0), var("#code")
+ZERO, _CODE, _MIDDLE = num(0), var("#code"), var("#middle")
+
+
+def _code(matrix: Vector) -> Expr:
+    """The matrix as one term."""
+    for x in map(var, variables(matrix.entry)):
+        if matrix.entry is make("entry", make("entry", x, ROW), COLUMN):
+            return x
+    return matrix.spans[0].over(matrix.spans[1].over(matrix.entry, COLUMN, "pack"), ROW, "pack")
+
+
+def _product(a: Vector, b: Vector) -> Vector:
+    entry = a.spans[1].over(a.at(ROW, _MIDDLE) * b.at(_MIDDLE, COLUMN), _MIDDLE)
+    return Vector(a.context, (a.spans[0], b.spans[1]), entry)
 
 
 class Gain(NamedTuple):
@@ -31,11 +44,8 @@ class Gain(NamedTuple):
     def values(self) -> dict[str, Expr]:
         """By the names that the lemmas on `opnorm` give them."""
         matrix = self.matrix.transposed() if self.flipped else self.matrix
-        rows, columns = matrix.spans
-        code = matrix.entry.args[0].args[0] if matrix.entry.op == matrix.entry.args[0].op == "entry" else None
-        if code is None or matrix.entry.args[1] is not COLUMN or matrix.entry.args[0].args[1] is not ROW:
-            code = rows.over(columns.over(matrix.entry, COLUMN, "pack"), ROW, "pack")
-        return {"W": code, "m": matrix.context.poly(rows.count).expr, "n": matrix.context.poly(columns.count).expr}
+        m, n = (matrix.context.poly(span.count).expr for span in matrix.spans)
+        return {"W": _code(matrix), "m": m, "n": n}
 
     def times(self, x: Vector) -> Vector:
         rows, columns = self.matrix.spans
@@ -91,9 +101,22 @@ def on_spectral_norm(goal: Goal, gain: Gain, terms: Sequence[Expr]) -> Iterator[
     yield by_lemma(goal, make("le", ZERO, norm), "opnorm-sign", **gain.values)
     yield by_lemma(goal, make("le", norm, matrix.norm()), "opnorm-frobenius", **gain.values)
     for name, own in (("opnorm-row", matrix), ("opnorm-column", matrix.transposed())):
-        for k in places(goal.context, terms, own.spans[0]):
+        for k in places(goal.context, [*walk(goal.formula), *terms], own.spans[0]):
             line = Vector(goal.context, own.spans[1:], own.at(k, ROW))
             yield by_lemma(goal, make("le", line.norm(), norm), name, k=k, **gain.values)
+
+
+def on_frobenius_norms(goal: Goal, gain: Gain, matrices: Sequence[Vector]) -> Iterator[Fact | None]:
+    """Those of the matrix itself, and of its products with others, if they are among these matrices."""
+    own, keys = gain.matrix, {matrix.key for matrix in matrices}
+    for span in own.spans if own.key in keys else ():
+        formula = make("le", own.norm(), make("sqrt", span.count) * gain.norm)
+        yield by_lemma(goal, formula, "frobenius-opnorm", **gain.values)
+    for other in (other for other in matrices if all(span.first is ZERO for span in other.spans)):
+        for name, a, b, free in (("left", own, other, other.spans[1]), ("right", other, own, other.spans[0])):
+            if a.spans[1] == b.spans[0] and (product := _product(a, b)).key in keys:
+                formula, k = make("le", product.norm(), gain.norm * other.norm()), goal.context.poly(free.count).expr
+                yield by_lemma(goal, formula, f"frobenius-{name}-product", X=_code(other), k=k, **gain.values)
 
 
 def existence(goal: Goal) -> Iterator[Move]:

@@ -10,12 +10,19 @@ from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, opened, variables
 from relucheck.provers.general.goals import Fact, Goal
-from relucheck.provers.general.tactics.sums.entries import is_sampled_freely, sampled, seems_ordered
-from relucheck.provers.general.tactics.sums.functions import SLOPES
-from relucheck.provers.general.tactics.sums.matrices import Gain, on_spectral_norm, spectral_among
-from relucheck.provers.general.tactics.sums.offers import by_lemma, foreign, is_justifying
+from relucheck.provers.general.tactics.sums.entries import (
+    Floats,
+    ceilings,
+    is_sampled_freely,
+    sampled,
+    seems_ordered,
+    typical,
+)
+from relucheck.provers.general.tactics.sums.matrices import Gain, on_frobenius_norms, on_spectral_norm, spectral_among
+from relucheck.provers.general.tactics.sums.offers import by_lemma, by_rule, foreign, is_justifying, offered
 from relucheck.provers.general.tactics.sums.shapes import splittings, stripped
 from relucheck.provers.general.tactics.sums.signs import places
+from relucheck.provers.general.tactics.sums.termwise import ordered
 from relucheck.provers.general.tactics.sums.vectors import (
     LARGEST,
     ONE,
@@ -31,6 +38,7 @@ from relucheck.provers.general.tactics.sums.vectors import (
 from relucheck.provers.scalar.solving import deep_atoms
 
 MAX_VECTORS, MAX_FORMS = 14, 10
+SLOPES = [num(1) / 4, num(1) / 2, num(1), num(2)]
 Facts = Iterator[Fact | None]
 
 
@@ -40,6 +48,11 @@ def _size(term: Expr) -> Expr:
 
 def _named(name: str, v: Vector) -> str:
     return name if len(v.spans) == 1 else f"{name}-frobenius"
+
+
+def _by_exponent(p: Expr) -> tuple[str, dict[str, Expr]]:
+    """What the lemmas call this norm, and their value for the exponent."""
+    return (f"norm{p.value}", {}) if p in (ONE, TWO) else ("norm", {"p": p})
 
 
 class Scene:
@@ -71,8 +84,11 @@ class Scene:
         return [v for v, own in self.exponents.items() if p in own]
 
     def facts(self) -> Facts:
-        for gain in self.gains:
-            yield from on_spectral_norm(self.goal, gain, self.terms) if gain.is_spectral and not gain.flipped else ()
+        for gain in (gain for gain in self.gains if gain.is_spectral and not gain.flipped):
+            yield from on_spectral_norm(self.goal, gain, self.terms)
+            yield from on_frobenius_norms(self.goal, gain, [v for v, _ in self.stated if len(v.spans) == 2])
+            if ceilings(gain.matrix):
+                self.add(gain.matrix)
         yield from self._products()
         yield from self._images()
         for v, p in self.pending:  # It grows.
@@ -84,9 +100,10 @@ class Scene:
                 yield from self._triangles(v, p)
         for v in self.exponents:
             yield from self._comparisons(v) if len(v.spans) == 1 else ()
+            yield from self._uniform_bounds(v)
         yield from self._by_samples()
 
-    def _forms(self) -> list[Expr]:
+    def _forms(self) -> list[Poly]:
         """The sums, and the combinations of sums that stand in a comparison or under a function."""
         context = self.context
         polys = [context.gap(term) for term in self.terms if term.op in SIGNS]
@@ -108,7 +125,9 @@ class Scene:
                 a for a in context.poly(u.total(u.entry * v.entry)).atoms if a.op == "sum"
             ):
                 pairs[u.key, v.key] = u, v
-        for span, term in (pair for p in self._forms() for pair in summed(context, p).items()):
+        covered = {a for u, v in pairs.values() for a in context.poly(u.total(u.entry * v.entry)).atoms}
+        forms = [p for p in self._forms() if not covered.issuperset(a for a in p.atoms if a.op == "sum")]
+        for span, term in (pair for p in forms for pair in summed(context, p).items()):
             whole = Vector(context, (span,), term)
             for u in (u for u in known if u.spans == (span,)):
                 for factor in (u, u.like(_size(u.entry))):
@@ -127,8 +146,9 @@ class Scene:
         u, v = (w.like(w.entry.args[0]) if w.entry.op == "abs" else w for w in (u, v))
         kinds = [self.exponents.get(self.vectors.get(w.key, w), {}) for w in (u, v)]
         if TWO in (*kinds[0], *kinds[1]):
-            bound = self.add(u).norm() * (self.add(v).norm() if v.entry is not ONE else make("sqrt", u.spans[0].count))
-            yield by_lemma(self.goal, make("le", dot, bound), _named("cauchy-schwarz", u), **values)
+            norms = [self.add(u).norm(), make("sqrt", u.spans[0].count) if v.entry is ONE else self.add(v).norm()]
+            yield by_lemma(self.goal, make("le", dot, make("mul", *norms)), _named("cauchy-schwarz", u), **values)
+            yield self._bounded_product(*norms)
         for k, (a, b) in enumerate(permutations((u, v)) if len(u.spans) == 1 and v.entry is not ONE else ()):
             own = values | {"a": values["b"], "b": values["a"]} if k else values
             if LARGEST in kinds[1 - k] or ONE in kinds[k]:
@@ -140,6 +160,18 @@ class Scene:
                 dual = [q for q in kinds[1 - k] if q is not LARGEST and self.context.evident(make("eq", p + q, p * q))]
                 q = dual[0] if dual else p / (p - 1)
                 yield by_lemma(self.goal, make("le", dot, a.norm(p) * b.norm(q)), "hoelder", p=p, q=q, **own)
+
+    def _bounded_product(self, a: Expr, b: Expr) -> Fact | None:
+        """A product of two norms, with the bounds that the hypotheses put on them. It spares the search a step."""
+        context = self.context
+        bounds = {
+            context.poly(h.args[0]): h.args[1] for h in context.facts if h.op != "ne" and not holds_sum(h.args[1])
+        }
+        values = {"a": a, "b": b, "A": bounds.get(context.poly(a), a), "B": bounds.get(context.poly(b), b)}
+        if values["A"] is a and values["B"] is b:
+            return None
+        formula = make("le", a * b, values["A"] * values["B"])
+        return offered(self.goal, formula, lambda own: by_rule(own, "0 <= a <= A; 0 <= b <= B => a*b <= A*B", **values))
 
     def _images(self) -> Facts:
         """Each matrix times each vector, where that is a part of one of the vectors."""
@@ -209,42 +241,52 @@ class Scene:
                 bound = count ** (1 / p - 1 / q) * v.norm(q)
                 yield by_lemma(goal, make("le", v.norm(p), bound), "power-means", p=p, q=q, **values)
         for p in finite:
-            name, own = (
-                ("norm2", values) if p is TWO else ("norm1", values) if p is ONE else ("norm", {**values, "p": p})
-            )
+            name, own = _by_exponent(p)
             if LARGEST in self.exponents[v]:
-                most = v.norm(LARGEST)
-                yield by_lemma(goal, make("le", most, v.norm(p)), f"norminf-{name}", **own)
-                yield by_lemma(goal, make("le", v.norm(p), count ** (1 / p) * most), f"{name}-norminf", M=most, **own)
+                yield by_lemma(goal, make("le", v.norm(LARGEST), v.norm(p)), f"norminf-{name}", **own, **values)
             for k in places(self.context, self.terms, v.spans[0]) if p is not ONE else ():
-                yield by_lemma(goal, make("le", _size(v.at(k)), v.norm(p)), f"entry-{name}", j=k, **own)
+                yield by_lemma(goal, make("le", _size(v.at(k)), v.norm(p)), f"entry-{name}", j=k, **own, **values)
+
+    def _uniform_bounds(self, v: Vector) -> Facts:
+        """Its norms, by a bound on the size of each entry."""
+        count = make("mul", *(span.count for span in v.spans))
+        for most in [v.norm(LARGEST)] if LARGEST in self.exponents[v] else ceilings(v):
+            for p in (p for p in self.exponents[v] if p is TWO or (p is not LARGEST and len(v.spans) == 1)):
+                name, own = _by_exponent(p) if len(v.spans) == 1 else ("frobenius", {})
+                formula = make("le", v.norm(p), count ** (1 / p) * most)
+                yield by_lemma(self.goal, formula, f"{name}-norminf", M=most, a=v.function, **own, **v.ends)
 
     def _by_samples(self) -> Facts:
-        """What the sums seem to allow term by term: one norm below another, and one sum below a mean of two others."""
+        """Where the goal is not linear in the sums: what their terms seem to allow."""
         context, spans = self.context, dict[Span, dict[Poly, Vector]]()
-        for total in (term for term in self.terms if term.op == "sum"):
+        polys = [context.gap(term) for term in self.terms if term.op in SIGNS]
+        powers = [[(atom.op, k) for atom, k in m if holds_sum(atom.expr)] for p in polys for m, _ in p]
+        if all(own in ([], [("sum", 1)]) for own in powers):
+            return
+        totals = [*(term for term in self.terms if term.op == "sum")]
+        totals += [atom.expr for p in polys[:1] for atom in p.atoms if atom.op == "sum"]
+        for total in totals:
             v = Vector(context, (Span.of(context, total),), opened(total, ROW))
             spans.setdefault(v.spans[0], {}).setdefault(v.poly, v)
-        multiplied = any(term.op == "mul" and sum(holds_sum(arg) for arg in term.args) > 1 for term in self.terms)
-        if not (multiplied or any(term.op in ("sqrt", "pow") and holds_sum(term.args[0]) for term in self.terms)):
-            return
         for span, own in spans.items():
-            vectors = [*list(own.values())[:6], Vector(context, (span,), ONE)]
-            squared = {v.entry**2: v for v in self.with_norm(TWO) if v.spans == (span,)}
-            if all(v.entry in squared for v in vectors[:-1]) and all(_is_linear(v) for v in squared.values()):
+            vectors, one = list(own.values())[:6], Vector(context, (span,), ONE)
+            squared = {v.poly * v.poly: v for v in self.with_norm(TWO) if v.spans == (span,)}
+            if not typical(context, [span]).facts.keys() - one.inner.facts.keys() and all(map(_is_quadratic, vectors)):
                 continue
-            rows = sampled(context, [span], [v.entry for v in vectors])
-            values = dict(zip(vectors, rows, strict=True)) if rows is not None else {}
-            for a, b in permutations([v for v in values if v.entry in squared], 2):
-                if seems_ordered(values[a], values[b]):
-                    yield self._dominated(squared[a.entry], squared[b.entry])
-            signed = [v for v in values if seems_ordered(0 * values[v], values[v])]
-            for a, b in combinations(signed, 2):
-                for c in (
-                    c for c in values if c not in (a, b) and seems_ordered(values[c] ** 2, values[a] * values[b])
-                ):
-                    if a.entry not in squared or b.entry not in squared:
-                        yield from self._geometric_mean(a, b, c)
+            if (rows := sampled(context, [span], [v.entry for v in (*vectors, one)])) is not None:
+                yield from self._as_sampled(dict(zip((*vectors, one), rows, strict=True)), squared)
+
+    def _as_sampled(self, values: dict[Vector, Floats], squared: dict[Poly, Vector]) -> Facts:
+        for a, b in permutations(values, 2):
+            if seems_ordered(values[a], values[b]):
+                yield ordered(self.goal, a.spans[0], a.entry, b.entry)
+                if a.poly in squared and b.poly in squared:
+                    yield self._dominated(squared[a.poly], squared[b.poly])
+        signed = [v for v in values if seems_ordered(0 * values[v], values[v])]
+        for a, b in (pair for pair in combinations(signed, 2) if any(v.poly not in squared for v in pair)):
+            for c in values:
+                if c not in (a, b) and seems_ordered(values[c] ** 2, values[a] * values[b]):
+                    yield from self._geometric_mean(a, b, c)
 
     def _geometric_mean(self, a: Vector, b: Vector, c: Vector) -> Facts:
         first, second, third = (v.total(v.entry) for v in (a, b, c))
@@ -256,8 +298,10 @@ class Scene:
             yield by_lemma(self.goal, formula, "cauchy-schwarz-weighted", **values)
 
 
-def _is_linear(v: Vector) -> bool:
-    return all(len(m) < 2 and all(atom.op in ("opaque", "sum") for atom, _ in m) for m in v.parts)
+def _is_quadratic(v: Vector) -> bool:
+    """Whether it is a form of degree 2 in entries, such as the term of an inner product."""
+    plain = all(atom.op == "sum" or atom.expr.op == "entry" for m in v.parts for atom, _ in m)
+    return plain and all(sum(k for _, k in m) == 2 and all(k > 0 for _, k in m) for m in v.parts)
 
 
 _SEEN: WeakKeyDictionary[Goal, list[Expr]] = WeakKeyDictionary()

@@ -69,6 +69,7 @@ def as_numbers(goal: Goal) -> Iterator[Move]:
     known = {formula: p for formula, (p, _) in context.facts.items() if not p.variables.isdisjoint(gap.variables)}
     spoken_of = {atom for p in known.values() for atom in p.atoms}
     harmful = [m for m, c in gap if not context.at_least_zero(Poly({m: c}))]
-    if all(atom.op != "base" and k.denominator == 1 for m, _ in gap for atom, k in m):
-        if all(atom in spoken_of for m in harmful for atom, _ in m) and is_tractable([gap, *known.values()], RLIMIT):
-            yield Move(by_z3(goal.sequent, list(context.facts), "real", RLIMIT), 0)
+    rootless = all(atom.op != "base" and k.denominator == 1 for m, _ in gap for atom, k in m)
+    bounded = all(atom in spoken_of for m in harmful for atom, _ in m)
+    if rootless and bounded and is_tractable([gap, *known.values()], RLIMIT):
+        yield Move(by_z3(goal.sequent, list(context.facts), "real", RLIMIT), 0)

@@ -24,7 +24,7 @@ def _argument(term: Expr) -> Expr:
     return term
 
 
-def arguments(s: Expr, t: Expr) -> tuple[Expr, Expr]:
+def _arguments(s: Expr, t: Expr) -> tuple[Expr, Expr]:
     """The innermost terms at which the two are values of one function."""
     while s.op == t.op not in ("entry", "sum") and s.value == t.value and s.args:
         own, other = [x for x in s.args if x not in t.args], [x for x in t.args if x not in s.args]
@@ -38,7 +38,7 @@ def stripped(v: Vector) -> Vector | None:
     """a - b for f(a) - f(b), and a for f(a), where f is applied entry by entry."""
     terms = [Poly({m: abs(c)}).expr for m, c in v.poly.ordered if m]
     if len(terms) == 2 and sum(v.poly.terms.values(), fmpq(0)) == 0:
-        a, b = arguments(*terms)
+        a, b = _arguments(*terms)
         inner = v.like(a - b)
     else:
         inner = v.like(_argument(v.entry))

@@ -7,7 +7,7 @@ from itertools import islice
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
-from relucheck.language.expr import conjuncts, make, num, opened
+from relucheck.language.expr import conjuncts, free_indices, make, num, opened
 from relucheck.provers.general.arithmetic import is_plain
 from relucheck.provers.general.goals import Fact, Goal, Move, closed_terms
 from relucheck.provers.general.tactics.sums.entries import typical
@@ -59,7 +59,7 @@ def roots(goal: Goal) -> Iterator[Move]:
 def places(context: Context, terms: Sequence[Expr], span: Span) -> list[Expr]:
     """The positions of entries, and the arguments of calls, that are integers of the span."""
     found = (x for term in terms if term.op in ("call", "entry") for x in term.args[term.op == "entry" :])
-    whole = (x for x in dict.fromkeys(found) if context.integer(context.poly(x)))
+    whole = (x for x in dict.fromkeys(found) if not free_indices(x) and context.integer(context.poly(x)))
     return list(islice((x for x in whole if all(map(context.evident, conjuncts(span.holds(x))))), MAX_PLACES))
 
 
@@ -77,7 +77,7 @@ def signs(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
     totals = sums_among(terms)
     for total in sorted(totals, key=lambda total: not context.positive(context.poly(total))):
         span, body = Span.of(context, total), opened(total, ROW)
-        inner, own, ends = typical(context, span), context.poly(total), {"m": span.first, "n": span.last}
+        inner, own, ends = typical(context, [span], body), context.poly(total), {"m": span.first, "n": span.last}
         if not has_sign(inner, body):
             continue
         a, term = as_function(body, ROW), inner.poly(body)

@@ -14,6 +14,7 @@ from relucheck.language import Expr
 from relucheck.language.expr import make, num, opened, walk
 from relucheck.provers.general.goals import Fact, Goal, Move
 from relucheck.provers.general.tactics.sums.entries import ROUNDING, Floats, is_sampled_freely, sampled
+from relucheck.provers.general.tactics.sums.offers import offered
 from relucheck.provers.general.tactics.sums.vectors import ROW, Span, as_function, quotient
 from relucheck.provers.general.totals import Combination, outermost, tangent, value
 from relucheck.provers.scalar.sketches import Sketch
@@ -33,6 +34,12 @@ def compared(goal: Goal, span: Span, low: Expr, high: Expr, op: str = "le", dept
     if op == "le":
         return goal.law("order", span.over(low), as_function(high, ROW), False, depth=depth)
     return goal.lemma("sum-positive", depth, a=as_function(high - low, ROW), m=span.first, n=span.last)
+
+
+def ordered(goal: Goal, span: Span, low: Expr, high: Expr) -> Fact:
+    """The same, with its proof put off."""
+    formula = make("le", span.over(low), span.over(high))
+    return offered(goal, formula, lambda own: own.using([compared(own, span, low, high)]))
 
 
 class Spread:
