@@ -176,10 +176,11 @@ def _whole(context: Context, kind: str, value: Expr) -> list[Expr]:
 
 
 def _spare(context: Context, pattern: Pattern, x: Expr, terms: Sequence[Expr], wide: bool) -> list[Expr]:
-    entries = (part.args[0] for part in walk(*terms) if part.op == "entry")
+    entries = [part.args[0] for part in walk(*terms) if part.op == "entry"]
+    matrices = {code.args[0] for code in entries if code.op == "entry"}
     codes = dict.fromkeys(code for code in entries if not free_indices(code))
     if x in pattern.codes:
-        return [*special_points(context, pattern, x), *islice(codes, 4)]
+        return [*special_points(context, pattern, x), *islice((code for code in codes if code not in matrices), 4)]
     ends, whole = pattern.ends(x), pattern.sort(x) == "int"
     own = [t for t in terms if t.op == "var" and t not in codes and whole == (t.value in context.integers)]
     brought = [t for t in own if t.value.startswith("#")][-3:]

@@ -19,6 +19,7 @@ from relucheck.provers.general import rows as row_sets
 from relucheck.provers.general.arithmetic import Reduced, Scalars
 from relucheck.provers.general.goals import Fact, Goal, Source, closed_terms, is_general
 from relucheck.provers.general.linear import by_rows, by_z3, clashing, origins, settled
+from relucheck.provers.general.products import products
 from relucheck.provers.general.rows import Row, is_plain
 from relucheck.provers.scalar.sketches import EVIDENT, Sketch
 from relucheck.provers.scalar.solving import deep_atoms
@@ -177,10 +178,11 @@ class Leaf:
         seeds = self._seeds()
         for _ in range(MAX_RETRIES):
             rows = self._all_rows(self._usable())
-            products = row_sets.products(self.context, rows, seeds, most) if most else []
-            rows = row_sets.pruned(self.context, [*rows, *products])
+            rows = row_sets.pruned(self.context, [*rows, *(products(self.context, rows, seeds, most) if most else ())])
             used = origins(rows)
-            if (most and not any(row.factors for row in rows)) or (self.negation not in used and not self.facts):
+            if (most and all(row.origin or not (row.factors or row.equation) for row in rows)) or (
+                self.negation not in used and not self.facts
+            ):
                 return None
             core = clashing(self.context, rows, self.shared.answers) if rows else None
             if core is None:

@@ -1,4 +1,4 @@
-"""Formulas as clauses of inequalities between polynomials, and the products of these that bear on a goal."""
+"""Formulas as clauses of inequalities between polynomials, and which of these bear on a goal."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,8 +20,6 @@ from relucheck.provers.scalar.sample_values import rational
 from relucheck.provers.scalar.solving import deep_atoms
 
 MAX_CLAUSES = 32
-MAX_PRODUCT = 24
-"""The terms of a product of two rows."""
 
 
 class Literal(NamedTuple):
@@ -162,105 +160,6 @@ def relevant(context: Context, rows: Sequence[Row], seeds: Sequence[Row]) -> lis
 
 def _curved(m: Monomial) -> bool:
     return m[0][0].expr.op in ("div", "pow", "sqrt", "ln", "lg")
-
-
-class _Products:
-    """Multiples of the rows, each of which cancels a term of an earlier row. The first rows are the seeds."""
-
-    def __init__(self, context: Context, rows: Sequence[Row]) -> None:
-        self.context, self.rows = context, [*rows, *self._fractions(rows)]
-        self.known = {row.literals for row in rows}
-        self.monomials = {m for row in rows for m, _ in row.needs()}
-        self.holding: dict[Atom, list[tuple[Row, Monomial, bool]]] = defaultdict(list)
-        for row in self.rows:
-            for m, up in dict.fromkeys(row.needs()):
-                for atom, _ in m:
-                    self.holding[atom].append((row, m, up))
-
-    @staticmethod
-    def _fractions(rows: Sequence[Row]) -> Iterator[Row]:
-        """A sum times its inverse is 1."""
-        pairs = (pair for row in rows for m, _ in row.needs() for pair in m)
-        for atom in dict.fromkeys(a for a, k in pairs if k <= -1 and a.op in ("base", "divisor")):
-            zero = atom.args[0] * Poly({((atom, -1),): ONE}) - 1
-            yield from (Row((Literal(p),), None, True) for p in (zero, -zero) if zero)
-
-    def _quotient(self, whole: Monomial, part: Monomial) -> Monomial | None:
-        """Atoms that are left with a negative power must be positive, and be no more than those that are shared."""
-        powers, surplus = dict(whole), 0
-        for atom, k in part:
-            j = powers.get(atom, 0)
-            if j * k <= 0 or j * j < k * k:
-                surplus += 1 if j * k <= 0 else 0
-                if (j - k < 0 or (j - k) % 1) and self.context.monomial(((atom, 1),))[1] != POSITIVE:
-                    return None
-            powers[atom] = j - k
-        if surplus == len(part) or surplus > 2:
-            return None
-        return tuple(sorted([pair for pair in powers.items() if pair[1]], key=lambda pair: pair[0].order))
-
-    def _times(self, row: Row, m: Monomial, other: Row) -> Row:
-        ((q, strict),) = other.literals
-        literals = (Literal(p * q, own and strict) if m in p.terms else Literal(p, own) for p, own in row.literals)
-        return Row(tuple(literals), None, False, (row, other))
-
-    def _scaled(self, row: Row, m: Monomial, q: Monomial, sign: int | None) -> Row | None:
-        """By plus or minus q. Without a `sign`, by whichever of the two is not negative."""
-        signs = self.context.monomial(q)[1]
-        own = 1 if not signs & NEGATIVE else -1 if not signs & POSITIVE else 0
-        if (own and sign in (None, own)) or (row.equation and sign == 1):
-            factor = Poly.product(q, fmpq(sign or own))
-            return self._times(row, m, Row((Literal(factor, signs in (POSITIVE, NEGATIVE)),), None))
-        return None
-
-    def cancelling(self, whole: Monomial, up: bool) -> Iterator[Row]:
-        found = {(id(row), m): (row, m, own) for atom, _ in whole for row, m, own in self.holding.get(atom, ())}
-        budget.spend(5 + 4 * len(found))
-        for row, m, own in found.values():
-            if m == whole:
-                yield from [row] * (own != up)
-            elif q := self._quotient(whole, m):
-                if scaled := self._scaled(row, m, q, 1 if own != up else -1):
-                    yield scaled
-                yield from self._pairs(row, m, q, own != up)
-
-    def _pairs(self, row: Row, m: Monomial, q: Monomial, up: bool) -> Iterator[Row]:
-        """Products with the rows that bound q, if the sign of q or of m is not all that matters."""
-        for other, n, own in self.holding.get(q[0][0], ()) if len(row.literals) == 1 else ():
-            if n == q and own == up and len(other.literals) == 1 and not (row.equation or other.equation):
-                p, r = row.literals[0].poly, other.literals[0].poly
-                if len(p) > 1 and len(r) > 1 and len(p) * len(r) <= MAX_PRODUCT:
-                    yield self._times(row, m, other)
-
-    def _rooted(self, row: Row) -> Iterator[Row]:
-        """Multiples in which the root of a sum becomes the sum."""
-        for m, _ in () if row.factors else row.needs():
-            for atom, k in m:
-                if atom.op == "base" and k % 1 and (scaled := self._scaled(row, m, ((atom, 1 - k % 1),), None)):
-                    yield scaled
-
-    def around(self, seeds: Sequence[Row], most: int) -> list[Row]:
-        found, asked, reached = list[Row](), set[Need](), {row.literals for row in seeds}
-        frontier = list(seeds)
-        for _ in range(7):
-            needs = dict.fromkeys(need for row in frontier for need in row.needs() if need not in asked)
-            asked.update(needs)
-            offers = [row for need in needs for row in self.cancelling(*need)]
-            offers += [scaled for row in frontier for scaled in self._rooted(row)]
-            offers = list({row.literals: row for row in reversed(offers) if row.literals not in reached}.values())[::-1]
-            novelty = {id(row): len({m for m, _ in row.needs()} - self.monomials) for row in offers}
-            room = max((most - len(found)) // 2, 0)
-            products = sorted((row for row in offers if row.literals not in self.known), key=lambda r: novelty[id(r)])
-            products = [row for k, row in enumerate(products[: 2 * room]) if k < room or not novelty[id(row)]]
-            frontier = [row for row in offers if row.literals in self.known] + products
-            found += products
-            reached.update(row.literals for row in frontier)
-            self.monomials.update(m for row in products for m, _ in row.needs())
-        return found
-
-
-def products(context: Context, rows: Sequence[Row], seeds: Sequence[Row], most: int) -> list[Row]:
-    return _Products(context, rows).around(seeds, most)
 
 
 def _calls(p: Poly) -> list[Monomial]:

@@ -23,10 +23,16 @@ def fresh_names(goal: Goal, binder: Expr) -> list[str]:
     return [x.value for x in values]
 
 
+def is_idle(body: Expr) -> bool:
+    """That a sum of squares is at least 0 is known without it."""
+    low, high = body.args if body.op == "le" else (body, body)
+    return low is num(0) and high.op == "sum" and high.args[0].op == "pow" and high.args[0].args[1] is num(2)
+
+
 def _is_side_condition(formula: Expr) -> bool:
     """Whether it looks like the condition for a term to be defined."""
     if formula.op == "all":
-        return _is_side_condition(formula.args[0].args[0])
+        return _is_side_condition(formula.args[0].args[0]) and not is_idle(formula.args[0].args[0])
     if formula.op in ("and", "or"):
         return all(map(_is_side_condition, formula.args))
     return formula.op == "exists" or (formula.op in ("le", "lt", "ne") and num(0) in formula.args)

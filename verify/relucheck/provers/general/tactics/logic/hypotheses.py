@@ -14,6 +14,7 @@ from relucheck.language.expr import TRUE, conjuncts, make, node, walk
 from relucheck.provers.general.goals import Fact, Goal, Move, closed_terms, lam
 from relucheck.provers.general.instances import candidates, pattern_of
 from relucheck.provers.general.rows import is_plain
+from relucheck.provers.general.tactics.logic.connectives import is_idle
 from relucheck.provers.scalar.sketches import Sketch, step
 
 MAX_INSTANCES = 30
@@ -72,7 +73,7 @@ def _is_left_to_arithmetic(context: Context, guard: Expr) -> bool:
 
 
 def instances(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
-    formulas = [h for h in goal.context.predicates if h.op == "all"]
+    formulas = [h for h in goal.context.predicates if h.op == "all" and not is_idle(pattern_of(h).body)]
     if any(trigger.op == "sum" for h in formulas for trigger in pattern_of(h).triggers):
         sums = (goal.context.poly(term) for term in terms if term.op == "sum")
         terms = list(dict.fromkeys([*terms, *(atom.expr for p in sums for atom in p.atoms if atom.op == "sum")]))

@@ -32,9 +32,15 @@ def _is_nested(terms: Sequence[Expr]) -> bool:
     return any(part.op in EXTREMES for term in terms if term.op in EXTREMES for part in walk(term.args[0]))
 
 
+def _is_opnorm(term: Expr) -> bool:
+    """The tactics for matrices have better facts on these."""
+    body = term.args[0].args[0] if term.op == "greatest" else term
+    return body.op == "sqrt" and any(part.op == "entry" and part.args[0].op == "entry" for part in walk(body))
+
+
 def members(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
     """A supremum lies above its values at the terms at hand."""
-    for supremum in (term for term in terms if term.op in EXTREMES):
+    for supremum in (term for term in terms if term.op in EXTREMES and (goal.depth > 1 or not _is_opnorm(term))):
         bound = plain(conjuncts(laws.upper(supremum)[1])[0])
         for values in candidates(goal.context, bound, terms, 12, wide=_is_nested(terms), without=supremum):
             yield from instance_at(goal, bound, values, (), partial(_upper, supremum))
@@ -159,7 +165,7 @@ def existence(goal: Goal) -> Iterator[Move]:
 def ceilings(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
     """A supremum lies below what the hypotheses say of each value."""
     if any(h.op == "all" for h in goal.context.predicates):
-        for supremum in (term for term in terms if term.op in EXTREMES):
+        for supremum in (term for term in terms if term.op in EXTREMES and not _is_opnorm(term)):
             if pattern_of(plain(conjuncts(laws.upper(supremum)[1])[0])).triggers:
                 for bound in upper_bounds(goal, supremum, exactly=True):
                     yield goal.law("least", supremum, bound)
