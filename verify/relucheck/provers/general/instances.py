@@ -33,11 +33,14 @@ MAX_PARTIAL, MAX_WAYS = 12, 100
 
 
 @lru_cache(maxsize=50_000)
-def _head(term: Expr) -> tuple[object, ...]:
-    """Terms that differ in this do not match."""
-    if term.op in BINDERS:
-        return term.op, len(term.args), frozenset(part.value for part in walk(term) if part.op == "call")
-    return term.op, term.value, len(term.args)
+def _called(term: Expr) -> frozenset[str]:
+    return frozenset([term.value] if term.op == "call" else []).union(*map(_called, term.args))
+
+
+def _may_match(trigger: Expr, term: Expr) -> bool:
+    if (trigger.op, trigger.value, len(trigger.args)) != (term.op, term.value, len(term.args)):
+        return False
+    return trigger.op not in BINDERS or _called(trigger) <= _called(term)
 
 
 class Matcher:
@@ -107,7 +110,7 @@ class Matcher:
             if (own := names_in(trigger) & self.names) - bound:
                 used = {x: value for x, value in known.items() if x.value in own}
                 if (key := (trigger, *used.items())) not in self.matches:
-                    alike = (term for term in terms if term.op == trigger.op and _head(term) == _head(trigger))
+                    alike = (term for term in terms if _may_match(trigger, term))
                     self.matches[key] = list(filter(None, (self._tried(trigger, term, used) for term in alike)))
                 yield from (known | values for values in self.matches[key][:MAX_PARTIAL])
 
@@ -187,5 +190,5 @@ def _spare(context: Context, pattern: Pattern, x: Expr, terms: Sequence[Expr], w
     if any(x.value in names_in(trigger) for trigger in pattern.triggers):
         places = (arg for term in terms if term.op == "call" for arg in term.args if arg in own)
         middle = [(ends[0] + ends[1]) / 2] if len(ends) == 2 and not whole and len(pattern.unknowns) > 2 else []
-        return [*middle, *brought, *islice(dict.fromkeys(places), 3 * wide), *ends]
+        return [*middle, *brought, *islice(dict.fromkeys(places), 3 * wide), *(ends or [num(0)])]
     return [*brought, *special_points(context, pattern, x), *ends, *own[:4]]

@@ -73,10 +73,11 @@ def settled(sketch: Sketch | None) -> Sketch | None:
 
 
 def _filled(sketch: Sketch | None, formulas: Sequence[Expr]) -> Sketch | None:
-    """Its open premises follow linearly from these hypotheses."""
+    """Its open premises follow from these hypotheses."""
     for k, premise in enumerate(sketch.premises if sketch else ()):
         if sketch and isinstance(premise, Sequent):
             proof = EVIDENT if premise.context.evident(premise.goal) else by_z3(premise, formulas, "linear")
+            proof = proof or by_z3(premise, formulas, "real", RLIMIT // 10)
             if not proof or any(proof.leaves()):
                 return None
             sketch.premises[k] = proof

@@ -26,6 +26,7 @@ class Pattern:
         self.body, self.guard = opened(binder, *self.unknowns).args
         parts = closed_terms(self.body, self.guard)
         self.triggers = [part for part in parts if is_opaque(part) and names_in(part) & self.names]
+        self.calls = [part for part in parts if part.op == "call" and part not in self.triggers]
         self.codes = {part.args[0] for part in walk(self.body, self.guard) if part.op == "entry"} & {*self.unknowns}
 
     def ends(self, x: Expr) -> list[Expr]:

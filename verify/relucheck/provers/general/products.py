@@ -71,6 +71,8 @@ class _Products:
     def __init__(self, context: Context, rows: Sequence[Row]) -> None:
         self.context, self.fractions = context, list(_fractions(rows))
         self.monomials = {(), *(m for row in rows for m, _ in row.needs())}
+        self.nonzero: list[tuple[Row, Monomial]] = []
+        """Monomials that these seeds keep away from 0."""
         self.rows: dict[Need, list[Row]] = defaultdict(list)
         self.holding: dict[Atom, dict[Monomial, None]] = defaultdict(dict)
         for row in (*rows, *self.fractions):
@@ -93,12 +95,35 @@ class _Products:
             return None
         return tuple(sorted([pair for pair in powers.items() if pair[1]], key=lambda pair: pair[0].order))
 
+    def _is_sign(self, row: Row) -> bool:
+        """Whether it says only what is known of a monomial."""
+        (p, strict), *others = row.literals
+        return not others and len(p) == 1 and (self.context.positive if strict else self.context.at_least_zero)(p)
+
+    def _holds(self, nonzero: Monomial, q: Monomial) -> bool:
+        """Whether q is not 0 where that monomial is not."""
+        return all(atom in dict(nonzero) or self.context.monomial(((atom, 1),))[1] == POSITIVE for atom, _ in q)
+
+    def _only_rising(self, row: Row) -> list[Monomial]:
+        """The monomial of a strict row that alone can be positive."""
+        (p, strict), *others = row.literals
+        rising = [
+            m
+            for m, c in p
+            if (not m and c > 0) or (m and self.context.monomial(m)[1] & (POSITIVE if c > 0 else NEGATIVE))
+        ]
+        return rising if strict and not others and len(rising) == 1 else []
+
     def _scaled(self, rows: Sequence[Row], m: Monomial, q: Monomial, sign: int) -> Iterator[_Offer]:
         """By q or minus q, where that is not negative or the row is an equation."""
         signs = self.context.monomial(q)[1] if rows else 0
         fits = not signs & (NEGATIVE if sign > 0 else POSITIVE)
-        if rows := [row for row in rows if fits or (row.equation and sign > 0)]:
-            factor = Row((Literal(Poly.product(q, fmpq(sign)), signs in (POSITIVE, NEGATIVE)),), None)
+        if rows := [row for row in rows if (fits and not self._is_sign(row)) or (row.equation and sign > 0)]:
+            strict = signs in (POSITIVE, NEGATIVE)
+            reason = (
+                None if strict else next((s.origin for s, nonzero in self.nonzero if self._holds(nonzero, q)), None)
+            )
+            factor = Row((Literal(Poly.product(q, fmpq(sign)), strict or bool(reason)),), reason)
             yield from (_Offer(row, m, factor) for row in rows)
 
     def _cancelling(self, whole: Monomial, up: bool, pairs: bool) -> Iterator[_Offer]:
@@ -123,6 +148,7 @@ class _Products:
         """Level by level. Those with the fewest new monomials are preferred."""
         found, asked, taken = list[Row](), set[Need](), set[object]()
         frontier, reached = list(seeds), set(seeds)
+        self.nonzero = [(row, m) for row in seeds if row.literals for m in self._only_rising(row)]
         for level in range(LEVELS):
             needs = list(dict.fromkeys(need for row in frontier for need in row.needs() if need not in asked))
             asked.update(needs)

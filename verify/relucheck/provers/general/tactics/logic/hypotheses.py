@@ -74,6 +74,7 @@ def _is_left_to_arithmetic(context: Context, guard: Expr) -> bool:
 
 def instances(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
     formulas = [h for h in goal.context.predicates if h.op == "all" and not is_idle(pattern_of(h).body)]
+    terms = [*terms, *(call for h in formulas for call in pattern_of(h).calls if call not in terms)]
     if any(trigger.op == "sum" for h in formulas for trigger in pattern_of(h).triggers):
         sums = (goal.context.poly(term) for term in terms if term.op == "sum")
         terms = list(dict.fromkeys([*terms, *(atom.expr for p in sums for atom in p.atoms if atom.op == "sum")]))

@@ -12,7 +12,7 @@ from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.kernel.rules.scalar.quantifiers import at
 from relucheck.language import Expr
 from relucheck.language.binders import function, with_body
-from relucheck.language.expr import conjuncts, num, substitute
+from relucheck.language.expr import conjuncts, node, num, substitute
 from relucheck.provers.general.goals import Fact, Goal, closed_terms
 from relucheck.provers.general.instances import candidates
 from relucheck.provers.general.patterns import pattern_of
@@ -26,6 +26,8 @@ def _weighted(inner: Context, formulas: Sequence[Expr], body: Poly, i: Expr, nea
     ((m, _),) = body
     for atom in (atom for atom, k in m if k == 1 and atom.expr.op == "call" and i.value in atom.variables):
         weight = Poly({tuple(pair for pair in m if pair[0] is not atom): body.terms[m]})
+        if not inner.at_least_zero(weight) and any(other.expr.value == atom.expr.value for other in weight.atoms):
+            continue
         for formula in formulas:
             for values in candidates(inner, formula, [atom.expr, *near], 12):
                 guard, said = map(plain, at(formula, "all", values))
@@ -33,7 +35,7 @@ def _weighted(inner: Context, formulas: Sequence[Expr], body: Poly, i: Expr, nea
                 gaps = [inner.gap(c) for c in conjuncts(said) if c.op in ("le", "lt", "eq")]
                 gaps = [gap for gap in gaps if ((atom, 1),) in gap.terms]
                 if gaps and not any(inner.truth(c) is False for c in conjuncts(guard)):
-                    yield from (weight.expr * gap.expr for gap in gaps)
+                    yield from (node("mul", (weight.expr, gap.expr)) for gap in gaps)
 
 
 def _ordered(sequent: Sequent, zero: Expr, f: Expr) -> Sketch | None:
@@ -56,4 +58,5 @@ def summed(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
                 index, zero = total.args[1].args[0], with_body(total, num(0))
                 f = function(substitute(term, {i: index}), index)
                 sequent = Sequent(context, plain(laws.order(zero, f, False)[1]))
-                yield Fact(sequent.goal, sequent, 0, partial(_ordered, sequent, zero, f))
+                doubtful = not inner.at_least_zero(inner.poly(term.args[0]))
+                yield Fact(sequent.goal, sequent, 0, partial(_ordered, sequent, zero, f), doubtful)
