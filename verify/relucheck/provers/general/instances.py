@@ -18,6 +18,7 @@ from relucheck.language.expr import (
     FORMULAS,
     free_indices,
     make,
+    num,
     opened,
     substitute,
     var,

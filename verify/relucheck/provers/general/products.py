@@ -107,11 +107,7 @@ class _Products:
     def _only_rising(self, row: Row) -> list[Monomial]:
         """The monomial of a strict row that alone can be positive."""
         (p, strict), *others = row.literals
-        rising = [
-            m
-            for m, c in p
-            if (not m and c > 0) or (m and self.context.monomial(m)[1] & (POSITIVE if c > 0 else NEGATIVE))
-        ]
+        rising = [m for m, c in p if self.context.monomial(m)[1] & (POSITIVE if c > 0 else NEGATIVE)]
         return rising if strict and not others and len(rising) == 1 else []
 
     def _scaled(self, rows: Sequence[Row], m: Monomial, q: Monomial, sign: int) -> Iterator[_Offer]:

@@ -16,6 +16,7 @@ TACTICS: list[Tactic] = [
     connectives.either,
     connectives.witnesses,
     suprema.bounded,
+    suprema.best_index,
     connectives.absurd,
     connectives.equation,
     connectives.cases,

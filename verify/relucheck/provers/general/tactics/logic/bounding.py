@@ -9,19 +9,18 @@ from flint import arb
 from relucheck.base import budget
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar import laws
-from relucheck.kernel.rules.scalar.context import Context, Sequent
-from relucheck.kernel.rules.scalar.polynomials import Monomial, Poly, as_fmpq
+from relucheck.kernel.rules.scalar.context import Context
+from relucheck.kernel.rules.scalar.polynomials import Exponent, Monomial, Poly, as_fmpq
 from relucheck.kernel.rules.scalar.quantifiers import at
 from relucheck.language import Expr
-from relucheck.language.expr import conjuncts, make, node, num, substitute, var, walk
+from relucheck.language.binders import inside, kinds, with_body
+from relucheck.language.expr import conjuncts, make, node, num, opened, substitute, var, walk
 from relucheck.language.operations import OPERATIONS
 from relucheck.provers.general.goals import Goal, closed_terms
 from relucheck.provers.general.instances import candidates, names_in
 from relucheck.provers.general.points import turning_points
 from relucheck.provers.general.rows import is_plain, rows_of
-from relucheck.provers.general.tactics.logic.connectives import fresh_names
 from relucheck.provers.scalar.sample_values import rational
-from relucheck.provers.scalar.sketches import step
 
 MAX_STEPS = 4
 _GUESSES: WeakKeyDictionary[Context, dict[tuple[Expr, bool], list[Expr]]] = WeakKeyDictionary()
@@ -30,7 +29,7 @@ _GUESSES: WeakKeyDictionary[Context, dict[tuple[Expr, bool], list[Expr]]] = Weak
 class _Bounder:
     """Bounds in which the named variables do not occur. `known` are polynomials that are at least 0."""
 
-    def __init__(self, context: Context, names: Sequence[str], known: Sequence[Poly], supremum: Expr) -> None:
+    def __init__(self, context: Context, names: Sequence[str], known: Sequence[Poly], supremum: Expr | None) -> None:
         self.context, self.names, self.supremum = context, names, supremum
         self.known = [p for p in dict.fromkeys(known) if self._varying(p)]
 
@@ -87,7 +86,11 @@ class _Bounder:
         if len(m) > 1 or k != 1:
             sizes = [self._factor(Poly.product([(a, 1)]), j, steps - 1) for a, j in m]
             bound = make("mul", *filter(None, sizes)) if all(sizes) else None
-            return bound if alone or not bound or self.supremum.op != "greatest" else self._supremum_of(p)
+            if bound and not alone and self.supremum and self.supremum.op == "greatest":
+                return self._supremum_of(self.supremum, p)
+            return bound
+        if atom.expr.op in ("sum", "maximum", "greatest"):
+            return self._binder(atom.expr, side, steps - 1)
         if atom.op == "abs" and side > 0:
             return self._size(atom.args[0], steps, False)
         op = atom.expr.op if atom.op == "opaque" else atom.op
@@ -97,16 +100,25 @@ class _Bounder:
                 return side * make(op, *(side * bound for bound in bounds if bound))
         return next(filter(None, (self.above(rest, steps - 1) for rest in self._reduced(p, m))), None)
 
-    def _factor(self, base: Poly, k: object, steps: int) -> Expr | None:
-        power = as_fmpq(k)  # type: ignore[arg-type]
+    def _binder(self, binder: Expr, side: int, steps: int) -> Expr | None:
+        """From a bound on its terms. Only that of a sum may depend on the index."""
+        context, values, body = _opened(self.context, binder, *map(var, self.names))
+        names = [*self.names, *(x.value for x in values if binder.op != "sum")]
+        bound = _Bounder(context, names, _known(context, body, names), None).above(context.poly(body) * side, steps)
+        if not bound or binder.op != "sum":
+            return bound
+        return with_body(binder, substitute(bound, {values[0]: binder.args[1].args[0]}))
+
+    def _factor(self, base: Poly, k: Exponent, steps: int) -> Expr | None:
+        power = as_fmpq(k)
         if power > 0:
             size = self.above(base, steps) if self.context.at_least_zero(base) else self._size(base, steps, False)
             return size and size**power
         low = self.above(-base, steps)
         return (-low) ** power if low and self.context.positive(-self.context.poly(low)) else None
 
-    def _supremum_of(self, p: Poly) -> Expr:
-        (where, *spans), values = self.supremum.args, map(var, self.names)
+    def _supremum_of(self, like: Expr, p: Poly) -> Expr:
+        (where, *spans), values = like.args, map(var, self.names)
         body = substitute(p.expr, {x: span.args[0] for x, span in zip(values, spans, strict=True)})
         return node("greatest", (node("where", (body, where.args[1])), *spans))
 
@@ -119,29 +131,39 @@ def _said(context: Context, formula: Expr, terms: Sequence[Expr], extra: Sequenc
             yield from filter(is_plain, conjuncts(body))
 
 
-def _guessed(goal: Goal, supremum: Expr, exactly: bool) -> list[Expr]:
-    every = plain(conjuncts(laws.least(supremum, num(0))[0][1])[0])
-    names = fresh_names(goal, every)
-    opening = step(Sequent(goal.context, every), "arbitrary", names)
-    if not opening:
-        return []
-    context, values = next(opening.leaves()).context, list(map(var, names))
-    value = context.poly(_value(supremum, values))
-    terms, said = closed_terms(_value(supremum, values)), list(context.facts)
+def _opened(context: Context, binder: Expr, *others: Expr) -> tuple[Context, list[Expr], Expr]:
+    """A context with new variables in the range of a sum or a supremum, those variables, and its value there."""
+    values: list[Expr] = []
+    for _ in binder.args[1:]:
+        values.append(context.fresh(binder, *others, *values))
+    body = opened(binder, *values)
+    body, guard = body.args if body.op == "where" else (body, inside(binder, values[0]))
+    integers = (x.value for x, kind in zip(values, kinds(binder), strict=True) if kind == "int")
+    return context.other({*context.integers, *integers}, [*context.hypotheses, guard]), values, body
+
+
+def _known(context: Context, value: Expr, names: Sequence[str], exactly: bool = False) -> list[Poly]:
+    """What the hypotheses say of the terms of a value, as polynomials that are at least 0."""
+    terms, said = closed_terms(value), list(context.facts)
     ends = [] if exactly else _elsewhere(context, terms, names)
     for formula in (h for h in context.predicates if h.op == "all"):
         said += _said(context, formula, terms, ends)
     for other in (h.args[0] for h in context.predicates if h.op == "exists" and h.args[0].op == "greatest"):
         said += [] if exactly else _said(context, plain(conjuncts(laws.upper(other)[1])[0]), terms, [])
-    known = [row.literals[0].poly for f in said for row in rows_of(context, f) if len(row.literals) == 1]
-    bounder = _Bounder(context, names, known, supremum)
+    return [row.literals[0].poly for f in said for row in rows_of(context, f) if len(row.literals) == 1]
+
+
+def _guessed(goal: Goal, supremum: Expr, exactly: bool) -> list[Expr]:
+    context, values, body = _opened(goal.context, supremum)
+    names, value = [x.value for x in values], context.poly(body)
+    bounder = _Bounder(context, names, _known(context, body, names, exactly), supremum)
     if exactly:
         sides = value.atom.args[0] if value.atom and value.atom.op == "abs" else None
         found = [p.expr for p in islice(bounder.eliminated(value, 3), 3)]
         pairs = zip(bounder.eliminated(sides, 3), bounder.eliminated(-sides, 3), strict=False) if sides else ()
         return found + [make("max", a.expr, b.expr) for a, b in islice(pairs, 1)]
     guesses = [bounder.above(value, whole=True)]
-    kept = [part for part in _summands(_value(supremum, values)) if not context.at_most_zero(context.poly(part))]
+    kept = [part for part in _summands(body) if not context.at_most_zero(context.poly(part))]
     guesses += [bounder.above(context.poly(make("add", *kept)), whole=True)]
     for rest in (value, *bounder.without_calls(value)) if len(values) == 1 and not any(guesses) else ():
         points = turning_points(
@@ -155,11 +177,6 @@ def _summands(expr: Expr) -> list[Expr]:
     if expr.op == "neg":
         return [-part for part in _summands(expr.args[0])]
     return [part for arg in expr.args for part in _summands(arg)] if expr.op == "add" else [expr]
-
-
-def _value(supremum: Expr, values: Sequence[Expr]) -> Expr:
-    body = supremum.args[0].args[0] if supremum.op == "greatest" else supremum.args[0]
-    return substitute(body, {span.args[0]: x for span, x in zip(supremum.args[1:], values, strict=True)})
 
 
 def _elsewhere(context: Context, terms: Sequence[Expr], names: Sequence[str]) -> list[Expr]:

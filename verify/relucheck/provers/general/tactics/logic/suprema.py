@@ -9,10 +9,12 @@ from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.kernel.rules.scalar.polynomials import Atom, Poly
 from relucheck.kernel.rules.scalar.signs import NEGATIVE, NONZERO, POSITIVE, opposite, product_signs, sign_of
 from relucheck.language import Expr
-from relucheck.language.expr import conjuncts, make, num, substitute, var, walk
+from relucheck.language.binders import fresh_index
+from relucheck.language.expr import conjuncts, make, node, num, substitute, var, walk
 from relucheck.language.operations import OPERATIONS
 from relucheck.provers.general.goals import Fact, Goal, Move
-from relucheck.provers.general.instances import candidates, pattern_of
+from relucheck.provers.general.instances import candidates
+from relucheck.provers.general.patterns import names_in, pattern_of
 from relucheck.provers.general.rows import is_plain, rows_of
 from relucheck.provers.general.tactics.logic.bounding import upper_bounds
 from relucheck.provers.general.tactics.logic.connectives import chosen_names
@@ -76,6 +78,12 @@ def _mentions(goal: Goal, op: str) -> bool:
     return any(term.op == op for term in goal.near)
 
 
+def _choosing(goal: Goal, maximum: Expr, names: list[str]) -> Sketch | None:
+    (needed,), somewhere = laws.attained(maximum)
+    sketch = goal.step("choose", somewhere, names) if goal.context.evident(plain(needed)) else None
+    return sketch and sketch.then(0, lambda sequent: step(sequent, "attained", maximum))
+
+
 def attaining(goal: Goal) -> Iterator[Move]:
     """Name an index at which a maximum is attained."""
     if not _mentions(goal, "maximum") or not (is_plain(goal.formula) or goal.formula.op == "any"):
@@ -83,10 +91,21 @@ def attaining(goal: Goal) -> Iterator[Move]:
     harmful, context = _harmful(goal, "maximum"), goal.context
     written = {context.poly(term).atom: term for term in reversed(goal.near) if term.op == "maximum"}
     for maximum in (written.get(atom, atom.expr) for atom in harmful):
-        (needed,), somewhere = laws.attained(maximum)
-        if (names := chosen_names(goal, maximum)) and context.evident(plain(needed)):
-            sketch = goal.step("choose", somewhere, names)
-            yield Move(sketch and sketch.then(0, lambda s: step(s, "attained", maximum)), 0, forced=True)  # noqa: B023
+        if names := chosen_names(goal, maximum):
+            yield Move(_choosing(goal, maximum, names), 0, forced=True)
+
+
+def best_index(goal: Goal) -> Iterator[Move]:
+    """If an inequality holds at one of finitely many integers, it holds where its gap is greatest."""
+    if goal.formula.op != "any" or not goal.depth or (pattern := pattern_of(goal.formula)).kinds != ["int"]:
+        return
+    (x,), ends, i = pattern.unknowns, pattern.ends(pattern.unknowns[0]), fresh_index(goal.formula)
+    if len(ends) == 2 and pattern.body.op in ("le", "lt") and pattern.triggers:
+        low, high = pattern.body.args
+        gap = make("add", *(side for side in (high, -low) if x.value in names_in(side)))
+        maximum = node("maximum", (substitute(gap, {x: i}), node("range", (i, *ends))))
+        if (names := chosen_names(goal, maximum)) and (sketch := _choosing(goal, maximum, names)):
+            yield Move(sketch.then(1, lambda chosen: step(chosen, "exhibit", [var(names[0])])))
 
 
 def _isolated(context: Context, gap: Poly, atom: Atom) -> tuple[Poly, Poly] | None:
