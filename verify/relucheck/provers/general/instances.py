@@ -18,6 +18,7 @@ from relucheck.language.expr import (
     FORMULAS,
     free_indices,
     make,
+    num,
     opened,
     substitute,
     var,
@@ -33,11 +34,14 @@ MAX_PARTIAL, MAX_WAYS = 12, 100
 
 
 @lru_cache(maxsize=50_000)
-def _head(term: Expr) -> tuple[object, ...]:
-    """Terms that differ in this do not match."""
-    if term.op in BINDERS:
-        return term.op, len(term.args), frozenset(part.value for part in walk(term) if part.op == "call")
-    return term.op, term.value, len(term.args)
+def _called(term: Expr) -> frozenset[str]:
+    return frozenset([term.value] if term.op == "call" else []).union(*map(_called, term.args))
+
+
+def _may_match(trigger: Expr, term: Expr) -> bool:
+    if (trigger.op, trigger.value, len(trigger.args)) != (term.op, term.value, len(term.args)):
+        return False
+    return trigger.op not in BINDERS or _called(trigger) <= _called(term)
 
 
 class Matcher:
@@ -107,7 +111,7 @@ class Matcher:
             if (own := names_in(trigger) & self.names) - bound:
                 used = {x: value for x, value in known.items() if x.value in own}
                 if (key := (trigger, *used.items())) not in self.matches:
-                    alike = (term for term in terms if term.op == trigger.op and _head(term) == _head(trigger))
+                    alike = (term for term in terms if _may_match(trigger, term))
                     self.matches[key] = list(filter(None, (self._tried(trigger, term, used) for term in alike)))
                 yield from (known | values for values in self.matches[key][:MAX_PARTIAL])
 
@@ -176,15 +180,16 @@ def _whole(context: Context, kind: str, value: Expr) -> list[Expr]:
 
 
 def _spare(context: Context, pattern: Pattern, x: Expr, terms: Sequence[Expr], wide: bool) -> list[Expr]:
-    entries = (part.args[0] for part in walk(*terms) if part.op == "entry")
+    entries = [part.args[0] for part in walk(*terms) if part.op == "entry"]
+    matrices = {code.args[0] for code in entries if code.op == "entry"}
     codes = dict.fromkeys(code for code in entries if not free_indices(code))
     if x in pattern.codes:
-        return [*special_points(context, pattern, x), *islice(codes, 4)]
+        return [*special_points(context, pattern, x), *islice((code for code in codes if code not in matrices), 4)]
     ends, whole = pattern.ends(x), pattern.sort(x) == "int"
     own = [t for t in terms if t.op == "var" and t not in codes and whole == (t.value in context.integers)]
     brought = [t for t in own if t.value.startswith("#")][-3:]
     if any(x.value in names_in(trigger) for trigger in pattern.triggers):
         places = (arg for term in terms if term.op == "call" for arg in term.args if arg in own)
         middle = [(ends[0] + ends[1]) / 2] if len(ends) == 2 and not whole and len(pattern.unknowns) > 2 else []
-        return [*middle, *brought, *islice(dict.fromkeys(places), 3 * wide), *ends]
+        return [*middle, *brought, *islice(dict.fromkeys(places), 3 * wide), *(ends or [num(0)])]
     return [*brought, *special_points(context, pattern, x), *ends, *own[:4]]

@@ -9,10 +9,12 @@ from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.kernel.rules.scalar.polynomials import Atom, Poly
 from relucheck.kernel.rules.scalar.signs import NEGATIVE, NONZERO, POSITIVE, opposite, product_signs, sign_of
 from relucheck.language import Expr
-from relucheck.language.expr import conjuncts, make, num, substitute, var, walk
+from relucheck.language.binders import fresh_index
+from relucheck.language.expr import conjuncts, make, node, num, substitute, var, walk
 from relucheck.language.operations import OPERATIONS
 from relucheck.provers.general.goals import Fact, Goal, Move
-from relucheck.provers.general.instances import candidates, pattern_of
+from relucheck.provers.general.instances import candidates
+from relucheck.provers.general.patterns import names_in, pattern_of
 from relucheck.provers.general.rows import is_plain, rows_of
 from relucheck.provers.general.tactics.logic.bounding import upper_bounds
 from relucheck.provers.general.tactics.logic.connectives import chosen_names
@@ -32,9 +34,15 @@ def _is_nested(terms: Sequence[Expr]) -> bool:
     return any(part.op in EXTREMES for term in terms if term.op in EXTREMES for part in walk(term.args[0]))
 
 
+def _is_opnorm(term: Expr) -> bool:
+    """The tactics for matrices have better facts on these."""
+    body = term.args[0].args[0] if term.op == "greatest" else term
+    return body.op == "sqrt" and any(part.op == "entry" and part.args[0].op == "entry" for part in walk(body))
+
+
 def members(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact]:
     """A supremum lies above its values at the terms at hand."""
-    for supremum in (term for term in terms if term.op in EXTREMES):
+    for supremum in (term for term in terms if term.op in EXTREMES and (goal.depth > 1 or not _is_opnorm(term))):
         bound = plain(conjuncts(laws.upper(supremum)[1])[0])
         for values in candidates(goal.context, bound, terms, 12, wide=_is_nested(terms), without=supremum):
             yield from instance_at(goal, bound, values, (), partial(_upper, supremum))
@@ -70,6 +78,12 @@ def _mentions(goal: Goal, op: str) -> bool:
     return any(term.op == op for term in goal.near)
 
 
+def _choosing(goal: Goal, maximum: Expr, names: list[str]) -> Sketch | None:
+    (needed,), somewhere = laws.attained(maximum)
+    sketch = goal.step("choose", somewhere, names) if goal.context.evident(plain(needed)) else None
+    return sketch and sketch.then(0, lambda sequent: step(sequent, "attained", maximum))
+
+
 def attaining(goal: Goal) -> Iterator[Move]:
     """Name an index at which a maximum is attained."""
     if not _mentions(goal, "maximum") or not (is_plain(goal.formula) or goal.formula.op == "any"):
@@ -77,10 +91,21 @@ def attaining(goal: Goal) -> Iterator[Move]:
     harmful, context = _harmful(goal, "maximum"), goal.context
     written = {context.poly(term).atom: term for term in reversed(goal.near) if term.op == "maximum"}
     for maximum in (written.get(atom, atom.expr) for atom in harmful):
-        (needed,), somewhere = laws.attained(maximum)
-        if (names := chosen_names(goal, maximum)) and context.evident(plain(needed)):
-            sketch = goal.step("choose", somewhere, names)
-            yield Move(sketch and sketch.then(0, lambda s: step(s, "attained", maximum)), 0, forced=True)  # noqa: B023
+        if names := chosen_names(goal, maximum):
+            yield Move(_choosing(goal, maximum, names), 0, forced=True)
+
+
+def best_index(goal: Goal) -> Iterator[Move]:
+    """If an inequality holds at one of finitely many integers, it holds where its gap is greatest."""
+    if goal.formula.op != "any" or not goal.depth or (pattern := pattern_of(goal.formula)).kinds != ["int"]:
+        return
+    (x,), ends, i = pattern.unknowns, pattern.ends(pattern.unknowns[0]), fresh_index(goal.formula)
+    if len(ends) == 2 and pattern.body.op in ("le", "lt") and pattern.triggers:
+        low, high = pattern.body.args
+        gap = make("add", *(side for side in (high, -low) if x.value in names_in(side)))
+        maximum = node("maximum", (substitute(gap, {x: i}), node("range", (i, *ends))))
+        if (names := chosen_names(goal, maximum)) and (sketch := _choosing(goal, maximum, names)):
+            yield Move(sketch.then(1, lambda chosen: step(chosen, "exhibit", [var(names[0])])))
 
 
 def _isolated(context: Context, gap: Poly, atom: Atom) -> tuple[Poly, Poly] | None:
@@ -159,7 +184,7 @@ def existence(goal: Goal) -> Iterator[Move]:
 def ceilings(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
     """A supremum lies below what the hypotheses say of each value."""
     if any(h.op == "all" for h in goal.context.predicates):
-        for supremum in (term for term in terms if term.op in EXTREMES):
+        for supremum in (term for term in terms if term.op in EXTREMES and not _is_opnorm(term)):
             if pattern_of(plain(conjuncts(laws.upper(supremum)[1])[0])).triggers:
                 for bound in upper_bounds(goal, supremum, exactly=True):
                     yield goal.law("least", supremum, bound)
