@@ -1,5 +1,6 @@
 """Files as a release wrote them. They are never edited: every later release must open them."""
 
+import hashlib
 import json
 import shutil
 from pathlib import Path
@@ -8,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 import relunet as rn
-from relucheck import replay, train
+from relucheck import Certificate, replay, train
 from relucheck.cli import app
 
 HERE = Path(__file__).parent
@@ -40,3 +41,15 @@ def test_an_experiment_resumes_from_its_folder(copy, monkeypatch):
     monkeypatch.delattr("relunet.training.workers.train_block")
     saved = rn.load("training/networks/run-0.json")
     assert list(train("experiment.toml", out="training", device="cpu").networks) == [saved]
+
+
+def test_a_loop_over_a_given_list_of_two_numbers_still_replays():
+    document = {
+        "format": 1,
+        "statement": "all(t >= 1 for t in v)",
+        "verdict": "proved",
+        "proof": {"rule": "evaluate"},
+        "given": {"v": ["1", "2"]},
+    }
+    digest = hashlib.sha256(json.dumps(document, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+    assert replay(Certificate.from_json(document | {"sha256": digest}), given={"v": [1, 2]})

@@ -12,6 +12,7 @@ from relucheck.kernel import Certificate, Verdict
 from relucheck.language import Statement, parse
 from relucheck.language.expr import Named
 from relucheck.language.given import Given, from_json, scope_of, to_json
+from relucheck.language.values import Entries
 
 MIGRATION_WORK = 10**9
 
@@ -45,6 +46,7 @@ def replay(
 def _pin(about: Statement, text: str, given: Given) -> None:
     """With nothing given, the certificate may supply the networks that the statement cannot be read without."""
     values = {name: v.network if isinstance(v, Named) else from_json(to_json(v)) for name, v in about.given.items()}
+    values |= {name: Entries(values[name]) for name, v in about.given.items() if isinstance(v, Entries)}
     if text != about.text and _meaning(text, values) != _meaning(about.text, values):
         raise InputError(f"the certificate is refused: it is about another statement, {about.text!r:.200}")
     for name in sorted(values.keys() - given.keys()):

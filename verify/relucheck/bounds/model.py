@@ -96,7 +96,9 @@ class Declaration:
     def in_words(self) -> str:
         """A sentence for the report, with its formulas between backticks."""
         parts = [f"`{item}`".replace(" := ", "` is `") for item in self.items]
-        return f"{self.says} is at most `{' + '.join(self.terms.values())}`" + (f", where {'; '.join(parts)}." if parts else ".")
+        return f"{self.says} is at most `{' + '.join(self.terms.values())}`" + (
+            f", where {'; '.join(parts)}." if parts else "."
+        )
 
 
 def _uncommented(text: str) -> str:

@@ -16,7 +16,7 @@ from relucheck.language import Expr, Statement, parse
 from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import MEASURES, substitute, var, variables, walk
 from relucheck.language.printing import show
-from relucheck.language.values import Misuse, Value, entries, scalar
+from relucheck.language.values import Entries, Misuse, Value, entries, scalar
 
 GREEK = dict(zip("αβγδεκρτℓ", ["alpha", "beta", "gamma", "delta", "eps", "kappa", "rho", "tau", "ell"], strict=True))
 
@@ -33,7 +33,7 @@ class Definition:
 
 @lru_cache(maxsize=64)
 def _definition(bound: Declaration, vectors: tuple[tuple[str, tuple[Expr, ...]], ...]) -> Definition:
-    given = {name: [show(entry) for entry in vector] for name, vector in vectors}
+    given = {name: Entries(map(show, vector)) for name, vector in vectors}
     text = "; ".join(f"{name} int" for name in architectures.NAMES) if bound.architecture else "true"
     statement, hypotheses = parse(f"{text} => true", given), {}
     for item in bound.items:

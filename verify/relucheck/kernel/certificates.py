@@ -10,6 +10,7 @@ from relucheck.base.errors import InputError
 from relucheck.kernel.entry import check
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Statement, given, parse
+from relucheck.language.values import Entries
 
 FORMAT = 2
 _KEYS = {"format", "statement", "given", "verdict", "proof", "sha256"}
@@ -48,7 +49,10 @@ class Certificate:
             raise InputError("the certificate is refused: it was altered after it was written")
         match document:
             case {"statement": str(text), "given": dict(values), "verdict": "proved" | "refuted" | "error" as verdict}:
-                statement = parse(text, {name: given.from_json(value) for name, value in values.items()})
+                named = {name: given.from_json(value) for name, value in values.items()}
+                if document["format"] == 1:  # It knew no intervals by name.
+                    named |= {name: Entries(value) for name, value in named.items() if isinstance(value, list)}
+                statement = parse(text, named)
                 return cls(statement, Verdict(verdict), document["proof"], document["format"])
         raise InputError("the certificate is refused: it lacks a statement or a verdict")
 

@@ -17,6 +17,7 @@ from relucheck.language.values import (
     TWO_NUMBERS,
     Arbitrary,
     Array,
+    Entries,
     Function,
     Member,
     Misuse,
@@ -280,7 +281,7 @@ class Elaborator(Context):
         computed = (
             kind == "call" and spelled(parts[0]) not in self.scope
         )  # Such as weights(N, 1), which is no interval.
-        return Region(members=value, from_list=not computed)
+        return Region(members=value, from_list=not computed, loops=isinstance(value, Entries))
 
     def _written(self, contents: Syntax) -> list[Value] | None:
         """The values between two brackets, or None for a comprehension that cannot be written out."""

@@ -14,7 +14,7 @@ from relucheck.base.errors import InputError
 from relucheck.language.elaborate import CONSTANTS, Elaborator
 from relucheck.language.expr import Expr, Named, num, var
 from relucheck.language.syntax import spelled, syntax
-from relucheck.language.values import Function, Pair, Region, Value, paced
+from relucheck.language.values import Entries, Function, Pair, Region, Value, paced
 
 MAX_NESTING = 8
 
@@ -66,7 +66,8 @@ def _value(name: str, value: Any, depth: int) -> Value:
     if isinstance(value, FunctionText):
         return Function(("x",), syntax(value.text, "formula"), value.text, {})
     if isinstance(value, Iterable) and not isinstance(value, Mapping | Set | bytes | bytearray) and depth < MAX_NESTING:
-        return tuple(_value(name, entry, depth + 1) for entry in paced(value))
+        kind = Entries if isinstance(value, Entries) else tuple
+        return kind(_value(name, entry, depth + 1) for entry in paced(value))
     from relunet import Network
 
     if isinstance(value, Network):

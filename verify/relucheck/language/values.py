@@ -81,6 +81,8 @@ class Region:
     """In place of a dimension: a symbolic one, or the rows and columns of matrices."""
     listed: Array | None = None
     """After `for v in x`, x. The rest of the region is then the range of its positions."""
+    loops: bool = False
+    """Whether `for` may run over the list even if it has two numbers."""
 
     def power(self, exponent: "Value") -> "Region":
         sizes = tuple(entries(exponent))
@@ -94,15 +96,16 @@ class Region:
             raise Misuse(f"a power needs an interval, R or Z, and a dimension from 1 to {MAX_LENGTH:,}")
         return replace(self, dimension=fixed[0]) if len(sizes) == len(fixed) == 1 else replace(self, sizes=sizes)
 
-    def as_set(self) -> "Region":
+    def as_set(self, loop: bool = True) -> "Region":
         """Where an interval would make sense too, a list of two numbers is not taken for its entries."""
-        if self.from_list and self.members and len(self.members) == 2 and not any(map(is_vector, self.members)):
+        two = self.from_list and self.members and len(self.members) == 2 and not any(map(is_vector, self.members))
+        if two and not (loop and self.loops):
             raise Misuse(TWO_NUMBERS)
         return self
 
     def bounds(self, value: "Value") -> list[Expr]:
         """The conditions for `value` to lie in the set, apart from being an integer."""
-        if self.as_set().members is not None:
+        if self.as_set(loop=False).members is not None:
             return [make("or", *(compare("==", value, member) for member in paced(self.members or ())))]
         point = entries(value)
         if self.dimension not in (None, len(point)):
@@ -112,6 +115,10 @@ class Region:
 
 
 TWO_NUMBERS = "a list v of two numbers can be read in two ways here: write [v[0], v[1]] or {v[0], v[1]}"
+
+
+class Entries(tuple[Any, ...]):
+    """A given list that is known to be a vector, so that with two numbers it is not mistaken for an interval."""
 
 
 class Pair(tuple[Any, ...]):
