@@ -1,9 +1,9 @@
 """Tactics for limits, series, integrals and derivatives."""
 
 from relucheck.provers.general.goals import Source, Tactic
-from relucheck.provers.general.tactics.analysis import evaluation
+from relucheck.provers.general.tactics.analysis import comparison, evaluation, special
 
 FIRST: list[Tactic] = [evaluation.in_the_goal, evaluation.near_a_point]
 """These come before a goal is taken apart, so that a value is found once for all its parts."""
-TACTICS: list[Tactic] = [evaluation.in_the_hypotheses]
-SOURCES: list[Source] = []
+TACTICS: list[Tactic] = [evaluation.in_the_hypotheses, comparison.existence, comparison.bounding]
+SOURCES: list[Source] = [comparison.pieces, special.symmetries]

@@ -48,10 +48,10 @@ def evaluate(context: Context, term: Expr) -> Value:
         parts = monomials(context, term)
         if len(parts) == 1 and parts[0][0] is num(1):
             raise
-    return combined(context, term, [(c, _known(context, part)) for c, part in parts])
+    return combined(context, term, [(c, known_value(context, part)) for c, part in parts])
 
 
-def _known(context: Context, term: Expr) -> Value:
+def known_value(context: Context, term: Expr) -> Value:
     """A term that the hypotheses speak of may stand for its own value."""
     if is_general(term.args[0]) and context.evident(exists(term)):
         return assumed(context, term, term)
@@ -114,7 +114,7 @@ def _putting_values(goal: Goal, terms: list[Expr], cost: int) -> Iterator[Move]:
             continue
         if term in closed_terms(found.value) or goal.context.poly(found.value) == goal.context.poly(term):
             continue
-        if proof := goal.closed(found.fact.sketch, 0):
+        if proof := goal.closed(found.fact.sketch, min(goal.depth, 2) if is_general(term.args[0]) else 0):
             values.append(found._replace(fact=Fact(found.fact.formula, proof)))
     if values:
         chain = Chain(goal.context, goal.formula).know(*values).putting(*values)

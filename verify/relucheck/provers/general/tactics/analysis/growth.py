@@ -11,7 +11,7 @@ from relucheck.kernel.rules.scalar.polynomials import Monomial, Poly, as_fmpq, c
 from relucheck.language import Expr
 from relucheck.language.expr import PI, make, num, rebuild, substitute, var, variables
 from relucheck.provers.general.tactics.analysis.chains import Chain, NoValue, sign
-from relucheck.provers.general.tactics.analysis.envelopes import envelope
+from relucheck.provers.general.tactics.analysis.envelopes import Envelopes
 from relucheck.provers.general.tactics.analysis.shapes import terms, vanishes
 
 ZERO, ONE = num(0), num(1)
@@ -163,6 +163,8 @@ class Growth:
             return self._power(self.form(args[0]), args[1] if op == "pow" else ONE / 2)
         if op == "pow" and self.strict(self.form(args[0])) > 0:
             return self.form(make("exp", args[1] * make("ln", args[0])))
+        if op == "factorial":
+            return self.form(make("exp", self._stirling(args[0])))
         if op == "lg":
             return self.form(make("ln", args[0]) / make("ln", num(2)))
         if op in ("exp", "ln"):
@@ -176,7 +178,7 @@ class Growth:
             return self._saturated(op, args[0])
         if (value := self.given(expr)) is not None:
             return Form(NOTHING, self.leaf(Given(expr, value)), value)
-        low, high = envelope(self.far, expr)
+        low, high = Envelopes(self.far, self.t).around(expr)
         return self._about((low + high) / 2, expr, self.far.poly((high - low) / 2).expr)
 
     def _sum(self, forms: list[Form]) -> Form:
@@ -202,9 +204,9 @@ class Growth:
     def _exp(self, exponent: Expr) -> Form:
         log = NOTHING
         for _ in range(6):
-            form = self.form(exponent - log.expr if log else exponent)
-            if self.direction(form.log) <= 0:
-                _, unit, value = self.settled(exponent - log.expr if log else exponent)
+            rest = self.far.poly(exponent - log.expr).expr if self._refining else exponent - log.expr if log else exponent
+            if self.direction((form := self.form(rest)).log) <= 0:
+                _, unit, value = self.settled(rest)
                 return Form(log, make("exp", unit), make("exp", value))
             self.strict(form)
             log += self.far.poly(form.value * self.scale(form.log))
@@ -237,6 +239,12 @@ class Growth:
         log = size.log + (NOTHING if null else self.far.poly(make("ln", make("ln", self.t))))
         small = self.leaf(Small((expr - centre) * self.scale(-log), radius * self.scale(-log), reason))
         return self._sum([form for form in (self.form(centre), Form(log, small, ZERO)) if form.unit is not ZERO])
+
+    def _stirling(self, n: Expr) -> Expr:
+        """A term equal to ln(n!)."""
+        main = (n + ONE / 2) * make("ln", n) - n + make("ln", 2 * PI) / 2
+        error = make("ln", make("factorial", n)) - main
+        return main + self.leaf(Small(error, 1 / n, lambda chain, at: chain.lemma("stirling", n=at(n))))
 
     def _saturated(self, op: str, arg: Expr) -> Form:
         side = self.strict(self.form(arg))

@@ -65,12 +65,13 @@ class _Integral:
             return rewritten(context, area, combined(context, with_body(area, ZERO), []))
         if (smooth := self._without_a_kink()) is not None:
             return rewritten(context, area, self.evaluate(context, total_of(area, smooth, x)))
-        if self.low is MINUS_INFINITY:
-            primitive(inner, f, x)
-            if self.high is INFINITY:
-                raise _Cut(centre(inner, f, x))
-            return self._reflected()
         found = primitive(inner, f, x)
+        if (middle := centre(inner, f, x)) is not ZERO:
+            return self._shifted(middle, backwards=False)
+        if self.low is MINUS_INFINITY:
+            if self.high is INFINITY:
+                raise _Cut(ZERO)
+            return self._shifted(ZERO, backwards=True)
         closed = context.other(
             inner.integers,
             [*context.facts, make("le", self.low, x), *[make("le", x, self.high)] * (self.high is not INFINITY)],
@@ -89,7 +90,7 @@ class _Integral:
         if (self.low in singular and self.high is INFINITY) or len(singular) == 2:
             raise _Cut(self.low + 1 if self.high is INFINITY else (self.low + self.high) / 2)
         if self.high in singular:
-            return self._reflected()
+            return self._shifted(ZERO, backwards=True)
         if self.high is not INFINITY and not singular:
             return self._fundamental(found, positive=True)
         start = self.high if singular else self.low
@@ -111,10 +112,11 @@ class _Integral:
         law = "fundamental", normal, lam(lambda y: substitute(found, {x: y})), positive
         return rewritten(self.context, self.area, derived(self.context, normal, value, [], law))
 
-    def _reflected(self) -> Value:
-        law = "shift", self.area, ZERO, ONE, True
-        other = self.evaluate(self.context, laws.shift(*law[1:])[1].args[-1].args[1].args[1])
-        return derived(self.context, self.area, other.value, [other], law)
+    def _shifted(self, offset: Expr, backwards: bool) -> Value:
+        context, law = self.context, ("shift", self.area, offset, ONE, backwards)
+        moved = laws.shift(*law[1:])[1].args[-1].args[1].args[1]
+        other = rewritten(context, moved, self.evaluate(context, context.canonical(moved)))
+        return derived(context, self.area, other.value, [other], law)
 
     def _by_parts_of_one_sign(self) -> Value | None:
         """The integrand as a combination of functions that are at least 0; None if it is one."""

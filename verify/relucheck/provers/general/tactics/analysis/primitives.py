@@ -66,8 +66,8 @@ def _from_table(context: Context, m: Monomial, x: Expr) -> Expr:
         return _power_and_logarithm(context, x, k, _natural(logs))
     if logs or len(bases) > 1:
         raise NoValue("the table has no such product")
-    if not bases and not depends(a := context.poly(rate.expr / x**2), x):
-        return _gaussian(context, x, _natural(k), a)
+    if not bases and set(terms(rate, x)) == set(context.poly(x**2).terms):
+        return _gaussian(context, x, _natural(k), _coefficient(context, rate, x, 2))
     base, exponent = next(iter(bases.items()), (None, NOTHING))
     if base and exponent.constant == -1 and not rate and not k and (b := _coefficient(context, base, x, 2)):
         a = base - b * context.poly(x**2)
