@@ -27,29 +27,6 @@ LEMMAS: list[Lemma] = [
         "An exponential outweighs every power.",
         "a > 0; k real; eps > 0; y >= 1 + ((abs(k) + 1)/a)^(abs(k) + 1)/eps => y^k*exp(-a*y) <= eps",
     ),
-    Lemma("erf-odd", "erf is odd.", "x real => erf(-x) == -erf(x)"),
-    Lemma(
-        "erf-tail",
-        "How fast erf tends to 1 and to -1.",
-        "x >= 0 => 1 - exp(-x^2) <= erf(x) <= 1; -1 <= erf(-x) <= exp(-x^2) - 1",
-        ["use erf-odd at x := x"],
-    ),
-    Lemma("arctan-odd", "arctan is odd.", "x real => arctan(-x) == -arctan(x)"),
-    Lemma(
-        "arctan-inverse",
-        "The two acute angles of a right triangle.",
-        "x > 0 => arctan(x) + arctan(1/x) == pi/2",
-        [
-            "lemma y in [0, 1] => arctan(sin(y)/cos(y)) == y at y := pi/4",
-            "lemma y > 0 => arctan(y) + arctan(1/y) == 2*arctan(1) at y := x",
-        ],
-    ),
-    Lemma(
-        "arctan-tail",
-        "How fast arctan tends to pi/2 and to -pi/2.",
-        "x > 0 => pi/2 - 1/x <= arctan(x) <= pi/2; -pi/2 <= arctan(-x) <= 1/x - pi/2",
-        ["use arctan-odd at x := x", "use arctan-inverse at x := x", "lemma y > 0 => 0 <= arctan(y) <= y at y := 1/x"],
-    ),
     Lemma(
         "discriminant",
         "A quadratic form that is not negative at four points has no positive discriminant.",
@@ -60,4 +37,5 @@ LEMMAS: list[Lemma] = [
         "Stirling's formula, with its error.",
         "n int >= 1 => abs(ln(n!) - ((n + 1/2)*ln(n) - n + ln(2*pi)/2)) <= 1/n",
     ),
+    Lemma("exponential-series", "The exponential series.", "x real => sum(x^k/k! for k in 0..inf) == exp(x)"),
 ]

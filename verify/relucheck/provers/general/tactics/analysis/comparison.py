@@ -2,26 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from itertools import islice, permutations
 
 from relucheck.kernel import Refusal
+from relucheck.kernel.arithmetic.derivatives import regular
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar import laws
-from relucheck.kernel.rules.scalar.context import Context, Sequent
+from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
-from relucheck.language.binders import INFINITY, MINUS_INFINITY, exists, throughout, with_body
+from relucheck.language.binders import INFINITY, MINUS_INFINITY, exists, with_body
 from relucheck.language.expr import conjuncts, make, num, opened, substitute, walk
 from relucheck.provers.general.goals import Fact, Goal, Move, is_general
-from relucheck.provers.general.tactics.analysis.chains import Chain, NoValue, Value, assumed, depends
+from relucheck.provers.general.tactics.analysis.chains import Chain, NoValue, Value, depends
 from relucheck.provers.general.tactics.analysis.envelopes import Envelopes
 from relucheck.provers.general.tactics.analysis.evaluation import evaluate, known_value
 from relucheck.provers.general.tactics.analysis.integrals import over
 from relucheck.provers.general.tactics.analysis.primitives import primitive
 from relucheck.provers.general.tactics.analysis.series import by_antidifference
 from relucheck.provers.general.tactics.analysis.shapes import interior, terms
-from relucheck.provers.general.totals import body_of, expanded, outermost, pointwise, tangent, total_of
+from relucheck.provers.general.totals import body_of, expanded, extent, outermost, pointwise, total_of
 
 ZERO, ONE = num(0), num(1)
 OPS = ("series", "area")
@@ -67,7 +67,8 @@ class _Comparison:
         if sizes and len(parts) == 1:
             ((m, c),) = parts.items()
             rest = Poly.product(pair for pair in m if not is_general(pair[0].expr))
-            for more in ([], [(rest * rest).expr]):
+            alone = [k for atom, k in m if is_general(atom.expr)] == [1]
+            for more in ([], [(rest * rest).expr])[:: -1 if alone else 1]:
                 with suppress(Refusal):
                     bound = make("abs", c.expr) * make("add", *sizes, *more)
                     yield known_value(self.context, total_of(self.total, bound, self.x))
@@ -85,13 +86,17 @@ class _Comparison:
         context, k, start = self.context, self.x, self.total.args[1].args[1]
         wider = context.assuming(make("lt", start - 1, k))
         found = primitive(wider, wider.poly(body), k)
+        if up and context.truth(plain(substitute(regular(body, k, differentiable=False), {k: start - 1}))) is False:
+            raise NoValue("the function is not defined before the first term")
         found = substitute(found, {k: k - 1}) if up else found
         other = total_of(self.total, substitute(found, {k: k + 1}) - found, k)
         value = by_antidifference(context, other, found, k)
         pair = (self.total, other) if up else (other, self.total)
         chain = Chain(context, laws.order(pair[0], body_of(pair[1]), False)[0][-1])
         chain.step("arbitrary", [k.value])
-        areas = [over(total, *((k - 1, k) if up else (k, k + 1)), "area") for total in (with_body(other, body), self.total)]
+        areas = [
+            over(total, *((k - 1, k) if up else (k, k + 1)), "area") for total in (with_body(other, body), self.total)
+        ]
         values = [evaluate(chain.context, area) for area in areas]
         first, second = areas[:: 1 if up else -1]
         return value, [chain.know(*values).law("order", first, body_of(second), False).putting(*values).fact()]
@@ -135,6 +140,7 @@ def _formal_root(p: Poly) -> Poly:
     if len(p) != 1 or any(k % 2 for atom, k in p.ordered[0][0] if atom.op == "opaque"):
         raise NoValue("the term is not a square")
     from fractions import Fraction
+
     return Poly.product((atom, Fraction(k) / 2) for atom, k in p.ordered[0][0])
 
 
@@ -147,15 +153,27 @@ def existence(goal: Goal) -> Iterator[Move]:
         return
     context = goal.context
     for fact in pieces(goal, [*_given(context, total.op), total]):
-        if fact and any(part.op == "exists" and context.poly(part.args[0]) == context.poly(total) for part in conjuncts(fact.formula)):
+        if fact and any(
+            part.op == "exists" and context.poly(part.args[0]) == context.poly(total)
+            for part in conjuncts(fact.formula)
+        ):
             yield Move(goal.using([fact]), 0)
     comparison = _Comparison(context, total, goal.near)
     if comparison.given and (fact := expanded(goal, total)):
         yield Move(goal.using([fact]), 0)
     for high in comparison.dominating():
         low = known_value(context, with_body(high.term, -high.term.args[0]))
-        yield Chain(context, goal.formula).know(low, high).step("between", total, body_of(low.term), body_of(high.term)).move()
-    lows = iter([(_zero(context, total), ())]) if comparison.inner.at_least_zero(comparison.f) else comparison.neighbours(False)
+        yield (
+            Chain(context, goal.formula)
+            .know(low, high)
+            .step("between", total, body_of(low.term), body_of(high.term))
+            .move()
+        )
+    lows = (
+        iter([(_zero(context, total), ())])
+        if comparison.inner.at_least_zero(comparison.f)
+        else comparison.neighbours(False)
+    )
     if lower := next(lows, None):
         for high, facts in islice(comparison.neighbours(True), 2):
             chain = Chain(context, goal.formula).know(lower[0], high, *lower[1], *facts)
@@ -165,7 +183,12 @@ def existence(goal: Goal) -> Iterator[Move]:
     if high is INFINITY and (low is MINUS_INFINITY or not context.positive(context.poly(low) - (total.op == "series"))):
         place = ZERO if low is MINUS_INFINITY else context.poly(make("max", low + 1, ONE)).expr
         parts = conjuncts(laws.cut(total, place)[1])[1:-1]
-        yield Chain(context, goal.formula).have(*(part for part in parts if part.op == "exists")).step("cut", total, place).move()
+        yield (
+            Chain(context, goal.formula)
+            .have(*(part for part in parts if part.op == "exists"))
+            .step("cut", total, place)
+            .move()
+        )
 
 
 def _wider(goal: Goal, total: Expr, cost: int) -> Iterator[Move]:
@@ -201,7 +224,9 @@ def _bounds(goal: Goal, total: Expr, up: bool) -> Iterator[Fact]:
         first, tail = over(total, start, start + count - 1, "sum"), over(total, start + count - 1 + 1, INFINITY)
         inner = context.assuming(laws.cut(total, start + count - 1)[1])
         for neighbour in islice(_Comparison(inner, tail).neighbours(up), 2):
-            chain = Chain(context, make("le", *(total, context.poly(first + neighbour[0].value).expr)[:: 1 if up else -1]))
+            chain = Chain(
+                context, make("le", *(total, context.poly(first + neighbour[0].value).expr)[:: 1 if up else -1])
+            )
             yield chain.law("cut", total, start + count - 1).know(_bounded(inner, tail, neighbour, up)).fact()
 
 
@@ -241,3 +266,23 @@ def pieces(goal: Goal, near: Sequence[Expr]) -> Iterator[Fact | None]:
             offset = context.poly(call.args[0] - x)
             if offset and not depends(offset, x) and context.poly(opened(whole, x + offset.expr)) == context.poly(its):
                 yield goal.law("shift", part, -offset.expr, ONE, False)
+
+
+def orders(goal: Goal, near: Sequence[Expr]) -> Iterator[Fact | None]:
+    """For totals that are known to exist: their signs, and for limits their order and the bounds on their bodies."""
+    context = goal.context
+    given = [term for term in near if term.op in (*OPS, "limit") and exists(term) in context.predicates]
+    given = [term for term in given if term.op != "limit" or is_general(term.args[0])][:6]
+    for total in given:
+        inner, x, f = interior(context, total)
+        bounds = [(ZERO, False)] * inner.at_least_zero(f)
+        if total.op == "limit" and goal.depth:
+            envelopes = Envelopes(inner.assuming(*(h for h in context.predicates if h.op == "all")), x)
+            bounds += [(bound, up) for up in (False, True) for bound in envelopes.of(opened(total, x), up)[:2]]
+        for bound, up in bounds:
+            with suppress(Refusal):
+                other = total_of(total, bound, x)
+                yield _bounded(context, total, (evaluate(context, other), ()), up)
+    for low, high in permutations([term for term in given if term.op == "limit" and goal.depth], 2):
+        if extent(low) == extent(high) and (fact := goal.law("order", low, body_of(high), False)):
+            yield fact._replace(guess=True)

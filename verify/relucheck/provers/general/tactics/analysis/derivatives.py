@@ -7,7 +7,7 @@ from relucheck.kernel.rules.scalar import laws
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, opened, substitute, walk
-from relucheck.provers.general.tactics.analysis.chains import Chain, Value, depends, derived, rewritten, sign
+from relucheck.provers.general.tactics.analysis.chains import Chain, Value, depends, derived, has_value, rewritten, sign
 from relucheck.provers.general.tactics.analysis.limits import limit_value
 from relucheck.provers.general.totals import total_of
 
@@ -52,5 +52,18 @@ def derivative_value(context: Context, term: Expr) -> Value:
         return _elementary(context, term, x)
     with suppress(Refusal):
         return by_another(context, term, _elementary(context, total_of(term, normal, x), x))
-    limit = limit_value(context, quotients(term))
-    return derived(context, term, limit.value, [limit], ("as_limit", term))
+    return _by_definition(context, term, x)
+
+
+def _by_definition(context: Context, term: Expr, x: Expr) -> Value:
+    """A function g whose derivative exists at the point a is g(a) + (x - a)*q(x), where q tends to that derivative."""
+    point, body, parts = term.args[1].args[1], opened(term, x), []
+    for other in (h.args[0] for h in context.predicates if h.op == "exists" and h.args[0].op == "derivative"):
+        if other.args[1].args[1] is point and opened(other, x) in walk(body):
+            parts.append(derived(context, quotients(other), other, [], ("as_limit", other)))
+            body = substitute(body, {opened(other, x): opened(other, point) + (x - point) * opened(parts[-1].term, x)})
+    inner = context.assuming(*(part.fact.formula for part in parts))
+    quotient = total_of(quotients(term), (body - opened(term, point)) / (x - point), x)
+    limit = rewritten(inner, quotients(term), limit_value(inner, quotient))
+    chain = Chain(context, has_value(term, limit.value)).know(*parts).know(limit).law("as_limit", term)
+    return Value(term, limit.value, chain.putting(limit).fact())

@@ -8,15 +8,16 @@ from relucheck.base import budget
 from relucheck.kernel import Refusal
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Context
+from relucheck.kernel.rules.scalar.normal import NOTHING
 from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.kernel.rules.scalar.quantifiers import at
 from relucheck.language import Expr
-from relucheck.language.expr import PI, conjuncts, make, num, substitute, walk
+from relucheck.language.expr import PI, conjuncts, make, num, opened, substitute, walk
 from relucheck.language.operations import OPERATIONS
 from relucheck.provers.general.goals import is_general
 from relucheck.provers.general.instances import candidates
 from relucheck.provers.general.tactics.analysis.chains import NoValue, depends
-from relucheck.provers.general.tactics.analysis.shapes import slope
+from relucheck.provers.general.tactics.analysis.shapes import slope, terms
 
 ZERO, ONE = num(0), num(1)
 MAX_BOUNDS = 6
@@ -64,6 +65,8 @@ class Envelopes:
         op, args = term.op, term.args
         if is_general(term):
             yield from self._stated(term, up)
+        if op == "call" and args == (self.x,):
+            yield from self._recurring(term, up)
         if term is self.x:
             yield from (end for end in self.ends[up : up + 1] if end.op != "infinity")
         elif op in _RANGES:
@@ -97,7 +100,9 @@ class Envelopes:
                     value, steepness = (substitute(part, {x: start}) for part in (inner, rate.expr))
                     yield make("exp", value + steepness * (x - start))
         if op == "ln" and up:
-            yield from (bound for larger in self.of(inner, up)[:1] for bound in (larger - 1, 2 * larger ** (ONE / 2) - 2))
+            yield from (
+                bound for larger in self.of(inner, up)[:1] for bound in (larger - 1, 2 * larger ** (ONE / 2) - 2)
+            )
         for bound in self.of(inner, up):
             yield from [make(op, bound)] * (op != "ln" or self.context.positive(context.poly(bound)))
 
@@ -133,11 +138,27 @@ class Envelopes:
         unknown = [(m, c) for m, c in own if not self._is_elementary(Poly.product(m).expr)]
         calls = [part for part in walk(term) if part.op in ("call", "entry")]
         for formula in (h for h in context.predicates if h.op == "all" and unknown):
-            for values in candidates(context, formula, [*calls, *self.near], 12):
+            for values in candidates(context, formula, [*calls, *self.near], 12, wide=len(formula.args) > 2):
                 guard, body = map(plain, at(formula, "all", values))
                 for part in conjuncts(body) if context.truth(guard) is not False else ():
                     for gap in _gaps(context, part):
                         yield from self._isolated(term, unknown[0][0], gap, up)
+
+    def _recurring(self, term: Expr, up: bool) -> Iterator[Expr]:
+        """From a hypothesis a(k + 1) <= q*a(k) + b with 0 < q < 1, or the reverse one."""
+        context, x, now = self.context, self.x, self.context.poly(term)
+        following = context.poly(substitute(term, {x: x + 1}))
+        for formula in (h for h in context.predicates if h.op == "all" and len(h.args) == 2):
+            body, guard = opened(formula, x).args
+            start = guard.args[0] if guard.op == "le" and guard.args[1] is x else None
+            for gap in (gap for part in conjuncts(body) if start for gap in _gaps(context, part)):
+                parts = terms(gap, x)
+                b, q, scale = (parts.pop(m, NOTHING) for m in ((), *now.terms, *following.terms))
+                if start and not parts and context.positive(-scale if up else scale):
+                    b, q = (context.poly(-part.expr / scale.expr) for part in (b, q))
+                    if context.positive(q) and context.positive(-q + 1):
+                        level = b.expr / (1 - q.expr)
+                        yield level + q.expr ** (x - start) * (substitute(term, {x: start}) - level)
 
     def _isolated(self, term: Expr, m: tuple, gap: Poly, up: bool) -> Iterator[Expr]:
         """The bound that 0 <= gap gives, if a multiple of the gap takes the unknown monomial out of the term."""

@@ -9,7 +9,7 @@ from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.signs import ZERO
 from relucheck.language import Expr
 from relucheck.language.binders import exists, inside
-from relucheck.language.expr import make, num, opened, substitute, var
+from relucheck.language.expr import TRUE, make, num, opened, substitute, var
 from relucheck.provers.general.goals import Fact, Goal, Move, closed_terms, is_general
 from relucheck.provers.general.tactics.analysis.chains import (
     Chain,
@@ -26,7 +26,7 @@ from relucheck.provers.general.tactics.analysis.eventually import eventually
 from relucheck.provers.general.tactics.analysis.integrals import integral_value
 from relucheck.provers.general.tactics.analysis.limits import limit_value
 from relucheck.provers.general.tactics.analysis.near import FAR, Approach
-from relucheck.provers.general.tactics.analysis.series import series_value
+from relucheck.provers.general.tactics.analysis.series import closed_form, series_value
 from relucheck.provers.general.tactics.analysis.shapes import solved
 from relucheck.provers.general.totals import monomials, outermost, total_of
 from relucheck.provers.scalar.sketches import Sketch, step
@@ -43,7 +43,7 @@ def evaluate(context: Context, term: Expr) -> Value:
     if term.op in ("limit", "derivative"):
         return limit_value(context, term) if term.op == "limit" else derivative_value(context, term)
     try:
-        return series_value(context, term) if term.op == "series" else integral_value(context, term, evaluate)
+        return series_value(context, term, evaluate) if term.op == "series" else integral_value(context, term, evaluate)
     except NoValue:
         parts = monomials(context, term)
         if len(parts) == 1 and parts[0][0] is num(1):
@@ -60,7 +60,8 @@ def known_value(context: Context, term: Expr) -> Value:
 
 def _with_inner_values(context: Context, term: Expr) -> Expr:
     """The term with a value for each one in its body that has one."""
-    if not any(part.op in OPS for part in outermost(term.args[0])):
+    ops = (*OPS, *["sum"] * (term.op == "limit"))
+    if not any(part.op in ops for part in outermost(term.args[0])):
         return term
     around, (x,) = context.around(term)
     inner, body, values = around.assuming(inside(term, x)), opened(term, x), {}
@@ -70,9 +71,9 @@ def _with_inner_values(context: Context, term: Expr) -> Expr:
             if not approach.finite
             else make("lt", num(0), approach.height(x).args[1])
         )
-    for part in (part for part in outermost(body) if part.op in OPS):
+    for part in (part for part in outermost(body) if part.op in ops):
         try:
-            values[part] = evaluate(inner, part).value
+            values[part] = closed_form(inner, part) if part.op == "sum" else evaluate(inner, part).value
         except Undetermined as missing:
             if not depends(missing.term, x):
                 raise
@@ -114,7 +115,7 @@ def _putting_values(goal: Goal, terms: list[Expr], cost: int) -> Iterator[Move]:
             continue
         if term in closed_terms(found.value) or goal.context.poly(found.value) == goal.context.poly(term):
             continue
-        if proof := goal.closed(found.fact.sketch, min(goal.depth, 2) if is_general(term.args[0]) else 0):
+        if proof := goal.closed(found.fact.sketch, min(goal.depth, 2) if outermost(term.args[0]) else 0):
             values.append(found._replace(fact=Fact(found.fact.formula, proof)))
     if values:
         chain = Chain(goal.context, goal.formula).know(*values).putting(*values)
@@ -126,14 +127,14 @@ def _outer(*formulas: Expr) -> list[Expr]:
 
 
 def in_the_goal(goal: Goal) -> Iterator[Move]:
-    given = {h.args[0] for h in goal.context.predicates if h.op == "exists"}
-    stated = lambda term: term in given and (is_general(term.args[0]) or is_derived(goal.context, term))  # noqa: E731
-    if terms := [term for term in _outer(goal.formula) if not stated(term)]:
-        yield from _putting_values(goal, terms, 0)
-
-
-def is_derived(context: Context, term: Expr) -> bool:
-    return any(h.op == "eq" and h.args[0] is term for h in context.facts)
+    context = goal.context
+    if not _outer(goal.formula):
+        return
+    given = {h: TRUE for h in context.predicates if h.op == "exists"}
+    valued = {h.args[0] for h in context.facts if h.op == "eq" and not _outer(h.args[1])}
+    terms = _outer(substitute(goal.formula, given))
+    stated = {t for t in terms if exists(t) in given and t in valued and t.op == "limit"}
+    yield from _putting_values(goal, [term for term in terms if term not in stated], 0)
 
 
 def in_the_hypotheses(goal: Goal) -> Iterator[Move]:

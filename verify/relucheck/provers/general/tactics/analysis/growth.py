@@ -26,6 +26,11 @@ _TAYLOR: dict[str, Callable[[Expr], list[Expr]]] = {
 """The first terms of each function at 0, and of ln at 1, as the library's lemmas `taylor-...` have them."""
 
 
+At = Callable[[Expr], Expr]
+Reason = Callable[[Chain, At], object]
+"""Adds a step to a proof. Its second argument turns a term in the height into one in the proof's variable."""
+
+
 class Form(NamedTuple):
     """exp(log)*unit, where the unit tends to the value. It is written in leaves, and holds t only through them."""
 
@@ -46,10 +51,11 @@ class Small(NamedTuple):
 
     term: Expr
     bound: Expr
-    reason: Callable[[Chain, Callable[[Expr], Expr]], object] | None = None
-    """Adds what is needed to see that. Its second argument turns a term into one at the chain's variable."""
+    reason: Reason | None = None
     tiny: Expr | None = None
     """A term that tends to 0, and that the reason needs to be at most 1/2 in size."""
+    positive: Expr | None = None
+    """A term that the reason needs to be positive."""
 
 
 class Given(NamedTuple):
@@ -161,6 +167,8 @@ class Growth:
             return self.form(args[0] * args[1] ** -1)
         if op == "sqrt" or (op == "pow" and not self.varies(args[1])):
             return self._power(self.form(args[0]), args[1] if op == "pow" else ONE / 2)
+        if op == "pow" and self.form(args[0]).unit is ZERO and self.strict(self.form(args[1])) > 0:
+            return Form(NOTHING, ZERO, ZERO)
         if op == "pow" and self.strict(self.form(args[0])) > 0:
             return self.form(make("exp", args[1] * make("ln", args[0])))
         if op == "factorial":
@@ -204,13 +212,16 @@ class Growth:
     def _exp(self, exponent: Expr) -> Form:
         log = NOTHING
         for _ in range(6):
-            rest = self.far.poly(exponent - log.expr).expr if self._refining else exponent - log.expr if log else exponent
+            rest = (
+                self.far.poly(exponent - log.expr).expr if self._refining else exponent - log.expr if log else exponent
+            )
             if self.direction((form := self.form(rest)).log) <= 0:
                 _, unit, value = self.settled(rest)
                 return Form(log, make("exp", unit), make("exp", value))
-            self.strict(form)
+            if vanishes(self.far, self.far.poly(form.value)):
+                break
             log += self.far.poly(form.value * self.scale(form.log))
-        raise NoValue("the exponent has too many terms")
+        raise NoValue("the exponent is not taken apart")
 
     def _ln(self, form: Form) -> Form:
         if self.strict(form) < 0:
@@ -232,12 +243,14 @@ class Growth:
         a, b = (self.settled(part * self.scale(-top)) for part in (first, second))
         return Form(top, make(expr.op, a.unit, b.unit), make(expr.op, a.value, b.value))
 
-    def _about(self, centre: Expr, expr: Expr, radius: Expr, reason: Callable[..., object] | None = None) -> Form:
+    def _about(
+        self, centre: Expr, expr: Expr, radius: Expr, reason: Reason | None = None, positive: Expr | None = None
+    ) -> Form:
         """The form of a term that lies within a radius of a centre."""
         size = self.form(radius)
         null = self.direction(size.log) == 0 and vanishes(self.far, self.far.poly(size.value))
         log = size.log + (NOTHING if null else self.far.poly(make("ln", make("ln", self.t))))
-        small = self.leaf(Small((expr - centre) * self.scale(-log), radius * self.scale(-log), reason))
+        small = self.leaf(Small((expr - centre) * self.scale(-log), radius * self.scale(-log), reason, None, positive))
         return self._sum([form for form in (self.form(centre), Form(log, small, ZERO)) if form.unit is not ZERO])
 
     def _stirling(self, n: Expr) -> Expr:
@@ -250,8 +263,13 @@ class Growth:
         side = self.strict(self.form(arg))
         size = self.far.poly(side * arg).expr
         level, radius = (PI / 2, 1 / size) if op == "arctan" else (ONE, make("exp", -(size**2)))
-        name = f"{op}-tail"
-        return self._about(side * level, make(op, arg), radius, lambda chain, at: chain.lemma(name, x=at(size)))
+
+        def reason(chain: Chain, at: At) -> None:
+            chain.law("lemma", "erf_tail" if op == "erf" else "arctan_inverse", [at(size)])
+            if op == "arctan":
+                chain.since("y > 0 => 0 <= arctan(y) <= y", y=at(radius))
+
+        return self._about(side * level, make(op, arg), radius, reason, size)
 
     def _refined(self, expr: Expr, coarse: Form) -> Form:
         """Where the leading terms cancel, look at the normal form, and then at ever longer expansions."""

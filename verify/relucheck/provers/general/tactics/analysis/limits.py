@@ -1,6 +1,5 @@
 """The values of limits: the algebra of limits, applied to the leading terms that `growth` guesses."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 
 from relucheck.kernel import Refusal
@@ -11,7 +10,7 @@ from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.binders import INFINITY, exists, with_body
 from relucheck.language.expr import make, num, opened, rebuild, substitute, var, variables, walk
-from relucheck.provers.general.goals import lam
+from relucheck.provers.general.goals import closed_terms, is_general, lam
 from relucheck.provers.general.tactics.analysis.chains import (
     Chain,
     NoValue,
@@ -22,7 +21,7 @@ from relucheck.provers.general.tactics.analysis.chains import (
     derived,
     rewritten,
 )
-from relucheck.provers.general.tactics.analysis.growth import Given, Growth, Null, Small
+from relucheck.provers.general.tactics.analysis.growth import At, Given, Growth, Null, Small
 from relucheck.provers.general.tactics.analysis.near import FAR, Approach, arrive, by_definition, closeness
 from relucheck.provers.general.tactics.analysis.shapes import solved, terms, vanishes
 
@@ -84,22 +83,24 @@ class Limits:
         return self.approach.limit(self.at(expr, self.x), self.x)
 
     def of(self, limit: Expr) -> Value:
-        return rewritten(self.context, limit, self.value(self.lifted(opened(limit, self.x), self.x)))
+        return rewritten(self.context, limit, self.value(self._body(limit)))
+
+    def _body(self, limit: Expr) -> Expr:
+        """In the height, with a leaf for each part whose limit the hypotheses give."""
+        body = self.lifted(opened(limit, self.x), self.x)
+        parts = (part for part in closed_terms(body) if part.op in ("call", "div") and is_general(part))
+        values = {part: self._given(part) for part in parts if depends(part, self.t)}
+        return substitute(body, {part: self.growth.leaf(Given(part, x)) for part, x in values.items() if x})
 
     def value(self, expr: Expr) -> Value:
         """The limit of a term in the height. Its body may be another, which is eventually equal."""
         return self.algebra(self.growth.settled(expr).unit)
 
     def as_written(self, limit: Expr) -> Value:
-        """From the limits of the calls in it, with no look at how fast anything converges."""
-        body, growth = self.lifted(opened(limit, self.x), self.x), self.growth
-        calls = [part for part in walk(body) if part.op == "call" and depends(part, self.t)]
-        leaves = {self.approach.place(self.t): growth.leaf(Given(self.approach.place(self.t), self.approach.point))}
-        for call in calls:
-            if (value := self._given(call)) is None:
-                raise NoValue("a limit is not given")
-            leaves[call] = growth.leaf(Given(call, value))
-        return rewritten(self.context, limit, self.algebra(substitute(body, leaves)))
+        """From the limits that are given, with no look at how fast anything converges."""
+        place = self.approach.place(self.t)
+        body = substitute(self._body(limit), {place: self.growth.leaf(Given(place, self.approach.point))})
+        return rewritten(self.context, limit, self.algebra(body))
 
     def algebra(self, unit: Expr) -> Value:
         if unit not in self._values:
@@ -175,23 +176,18 @@ class Limits:
         with suppress(NoValue):
             if not depends(k, self.t):
                 return self._decay(limit, m, a.expr, k.expr)
-        if growth.direction(rest) > 0 or len(terms(rest, self.t)) > 1 or depends(k, self.t):
-            half = far.poly(-a.expr * m.expr / 2)
-            if rest:
-                return self._squeezed(
-                    Small(leaf.term, growth.scale(half), self._exponents(leaf.log, half)), leaf.log - half
-                )
-        return self._squeezed(
-            Small(
-                leaf.term,
-                1 / (a * m).expr,
-                lambda chain, at: chain.since("y > 0 => exp(-y) <= 1/y", y=at((a * m).expr)),
+        size = (a * m).expr
+        if not rest:
+            return self._squeezed(
+                Small(leaf.term, 1 / size, lambda chain, at: chain.since("y > 0 => exp(-y) <= 1/y", y=at(size)))
             )
-        )
 
-    @staticmethod
-    def _exponents(low: Poly, high: Poly):
-        return lambda chain, at: chain.since("a <= b => exp(a) <= exp(b)", a=at(low.expr), b=at(high.expr))
+        def reason(chain: Chain, at: At) -> None:
+            chain.since("a <= b => exp(a) <= exp(b)", a=at(leaf.log.expr), b=at(-size / 2))
+
+        return self._squeezed(
+            Small(leaf.term, make("exp", -size / 2), reason, positive=far.poly(size / 2 - rest.expr).expr)
+        )
 
     def _decay(self, limit: Expr, m: Poly, a: Expr, k: Expr) -> Value:
         far, approach = self.growth.far, self.approach
@@ -215,32 +211,20 @@ class Limits:
         chain.lemma("exponential-decay", y=self.at(m.expr, x), a=a, k=k, eps=margin)
         return Value(limit, ZERO, chain.fact())
 
-    def _squeezed(self, leaf: Small, negative: Poly | None = None) -> Value:
-        """`negative` is a term of which the leaf's reason needs to know that it is eventually below 0."""
+    def _squeezed(self, leaf: Small) -> Value:
         context, approach, limit = self.context, self.approach, self.limit(leaf.term)
         parts = [rewritten(context, self.limit(term), self.value(term)) for term in (leaf.bound, leaf.tiny) if term]
         if not vanishes(context, context.poly(parts[0].value)):
             raise NoValue("the bound does not tend to 0")
         chain, margin = by_definition(context, limit, ZERO, parts)
         facts = [closeness(chain.context, *pair) for pair in zip(parts, (margin, ONE / 2), strict=False)]
-        wanted = [make("lt", self.at(negative.expr, self.x), ZERO)] if negative else []
-        wanted += [make("lt", ZERO, self.at(term, self.x)) for term in self._positive(leaf)]
-        facts += [Chain(chain.context, approach.eventually(formula, self.x)).fact() for formula in wanted]
+        if leaf.positive and not self.growth.far.positive(self.growth.far.poly(leaf.positive)):
+            wanted = approach.eventually(make("lt", ZERO, self.at(leaf.positive, self.x)), self.x)
+            facts.append(Chain(chain.context, wanted).fact())
         x = arrive(chain, approach, facts)
         if leaf.reason:
             leaf.reason(chain, lambda term: self.at(term, x))
         return Value(limit, ZERO, chain.fact())
-
-    def _positive(self, leaf: Small) -> Iterator[Expr]:
-        far = self.growth.far
-        for part in walk(leaf.term):
-            if (
-                part.op in ("erf", "arctan")
-                and not leaf.tiny
-                and self.growth.direction((form := self.growth.form(part.args[0])).log) > 0
-            ):
-                size = far.poly(self.growth.strict(form) * part.args[0])
-                yield from [size.expr] * (not far.positive(size))
 
     def _source(self, term: Expr) -> tuple[Expr, Expr] | None:
         """A limit that is known to exist, and a place at which its body is the term."""

@@ -1,16 +1,37 @@
 """The values of series."""
 
+from contextlib import suppress
+
+from relucheck import library
 from relucheck.kernel.rules.scalar import laws
 from relucheck.kernel.rules.scalar.context import Context
+from relucheck.kernel.rules.scalar.normal import UNIT
+from relucheck.kernel.rules.scalar.polynomials import Monomial, Poly
 from relucheck.language import Expr
-from relucheck.language.binders import with_body
-from relucheck.language.expr import make, num, opened, substitute
+from relucheck.language.binders import INFINITY, with_body
+from relucheck.language.expr import make, num, opened, substitute, var, walk
 from relucheck.provers.general.goals import Fact
-from relucheck.provers.general.tactics.analysis.chains import Chain, Value, combined, derived, rewritten
-from relucheck.provers.general.tactics.analysis.limits import limit_value
+from relucheck.provers.general.lemmas import proof_for
+from relucheck.provers.general.tactics.analysis.chains import (
+    Chain,
+    NoValue,
+    Value,
+    combined,
+    depends,
+    derived,
+    has_value,
+    rewritten,
+    sign,
+)
+from relucheck.provers.general.tactics.analysis.growth import At, Small
+from relucheck.provers.general.tactics.analysis.integrals import Evaluate, over
+from relucheck.provers.general.tactics.analysis.limits import Limits, limit_value
 from relucheck.provers.general.tactics.analysis.near import Approach, arrive
 from relucheck.provers.general.tactics.analysis.primitives import antidifference
-from relucheck.provers.general.tactics.analysis.shapes import interior
+from relucheck.provers.general.tactics.analysis.shapes import interior, slope, terms
+from relucheck.provers.general.totals import total_of
+
+ZERO, ONE = num(0), num(1)
 
 
 def telescoped(chain: Chain, total: Expr, found: Expr, k: Expr) -> Chain:
@@ -21,11 +42,89 @@ def telescoped(chain: Chain, total: Expr, found: Expr, k: Expr) -> Chain:
     )
 
 
-def series_value(context: Context, series: Expr) -> Value:
+def closed_form(context: Context, total: Expr) -> Expr:
+    """A guess at the value of a finite sum."""
+    inner, k, f = interior(context, total)
+    found, (first, last) = antidifference(inner, f, k), context.limits(total)
+    return substitute(found, {k: (last + 1).expr}) - substitute(found, {k: first.expr})
+
+
+def series_value(context: Context, series: Expr, evaluate: Evaluate) -> Value:
+    """`evaluate` is for the simpler series to which this one is reduced."""
     inner, k, f = interior(context, series)
     if not f:
-        return rewritten(context, series, combined(context, with_body(series, num(0)), []))
-    return by_antidifference(context, series, antidifference(inner, f, k), k)
+        return rewritten(context, series, combined(context, with_body(series, ZERO), []))
+    body, start = opened(series, k), series.args[1].args[1]
+    raised = [
+        part for part in walk(body) if part.op == "pow" and depends(part.args[1], k) and not depends(part.args[0], k)
+    ]
+    if any(atom.op == "gamma" for atom in f.atoms):
+        with suppress(NoValue):
+            return _exponential(context, series, raised, evaluate)
+    signs = {part.args[0]: sign(context, context.poly(part.args[0])) for part in raised}
+    if 0 in signs.values() and start in (ZERO, ONE):
+        return _after_one_term(context, series, evaluate)
+    stand_ins = {base: var(f"#base {j}") for j, base in enumerate(signs) if signs[base] < 0}
+    guessing = inner.assuming(*(make("lt", ONE, x) for x in stand_ins.values()))
+    put = {part: stand_ins[part.args[0]] ** part.args[1] for part in raised if part.args[0] in stand_ins}
+    found = antidifference(guessing, guessing.poly(substitute(body, put)), k)
+    return by_antidifference(context, series, substitute(found, {x: base for base, x in stand_ins.items()}), k)
+
+
+def _after_one_term(context: Context, series: Expr, evaluate: Evaluate) -> Value:
+    start = series.args[1].args[1]
+    rest = evaluate(context, over(series, start + 1, INFINITY))
+    return derived(context, series, opened(series, start) + rest.value, [rest], ("cut", series, start))
+
+
+def _exponential(context: Context, series: Expr, raised: list[Expr], evaluate: Evaluate) -> Value:
+    """A series with k! below. Cuts and shifts lead to that of x^k/k! from 0."""
+    inner, k, f = interior(context, series)
+    start, parts = series.args[1].args[1], terms(f, k)
+    if start.op != "num" or start not in map(num, range(4)) or len(parts) > 1:
+        raise NoValue("the series is not an exponential one")
+    x = context.poly(make("mul", *(p.args[0] ** slope(inner, inner.poly(p.args[1]), k).expr for p in raised))).expr
+    plain_term = x**k / make("factorial", k)
+    if (factor := _ratio(parts, terms(inner.poly(plain_term), k))) is None:
+        if start is ZERO and not inner.poly(opened(series, ZERO)):
+            return _after_one_term(context, series, evaluate)
+        if start is ZERO:
+            raise NoValue("the series is not an exponential one")
+        law = "shift", series, ONE, ONE, False
+        other = evaluate(context, laws.shift(*law[1:])[1].args[-1].args[1].args[1])
+        return derived(context, series, other.value, [other], law)
+    whole = over(total_of(series, plain_term, k), ZERO, INFINITY)
+    value = _exponential_series(context, whole, x)
+    if start is not ZERO:
+        tail, first = over(whole, start, INFINITY), over(whole, ZERO, start - 1, "sum")
+        value = derived(context, tail, value.value - first, [value], ("cut", whole, start - 1))
+    return rewritten(
+        context,
+        series,
+        combined(context, with_body(value.term, factor.expr * value.term.args[0]), [(factor.expr, value)]),
+    )
+
+
+def _ratio(a: dict[Monomial, Poly], b: dict[Monomial, Poly]) -> Poly | None:
+    return next(iter(a.values())) if a.keys() == b.keys() and list(b.values()) == [UNIT] else None
+
+
+def _exponential_series(context: Context, series: Expr, x: Expr) -> Value:
+    if proof_for(library.LEMMAS["exponential-series"].statement):
+        chain = Chain(context, has_value(series, make("exp", x))).lemma("exponential-series", x=x)
+        return Value(series, make("exp", x), chain.fact())
+    partial = laws.as_limit(series)[1].args[-1].args[1]
+    limits = Limits(context, Approach.of(partial), series)
+    n, size = limits.t, make("abs", x)
+    factor = make("exp", size) / make("factorial", n + 1)
+
+    def reason(chain: Chain, at: At) -> None:
+        chain.law("lemma", "exp_remainder", [at(n), x])
+        chain.since("a >= 0; n >= 1; c > 0 => c*a^n <= c*(a + 1)^n", a=size, n=at(n + 1), c=at(factor))
+
+    error = Small(opened(partial, n) - make("exp", x), factor * (size + 1) ** (n + 1), reason)
+    limit = limits.algebra(make("exp", x) + limits.growth.leaf(error))
+    return derived(context, series, limit.value, [rewritten(context, partial, limit)], ("as_limit", series))
 
 
 def by_antidifference(context: Context, series: Expr, found: Expr, k: Expr) -> Value:

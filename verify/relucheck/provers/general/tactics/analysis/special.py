@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from relucheck.language import Expr
-from relucheck.language.expr import make
+from relucheck.language.expr import PI, make
 from relucheck.provers.general.goals import Fact, Goal
 from relucheck.provers.general.tactics.analysis.chains import Chain
 
@@ -12,10 +12,9 @@ def symmetries(goal: Goal, near: Sequence[Expr]) -> Iterator[Fact | None]:
     context = goal.context
     for term in (term for term in near if term.op in ("erf", "arctan")):
         x = context.poly(term.args[0])
-        if not context.at_least_zero(x) and x.ordered[0][1] < 0:
-            yield goal.lemma(f"{term.op}-odd", x=(-x).expr)
-        elif term.op == "arctan" and context.positive(x):
-            yield goal.lemma("arctan-inverse", x=x.expr)
+        if term.op == "arctan" and context.positive(x):
+            angles = make("eq", term + make("arctan", 1 / x.expr), PI / 2)
+            yield Chain(context, angles).law("lemma", "arctan_inverse", [x.expr]).fact()
         elif term.op == "erf" and context.at_least_zero(x):
             tail = make("le", 1 - make("exp", -(x.expr**2)), term)
             yield Chain(context, tail).law("lemma", "erf_tail", [x.expr]).fact()
