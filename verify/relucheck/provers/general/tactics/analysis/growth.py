@@ -1,4 +1,4 @@
-"""The leading term of a function of a height t that tends to infinity. All of this is a guess, which `limits` proves."""
+"""The leading term of a function of a height t that tends to infinity. It is a guess, which `limits` proves."""
 
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
