@@ -192,4 +192,4 @@ def _spare(context: Context, pattern: Pattern, x: Expr, terms: Sequence[Expr], w
         places = (arg for term in terms if term.op == "call" for arg in term.args if arg in own)
         middle = [(ends[0] + ends[1]) / 2] if len(ends) == 2 and not whole and len(pattern.unknowns) > 2 else []
         return [*middle, *brought, *islice(dict.fromkeys(places), 3 * wide), *(ends or [num(0)])]
-    return [*brought, *special_points(context, pattern, x), *ends, *own[:4]]
+    return [*brought, *special_points(context, pattern, x), *(ends or [num(0)]), *own[:4]]

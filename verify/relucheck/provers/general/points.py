@@ -111,6 +111,7 @@ def _special(context: Context, pattern: Pattern, x: Expr) -> Iterator[Expr]:
         elif not turning:
             for zero in _zeros(inner, gap, x):
                 yield from [zero, *[(zero + end) / 2 for end in ends if pattern.sort(x) == "real"]]
+                yield from [zero + 1] * (len(ends) < 2)
     if len(ends) == 2 and pattern.sort(x) == "real":
         yield (ends[0] + ends[1]) / 2
 

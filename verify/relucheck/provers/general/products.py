@@ -140,6 +140,14 @@ class _Products:
             for atom, k in m:
                 yield from self._scaled([row], m, ((atom, 1 - k % 1),), 1) if atom.op == "base" and k % 1 else ()
 
+    def _cleared(self, row: Row) -> Iterator[_Offer]:
+        """The multiple without a common positive factor and without denominators."""
+        if len(row.literals) == 1 and len(p := row.literals[0].poly) > 1:
+            least = ((atom, min(dict(m).get(atom, 0) for m, _ in p)) for atom in p.atoms)
+            q = [(a, -k) for a, k in least if k and self.context.monomial(((a, 1),))[1] == POSITIVE]
+            if q := sorted(q, key=lambda pair: pair[0].order):
+                yield from self._scaled([row], p.ordered[0][0], tuple(q), 1)
+
     def around(self, seeds: Sequence[Row], most: int) -> list[Row]:
         """Level by level. Those with the fewest new monomials are preferred."""
         found, asked, taken = list[Row](), set[Need](), set[object]()
@@ -149,6 +157,7 @@ class _Products:
             needs = list(dict.fromkeys(need for row in frontier for need in row.needs() if need not in asked))
             asked.update(needs)
             offers = [offer for row in frontier for offer in self._rooted(row)]
+            offers += [offer for row in seeds if not level for offer in self._cleared(row)]
             for need in needs:
                 offers += self._cancelling(*need, level < 4) if len(offers) < 3 * most else ()
             fresh = {key: offer for offer in offers if (key := offer.key) not in taken}

@@ -109,9 +109,11 @@ def _numbers(ends: list[Expr]) -> list[Expr]:
 
 
 def absurd(goal: Goal) -> Iterator[Move]:
-    """Suppose that an `any` or a `not` fails."""
+    """Suppose that the goal fails: an `any`, a `not`, or a bound on a supremum that is perhaps not attained."""
     formula = goal.formula
-    if formula.op in ("any", "not") and goal.depth and (sketch := goal.step("cases", formula)):
+    unbounded = (t for t in goal.terms if t.op == "greatest" and len(t.args) == 2 and not pattern_of(t).triggers)
+    fits = formula.op in ("any", "not") or (formula.op == "le" and any(unbounded))
+    if fits and goal.depth and (sketch := goal.step("cases", formula)):
         yield Move(sketch.then(1, lambda denied: step(denied, "know", [FALSE])))
 
 

@@ -88,6 +88,8 @@ def attaining(goal: Goal) -> Iterator[Move]:
     """Name an index at which a maximum is attained."""
     if not _mentions(goal, "maximum") or not (is_plain(goal.formula) or goal.formula.op == "any"):
         return
+    if goal.formula.op == "eq" and any(map(_is_opened, goal.terms)):
+        return
     harmful, context = _harmful(goal, "maximum"), goal.context
     written = {context.poly(term).atom: term for term in reversed(goal.near) if term.op == "maximum"}
     for maximum in (written.get(atom, atom.expr) for atom in harmful):
@@ -134,7 +136,9 @@ def _solved(context: Context, gap: Poly, atom: Atom) -> Expr | None:
     if effects(context, gap, POSITIVE, {}).get(atom) == POSITIVE:
         return None
     x = var("#supremum")
-    for inner in (context, context.assuming(make("le", num(0), x))):
+    others = [make("lt", num(0), other.expr) for other in gap.atoms if other.expr.op in EXTREMES and other is not atom]
+    for assumed in ([], [make("le", num(0), x)], others):
+        inner = context.assuming(*assumed)
         found = solve(inner, inner.poly(substitute(gap.expr, {atom.expr: x})), x.value)
         if found and found[1] < 0:
             return found[0].expr
@@ -143,13 +147,19 @@ def _solved(context: Context, gap: Poly, atom: Atom) -> Expr | None:
     return make("sqrt", rest.expr / -square) if square < 0 and atom not in rest.atoms else None
 
 
+def _is_opened(term: Expr) -> bool:
+    """A maximum too, if its values have binders: their tactics look only at the goal."""
+    inner = walk(term.args[0]) if term.op == "maximum" else ()
+    return term.op == "greatest" or any(part.op in ("greatest", "sum", "expect", "area") for part in inner)
+
+
 def bounded(goal: Goal) -> Iterator[Move]:
     """To bound a supremum, bound each value."""
-    if goal.formula.op != "le" or not any(term.op == "greatest" for term in goal.terms):
+    if goal.formula.op != "le" or not any(map(_is_opened, goal.terms)):
         return
     context, gap = goal.context, goal.context.gap(goal.formula)
-    written = {context.poly(term).atom: term for term in goal.terms if term.op == "greatest"}
-    for atom in (atom for atom in deep_atoms(gap) if atom.expr.op == "greatest"):
+    written = {context.poly(term).atom: term for term in goal.terms if _is_opened(term)}
+    for atom in (atom for atom in deep_atoms(gap) if _is_opened(atom.expr)):
         supremum = written.get(atom, atom.expr)
         if bound := _bound(context, gap, atom) or _solved(context, gap, atom):
             if plain(make("le", supremum, bound)) not in context.hypotheses:
