@@ -16,6 +16,7 @@ SLOPE = "abs(f(s) - f(t))/abs(s - t) <= L"
         ("all(f(t) <= ln(t) for t in {}) => f(1) <= 0", "(0, inf)", "R"),
         ("all(f(s) < f(t) for s in R for t in {}s, inf)) => f(0) < f(1)", "(", "["),
         ("n int >= 2; all(f(k) <= 1/(n - k) for k in 1..{}) => f(1) <= 1/(n - 1)", "n-1", "n"),
+        ("any(all(f(k) <= C/k for k in {}..inf) for C in (0, inf)) => any(f(1) <= C for C in R)", "1", "0"),
         ("X random; all(prob(X >= t) <= 1/t for t in {}0, inf)) => prob(X >= 2) <= 1/2", "(", "["),
     ],
 )

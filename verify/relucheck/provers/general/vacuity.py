@@ -13,7 +13,7 @@ from relucheck.language import Expr, Statement
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.expr import conjuncts, free_indices, num, substitute, var, variables
 from relucheck.provers.attempts import Found, attempt
-from relucheck.provers.scalar.sketches import Sketch, step, written
+from relucheck.provers.scalar.sketches import Onwards, Sketch, step, written
 
 MAX_INSTANCES = 40
 
@@ -22,10 +22,18 @@ def search(never: Statement) -> Found | None:
     """A proof of a statement whose conclusion is false, from one instance of one hypothesis."""
     with suppress(Refusal, TooLarge):
         sequent = root(never)
-        for path in _failures(sequent.context, sequent.context.hypotheses):
-            if sketch := _specialised(sequent, path):
-                return attempt(never, written([sketch]))
+        sketch = _refuted(sequent, [h for h in sequent.context.hypotheses if h.op == "any"])
+        return sketch and attempt(never, written([sketch]))
     return None
+
+
+def _refuted(sequent: Sequent, unnamed: Sequence[Expr]) -> Sketch | None:
+    """What the hypotheses say to exist is named first."""
+    context = sequent.context
+    if not unnamed:
+        return next(filter(None, (_followed(sequent, path) for path in _failures(context, context.hypotheses))), None)
+    names = [x.value for x in context.around(unnamed[0], sequent.goal)[1]]
+    return _after(step(sequent, "choose", unnamed[0], names), lambda rest: _refuted(rest, unnamed[1:]))
 
 
 def _failures(context: Context, formulas: Sequence[Expr]) -> Iterator[list[tuple[Expr, list[Expr]]]]:
@@ -50,11 +58,16 @@ def _corners(formula: Expr, chosen: dict[Expr, Expr]) -> Iterator[list[Expr]]:
         yield from _corners(formula, {**chosen, index: value})
 
 
-def _specialised(sequent: Sequent, path: Sequence[tuple[Expr, list[Expr]]]) -> Sketch | None:
+def _followed(sequent: Sequent, path: Sequence[tuple[Expr, list[Expr]]]) -> Sketch | None:
     if not path:
         return step(sequent, "evident")
-    if not (sketch := step(sequent, "specialise", *path[0])):
+    return _after(step(sequent, "specialise", *path[0]), lambda rest: _followed(rest, path[1:]))
+
+
+def _after(sketch: Sketch | None, onwards: Onwards) -> Sketch | None:
+    """The step with a proof of its last premise, if the others are evident."""
+    if not sketch:
         return None
     *needed, rest = sketch.leaves()
-    proofs = [*(step(premise, "evident") for premise in needed), _specialised(rest, path[1:])]
+    proofs = [*(step(premise, "evident") for premise in needed), onwards(rest)]
     return Sketch(sketch.name, sketch.args, [*filter(None, proofs)]) if all(proofs) else None
