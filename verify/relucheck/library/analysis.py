@@ -28,13 +28,14 @@ LEMMAS: list[Lemma] = [
         "a > 0; k real; eps > 0; y >= 1 + ((abs(k) + 1)/a)^(abs(k) + 1)/eps => y^k*exp(-a*y) <= eps",
     ),
     Lemma(
-        "erf-tail",
-        "How fast erf tends to 1 and to -1.",
-        "x >= 0 => 1 - exp(-x^2) <= erf(x) <= 1; -1 <= erf(-x) <= exp(-x^2) - 1",
+        "discriminant",
+        "A quadratic form that is not negative at four points has no positive discriminant.",
+        "A*(A*B - C^2) >= 0; B*(A*B - C^2) >= 0; A + B >= 2*abs(C) => C^2 <= A*B",
     ),
     Lemma(
-        "arctan-tail",
-        "How fast arctan tends to pi/2 and to -pi/2.",
-        "x > 0 => pi/2 - 1/x <= arctan(x) <= pi/2; -pi/2 <= arctan(-x) <= 1/x - pi/2",
+        "stirling",
+        "Stirling's formula, with its error.",
+        "n int >= 1 => abs(ln(n!) - ((n + 1/2)*ln(n) - n + ln(2*pi)/2)) <= 1/n",
     ),
+    Lemma("exponential-series", "The exponential series.", "x real => sum(x^k/k! for k in 0..inf) == exp(x)"),
 ]

@@ -1,4 +1,4 @@
-"""The leading term of a function of a height t that tends to infinity. All of this is a guess, which `limits` proves."""
+"""The leading term of a function of a height t that tends to infinity. It is a guess, which `limits` proves."""
 
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
@@ -11,7 +11,7 @@ from relucheck.kernel.rules.scalar.polynomials import Monomial, Poly, as_fmpq, c
 from relucheck.language import Expr
 from relucheck.language.expr import PI, make, num, rebuild, substitute, var, variables
 from relucheck.provers.general.tactics.analysis.chains import Chain, NoValue, sign
-from relucheck.provers.general.tactics.analysis.envelopes import envelope
+from relucheck.provers.general.tactics.analysis.envelopes import Envelopes
 from relucheck.provers.general.tactics.analysis.shapes import terms, vanishes
 
 ZERO, ONE = num(0), num(1)
@@ -24,6 +24,11 @@ _TAYLOR: dict[str, Callable[[Expr], list[Expr]]] = {
     "arctan": lambda h: [ZERO, h, ZERO, -(h**3) / 3],
 }
 """The first terms of each function at 0, and of ln at 1, as the library's lemmas `taylor-...` have them."""
+
+
+At = Callable[[Expr], Expr]
+Reason = Callable[[Chain, At], object]
+"""Adds a step to a proof. Its second argument turns a term in the height into one in the proof's variable."""
 
 
 class Form(NamedTuple):
@@ -46,10 +51,11 @@ class Small(NamedTuple):
 
     term: Expr
     bound: Expr
-    reason: Callable[[Chain, Callable[[Expr], Expr]], object] | None = None
-    """Adds what is needed to see that. Its second argument turns a term into one at the chain's variable."""
+    reason: Reason | None = None
     tiny: Expr | None = None
     """A term that tends to 0, and that the reason needs to be at most 1/2 in size."""
+    positive: Expr | None = None
+    """A term that the reason needs to be positive."""
 
 
 class Given(NamedTuple):
@@ -161,8 +167,12 @@ class Growth:
             return self.form(args[0] * args[1] ** -1)
         if op == "sqrt" or (op == "pow" and not self.varies(args[1])):
             return self._power(self.form(args[0]), args[1] if op == "pow" else ONE / 2)
+        if op == "pow" and self.form(args[0]).unit is ZERO and self.strict(self.form(args[1])) > 0:
+            return Form(NOTHING, ZERO, ZERO)
         if op == "pow" and self.strict(self.form(args[0])) > 0:
             return self.form(make("exp", args[1] * make("ln", args[0])))
+        if op == "factorial":
+            return self.form(make("exp", self._stirling(args[0])))
         if op == "lg":
             return self.form(make("ln", args[0]) / make("ln", num(2)))
         if op in ("exp", "ln"):
@@ -176,7 +186,7 @@ class Growth:
             return self._saturated(op, args[0])
         if (value := self.given(expr)) is not None:
             return Form(NOTHING, self.leaf(Given(expr, value)), value)
-        low, high = envelope(self.far, expr)
+        low, high = Envelopes(self.far, self.t).around(expr)
         return self._about((low + high) / 2, expr, self.far.poly((high - low) / 2).expr)
 
     def _sum(self, forms: list[Form]) -> Form:
@@ -202,13 +212,16 @@ class Growth:
     def _exp(self, exponent: Expr) -> Form:
         log = NOTHING
         for _ in range(6):
-            form = self.form(exponent - log.expr if log else exponent)
-            if self.direction(form.log) <= 0:
-                _, unit, value = self.settled(exponent - log.expr if log else exponent)
+            rest = (
+                self.far.poly(exponent - log.expr).expr if self._refining else exponent - log.expr if log else exponent
+            )
+            if self.direction((form := self.form(rest)).log) <= 0:
+                _, unit, value = self.settled(rest)
                 return Form(log, make("exp", unit), make("exp", value))
-            self.strict(form)
+            if vanishes(self.far, self.far.poly(form.value)):
+                break
             log += self.far.poly(form.value * self.scale(form.log))
-        raise NoValue("the exponent has too many terms")
+        raise NoValue("the exponent is not taken apart")
 
     def _ln(self, form: Form) -> Form:
         if self.strict(form) < 0:
@@ -230,20 +243,33 @@ class Growth:
         a, b = (self.settled(part * self.scale(-top)) for part in (first, second))
         return Form(top, make(expr.op, a.unit, b.unit), make(expr.op, a.value, b.value))
 
-    def _about(self, centre: Expr, expr: Expr, radius: Expr, reason: Callable[..., object] | None = None) -> Form:
+    def _about(
+        self, centre: Expr, expr: Expr, radius: Expr, reason: Reason | None = None, positive: Expr | None = None
+    ) -> Form:
         """The form of a term that lies within a radius of a centre."""
         size = self.form(radius)
         null = self.direction(size.log) == 0 and vanishes(self.far, self.far.poly(size.value))
         log = size.log + (NOTHING if null else self.far.poly(make("ln", make("ln", self.t))))
-        small = self.leaf(Small((expr - centre) * self.scale(-log), radius * self.scale(-log), reason))
+        small = self.leaf(Small((expr - centre) * self.scale(-log), radius * self.scale(-log), reason, None, positive))
         return self._sum([form for form in (self.form(centre), Form(log, small, ZERO)) if form.unit is not ZERO])
+
+    def _stirling(self, n: Expr) -> Expr:
+        """A term equal to ln(n!)."""
+        main = (n + ONE / 2) * make("ln", n) - n + make("ln", 2 * PI) / 2
+        error = make("ln", make("factorial", n)) - main
+        return main + self.leaf(Small(error, 1 / n, lambda chain, at: chain.lemma("stirling", n=at(n))))
 
     def _saturated(self, op: str, arg: Expr) -> Form:
         side = self.strict(self.form(arg))
         size = self.far.poly(side * arg).expr
         level, radius = (PI / 2, 1 / size) if op == "arctan" else (ONE, make("exp", -(size**2)))
-        name = f"{op}-tail"
-        return self._about(side * level, make(op, arg), radius, lambda chain, at: chain.lemma(name, x=at(size)))
+
+        def reason(chain: Chain, at: At) -> None:
+            chain.law("lemma", "erf_tail" if op == "erf" else "arctan_inverse", [at(size)])
+            if op == "arctan":
+                chain.since("y > 0 => 0 <= arctan(y) <= y", y=at(radius))
+
+        return self._about(side * level, make(op, arg), radius, reason, size)
 
     def _refined(self, expr: Expr, coarse: Form) -> Form:
         """Where the leading terms cancel, look at the normal form, and then at ever longer expansions."""
