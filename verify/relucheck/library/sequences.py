@@ -48,19 +48,13 @@ _BASEL = [
         " all(4*f(j + 1, t) >= f(j, t/2) + f(j, (t + pi)/2) for j in 0..inf for t in (0, pi)) => f(m, x) >= 0",
     ),
     Lemma(
-        "cosecant-expansion",
-        "The square of the cosecant lies above the terms of its poles",
-        f"x in (0, pi); m int >= 0 => {_poles('2^m', 'x')} <= 1/sin(x)^2",
-        [
-            f"use halving at f(j, t) := 1/sin(t)^2 - {_poles('2^j', 't')}; m := m; x := x",
-            *("use cosecant-poles", "use cosecant-halves", "use poles-halves"),
-        ],
-    ),
-    Lemma(
         "odd-squares",
         "The inverse squares of the odd numbers add up to at most pi^2/8",
         "n int >= 0 => sum(1/(2*k - 1)^2 for k in 1..n) <= pi^2/8",
-        ["lemma n <= 2^n", "use cosecant-expansion at x := pi/2; m := n"],
+        [
+            f"use halving at f(j, t) := 1/sin(t)^2 - {_poles('2^j', 't')}; m := n; x := pi/2",
+            *("lemma n <= 2^n", "use cosecant-poles", "use cosecant-halves", "use poles-halves"),
+        ],
     ),
     Lemma(
         "inverse-squares",
