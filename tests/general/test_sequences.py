@@ -13,6 +13,7 @@ from relucheck.language import parse
 from relucheck.language.expr import num, var
 from relucheck.provers import driver
 from relucheck.provers.general import Proving
+from relucheck.provers.general.goals import lam
 from relucheck.provers.scalar.sketches import written
 
 TWINS = {
@@ -122,3 +123,10 @@ def test_a_path_needs_both_of_its_proofs():
     proof = _proof("x >= 1 => x^2 <~ x")
     with pytest.raises(Refusal):
         kernel.check(parse("x in [1, 9] => x^2 <~ x"), {**proof, "proofs": proof["proofs"][:1]})
+
+
+def test_a_function_that_ignores_its_argument_does_not_make_it_defined():
+    statement = parse("f function; x real; n real; f(1/x) >= 1 => ind(x == 0)*n <~ 1")
+    values = {"f": lam(lambda _: num(1)), "x": num(0), "n": 2 * var("C")}
+    with precision():
+        assert driver.search(along(statement, "C", values, 0)[1]).judgement.verdict is not Verdict.PROVED

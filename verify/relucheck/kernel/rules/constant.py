@@ -17,8 +17,8 @@ from relucheck.kernel.rules.points import written
 from relucheck.kernel.rules.scalar.terms import Table
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Expr, Link, Statement
-from relucheck.language.domains import whole
-from relucheck.language.expr import make, num, opened, substitute, symbol, var, variables, walk
+from relucheck.language.domains import defined, whole
+from relucheck.language.expr import TRUE, make, num, opened, substitute, symbol, var, variables, walk
 
 CALLED = ("function", "random")
 
@@ -44,7 +44,9 @@ def along(statement: Statement, name: str, values: Mapping[str, Expr], link: int
     a, b = (substitute(side, put) for side in statement.links[link].formula.args)
     numbers = [whole(y) if kinds[x] == "int" else make("eq", y, y) for x, y in values.items() if kinds[x] not in CALLED]
     fails = [make("lt", c * b, a), make("or", make("le", num(0), a), make("lt", b / c, a))]
-    there = [*(substitute(h, put) for h in statement.hypotheses), *fails]
+    # A function may ignore an argument that is undefined, so the conditions are formed before it is put in.
+    needed = [*map(defined, (*statement.hypotheses, statement.links[link].formula)), *statement.hypotheses]
+    there = [*(substitute(formula, put) for formula in needed if formula is not TRUE), *fails]
     start = (make("le", num(1), c),)
     left = {name: "int"} | {x: kind for x, kind in kinds.items() if x not in values}
     definitions = tuple(substitute(equation, put) for equation in statement.definitions)

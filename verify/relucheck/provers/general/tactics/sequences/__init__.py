@@ -17,6 +17,7 @@ FIRST: list[Tactic] = [induction.invariants, induction.at_once, constants.guesse
 TACTICS: list[Tactic] = [
     unfolding.within_binders,
     kinks.at_the_kink,
+    products.by_a_sum,
     increments.by_the_recurrences,
     induction.inductions,
     induction.first_value,

@@ -184,17 +184,26 @@ def _called(formula: Expr) -> set[str]:
     return {part.value for part in walk(formula) if part.op == "call"}
 
 
+def _is_outermost(goal: Goal) -> bool:
+    """Whether it may be a link of the conclusion, and not a side condition."""
+    sides = goal.formula.args if goal.formula.op != "and" else ()
+    return num(0) not in sides and not any(x.startswith("#") for x in goal.context.integers)
+
+
 def at_once(goal: Goal) -> Iterator[Move]:
     """Where induction is the likeliest way, it comes before the others. The links of a conclusion are taken together,
     since each may need the others in its step."""
-    if not goal.depth or goal.formula.op not in ("and", "le", "lt", "eq") or _is_inside(goal.context):
+    if goal.formula.op not in ("and", "le", "lt", "eq") or _is_inside(goal.context):
         return
+    if not (goal.depth or (_is_outermost(goal) and any(one.is_partial for one in recurrences(goal.context)))):
+        return
+    depth = max(goal.depth, 1)
     links = [part for part in conjuncts(goal.formula) if part.op in ("le", "lt", "eq") and is_general(part)]
     if len(links) > (goal.formula.op == "and") and _recurs(goal):
-        joint = Goal(Sequent(goal.context, make("and", *links)), goal.depth, goal.prove)
+        joint = Goal(Sequent(goal.context, make("and", *links)), depth, goal.prove)
         for move in _moves(joint):
-            with budget.limit(work=EARLY_WORK * 2**goal.depth):
-                if proof := goal.closed(move.sketch, goal.depth - move.cost):
+            with budget.limit(work=EARLY_WORK * 2**depth):
+                if proof := goal.closed(move.sketch, depth - move.cost):
                     yield Move(_finished(goal, Fact(joint.formula, proof)), 0)
 
 

@@ -5,7 +5,8 @@ from itertools import permutations
 
 from relucheck.language import Expr
 from relucheck.language.binders import function
-from relucheck.provers.general.goals import Fact, Goal, is_general
+from relucheck.language.expr import make, node
+from relucheck.provers.general.goals import Fact, Goal, Move, is_general
 from relucheck.provers.general.tactics.sequences.citing import cited
 from relucheck.provers.general.tactics.sequences.induction import STEP
 from relucheck.provers.general.totals import body_of
@@ -28,3 +29,13 @@ def bounds(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
     for low, high in permutations(products, 2):
         if (ends := context.limits(low)) == context.limits(high):
             yield cited(goal, "product-order", a=body_of(low), b=body_of(high), m=ends[0].expr, n=ends[1].expr)
+
+
+def by_a_sum(goal: Goal) -> Iterator[Move]:
+    """A product is at most y if the sum of its factors, each less 1, is at most ln(y)."""
+    product, bound = goal.formula.args if goal.formula.op == "le" else (goal.formula, goal.formula)
+    if goal.depth and product.op == "prod" and not is_general(bound) and STEP.value not in goal.context.integers:
+        m, n = (end.expr for end in goal.context.limits(product))
+        total = node("sum", (product.args[0] - 1, product.args[1]))
+        lemma = cited(goal, "product-exponential", a=body_of(product), m=m, n=n)
+        yield Move(goal.using([lemma, goal.claim(make("le", total, make("ln", bound)))]), 0)

@@ -71,6 +71,12 @@ class Recurrence:
     def high(self) -> Expr | None:
         return self._end(1)
 
+    @cached_property
+    def is_partial(self) -> bool:
+        """Whether it divides by a member, or takes its root. No lemma solves it then."""
+        inner = (part.args[-1] for part in walk(self.body) if part.op in ("div", "sqrt", "ln"))
+        return any(map(is_general, inner))
+
     def is_latest(self, atom: Atom) -> bool:
         places = (x for slot in self.driven for x in slot.arguments(atom.expr))
         return any(offset(x) == self.latest for x in places)
