@@ -9,7 +9,10 @@ import pytest
 from typer.testing import CliRunner
 
 from relucheck import Paper, prove
+from relucheck.api.lemmas import as_lemmas
 from relucheck.cli import app
+from relucheck.language import parse
+from relucheck.provers.general import with_own_lemmas
 
 LEMMA = (
     "f function; L >= 0; all(abs(f(s) - f(t)) <= L*abs(s - t) for s in R for t in R); x real => f(x) <= f(0) + L*abs(x)"
@@ -45,7 +48,6 @@ def with_lemma(lemma, theorem, hints=(), **options):
     ("lemma", "theorem"),
     [
         (LEMMA, THEOREM),
-        ("x > 0 => ln(x) <= x/e", "u > 0; v > 0 => ln(u + v^2) <= (u + v^2)/e"),
         (
             "d int >= 1; x in R^d => sum(x)^2 <= d*norm2(x)^2",
             "m int >= 1; u, v in R^m => sum(u - v)^2 <= m*norm2(u - v)^2",
@@ -57,8 +59,13 @@ def test_a_proved_claim_is_a_lemma_unasked(lemma, theorem):
     assert result.verdict == "proved" and lemma in cited(result.certificate)
 
 
-def test_a_lemma_whose_terms_do_not_occur_is_left_alone():
-    assert not cited(with_lemma("x > 0 => ln(x) <= x/e", "x > 0 => exp(x) > 1 + x").certificate)
+def test_a_scalar_statement_turns_to_a_lemma_when_told_to_or_when_it_is_hard_and_the_terms_match():
+    lemma, theorem = "x > 0 => ln(x) <= x/e", "u > 0; v > 0 => ln(u + v^2) <= (u + v^2)/e"
+    assert cited(with_lemma(lemma, theorem, "use lemma").certificate) == [lemma]
+    assert not cited(with_lemma(lemma, theorem).certificate)
+    with as_lemmas({"lemma": prove(lemma).certificate.to_json()}):
+        assert with_own_lemmas(parse(theorem), ())(5e6).proof["lemmas"][0][0] == lemma
+        assert not with_own_lemmas(parse("x > 0 => exp(x) > 1 + x"), ())(5e6)
 
 
 @pytest.mark.parametrize(

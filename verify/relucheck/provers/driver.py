@@ -15,7 +15,7 @@ from relucheck.language.expr import FORMULAS, MEASURES, TRUE, walk
 from relucheck.provers import blocks, families, general, hinges, networks, regions, scalar
 from relucheck.provers.attempts import Found, Search, attempt, evaluated, try_points, within
 from relucheck.provers.general import asymptotics, rolling, vacuity
-from relucheck.provers.general.hints import names_a_lemma, wants_lemmas
+from relucheck.provers.general.hints import names_a_lemma
 from relucheck.provers.hunt import Domain
 from relucheck.provers.measures import Measurer
 from relucheck.provers.scalar.goals import CURVES
@@ -77,20 +77,20 @@ def _proof(statement: Statement) -> Proof | None:
 
 
 def _without_networks(statement: Statement, hints: Sequence[str]) -> Found | None:
-    if not statement.operations & {"call", *MEASURES} and wants_lemmas(statement, hints):
-        turn, others = general.Proving(statement, hints).advance, [hint for hint in hints if not names_a_lemma(hint)]
-        return turn(GLANCE_WORK) or scalar.search(statement, others, turn)
+    others = [hint for hint in hints if not names_a_lemma(hint)]
+    named = len(others) < len(hints)
     if "call" in statement.operations:
         return _by_algebra(statement) or _at_simple_points(statement) or general.search(statement, hints)
     if statement.operations & MEASURES and _has_binders(statement):
-        special = partial(scalar.search, statement, [hint for hint in hints if not names_a_lemma(hint)])
+        special = partial(scalar.search, statement, others)
         return within(GLANCE_WORK, special) or general.search(statement, hints) or special()
+    turn = general.Proving(statement, hints).advance if named or _has_binders(statement) else None
+    if named and turn and (found := turn(GLANCE_WORK)):
+        return found
     for method, work, when in BEFORE_THE_SCALAR_PROVER:
         if when(statement) and (found := within(work(statement), partial(method, statement))):
             return found
-    return scalar.search(
-        statement, hints, general.Proving(statement, hints).advance if _has_binders(statement) else None
-    )
+    return scalar.search(statement, others, turn or general.with_own_lemmas(statement, hints))
 
 
 def _has_binders(statement: Statement) -> bool:

@@ -1,9 +1,10 @@
 """The search for general statements: a hunt for a small model and a search for a proof, in turns."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import Context
+from functools import cache
 from weakref import WeakKeyDictionary
 
 from relucheck.base.precision import precision
@@ -13,14 +14,14 @@ from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language import Statement
 from relucheck.language.arithmetic import TooLarge
 from relucheck.provers.attempts import Found, attempt
-from relucheck.provers.general.hints import Guide
+from relucheck.provers.general.hints import Guide, own_lemma_fits
 from relucheck.provers.general.lemmas import with_lemmas
 from relucheck.provers.general.proof_search import ROUNDS, GeneralSearch
 from relucheck.provers.general.wording import readable
 from relucheck.provers.models import ModelHunt
 from relucheck.provers.scalar.sketches import written
 
-FIRST_TURN, LONGEST_TURN = 500_000, 16_000_000
+FIRST_TURN, LONG_TURN, LONGEST_TURN = 500_000, 2_000_000, 16_000_000
 FIRST_HUNT, HUNT_SHARE = 40_000, 0.4
 LAST_HUNT = 8_000_000
 """The work that the hunt gets once the search for a proof has nothing left to try."""
@@ -64,6 +65,12 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
             stopped = Context().run(_stopped, proving)
             _OBSTACLES[statement] = f"no small counterexample was found with {hunt.tried}, and " + stopped
     return found
+
+
+def with_own_lemmas(statement: Statement, hints: Sequence[str]) -> Callable[[float], Found | None]:
+    """Turns beside the scalar prover, once its own have grown long, if a lemma of the author's speaks of the terms."""
+    proving = cache(lambda: Proving(statement, hints) if own_lemma_fits(statement) else None)
+    return lambda work: own.advance(work) if work >= LONG_TURN and (own := proving()) else None
 
 
 def proof(statement: Statement) -> Found | None:

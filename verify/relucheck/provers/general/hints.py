@@ -74,13 +74,12 @@ class Guide:
         return lambda _: (None, ()), statement
 
 
-def wants_lemmas(statement: Statement, hints: Sequence[str]) -> bool:
-    """Whether a hint names a lemma, or the author has one at hand that speaks of the statement's terms."""
-    texts = [text for text in dict.fromkeys(lemmas.further().values()) if text]
+def own_lemma_fits(statement: Statement) -> bool:
+    """Whether the author has a lemma at hand that speaks of the statement's terms."""
+    texts = filter(None, lemmas.further().values())
     with suppress(Refusal, TooLarge), budget.limit(work=MATCHING_WORK):
-        if texts and any(map(partial(speaks_of, Goal(root(statement), 0, lambda *_: None)), texts)):
-            return True
-    return any(map(names_a_lemma, hints))
+        return any(speaks_of(Goal(root(statement), 0, lambda *_: None), text) for text in texts)
+    return False
 
 
 def namesakes(lemma: Statement, statement: Statement) -> dict[str, Expr]:
