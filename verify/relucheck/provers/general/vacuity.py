@@ -22,8 +22,8 @@ def search(never: Statement) -> Found | None:
     """A proof of a statement whose conclusion is false, from one instance of one hypothesis."""
     with suppress(Refusal, TooLarge):
         sequent = root(never)
-        sketch = _refuted(sequent, [h for h in sequent.context.hypotheses if h.op == "any"])
-        return sketch and attempt(never, written([sketch]))
+        if sketch := _refuted(sequent, [h for h in sequent.context.hypotheses if h.op == "any"]):
+            return attempt(never, written([sketch]))
     return None
 
 
