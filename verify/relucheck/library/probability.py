@@ -20,6 +20,12 @@ _SUBGAUSSIAN = (
     "all(expect(exp(l*X(i))) <= exp(a*l^2 + b*l + c) for i in m..n for l in (0, inf))"
 )
 _LARGEST = "expect(max(X(i) for i in m..n))"
+_RANGE = "X random function; n int >= 1"
+_INDEPENDENT = f"{_RANGE}; independent(X(i) for i in 1..n)"
+_HOEFFDING = f"{_INDEPENDENT}; a < b; t >= 0; all(a <= X(i) <= b for i in 1..n)"
+_DEVIATION, _SMALL = "sum(X(i) - expect(X(i)) for i in 1..n)", "exp(-2*t^2/(n*(b - a)^2))"
+_LIGHT = "X random; s > 0; t >= 0; all(expect(exp(l*X)) <= exp(s^2*l^2/2) for l in R)"
+_TAIL = "integral(prob(X > t) for t in (0, inf))"
 
 LEMMAS = [
     Lemma("mean-above", "A mean is at least a lower bound.", f"X random; {_exist('X')}; c <= X => c <= expect(X)"),
@@ -265,5 +271,66 @@ LEMMAS = [
             f"use best-rate at y := {_LARGEST} - b; u := c + ln(n - m + 1); a := a",
             "use subgaussian-maximum-at-rate at X(i) := X(i); m := m; n := n; a := a; b := b; c := c",
         ],
+    ),
+    Lemma(
+        "chernoff",
+        "Chernoff's bound.",
+        f"X random; l >= 0; t real; {_exist('exp(l*X)')} => prob(X >= t) <= exp(-l*t)*expect(exp(l*X))",
+    ),
+    Lemma(
+        "union-bound",
+        "The union bound.",
+        f"{_RANGE} => prob(any(X(i) > 0 for i in 1..n)) <= sum(prob(X(i) > 0) for i in 1..n)",
+    ),
+    Lemma(
+        "bounded-variance",
+        "Popoviciu's bound on the variance of a bounded variable.",
+        "X random; a <= X <= b => variance(X) <= (b - a)^2/4",
+    ),
+    Lemma(
+        "independent-variance",
+        "The variance of a sum of independent variables is the sum of their variances.",
+        f"{_INDEPENDENT}; all({_exist('X(i)^2')} for i in 1..n) => variance(sum(X(i) for i in 1..n)) == sum(variance(X(i)) for i in 1..n)",
+    ),
+    Lemma("hoeffding", "Hoeffding's inequality.", f"{_HOEFFDING} => prob({_DEVIATION} >= t) <= {_SMALL}"),
+    Lemma(
+        "hoeffding-two-sided",
+        "Hoeffding's inequality for both tails.",
+        f"{_HOEFFDING} => prob(abs({_DEVIATION}) >= t) <= 2*{_SMALL}",
+    ),
+    Lemma(
+        "subgaussian-tail",
+        "The tails of a sub-Gaussian variable.",
+        f"{_LIGHT} => prob(abs(X) >= t) <= 2*exp(-t^2/(2*s^2))",
+    ),
+    Lemma(
+        "subgaussian-sum",
+        "A sum of independent sub-Gaussian variables is sub-Gaussian.",
+        f"{_INDEPENDENT}; v function; r real; all(expect(exp(l*X(i))) <= exp(v(i)*l^2/2) for i in 1..n for l in R) => expect(exp(r*sum(X(i) for i in 1..n))) <= exp(sum(v(i) for i in 1..n)*r^2/2)",
+    ),
+    Lemma(
+        "jensen-means",
+        "Jensen's inequality for a function with a supporting line at the mean.",
+        f"X random; f function; g real; {_exist('X', 'f(X)')}; all(f(x) >= f(expect(X)) + g*(x - expect(X)) for x in R) => f(expect(X)) <= expect(f(X))",
+        ["lemma f(expect(X)) + g*(expect(X) - expect(X)) <= expect(f(X) - g*(X - expect(X)))"],
+    ),
+    Lemma(
+        "layer", "The integral of an indicator is a length.", "x >= 0 => integral(ind(t < x) for t in (0, inf)) == x"
+    ),
+    Lemma(
+        "layer-cake",
+        "A mean is the integral of the tail.",
+        f"X random; X >= 0; {_TAIL} == {_TAIL} => expect(X) == {_TAIL}",
+        [
+            "lemma integral(ind(t < X) for t in (0, inf)) == X",
+            "use layer",
+            f"lemma {_TAIL} == expect(integral(ind(t < X) for t in (0, inf)))",
+        ],
+    ),
+    Lemma(
+        "mean-from-tails",
+        "A bound on the tails bounds the mean.",
+        "X random; g function; X >= 0; all(prob(X > t) <= g(t) for t in (0, inf)); integral(g(t) for t in (0, inf)) == integral(g(t) for t in (0, inf)) => expect(X) <= integral(g(t) for t in (0, inf))",
+        [f"lemma {_TAIL} <= integral(g(t) for t in (0, inf))", "use layer-cake at X := X"],
     ),
 ]

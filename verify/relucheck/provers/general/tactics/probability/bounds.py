@@ -15,6 +15,7 @@ from relucheck.provers.general.tactics.probability.events import events_of, unio
 from relucheck.provers.general.tactics.probability.generating import cumulant, exponent_of
 from relucheck.provers.general.tactics.probability.independence import PLACE
 from relucheck.provers.general.tactics.probability.instances import holes_of, quantified_hypotheses
+from relucheck.provers.general.tactics.probability.layers import by_tails
 from relucheck.provers.general.tactics.probability.pointwise import at_least_zero
 from relucheck.provers.general.tactics.probability.ranges import Ranges
 from relucheck.provers.general.tactics.probability.terms import (
@@ -60,7 +61,7 @@ def _above(goal: Goal, total: Expr) -> Iterator[Bound]:
     elif (p := exponent_of(goal.context, total)) and (sides := _sides(goal.context, p)) != [p]:
         bound = make("add", *(mean(make("exp", side.expr)) for side in sides))
         yield bound, [at_least_zero(goal, bound - total)]
-    yield from _by_tails(goal, total)
+    yield from by_tails(goal, total)
 
 
 def _below(goal: Goal, total: Expr) -> Iterator[Bound]:
@@ -225,7 +226,3 @@ def _of_maximum(goal: Goal, top: Expr) -> Iterator[Bound]:
             goal, "mean-of-subgaussian-maximum", X=fun(opened(top, PLACE), PLACE, OUTCOME), m=low, n=high, a=a, b=b, c=c
         )
         yield b + 2 * make("sqrt", a * (c + make("ln", high - low + 1))), [fact]
-
-
-def _by_tails(goal: Goal, total: Expr) -> Iterator[Bound]:
-    yield from ()

@@ -16,6 +16,7 @@ from relucheck.provers.general.tactics.probability.instances import (
     specialised,
     values_for,
 )
+from relucheck.provers.general.tactics.probability.layers import by_tails
 from relucheck.provers.general.tactics.probability.ranges import Ranges
 from relucheck.provers.general.tactics.probability.setting import prepare
 from relucheck.provers.general.tactics.probability.terms import (
@@ -33,7 +34,7 @@ from relucheck.provers.general.tactics.probability.terms import (
     written,
 )
 from relucheck.provers.general.tactics.probability.values import combined, values
-from relucheck.provers.general.totals import ONE, existence, linear, outermost, supplied, total_of
+from relucheck.provers.general.totals import ONE, body_of, existence, linear, outermost, supplied, total_of
 
 
 def mean_exists(goal: Goal) -> Iterator[Move]:
@@ -42,6 +43,11 @@ def mean_exists(goal: Goal) -> Iterator[Move]:
         if body(total).op != "ind" and prepare(chain, [body(total)]):
             yield Move(chain.sketch(chain.goal.sequent), 0, forced=True)
         normal = within(goal.context).poly(body(total)).expr
+        for h in (h for h in goal.context.predicates if h.op == "surely" and body(h).op == "eq"):
+            if body(total) in (sides := body(h).args) and goal.context.evident(
+                exists(other := mean(sides[sides[0] is body(total)]))
+            ):
+                yield Move(goal.using([goal.law("same", other, body_of(total))]), 0)
         if _functions(normal) != _functions(total):  # The kernel would not see that the two exist together.
             facts = [goal.law("same", total, fun(normal)), goal.claim(exists(mean(normal)))]
             yield Move(goal.using(facts), 0, forced=True)
@@ -66,6 +72,7 @@ def _reasons(goal: Goal, total: Expr) -> Iterator[Fact | None]:
     if term.op == "abs":
         yield goal.law("absolute", mean(term.args[0]))
     single = len(random) == 1 and not fixed and next(iter(random.values())).constant == 1
+    yield from (facts[0] for _, facts in by_tails(goal, total))
     simple = single and not any(part.op in ("sum", "prod") for part in outermost(p.expr))
     if simple and (size := Ranges(goal.context).size(term)):
         yield dominated(goal, total, [], size)

@@ -60,7 +60,10 @@ def _comparisons(context: Context, term: Expr) -> Iterator[Expr]:
     yield from context.facts
     for formula in quantified_hypotheses(context):
         for values in completed(context, formula, [term]):
-            yield from (h for h in conjuncts(opened(formula, *values).args[0]) if h.op in ("le", "lt", "eq"))
+            parts = conjuncts(
+                *(body(h) if h.op == "surely" else h for h in conjuncts(opened(formula, *values).args[0]))
+            )
+            yield from (h for h in parts if h.op in ("le", "lt", "eq") and not is_random(h))
 
 
 def stated_mean(context: Context, inner: Context, term: Expr) -> Expr | None:

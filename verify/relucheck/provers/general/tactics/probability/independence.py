@@ -10,8 +10,17 @@ from relucheck.language import Expr
 from relucheck.language.expr import BINDERS, free_indices, make, node, num, opened, rebuild, substitute, var, walk
 from relucheck.provers.general.goals import Fact, Goal
 from relucheck.provers.general.tactics.probability.instances import matches
-from relucheck.provers.general.tactics.probability.terms import OUTCOME, Chain, fun, is_random, mean, within, written
-from relucheck.provers.general.totals import concluded
+from relucheck.provers.general.tactics.probability.terms import (
+    OUTCOME,
+    Chain,
+    fun,
+    is_random,
+    mean,
+    means_in,
+    within,
+    written,
+)
+from relucheck.provers.general.totals import body_of, concluded
 
 PLACE, VALUE = var("#place"), var("#value")
 Span = tuple[Expr, Expr]
@@ -78,6 +87,10 @@ def factorised(goal: Goal, m: Monomial) -> tuple[Fact, Expr] | None:
         ends = [pair for found in spans.values() for a, b in found for pair in ((first, a), (b, last))]
         limits = (make("le", *pair) for pair in ends if "infinity" not in (pair[0].op, pair[1].op))
         chain.add(map(goal.claim, limits))  # With these the kernel sees that each member lies in the family.
+        if law := chain.goal.law("factor", family, side, g, h):  # The normal form does not look into an indicator.
+            pairs = zip(means_in(law.formula), (whole, mean(written(group)), mean(written(rest))), strict=False)
+            normal = chain.goal.context.canonical
+            chain.add([chain.goal.law("same", a, body_of(b)) for a, b in pairs if normal(a) is not normal(b)])
         fact = concluded(chain.goal, wanted, [chain.goal.law("factor", family, side, g, h)])
         if sketch := fact and chain.sketch(fact.sketch):
             return Fact(wanted, sketch), value

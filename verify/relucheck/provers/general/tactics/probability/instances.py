@@ -7,7 +7,7 @@ from relucheck.kernel.rules.scalar.context import SIGNS, Context
 from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.binders import kinds
-from relucheck.language.expr import conjuncts, free_indices, make, opened, substitute, var, variables, walk
+from relucheck.language.expr import conjuncts, free_indices, make, num, opened, substitute, var, variables, walk
 from relucheck.provers.general.goals import Fact, Goal
 from relucheck.provers.general.tactics.probability.terms import OUTCOME, body, is_random, means_in, split, within
 
@@ -55,6 +55,10 @@ def values_for(formula: Expr, terms: Sequence[Expr]) -> Iterator[list[Expr]]:
         if matches(pattern, call, holes, found := {}):
             for hole, value in found.items():
                 options[hole][value] = None
+    if kinds(formula) == ["real", "real"] and all(
+        options.values()
+    ):  # As in a Lipschitz condition, which needs a second point.
+        options[holes[1]][num(0)] = None
     fixed = set(walk(*patterns))
     choices = (options[hole] if hole in fixed else [hole] for hole in holes)
     return map(list, islice(product(*choices), MAX_INSTANCES))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import combinations
 
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import SIGNS, Context
@@ -28,12 +29,13 @@ from relucheck.provers.general.tactics.probability.terms import (
     proved,
     random_names,
     settled,
+    within,
 )
 from relucheck.provers.general.tactics.probability.values import values
 from relucheck.provers.general.totals import ZERO, outermost, total_of
 from relucheck.provers.scalar.sketches import Sketch
 
-MAX_ROUNDS = 6
+MAX_ROUNDS, MAX_EVENTS = 6, 6
 
 
 def at_an_outcome(goal: Goal) -> bool:
@@ -138,20 +140,31 @@ def about_means(goal: Goal) -> Iterator[Move]:
     study = Study(goal)
     first = study.chain.copy()
     ways = [_pointwise(first, formula), _simplified(study), _by_bounds(first)]
-    if any(part.op == "range" and len(part.args) == 3 for part in walk(*own)):  # A sum or a maximum is seldom tame.
-        tail = any(body(total).op in ("ind", "abs", "maximum") for total in own)
-        ways = ways[::-1] if tail else [*ways[1:], ways[0]]
+    tail = any(body(total).op in ("ind", "abs", "maximum") for total in own)
+    if any(map(_has_range, own)):
+        ways = (ways[::-1] if tail else [*ways[1:], ways[0]]) if goal.depth else ways[1:]
+    elif not tail and any(_is_polynomial(context, total) for total in own):
+        ways = [ways[1], ways[0], ways[2]]
     for sketch in (sketch for way in ways for sketch in way):
         yield Move(sketch, 0)
 
 
+def _has_range(total: Expr) -> bool:
+    return any(part.op == "range" and len(part.args) == 3 for part in walk(total))
+
+
+def _is_polynomial(context: Context, total: Expr) -> bool:
+    return len(within(context).poly(body(total))) > 1
+
+
 def _pointwise(chain: Chain, formula: Expr) -> Iterator[Sketch | None]:
     goal, chain = chain.goal, chain.copy()
-    if goal.depth:
-        if not _is_linear(goal.context, formula):
-            chain.add(fact for total in means_in(formula) for fact in ends(goal, total))
-        for sketch in pointwise(chain.goal, formula):
-            yield chain.sketch(goal.closed(sketch, goal.depth - 1))
+    if not _is_linear(goal.context, formula):
+        if not goal.depth:
+            return
+        chain.add(fact for total in means_in(formula) for fact in ends(goal, total))
+    for sketch in pointwise(chain.goal, formula):
+        yield chain.sketch(goal.closed(sketch, max(goal.depth - 1, 0)))
 
 
 def _simplified(study: Study) -> Iterator[Sketch | None]:
@@ -162,7 +175,7 @@ def _simplified(study: Study) -> Iterator[Sketch | None]:
         yield chain.sketch(after(goal, [goal.claim(plain(goal.context.canonical(simpler)))]))
     if chain.batches:
         yield chain.sketch(settled(goal.sequent))
-    if simpler is not goal.formula and means_in(simpler):
+    if simpler is not goal.formula and means_in(simpler) and goal.depth:
         yield from _pointwise(chain, simpler)
 
 
@@ -186,8 +199,27 @@ def facts_of_means(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
     if not means or not is_plain(goal.formula) or at_an_outcome(goal):
         return
     means = list({goal.context.canonical(total): total for total in means}.values())
+    written_out = {
+        goal.context.canonical(h.args[0])
+        for h in goal.context.facts
+        if h.op == "eq" and h.args[1].op != "expect" and means_in(h.args[1])
+    }
     for total in means:
-        yield from ends(goal, total)
-        yield from generating_facts(goal, total)
+        simple = goal.context.canonical(total) not in written_out
+        if simple or (body(total).op == "pow" and not _has_range(total)):
+            yield from ends(goal, total)
+        if simple:
+            yield from generating_facts(goal, total)
+    yield from _inclusions(goal, [total for total in means if body(total).op == "ind" and not _has_range(total)])
     if goal.depth:
         yield from classical(goal, means)
+
+
+def _inclusions(goal: Goal, chances: Sequence[Expr]) -> Iterator[Fact | None]:
+    """Events of which one evidently implies the other, or its opposite."""
+    inner = within(goal.context)
+    for p, q in combinations(chances[:MAX_EVENTS], 2):
+        a, b = (plain(body(total).args[0]) for total in (p, q))
+        for holds in (True, False) if _sources(p) & _sources(q) else ():
+            if (truth := inner.assuming(plain(a, holds)).truth(b)) is not None:
+                yield at_least_zero(goal, (q if truth else 1 - q) - (p if holds else 1 - p))

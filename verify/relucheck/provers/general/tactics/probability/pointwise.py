@@ -51,14 +51,17 @@ def _multiple(context: Context, gap: Expr, stated: Expr) -> Expr | None:
     return None
 
 
-def _gaps(context: Context, gap: Expr) -> Iterator[Expr]:
+def _gaps(context: Context, gap: Expr, thorough: bool) -> Iterator[Expr]:
     """Terms that may be no larger than the gap."""
-    yield gap
+    if thorough or len(means_in(gap)) > 1:
+        yield gap
     stated = _stated(context)
-    shared = [(h, c) for h, _ in stated if (c := _multiple(context, gap, h))][:MAX_HYPOTHESES]
+    shared = [(h, c) for h, _ in stated if (c := _multiple(context, gap, h)) and not means_in(c)][:MAX_HYPOTHESES]
     yield from (gap - c * h for h, c in shared)
     if len(shared) > 1:
         yield gap - make("add", *(c * h for h, c in shared))
+    if not thorough:
+        return
     signed = [sign * h for h, both in stated[:MAX_HYPOTHESES] for sign in (1, -1)[: 1 + both]]
     if len(weak := [h for h, both in stated[:MAX_HYPOTHESES] if not both]) > 1:
         yield gap - make("add", *weak)
@@ -92,6 +95,8 @@ def pointwise(goal: Goal, formula: Expr | None = None) -> Iterator[Sketch | None
         gap = context.gap(formula).expr
         yield after(goal, [at_least_zero(goal, gap), at_least_zero(goal, -gap)])
     elif formula.op in ("le", "lt"):
-        for gap in dict.fromkeys(context.poly(gap).expr for gap in _gaps(context, context.gap(formula).expr)):
-            for touching in (True, False):
+        for gap in dict.fromkeys(
+            context.poly(gap).expr for gap in _gaps(context, context.gap(formula).expr, bool(goal.depth))
+        ):
+            for touching in (True, False)[: 1 + bool(goal.depth)]:
                 yield after(goal, [at_least_zero(goal, gap, formula.op == "lt", touching)])

@@ -240,6 +240,8 @@ class Ranges:
         low, high = Ranges(self.outer, inner).of(member)
         if term.op == "prod" and not self._nonnegative(low):
             return None, None
+        if term.op == "prod" and (low, high) == (ZERO, ONE):
+            return low, high
         ends = [
             end and (total_of(term, end, i) if term.op != "maximum" or i.value in variables(end) else end)
             for end in (low, high)

@@ -3,21 +3,45 @@
 from collections.abc import Iterator, Sequence
 
 from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language import Expr
-from relucheck.language.expr import make
+from relucheck.language.expr import conjuncts, make
 from relucheck.provers.general.goals import Fact, Goal
 from relucheck.provers.general.tactics.probability.instances import instances
 from relucheck.provers.general.tactics.probability.pointwise import at_least_zero
 from relucheck.provers.general.tactics.probability.ranges import Ranges, certainties
-from relucheck.provers.general.tactics.probability.terms import Chain, body, chance, is_random, means_in, surely, within
-from relucheck.provers.general.totals import ZERO, concluded
+from relucheck.provers.general.tactics.probability.terms import (
+    Chain,
+    body,
+    chance,
+    is_random,
+    mean,
+    means_in,
+    surely,
+    within,
+)
+from relucheck.provers.general.totals import ZERO, concluded, ordered, supplied
+from relucheck.provers.scalar.sketches import step
 
 
 def prepare(chain: Chain, terms: Sequence[Expr]) -> bool:
     """Whether there is anything new."""
     inner = within(chain.goal.context)
     new = chain.add(instances(chain.goal, [*terms, *(inner.poly(term).expr for term in terms if is_random(term))]))
+    new |= chain.add(_not_random(chain.goal))
     return chain.add(_certain(chain.goal)) or new
+
+
+def _not_random(goal: Goal) -> Iterator[Fact | None]:
+    """What holds almost surely, and does not depend on the outcome, holds. For otherwise the mean of 0 is below itself."""
+    sure = [part for h in goal.context.predicates if h.op == "surely" for part in conjuncts(body(h))]
+    means = [x for part in sure if part.op == "or" for x in conjuncts(part.args[-1]) if x.op == "exists"]
+    for formula in (x for x in (*means, *sure) if not is_random(x) and not goal.context.evident(x)):
+        if sketch := step(Sequent(goal.context, formula), "cases", formula):
+            denied, zero = Goal(sketch.premises[1], 0, goal.prove), mean(ZERO)
+            level = denied.law("constant", zero)
+            sketch.premises[1] = denied.using([supplied(denied, ordered(denied, zero, zero, strictly=True), level)])
+            yield Fact(formula, sketch)
 
 
 def _certain(goal: Goal) -> Iterator[Fact | None]:
