@@ -11,7 +11,7 @@ from relucheck.kernel.arithmetic.domains import defined
 from relucheck.kernel.entry import impossible
 from relucheck.language import Expr, Link, Statement
 from relucheck.language.arithmetic import RELATIONS
-from relucheck.language.expr import FORMULAS, MEASURES, TRUE, walk
+from relucheck.language.expr import FORMULAS, MEASURES, TRUE, variables, walk
 from relucheck.provers import blocks, families, general, hinges, networks, regions, scalar
 from relucheck.provers.attempts import Found, Search, attempt, evaluated, try_points, within
 from relucheck.provers.general import asymptotics, rolling, vacuity
@@ -83,7 +83,10 @@ def _without_networks(statement: Statement, hints: Sequence[str]) -> Found | Non
         return _by_algebra(statement) or _at_simple_points(statement) or general.search(statement, hints)
     if statement.operations & MEASURES and _has_binders(statement):
         special = partial(scalar.search, statement, others)
-        return within(GLANCE_WORK, special) or general.search(statement, hints) or special()
+        found = within(GLANCE_WORK, special)
+        if not (found or _has_parameters(statement)):  # Its measures are numbers, at which a hunt is good.
+            found = general.Proving(statement, hints).advance(GLANCE_WORK) or within(REGIONS_WORK / 4, special)
+        return found or general.search(statement, hints) or special()
     turn = general.Proving(statement, hints).advance if named or _has_binders(statement) else None
     if named and turn and (found := turn(GLANCE_WORK)):
         return found
@@ -97,6 +100,11 @@ def _has_binders(statement: Statement) -> bool:
     """Whether the search for general statements knows more of it than the other searches do."""
     ops = statement.operations
     return bool(ops & {"sum", "prod", "sup", "inf", "integral"}) and not ops & {"apply", "lipschitz"}
+
+
+def _has_parameters(statement: Statement) -> bool:
+    """Whether a supremum or an integral depends on a variable."""
+    return any(part.op in MEASURES and variables(part) for part in walk(*statement.hypotheses, statement.conclusion))
 
 
 def _by_algebra(statement: Statement) -> Found | None:
@@ -147,7 +155,7 @@ def polished(statement: Statement, found: Found) -> Found:
 def contradiction(statement: Statement) -> Found | None:
     """A proof of the statement from the fact that its hypotheses cannot be met, if the kernel confirms that."""
     never = impossible(statement)
-    general_kind = never.is_general or bool(never.operations & {"call", "sup", "inf", "integral"} and never.variables)
+    general_kind = never.is_general or "call" in never.operations or (_has_binders(never) and _has_parameters(never))
     if not statement.hypotheses or (not never.is_general and try_points(never, Domain(statement).simple())):
         return None
     found = _general_contradiction(never) if general_kind else _side_question(never)

@@ -41,7 +41,7 @@ class Proving:
             self.root = self.guide.root = self.root or root(self.statement)
             sketch = self.prover.advance(self.root, work)
             self.exhausted = self.prover.exhausted or bool(sketch)
-            return sketch and attempt(self.statement, with_lemmas(written([sketch])))
+            return attempt(self.statement, with_lemmas(written([sketch]))) if sketch else None
         self.exhausted = True
         return None
 

@@ -7,13 +7,12 @@ from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.language import Expr
 from relucheck.language.expr import BINDERS, make, num, rebuild, var, variables
 from relucheck.provers.general.goals import is_general
-from relucheck.provers.general.linear import settled
 from relucheck.provers.general.rows import is_plain
 from relucheck.provers.scalar.proof_search import ProofSearch
 from relucheck.provers.scalar.sketches import Sketch, step
 from relucheck.provers.scalar.tactics import TACTICS
 
-__all__ = ["Abstraction", "Reduced", "by_arithmetic", "is_plain"]
+__all__ = ["Abstraction", "Reduced", "Scalars", "is_plain"]
 
 
 class Abstraction:
@@ -66,12 +65,3 @@ class Scalars:
                 search.grow(work - spent)
             self.searches[sequent] = search, work
         return search.root.proof
-
-
-def by_arithmetic(sequent: Sequent, work: float) -> Sketch | None:
-    """A proof by the scalar prover, from all the hypotheses that are made of comparisons."""
-    if not is_plain(sequent.goal):
-        return None
-    sketch = Reduced(sequent, list(filter(is_plain, sequent.context.hypotheses))).applied(sequent)
-    sketch = settled(sketch and sketch.then(0, lambda own: Scalars().prove(own, work)))
-    return None if not sketch or any(sketch.leaves()) else sketch

@@ -103,7 +103,7 @@ class Goal:
         except Refusal:
             return None
         sketch = step(Sequent(self.context, known), name, *args)
-        return sketch and Fact(known, sketch, depth)
+        return Fact(known, sketch, depth) if sketch else None
 
     def lemma(self, name: str, depth: int = 0, /, **values: Expr) -> Fact | None:
         """A lemma of the library, with terms for its variables and functions (see `lam`) for its functions."""
@@ -113,7 +113,7 @@ class Goal:
         put = {(symbol if x.op == "function" else var)(key): x for key, x in values.items()}
         known = plain(substitute(total(stated(text).conclusion), put))
         sketch = step(Sequent(self.context, known), "use", text, list(values), list(values.values()))
-        return sketch and Fact(known, sketch, depth)
+        return Fact(known, sketch, depth) if sketch else None
 
     def closed(self, sketch: Sketch | Sequent | None, depth: int) -> Sketch | None:
         """The sketch with a proof for each of its open goals."""

@@ -97,8 +97,8 @@ def _meaning(context: Context, atom: Atom) -> Iterator[Row]:
             yield from (Row((*clause, Literal(value)), None) for clause in _clauses(context, plain(condition, truth)))
     if atom.op not in ("var", "base", "divisor", "opaque", "sum", "abs", "max", "min"):
         for end, side in zip(context.monomial(((atom, 1),))[0], (1, -1), strict=True):
-            value = rational(arb(end) * side)
-            if value and abs(value) < 2**20 and (bound := fmpq((value * 4096).floor(), 4096)):
+            least = rational(arb(end) * side)
+            if least and abs(least) < 2**20 and (bound := fmpq((least * 4096).floor(), 4096)):
                 yield Row((Literal(x * side - bound),), None)
 
 

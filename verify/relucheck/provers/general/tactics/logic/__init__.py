@@ -2,9 +2,6 @@
 
 from relucheck.provers.general.goals import Source, Tactic
 from relucheck.provers.general.tactics.logic import connectives, hypotheses, monotone, probing, summing, suprema
-from relucheck.provers.general.tactics.logic.connectives import fresh_names
-
-__all__ = ["SOURCES", "TACTICS", "fresh_names"]
 
 TACTICS: list[Tactic] = [
     suprema.with_its_bound,

@@ -83,7 +83,7 @@ def witnesses(goal: Goal) -> Iterator[Move]:
     pattern = pattern_of(formula)
     terms = closed_terms(*filter(is_plain, reversed(goal.context.hypotheses)), formula)
     found = candidates(goal.context, formula, terms, MAX_WITNESSES, wide=True)
-    simple = [_vectors(formula, pattern) if x in pattern.codes else _numbers(pattern.ends(x)) for x in pattern.unknowns]
+    simple = [_vectors(formula, pattern) if x in pattern.codes else _numbers(pattern, x) for x in pattern.unknowns]
     likely = list(map(tuple, found[:3]))
     usual = [[points[min(k, len(points) - 1)] for points in simple] for k in range(3)]
     for values in dict.fromkeys(map(tuple, [*usual, *found] if pattern.body is TRUE else [*found, *usual])):
@@ -102,9 +102,9 @@ def _vectors(formula: Expr, pattern: Pattern) -> list[Expr]:
     return [node("pack", (entry, span)) for entry in (*lows[:1], num(0))]
 
 
-def _numbers(ends: list[Expr]) -> list[Expr]:
-    if len(ends) == 2:
-        return [*ends, (ends[0] + ends[1]) / 2]
+def _numbers(pattern: Pattern, x: Expr) -> list[Expr]:
+    if len(ends := pattern.ends(x)) == 2:
+        return ends if pattern.sort(x) == "int" else [*ends, (ends[0] + ends[1]) / 2]
     return [ends[0], ends[0] + 1, ends[0] - 1] if ends else [num(0), num(1), num(-1)]
 
 
