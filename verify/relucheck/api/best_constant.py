@@ -16,6 +16,7 @@ from relucheck.base.errors import InputError, StatementError
 from relucheck.base.precision import precision
 from relucheck.kernel import Judgement, Refusal, Verdict
 from relucheck.kernel.arithmetic.domains import whole
+from relucheck.kernel.arithmetic.evaluate import ACTIVATIONS
 from relucheck.kernel.threshold import Bracket, Threshold
 from relucheck.language.expr import variables, walk
 from relucheck.language.given import Given
@@ -298,14 +299,9 @@ class _Search:
     def confirmed(self) -> Judgement | None:
         """The kernel's judgement on the bracket. Across a gap in the admissible values it must reach to `holds`."""
         holds, fails = self.ends()
-        if (
-            not (holds and fails and holds.result.certificate)
-            or "function" in self.threshold.general.variables.values()
-        ):
+        if not (holds and fails and holds.result.certificate):
             return None
-        witness: dict[str, str] = {}
-        for name, value in (fails.result.witness or {}).items():
-            witness |= {f"{name}[{i}]": x for i, x in enumerate(value)} if isinstance(value, list) else {name: value}
+        witness = {x: f"t -> {y}" if str(y) in ACTIVATIONS else y for x, y in (fails.result.witness or {}).items()}
         inner = holds.value if self.done() and not self.close() else fails.value
         bracket = Bracket(fails.number < holds.number, inner, holds.value, str(holds.number), witness)
         with suppress(Refusal, InputError), budget.limit(work=2 * WORK[2]):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from relucheck.api.witnesses import witness_text
+from relucheck.api.witnesses import witness_lines
 from relucheck.base import budget
 from relucheck.base.errors import InputError
 from relucheck.base.precision import precision
@@ -62,7 +62,7 @@ class Result:
     def __str__(self) -> str:
         lines = [f"read as: {self.statement}"] * self.translated
         lines += [f"{self.verdict}{' (vacuous)' * self.vacuous}: {self.detail}"]
-        lines += [f"  at {witness_text(self.witness)}"] if self.witness else []
+        lines += ["  at " + "\n     ".join(witness_lines(self.witness))] if self.witness else []
         lines += [f"  where it would need {' '.join(self.sides)}"] if self.sides else []
         lines += [f"  {self.enclosure.of} lies in {self.enclosure.interval}"] if self.enclosure else []
         lines += [f"  rests on {', '.join(self.rests_on)}"] if self.rests_on else []

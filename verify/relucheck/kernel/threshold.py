@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from relucheck.kernel.arithmetic.domains import defined, whole
 from relucheck.kernel.entry import subproof
+from relucheck.kernel.rules.model.instance import Instance
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Expr, Link, Statement, parse
-from relucheck.language.expr import make, substitute, var, variables
+from relucheck.language.domains import defined
+from relucheck.language.expr import make, substitute, var, variables, walk
 from relucheck.language.given import Given, from_json
 from relucheck.language.values import scalar
 
@@ -22,7 +23,8 @@ class Bracket(NamedTuple):
     inner: str
     value: str
     outer: str
-    witness: Mapping[str, str]
+    witness: Mapping[str, Any]
+    """As for the rule `model`."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ class Threshold:
 
     @cached_property
     def own(self) -> tuple[Expr, ...]:
-        return tuple(h for h in self.general.hypotheses if variables(h) == [self.constant.value])
+        alone = (h for h in self.general.hypotheses if variables(h) == [self.constant.value])
+        return tuple(h for h in alone if not any(part.op == "call" for part in walk(h)))
 
     def admits(self, value: str, *further: Expr) -> Statement:
         """That the value is admissible."""
@@ -54,16 +57,14 @@ class Threshold:
         """The statement at the value; that the value is admissible; and that the witness serves."""
         general, C, order = self.general, self.constant, 1 if bracket.least else -1
         at_value = parse(self.text, {**self.given, self.name: bracket.value})
-        point = {var(name): _number(text) for name, text in bracket.witness.items()}
-        if C.value in at_value.scope or bracket.witness.keys() != general.variables.keys() - {C.value}:
-            raise Refusal("a witness gives a number to each variable but the constant")
-        met = [whole(var(name)) for name, kind in general.variables.items() if kind == "int"]
-        met += [part for h in general.hypotheses for part in (defined(h), h)]
-        broken = make("not", make("and", defined(general.conclusion), general.conclusion))
-        fails = Link("", substitute(make("and", *map(defined, point.values()), *met, broken), point))
+        if C.value in at_value.scope or C.value in bracket.witness:
+            raise Refusal("a witness gives a value to each variable but the constant")
+        model = Instance(general, bracket.witness, {C.value: "real"})
         beyond = make("lt", *(C, _number(bracket.inner))[::order])
-        admitted = self.admits(bracket.value, make("le", *(C, _number(bracket.outer))[::order]))
-        return at_value, admitted, Statement({C.value: "real"}, (*self.own, beyond), (fails,))
+        broken = make("not", make("and", defined(general.conclusion), general.conclusion))
+        fails = model.claim(model.of(broken), where=[*self.own, beyond])
+        inner = make("eq", _number(bracket.inner), _number(bracket.inner))  # It is true if it is defined.
+        return at_value, self.admits(bracket.value, make("le", *(C, _number(bracket.outer))[::order]), inner), fails
 
     def check(self, bracket: Bracket, proofs: Sequence[Proof]) -> Judgement:
         """The admissible values at which the statement holds have their infimum, or supremum, in the bracket."""

@@ -81,8 +81,9 @@ class Candidates:
         least = np.fmin.reduce(margins, 0)
         on_edge = (lattice and self.strict) & (least > -1e-6)  # A strict inequality may fail only with equal sides.
         for model in np.flatnonzero((missed == 0) & (least < np.where(on_edge, 0, -self.clear)))[:1]:
-            margin = 0 if on_edge[model] else min(least[model] / 10, -self.clear / 2)
-            yield self._rounded(search, numbers[:, model], int(np.nanargmin(margins[:, model])), margin)
+            link, search.floor = int(np.nanargmin(margins[:, model])), min(search.floor, 0.01)
+            margin = min(search.margins(numbers[:, [model]])[1][link, 0] / 20, -self.clear / 2)
+            yield self._rounded(search, numbers[:, model], link, 0 if on_edge[model] else margin)
         if undefined and self.undefined < MAX_UNDEFINED and trial >= 4 * (self.undefined + 1):
             self.undefined += 1
             yield self._rounded(search, *undefined, np.nan)

@@ -62,9 +62,9 @@ def tidy(expr: Expr) -> Expr:
         return _ZERO
     if expr.op == "pow" and args[0] is _ONE:
         return _ONE
-    if expr.op == "mul" and args[0] is num(-1):
-        return -make("mul", *args[1:])
     if expr.op in ("add", "mul"):
         flat = [part for arg in args for part in (arg.args if arg.op == expr.op else [arg])]
+        if expr.op == "mul" and (flat[0].op == "neg" or (flat[0].op == "num" and flat[0].value < 0)):
+            return -tidy(make("mul", flat[0].args[0] if flat[0].args else -flat[0], *flat[1:]))
         return make(expr.op, *(arg for arg in flat if arg is not (_ZERO if expr.op == "add" else _ONE)))
     return rebuild(expr, args) if args else expr

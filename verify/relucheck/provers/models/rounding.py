@@ -43,6 +43,16 @@ def rounded(search: LocalSearch, numbers: Array, link: int, margin: float) -> li
     the simplest that will do, while the later ones move to meet the hypotheses."""
     values: dict[int, Expr] = {}
     first = [*search.shape.whole, *(slot for source in search.shape.weights for slot in source)]
+
+    def first_good(trials: Array, also: Array = np.True_) -> int | None:
+        missed, margins = search.margins(trials)
+        broken = np.isnan(margins[link]) if np.isnan(margin) else margins[link] <= margin
+        return next(iter(np.flatnonzero((missed == 0) & broken & also)), None)
+
+    units = np.unique(np.abs(numbers[np.abs(numbers) > 1e-9]))[::-1][:20]  # Many statements ignore the scale.
+    scaled = np.where(np.isin(np.arange(search.count), first)[:, None], numbers[:, None], numbers[:, None] / units)
+    if len(units) and (good := first_good(scaled)) is not None:
+        numbers = scaled[:, good]
     for again in (False, True):
         for slot in dict.fromkeys([*first, *sorted(range(search.count), key=search.repairs.dependent.__contains__)]):
             x = float(numbers[slot])
@@ -56,11 +66,8 @@ def rounded(search: LocalSearch, numbers: Array, link: int, margin: float) -> li
             trials = np.repeat(numbers[:, None], len(options), 1)
             trials[slot] = list(options)
             trials = search.repairs.repaired(trials, [*values, slot], rounds=12)
-            missed, margins = search.margins(trials)
-            broken = np.isnan(margins[link]) if np.isnan(margin) else margins[link] <= margin
-            good = np.flatnonzero((missed == 0) & broken & (trials[slot] == list(options)))
-            if len(good):
-                numbers, values[slot] = trials[:, good[0]], list(options.values())[good[0]]
+            if (good := first_good(trials, trials[slot] == list(options))) is not None:
+                numbers, values[slot] = trials[:, good], list(options.values())[good]
             elif not again:
                 return None
     missed, margins = search.margins(numbers[:, None], dense=True)

@@ -13,15 +13,13 @@ from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Expr, Statement
 from relucheck.language.arithmetic import Undefined
 from relucheck.language.domains import defined
-from relucheck.language.expr import FALSE, make, walk
+from relucheck.language.expr import FALSE, make
 
 _SIGNS = {"lt": "<", "le": "<=", "eq": "==", "ne": "!="}
 
 
 def failure(instance: Instance, formula: Expr, undefined: bool) -> Statement:
     """That the witness meets the hypotheses, and the formula is undefined there, or defined and false."""
-    if any(part.op == "dominated" for part in walk(formula)):
-        raise Refusal("no single model refutes <~")
     broken = [make("not", defined(formula))] if undefined else [defined(formula), make("not", formula)]
     return instance.claim(*map(instance.of, broken))
 

@@ -137,6 +137,8 @@ class Instance:
 
     def _put(self, expr: Expr, scope: Scope) -> Value:
         op, args = expr.op, expr.args
+        if op == "dominated":
+            raise Refusal("no single model refutes <~")
         if op in ("var", "index", "call", "entry"):
             base, positions = peeled(expr)
             return self._entry(base, tuple([self.of(position, scope) for position in positions]), scope)

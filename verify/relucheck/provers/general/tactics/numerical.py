@@ -1,16 +1,20 @@
-"""Where a goal has no unknowns, floating point tells which point to exhibit and what a supremum is."""
+"""Where a goal has no unknowns, floating point tells which point to exhibit and how large a term is."""
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar import laws
 from relucheck.language import Expr
-from relucheck.language.expr import TRUE, conjuncts, make, node, num, var, variables, walk
+from relucheck.language.binders import function, with_body
+from relucheck.language.expr import TRUE, conjuncts, make, node, num, substitute, var, variables, walk
 from relucheck.provers.general.goals import Goal, Move, Source, Tactic
 from relucheck.provers.general.patterns import pattern_of
 from relucheck.provers.models.numerics import enclosures, point_for
 from relucheck.provers.scalar.sketches import Sketch
+
+FIRST_TERMS = 12
 
 
 @lru_cache(1024)
@@ -39,15 +43,33 @@ def _between(goal: Goal, supremum: Expr, low: Expr, high: Expr) -> Sketch | None
     if not (point := point_for(node("any", (node("where", (make("le", low, body), guard)), *spans)))):
         return None
     above = plain(conjuncts(laws.upper(supremum)[1])[0])
+    return _citing(goal, ("least", supremum, high), ("upper", supremum), ("specialise", above, point))
 
-    def citing(here: Goal, *cited: tuple[object, ...]) -> Sketch | None:
-        name, *args = cited[0]
-        sketch = here.using([here.law(str(name), *args)])
-        return (
-            sketch and cited[1:] and sketch.then(-1, lambda s: citing(Goal(s, 0, goal.prove), *cited[1:]))
-        ) or sketch
 
-    return citing(goal, ("least", supremum, high), ("upper", supremum), ("specialise", above, point))
+def _citing(goal: Goal, first: tuple[Any, ...], *later: tuple[Any, ...]) -> Sketch | None:
+    """Laws, of which each may need those before it. The goal stays open."""
+    sketch = goal.using([goal.law(*first)])
+    return sketch.then(-1, lambda rest: _citing(Goal(rest, 0, goal.prove), *later)) if sketch and later else sketch
+
+
+def truncated(goal: Goal) -> Iterator[Move]:
+    """Split off the first terms of a series: those that a table changes, or enough of them for a lower bound."""
+    for series in (term for term in goal.terms if term.op == "series" and _is_fixed(term)):
+        body, (index, low, high) = series.args[0], series.args[1].args
+        marks = [part for part in walk(body) if part.op == "ind" and part.args[0].op == "eq"]
+        places = {mark: x.value for mark in marks for i, x in [mark.args[0].args] if i is index and x.op == "num"}
+        if low.op != "num" or (not places and goal.formula.op not in ("lt", "le", "ne")):
+            continue
+        last = num(max(low.value.ceil(), *(k.ceil() for k in places.values() or [low.value + FIRST_TERMS])))
+        tail = node("series", (body, node("range", (index, last + 1, high))))
+        if laws.cut(series, last)[1].args[-1] in goal.context.hypotheses:
+            continue
+        zero, rest = ("linear", tail, [], []), function(substitute(body, dict.fromkeys(places, num(0))), index)
+        if places:
+            yield Move(_citing(goal, zero, ("same", tail, rest), ("cut", series, last)), 0)
+        else:
+            yield Move(_citing(goal, ("cut", series, last), zero, ("order", with_body(tail, num(0)), rest, False)))
+        return
 
 
 def outgrown(goal: Goal) -> Iterator[Move]:
@@ -66,5 +88,5 @@ def outgrown(goal: Goal) -> Iterator[Move]:
             yield Move(goal.step("exhibit", [ends[0] + (ends[-1] - ends[0] if ends[1:] else 1) / far]))
 
 
-TACTICS: list[Tactic] = [exhibited, enclosed, outgrown]
+TACTICS: list[Tactic] = [exhibited, enclosed, truncated, outgrown]
 SOURCES: list[Source] = []
