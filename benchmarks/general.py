@@ -4,6 +4,7 @@ A line of the file is `true  STATEMENT` or `false STATEMENT`, and a comment afte
 that follow. Each tool gets each statement in a process of its own, with the same limit in CPU seconds. `quantified.py`
 says what Z3 and cvc5 are given. Each verdict goes to standard error, and the exit status is 1 if one of relucheck's is
 wrong. The verdict `error` is wrong whatever the label, since each statement is defined under its hypotheses.
+Each proved statement is then held against its own small instances, outside the time that is reported.
 
     python benchmarks/general.py [FILE] [--kinds vectors series] [--lines 20 31-40] [--seconds 10] [--peers]
 """
@@ -20,6 +21,7 @@ from peers import ask, load, measured
 from quantified import Script
 from relucheck import prove
 from relucheck.language import parse
+from relucheck.provers.general import small_counterexample
 
 LABELS = {"true": "proved", "false": "refuted"}
 CVC5_STRATEGIES = (("full-saturate-quant", "quant-ind"), ("mbqi",), ("fmf-fun",))
@@ -62,9 +64,16 @@ def by_peer(peer: str, text: str, options: Sequence[str]) -> str:
     return verdict if verdict == "proved" or script.exact else "unknown"
 
 
+def in_small_models(text: str) -> str:
+    found = small_counterexample(parse(text))
+    return found.judgement.verdict.value if found else "unknown"
+
+
 def run(tool: str, case: Case, seconds: float) -> Outcome:
     if tool == "relucheck":
-        return Outcome(case, *measured(lambda: prove(case.text, timeout=seconds).verdict.value, seconds))
+        verdict, spent = measured(lambda: prove(case.text, timeout=seconds).verdict.value, seconds)
+        contradicted = verdict == "proved" and measured(partial(in_small_models, case.text), 60)[0] != "unknown"
+        return Outcome(case, "proved, but false in a small model" if contradicted else verdict, spent)
     strategies, verdict, spent = CVC5_STRATEGIES if tool == "cvc5" else ((),), "unknown", 0.0
     for done, options in enumerate(strategies):
         verdict, used = measured(

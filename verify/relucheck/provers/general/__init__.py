@@ -58,7 +58,8 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     try:
         found = hunt.advance(FIRST_HUNT)
         while not (found or proving.exhausted):
-            found, work = proving.advance(work) or hunt.advance(HUNT_SHARE * work), min(2 * work, LONGEST_TURN)
+            found = proving.advance(work) or hunt.advance(work * (1 if hunt.waiting else HUNT_SHARE))
+            work = min(2 * work, LONGEST_TURN)
         found = found or hunt.advance(LAST_HUNT)
     finally:
         if not found:  # A new context is outside the limits, which may have passed.
@@ -76,6 +77,12 @@ def with_own_lemmas(statement: Statement, hints: Sequence[str]) -> Callable[[flo
 def proof(statement: Statement) -> Found | None:
     """A proof, within the enclosing limits."""
     return Proving(statement).advance(math.inf)
+
+
+def small_counterexample(statement: Statement, work: float = 4e5) -> Found | None:
+    """Hold a statement against its own small instances. For one that was proved, this must find nothing."""
+    with precision():
+        return ModelHunt(statement, proof).advance(work)
 
 
 def _stopped(proving: Proving) -> str:

@@ -17,7 +17,7 @@ from relucheck.provers.models.candidates import UNLIMITED, Candidate, Candidates
 from relucheck.provers.models.formulas import FORMS
 from relucheck.provers.models.shapes import Shape
 
-FIRST_CONFIRMATION = 300_000
+FIRST_CONFIRMATION = 450_000
 """The work for the proof that a model is a counterexample."""
 
 
@@ -27,7 +27,7 @@ class ModelHunt:
     def __init__(self, statement: Statement, prove: Search) -> None:
         self.statement, self.prove, self.source = statement, prove, Candidates(statement)
         self.candidates = iter(self.source)
-        self.credit, self.confirmation = 0.0, 3.0 * FIRST_CONFIRMATION
+        self.credit, self.confirmation = 0.0, 2.5 * FIRST_CONFIRMATION
         self.proofs: dict[object, Found | None] = {}
         self.seen: set[str] = set()
         self.waiting: list[Candidate] = []

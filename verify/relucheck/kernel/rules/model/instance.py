@@ -106,10 +106,10 @@ class Instance:
             definitions = conjuncts(*map(self.of, statement.definitions))
             variables |= {name: kind for name, kind in statement.variables.items() if kind == "recursive"}
             self.equations, self._done = known, {}
-        links = [
-            Link("", part) for part in dict.fromkeys(conjuncts(*self.granted, *met, *formulas)) if part is not TRUE
-        ]
-        return Statement(variables, tuple(where), tuple(links) or (Link("", TRUE),), definitions=tuple(definitions))
+        parts = dict.fromkeys(conjuncts(*self.granted, *met, *formulas))
+        implied = {TRUE, *(part for part in conjuncts(*map(defined, parts)) if part.op == "exists")}
+        links = tuple(Link("", part) for part in parts if part not in implied) or (Link("", TRUE),)
+        return Statement(variables, tuple(where), links, definitions=tuple(definitions))
 
     def _lengths(self) -> Iterator[Expr]:
         for name, sizes in self.statement.sizes.items():
