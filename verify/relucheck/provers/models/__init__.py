@@ -1,5 +1,6 @@
 """The hunt for a small model in which a general statement fails."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -19,6 +20,7 @@ from relucheck.provers.models.shapes import Shape
 
 FIRST_CONFIRMATION = 450_000
 """The work for the proof that a model is a counterexample."""
+_LONG_NUMBER = re.compile(r"[1-9]\d+[1-9]")
 
 
 class ModelHunt:
@@ -31,7 +33,7 @@ class ModelHunt:
         self.proofs: dict[object, Found | None] = {}
         self.seen: set[str] = set()
         self.waiting: list[Candidate] = []
-        """The models whose proofs ran out of work."""
+        """The models that are to be taken up again."""
         self.spent = 0.0
         """The work since the last attempt at such a proof."""
 
@@ -53,9 +55,12 @@ class ModelHunt:
         return None
 
     def _confirmed(self, candidate: Candidate) -> Found | None:
-        """A new model gets little work, since a simpler one may follow."""
+        """A new model gets little work, and one with long numbers waits, since a simpler one may follow."""
         again = repr(candidate) in self.seen
         self.seen.add(repr(candidate))
+        if not again and not self.waiting and _LONG_NUMBER.search(repr(candidate.witness)) and not candidate.undefined:
+            self.waiting, self.spent = [candidate], self.confirmation / 8
+            return None
         work = self.confirmation if again else FIRST_CONFIRMATION / (6 if candidate.undefined else 1)
         with budget.limit(work=work) as limit, suppress(Refusal, TooLarge):
             return confirmed(self.statement, candidate, self._proof)

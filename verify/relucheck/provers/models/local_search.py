@@ -26,7 +26,7 @@ class LocalSearch:
     def __init__(self, shape: Shape, links: Sequence[Expr], random: np.random.Generator, lattice: bool) -> None:
         self.shape, self.statement, self.links = shape, shape.statement, links
         self.random, self.lattice, hypotheses = random, lattice, shape.statement.hypotheses
-        self.repairs = Repairs(shape, random, tight=random.random() < 0.6)
+        self.repairs = Repairs(shape, random)
         rough = not ROUGH.isdisjoint(self.statement.operations)
         self.floor = float(random.choice([1, 1, 0.01, 0.01, 0.01 if rough else 1e-5]))
         self.count = len(shape.numbers)
@@ -87,9 +87,12 @@ class LocalSearch:
         )
         return np.where(changed, np.where(jumping, jumps, moved), numbers).clip(-1e6, 1e6)
 
+    def _tightness(self, size: int) -> Array:
+        return self.random.choice([0, 0.6, 1, 1], size)
+
     def generations(self, size: int) -> Iterator[tuple[Array, Array, Array]]:
         """The numbers and the `margins` of ever better models, the best first. Each climbs alone, until it lags."""
-        numbers = self.repairs.repaired(self.started(size))
+        numbers = self.repairs.repaired(self.started(size), self._tightness(size))
         missed, margins = self.margins(numbers)
         while True:
             order = np.argsort(score := scores(missed, margins), kind="stable")
@@ -99,7 +102,7 @@ class LocalSearch:
                 return
             parents = np.arange(size)
             parents[size // 2 :] = (self.random.random(size - size // 2) ** 2 * size / 4).astype(int)
-            children = self.repairs.repaired(self.varied(numbers[:, parents]))
+            children = self.repairs.repaired(self.varied(numbers[:, parents]), self._tightness(size))
             new_missed, new_margins = self.margins(children)
             better = scores(new_missed, new_margins) <= score
             numbers, margins = np.where(better, children, numbers), np.where(better, new_margins, margins)

@@ -7,6 +7,7 @@ import numpy as np
 
 from relucheck.base import budget
 from relucheck.kernel.rules.model.instance import peeled
+from relucheck.kernel.rules.model.witness import OTHERWISE
 from relucheck.language import Expr
 from relucheck.language.expr import conjuncts, make, node, num, substitute, variables, walk
 from relucheck.provers.models.interpreter import COARSE, Interpreter, Scope
@@ -78,31 +79,33 @@ def _best_constants(hypothesis: Expr) -> list[Expr]:
 
 
 class Repairs:
-    """If `tight`, most inequalities that bound a number by others are met with equality, as in a recurrence."""
+    """In a *tight* model, an inequality that bounds a number by others is met with equality, as in a recurrence."""
 
-    def __init__(self, shape: Shape, random: np.random.Generator, tight: bool) -> None:
+    def __init__(self, shape: Shape, random: np.random.Generator) -> None:
         self.shape, self.random = shape, random
         hypotheses = shape.statement.hypotheses
         self.bounds = [h for h in hypotheses if any(map(_is_bound, demands(h)))]
-        self.constants = [bound for h in hypotheses for bound in _best_constants(h) if tight]
+        self.constants = [bound for h in hypotheses for bound in _best_constants(h)]
         self.equations = [h for h in hypotheses if any(part.op == "eq" for part in demands(h))]
-        loose = (
-            part for h in self.bounds + self.constants for part in demands(h) if part.op == "le" and _is_bound(part)
-        )
-        loose = (part for part in loose if not any(side.op in ("num", "abs") for side in part.args))
-        self.tight = {part for part in loose if tight and part.height > 2 and random.random() < 0.8}
+        loose = (part for h in self.bounds + self.constants for part in demands(h) if part.op == "le")
+        self.loose = [part for part in loose if part.height > 2 and not {"num", "abs"} & {x.op for x in part.args}]
+        self.tight: dict[Expr, Array] = {}
+        """For each of those inequalities, in which of the models at hand it is to be tight."""
         self.dependent: set[int] = set()
         """The numbers that those, or equations, fix."""
-        self.rest = [
-            part.slots[-1, 0] for name, part in shape.parts.items() if part.counts and name not in shape.survey.sizes
-        ]
+        self.whole, self.rest = np.zeros((2, len(shape.numbers)), dtype=bool)
+        """Which numbers are integers, and which stand for all the cells outside a table."""
+        self.whole[shape.whole] = True
+        self.rest[[slot for key, slot in shape.numbers.items() if key[-1] == OTHERWISE]] = True
 
-    def repaired(self, numbers: Array, fixed: Sequence[int] = (), rounds: int = 7) -> Array:
+    def repaired(self, numbers: Array, tight: Array, fixed: Sequence[int] = (), rounds: int = 7) -> Array:
+        """`tight` is the chance, in each model, that an inequality is made tight."""
+        self.tight = {part: self.random.random(len(tight)) < tight for part in self.loose}
         free = np.ones(len(numbers), dtype=bool)
         free[list(fixed)] = False
         numbers = self._bounded(numbers.copy(), free, min(self.shape.survey.horizon + 2, 12))
-        solved = [k for k in np.flatnonzero(free) if k not in self.shape.whole]
-        if self.equations and solved:
+        solved = np.flatnonzero(free & ~self.whole)
+        if self.equations and len(solved):
             chosen = self.random.permutation(solved)[: None if fixed else MAX_SOLVED]
             for _ in range(rounds):
                 if (step := self._newton(numbers, chosen)) is None:
@@ -131,8 +134,9 @@ class Repairs:
 
     def _moved(self, numbers: Array, free: Array, bound: Expr, reader: Interpreter, scope: Scope, where: Array) -> bool:
         """Move the number on one side of a comparison to the other side, or just short of it."""
-        margin, tight = reader.of(bound, scope), bound in self.tight
-        if not np.any(where & ((np.abs(margin) > 1e-8) | (margin < 0) if tight else margin < 0)):
+        margin, tight = reader.of(bound, scope), self.tight.get(bound, np.False_)
+        budget.spend(30)
+        if not np.any(where & ((margin < 0) | (tight & (margin > 1e-8)))):
             return False
         left, right = bound.args
         options = [(left, right, -1), (right, left, 1), *([(left.args[0], right, -1)] if left.op == "abs" else [])]
@@ -142,15 +146,13 @@ class Repairs:
                 if bound.op == "lt":
                     value = value + sign * self.random.choice(_INSIDE, np.shape(margin))
                 value = value if cell in bound.args else value * np.sign(reader.of(cell, scope))
-                broken = where & ((margin < 0) | (tight & (margin > 1e-8) & ~np.isin(slots, self.rest)))
+                broken = where & ((margin < 0) | (tight & (margin > 1e-8) & ~self.rest[slots]))
                 slots, models, value, broken = np.broadcast_arrays(slots, np.arange(numbers.shape[1]), value, broken)
-                budget.spend(120 + broken.size / 30)
+                budget.spend(160 + broken.size / 20)
                 if np.any(moved := broken & free[slots]):
                     slots, value = slots[moved], value[moved]
-                    numbers[slots, models[moved]] = np.where(
-                        np.isin(slots, self.shape.whole), sign * np.ceil(sign * value), value
-                    )
-                    self.dependent.update(set(slots.tolist()) if tight or bound.op == "eq" else ())
+                    numbers[slots, models[moved]] = np.where(self.whole[slots], sign * np.ceil(sign * value), value)
+                    self.dependent.update(set(slots.tolist()) if bound in self.tight or bound.op == "eq" else ())
                     return True
         return False
 

@@ -63,11 +63,12 @@ def rounded(search: LocalSearch, numbers: Array, link: int, margin: float) -> li
             options = {float(q): exact(q) for q in [*_SIMPLEST, *near(x)]}
             if (own := recognised(x)) and (own.op == "num" or slot not in first):
                 options.setdefault(x, own)
-            trials = np.repeat(numbers[:, None], len(options), 1)
-            trials[slot] = list(options)
-            trials = search.repairs.repaired(trials, [*values, slot], rounds=12)
-            if (good := first_good(trials, trials[slot] == list(options))) is not None:
-                numbers, values[slot] = trials[:, good], list(options.values())[good]
+            each = np.repeat(list(options), 2 if search.repairs.loose else 1)
+            trials = np.repeat(numbers[:, None], len(each), 1)
+            trials[slot] = each
+            trials = search.repairs.repaired(trials, np.arange(len(each)) % 2, [*values, slot], rounds=12)
+            if (good := first_good(trials, trials[slot] == each)) is not None:
+                numbers, values[slot] = trials[:, good], options[each[good]]
             elif not again:
                 return None
     missed, margins = search.margins(numbers[:, None], dense=True)

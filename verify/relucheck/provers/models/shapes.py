@@ -91,7 +91,7 @@ class Style:
 class Shape:
     def __init__(self, survey: Survey, style: Style) -> None:
         self.survey, self.statement, self.style = survey, survey.statement, style
-        self.numbers: dict[Hashable, int] = {}
+        self.numbers: dict[tuple[Any, ...], int] = {}
         self.positive: list[int] = []
         kinds = self.statement.variables
         self.sources = self._sources()
@@ -105,14 +105,12 @@ class Shape:
         alike = all(style.patterns.get(name) == "constant" for name, _ in self.sources)
         chances = ([("a chance", k * (not alike), atom) for atom in range(style.atoms)] for k in range(count))
         self.weights = [] if style.fair else [[self._number(key, True) for key in source] for source in chances]
-        keys = [
-            key for key in self.numbers if isinstance(key, tuple) and len(key) == 3 and kinds.get(key[0]) == "random"
-        ]
+        keys = [key for key in self.numbers if len(key) == 3 and kinds.get(key[0]) == "random"]
         self.twins = [(self.numbers[key], self.numbers[(*key[:2], 1)]) for key in keys if key[2] == 0]
         """The first two values of each random variable."""
         self.whole = [self.parts[name].slots[0, 0] for name in unknown if kinds[name] == "int"]
 
-    def _number(self, key: Hashable, positive: bool = False) -> int:
+    def _number(self, key: tuple[Any, ...], positive: bool = False) -> int:
         if key not in self.numbers:
             self.positive += [len(self.numbers)] * positive
             self.numbers[key] = len(self.numbers)

@@ -1,5 +1,6 @@
 """Which shapes are tried, and in which order."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
@@ -11,6 +12,7 @@ from relucheck.language import Expr, Statement
 from relucheck.language.expr import variables, walk
 from relucheck.provers.models import formulas
 from relucheck.provers.models.interpreter import Columns, Interpreter, Unsupported
+from relucheck.provers.models.repairs import demands
 from relucheck.provers.models.shapes import PATTERNS, Shape, Style, Survey
 
 SIZES = (1, 2, 0, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30, 50, 100, 300, 1000, -1, -2)
@@ -29,8 +31,14 @@ class Trials:
         self.names = [name for name, kind in statement.variables.items() if kind == "int" and name in used]
         """The integers that a shape fixes."""
         self.endless = any(part.op in ("series", "limit") for part in parts)
+        sequences = [part for part in walk(*statement.hypotheses) if part.op == "all" and part.args[1].value == "int"]
+        self.recurrent = {name for part in sequences for name in _recurring(part)}
+        """The sequences whose terms a hypothesis relates to each other."""
+        self.endless |= any(_recurring(law) for part in sequences for law in demands(part) if law.op == "eq")
         self.spent, self.group = [0.0, 0.0, 0.0], 0
         self.surveys: dict[tuple[int, ...], Survey | None] = {}
+        with np.errstate(all="ignore"):
+            self.chain, self.every = self._admissible()
 
     def _admissible(self) -> tuple[list[tuple[int, ...]], list[tuple[int, ...]]]:
         """Choices of the integers that meet the hypotheses on them alone: a chain from small to large, and many."""
@@ -53,8 +61,7 @@ class Trials:
 
     def shapes(self) -> Iterator[Shape | None]:
         """They never end. None stands for one that is too large."""
-        with np.errstate(all="ignore"):
-            chain, every = self._admissible()
+        chain, every = self.chain, self.every
         groups = [chain[:2], chain[2:6], chain[6:]]
         planned = [list(groups[0]), list(groups[1]), groups[2][2::3] + groups[2][-1:]]
         for trial in count():
@@ -74,6 +81,16 @@ class Trials:
                     shape = (survey := self._survey(sizes)) and Shape(survey, self._style(survey, trial))
             yield shape
 
+    def below(self, shape: Shape) -> list[tuple[int, ...]]:
+        """Smaller sizes, unless those of the shape are small."""
+        height = _height(tuple(shape.survey.integers.values()))
+        return [sizes for sizes in self.chain if _height(sizes) < height] if height > 2 else []
+
+    def restyled(self, sizes: tuple[int, ...], style: Style) -> Shape | None:
+        with suppress(Unsupported, KeyError):  # A function may not be read at all at these sizes.
+            return (survey := self._survey(sizes)) and Shape(survey, style)
+        return None
+
     def _survey(self, sizes: tuple[int, ...]) -> Survey | None:
         if sizes not in self.surveys:
             with suppress(Unsupported):
@@ -90,8 +107,10 @@ class Trials:
             if kind in ("function", "random") and use and use.sizes and name not in survey.sizes:
                 if not use.whole:
                     forms[name] = common if alike or trial < 3 else str(random.choice(formulas.FOR_FUNCTIONS))
-                elif kind == "function" and random.random() < (0.8 if self.endless else 0.25 * (trial > 2)):
+                elif kind == "function" and random.random() < (0.6 if self.endless else 0.25 * (trial > 2)):
                     forms[name] = str(random.choice(formulas.FOR_SEQUENCES))
+            if name in self.recurrent and random.random() < 0.8:
+                continue
             if tied or (kind == "random" and random.random() < 0.5 and "independent" in self.statement.operations):
                 patterns[name] = "constant" if random.random() < 0.5 else str(random.choice(PATTERNS[1:]))
         curves = [name for name in forms if forms[name] == "quadratic" and survey.uses[name].sizes == [()]]
@@ -102,6 +121,13 @@ class Trials:
         names = [name for name, kind in self.statement.variables.items() if kind == "random"]
         fair, paired, loose = random.random(3) < [1 if trial == 0 else 0.3, 0.3, 0.3 * (len(names) > 2)]
         return Style(forms, patterns, atoms, fair, paired, str(random.choice(names)) if loose else None)
+
+
+def _recurring(formula: Expr) -> set[str]:
+    """The functions that it calls at more than one place."""
+    return {
+        name for name, times in Counter(part.value for part in walk(formula) if part.op == "call").items() if times > 1
+    }
 
 
 def _height(sizes: tuple[int, ...]) -> float:
