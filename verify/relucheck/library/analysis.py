@@ -38,4 +38,17 @@ LEMMAS: list[Lemma] = [
         "n int >= 1 => abs(ln(n!) - ((n + 1/2)*ln(n) - n + ln(2*pi)/2)) <= 1/n",
     ),
     Lemma("exponential-series", "The exponential series.", "x real => sum(x^k/k! for k in 0..inf) == exp(x)"),
+    Lemma("geometric-series", "The geometric series.", "0 < q < 1; n int => sum(q^k for k in n..inf) == q^n/(1 - q)"),
+    Lemma(
+        "p-series",
+        "The tail of a series of powers lies below the integral.",
+        "p > 1; n int >= 1 => sum(k^(-p) for k in n + 1..inf) <= n^(1 - p)/(p - 1)",
+    ),
+    Lemma("gaussian-integral", "The Gaussian integral.", "a > 0 => integral(exp(-a*x^2) for x in R) == sqrt(pi/a)"),
+    Lemma(
+        "gaussian-tail",
+        "The tail of the Gaussian integral.",
+        "a > 0; t > 0 => integral(exp(-a*x^2) for x in [t, inf)) <= exp(-a*t^2)/(2*a*t)",
+    ),
+    Lemma("compound-interest", "The exponential as a limit.", "x real => limit((1 + x/n)^n, n, inf) == exp(x)"),
 ]

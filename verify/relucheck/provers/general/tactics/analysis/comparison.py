@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from itertools import islice, permutations
 
 from relucheck.kernel import Refusal
@@ -14,14 +15,14 @@ from relucheck.language import Expr
 from relucheck.language.binders import INFINITY, MINUS_INFINITY, exists, with_body
 from relucheck.language.expr import conjuncts, make, num, opened, substitute, walk
 from relucheck.provers.general.goals import Fact, Goal, Move, is_general
-from relucheck.provers.general.tactics.analysis.chains import Chain, NoValue, Value, depends
+from relucheck.provers.general.tactics.analysis.chains import Chain, NoValue, Value, assumed, combined, depends
 from relucheck.provers.general.tactics.analysis.envelopes import Envelopes
 from relucheck.provers.general.tactics.analysis.evaluation import evaluate, known_value
 from relucheck.provers.general.tactics.analysis.integrals import over
 from relucheck.provers.general.tactics.analysis.primitives import primitive
 from relucheck.provers.general.tactics.analysis.series import by_antidifference
 from relucheck.provers.general.tactics.analysis.shapes import interior, terms
-from relucheck.provers.general.totals import body_of, expanded, extent, outermost, pointwise, total_of
+from relucheck.provers.general.totals import body_of, expanded, extent, monomials, outermost, pointwise, total_of
 
 ZERO, ONE = num(0), num(1)
 OPS = ("series", "area")
@@ -56,9 +57,17 @@ class _Comparison:
             with suppress(Refusal):
                 yield self._by_integrals(body, up)
         for bound in dict.fromkeys([*self._multiples(up), *self.envelopes.of(body, up)]):
-            with suppress(Refusal):
-                if bound is not body:
-                    yield known_value(self.context, total_of(self.total, bound, self.x)), ()
+            if bound is body:
+                continue
+            other = total_of(self.total, bound, self.x)
+            try:
+                yield known_value(self.context, other), ()
+            except NoValue:
+                if is_general(body):  # An elementary bound is a step forward even without a value.
+                    parts = [(c, assumed(self.context, part, part)) for c, part in monomials(self.context, other)]
+                    yield combined(self.context, other, parts), ()
+            except Refusal:
+                continue
 
     def dominating(self) -> Iterator[Value]:
         """Totals above the absolute value, from those that are known to exist."""
@@ -139,7 +148,6 @@ def _formal_quotient(p: Poly, divisor: Poly) -> Poly:
 def _formal_root(p: Poly) -> Poly:
     if len(p) != 1 or any(k % 2 for atom, k in p.ordered[0][0] if atom.op == "opaque"):
         raise NoValue("the term is not a square")
-    from fractions import Fraction
 
     return Poly.product((atom, Fraction(k) / 2) for atom, k in p.ordered[0][0])
 
@@ -209,7 +217,8 @@ def _wider(goal: Goal, total: Expr, cost: int) -> Iterator[Move]:
 def _bounded(context: Context, total: Expr, neighbour: Neighbour, up: bool) -> Fact:
     value, facts = neighbour
     way = 1 if up else -1
-    chain = Chain(context, make("le", *(total, value.value)[::way])).know(value, *facts)
+    others = (exists(term) for term in outermost(value.value) if term.op in OPS)
+    chain = Chain(context, make("and", *others, make("le", *(total, value.value)[::way]))).know(value, *facts)
     low, high = (total, value.term)[::way]
     return chain.law("order", low, body_of(high), False).putting(value).fact()
 
@@ -245,7 +254,7 @@ def bounding(goal: Goal) -> Iterator[Move]:
         for up in [up for up in (True, False) if not context.positive(steepness if up else -steepness)]:
             for fact in _bounds(goal, total, up):
                 move = Chain(context, goal.formula).know(fact)
-                if fact.formula not in context.hypotheses and goal.prove(move.sequent, goal.depth - 1):
+                if not context.evident(fact.formula) and goal.prove(move.sequent, goal.depth - 1):
                     yield move.move()
 
 

@@ -104,6 +104,8 @@ class Growth:
         first, second = self.logarithms(Poly.product(a)), self.logarithms(Poly.product(b))
         if first is not None and second is not None:
             return first < second
+        if not all(self.far.positive(self.far.ln(Poly.product(m))) for m in (a, b)):
+            raise NoValue("the logarithms are nested too deeply")
         return self.direction(self.far.ln(Poly.product(a)) - self.far.ln(Poly.product(b))) > 0
 
     def logarithms(self, p: Poly) -> int | None:

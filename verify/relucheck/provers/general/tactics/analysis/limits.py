@@ -21,7 +21,7 @@ from relucheck.provers.general.tactics.analysis.chains import (
     derived,
     rewritten,
 )
-from relucheck.provers.general.tactics.analysis.growth import At, Given, Growth, Null, Small
+from relucheck.provers.general.tactics.analysis.growth import At, Given, Growth, Null, Reason, Small
 from relucheck.provers.general.tactics.analysis.near import FAR, Approach, arrive, by_definition, closeness
 from relucheck.provers.general.tactics.analysis.shapes import solved, terms, vanishes
 
@@ -166,28 +166,37 @@ class Limits:
         return Value(limit, value, chain.fact())
 
     def _null(self, leaf: Null) -> Value:
-        """exp(k*ln(m) - a*m) is at most a multiple of 1/m. With further terms, half of a*m outweighs them."""
-        growth, far, limit = self.growth, self.growth.far, self.limit(leaf.term)
+        """exp(k*ln(m) - a*m) is at most a multiple of 1/m. Other terms in the exponent are bounded by those two."""
+        growth, far = self.growth, self.growth.far
         lead = growth.leading(leaf.log)
         assert lead
         m, a = Poly.product(lead[0]), -lead[1]
-        rest = leaf.log + a * m
-        k = far.poly(rest.expr / far.ln(m).expr) if rest and far.positive(far.ln(m)) else rest
-        with suppress(NoValue):
-            if not depends(k, self.t):
-                return self._decay(limit, m, a.expr, k.expr)
-        size = (a * m).expr
+        rest, log, size = leaf.log + a * m, far.ln(m), (a * m).expr
+        if not depends(k := far.poly(rest.expr / log.expr), self.t):
+            with suppress(NoValue):
+                return self._decay(self.limit(leaf.term), m, a.expr, k.expr)
         if not rest:
-            return self._squeezed(
-                Small(leaf.term, 1 / size, lambda chain, at: chain.since("y > 0 => exp(-y) <= 1/y", y=at(size)))
-            )
+            reason: Reason = lambda chain, at: chain.since("y > 0 => exp(-y) <= 1/y", y=at(size))  # noqa: E731
+            return self._squeezed(Small(leaf.term, 1 / size, reason))
+        parts, fastest = terms(rest, self.t), growth.leading(log)
+        levels = [growth.logarithms(Poly.product(each)) for each in (*parts, *terms(log, self.t))]
+        if (
+            fastest
+            and len(log) == 1
+            and all(level and level >= (levels[-1] or 0) for level in levels)
+            and depends(k, self.t)
+        ):
+            weight = make("add", *(make("abs", c.expr) for c in parts.values()))
+            exponent, margin = weight * Poly.product(fastest[0]).expr - size, None
+        else:
+            exponent, margin = -size / 2, far.poly(size / 2 - rest.expr).expr
 
-        def reason(chain: Chain, at: At) -> None:
-            chain.since("a <= b => exp(a) <= exp(b)", a=at(leaf.log.expr), b=at(-size / 2))
+        def below(chain: Chain, at: At) -> None:
+            for part in (part for part in walk(rest.expr) if part.op == "ln" and depends(part, self.t) and not margin):
+                chain.since("y >= 1 => 0 <= ln(y) <= y", y=at(part.args[0]))
+            chain.since("a <= b => exp(a) <= exp(b)", a=at(leaf.log.expr), b=at(exponent))
 
-        return self._squeezed(
-            Small(leaf.term, make("exp", -size / 2), reason, positive=far.poly(size / 2 - rest.expr).expr)
-        )
+        return self._squeezed(Small(leaf.term, growth.scale(far.poly(exponent)), below, positive=margin))
 
     def _decay(self, limit: Expr, m: Poly, a: Expr, k: Expr) -> Value:
         far, approach = self.growth.far, self.approach

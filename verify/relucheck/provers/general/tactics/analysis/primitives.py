@@ -14,7 +14,15 @@ from relucheck.language.expr import PI, make, num, substitute
 from relucheck.provers.general.goals import is_general
 from relucheck.provers.general.tactics.analysis import guessing
 from relucheck.provers.general.tactics.analysis.chains import NoValue, Undetermined, depends, sign
-from relucheck.provers.general.tactics.analysis.shapes import atoms_in, powers, slope, solved, terms, vanishes
+from relucheck.provers.general.tactics.analysis.shapes import (
+    atoms_in,
+    constant_ratio,
+    powers,
+    slope,
+    solved,
+    terms,
+    vanishes,
+)
 
 ZERO, ONE = num(0), num(1)
 MAX_DEGREE = 12
@@ -203,9 +211,7 @@ def _falling(context: Context, f: Poly, k: Expr) -> Poly | None:
     for divisor, j in factored(f)[1]:
         if j < 0 and depends(divisor, k):
             guess = context.poly(f.expr * divisor.expr)
-            if difference := context.poly(substitute(guess.expr, {k: k + 1})) - guess:
-                c, factors = factored(context.poly(f.expr / difference.expr))
-                if not any(depends(p, k) for p, _ in factors):
-                    ratio = make("mul", num(c), *(p.expr ** fmpq(i.numerator, i.denominator) for p, i in factors))
-                    return guess * context.poly(ratio)
+            difference = context.poly(substitute(guess.expr, {k: k + 1})) - guess
+            if ratio := constant_ratio(context, f, difference, k):
+                return guess * ratio
     return None

@@ -5,8 +5,6 @@ from contextlib import suppress
 from relucheck import library
 from relucheck.kernel.rules.scalar import laws
 from relucheck.kernel.rules.scalar.context import Context
-from relucheck.kernel.rules.scalar.normal import UNIT
-from relucheck.kernel.rules.scalar.polynomials import Monomial, Poly
 from relucheck.language import Expr
 from relucheck.language.binders import INFINITY, with_body
 from relucheck.language.expr import make, num, opened, substitute, var, walk
@@ -28,7 +26,7 @@ from relucheck.provers.general.tactics.analysis.integrals import Evaluate, over
 from relucheck.provers.general.tactics.analysis.limits import Limits, limit_value
 from relucheck.provers.general.tactics.analysis.near import Approach, arrive
 from relucheck.provers.general.tactics.analysis.primitives import antidifference
-from relucheck.provers.general.tactics.analysis.shapes import interior, slope, terms
+from relucheck.provers.general.tactics.analysis.shapes import constant_ratio, interior, slope
 from relucheck.provers.general.totals import total_of
 
 ZERO, ONE = num(0), num(1)
@@ -80,12 +78,12 @@ def _after_one_term(context: Context, series: Expr, evaluate: Evaluate) -> Value
 def _exponential(context: Context, series: Expr, raised: list[Expr], evaluate: Evaluate) -> Value:
     """A series with k! below. Cuts and shifts lead to that of x^k/k! from 0."""
     inner, k, f = interior(context, series)
-    start, parts = series.args[1].args[1], terms(f, k)
-    if start.op != "num" or start not in map(num, range(4)) or len(parts) > 1:
+    start = series.args[1].args[1]
+    if start not in map(num, range(4)):
         raise NoValue("the series is not an exponential one")
     x = context.poly(make("mul", *(p.args[0] ** slope(inner, inner.poly(p.args[1]), k).expr for p in raised))).expr
     plain_term = x**k / make("factorial", k)
-    if (factor := _ratio(parts, terms(inner.poly(plain_term), k))) is None:
+    if (factor := constant_ratio(inner, f, inner.poly(plain_term), k)) is None:
         if start is ZERO and not inner.poly(opened(series, ZERO)):
             return _after_one_term(context, series, evaluate)
         if start is ZERO:
@@ -103,10 +101,6 @@ def _exponential(context: Context, series: Expr, raised: list[Expr], evaluate: E
         series,
         combined(context, with_body(value.term, factor.expr * value.term.args[0]), [(factor.expr, value)]),
     )
-
-
-def _ratio(a: dict[Monomial, Poly], b: dict[Monomial, Poly]) -> Poly | None:
-    return next(iter(a.values())) if a.keys() == b.keys() and list(b.values()) == [UNIT] else None
 
 
 def _exponential_series(context: Context, series: Expr, x: Expr) -> Value:

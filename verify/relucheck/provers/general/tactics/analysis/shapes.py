@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from relucheck.kernel.arithmetic.derivatives import derivative
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.normal import NOTHING
-from relucheck.kernel.rules.scalar.polynomials import Atom, Monomial, Poly, as_fmpq, cleared
+from relucheck.kernel.rules.scalar.polynomials import Atom, Monomial, Poly, as_fmpq, cleared, factored
 from relucheck.language import Expr
 from relucheck.language.binders import inside
-from relucheck.language.expr import make, opened
+from relucheck.language.expr import make, num, opened
 from relucheck.provers.general.tactics.analysis.chains import NoValue
 
 
@@ -48,6 +48,16 @@ def powers(m: Monomial, x: Expr) -> tuple[dict[Poly, Poly], Poly]:
         else:
             rate += atom.args[0] * as_fmpq(k)
     return found, rate
+
+
+def constant_ratio(context: Context, p: Poly, divisor: Poly, x: Expr) -> Poly | None:
+    """p/divisor, if x cancels from it."""
+    if not divisor:
+        return None
+    c, factors = factored(p * context.defined_power(divisor, -1))
+    if any(x.value in factor.variables for factor, _ in factors):
+        return None
+    return context.poly(make("mul", num(c), *(factor.expr ** as_fmpq(k) for factor, k in factors)))
 
 
 def slope(context: Context, p: Poly, x: Expr) -> Poly:
