@@ -6,4 +6,4 @@ from relucheck.provers.general.tactics.analysis import comparison, convergence, 
 FIRST: list[Tactic] = [evaluation.in_the_goal, evaluation.near_a_point]
 """These come before a goal is taken apart, so that a value is found once for all its parts."""
 TACTICS: list[Tactic] = [evaluation.in_the_hypotheses, comparison.existence, comparison.bounding, convergence.monotone]
-SOURCES: list[Source] = [comparison.pieces, comparison.orders, special.symmetries]
+SOURCES: list[Source] = [comparison.pieces, comparison.orders, special.tails]

@@ -1,17 +1,18 @@
 """Proofs that are written forwards, and the values that they establish."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Self
 
 from relucheck import library
 from relucheck.kernel import Refusal
 from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar import laws
 from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.kernel.rules.scalar.steps import STEPS, assumptions, conclusion, stated
 from relucheck.language import Expr
 from relucheck.language.binders import exists
-from relucheck.language.expr import make, variables
+from relucheck.language.expr import make, node, num, variables
 from relucheck.provers.general.goals import Fact, Move
 from relucheck.provers.general.lemmas import proof_for
 from relucheck.provers.general.totals import body_of
@@ -49,6 +50,19 @@ class Value(NamedTuple):
     term: Expr
     value: Expr
     fact: Fact
+
+
+Evaluate = Callable[[Context, Expr], Value]
+
+
+def over(total: Expr, low: Expr, high: Expr, op: str | None = None) -> Expr:
+    """The total of the same body over another range."""
+    return node(op or total.op, (total.args[0], node("range", (total.args[1].args[0], low, high))))
+
+
+def defining_limit(term: Expr) -> Expr:
+    """That of the partial sums, the partial integrals or the difference quotients."""
+    return laws.as_limit(term)[1].args[-1].args[1]
 
 
 def has_value(term: Expr, value: Expr) -> Expr:
@@ -127,20 +141,20 @@ class Chain:
         return Fact(self.formula, self.sketch())
 
 
-def derived(context: Context, term: Expr, value: Expr, parts: Sequence[Value], *laws: tuple[Any, ...]) -> Value:
+def derived(context: Context, term: Expr, value: Expr, parts: Sequence[Value], *steps: tuple[Any, ...]) -> Value:
     """A value from those of some parts, by laws that express the term in them."""
     value = context.poly(value).expr
     chain = Chain(context, has_value(term, value)).know(*parts)
-    for law in laws:
+    for law in steps:
         chain.law(*law)
     return Value(term, value, chain.putting(*parts).fact())
 
 
-def combined(context: Context, term: Expr, parts: Sequence[tuple[Expr, Value]], *laws: tuple[Any, ...]) -> Value:
+def combined(context: Context, term: Expr, parts: Sequence[tuple[Expr, Value]], *steps: tuple[Any, ...]) -> Value:
     """The value of a term whose body is this combination of the parts' bodies."""
     coefficients, values = [c for c, _ in parts], [part for _, part in parts]
     linear = "linear", term, coefficients, [body_of(part.term) for part in values]
-    return derived(context, term, make("add", *(c * part.value for c, part in parts)), values, linear, *laws)
+    return derived(context, term, make("add", *(c * part.value for c, part in parts)), values, linear, *steps)
 
 
 def rewritten(context: Context, term: Expr, other: Value, *facts: Fact) -> Value:
@@ -151,3 +165,11 @@ def rewritten(context: Context, term: Expr, other: Value, *facts: Fact) -> Value
     if context.poly(term) != context.poly(other.term):
         chain.law("same", term, body_of(other.term))
     return Value(term, other.value, chain.putting(other).fact())
+
+
+def shifted(context: Context, total: Expr, offset: Expr, backwards: bool, evaluate: Evaluate) -> Value:
+    """The value of a series or an integral, once its index x has become offset + x, or backwards offset - x."""
+    law = "shift", total, offset, num(1), backwards
+    moved = laws.shift(*law[1:])[1].args[-1].args[1].args[1]
+    other = rewritten(context, moved, evaluate(context, context.canonical(moved)))
+    return derived(context, total, other.value, [other], law)

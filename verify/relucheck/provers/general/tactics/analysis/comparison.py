@@ -15,10 +15,9 @@ from relucheck.language import Expr
 from relucheck.language.binders import INFINITY, MINUS_INFINITY, exists, with_body
 from relucheck.language.expr import conjuncts, make, num, opened, substitute, walk
 from relucheck.provers.general.goals import Fact, Goal, Move, is_general
-from relucheck.provers.general.tactics.analysis.chains import Chain, NoValue, Value, assumed, combined, depends
+from relucheck.provers.general.tactics.analysis.chains import Chain, NoValue, Value, assumed, combined, depends, over
 from relucheck.provers.general.tactics.analysis.envelopes import Envelopes
 from relucheck.provers.general.tactics.analysis.evaluation import evaluate, known_value
-from relucheck.provers.general.tactics.analysis.integrals import over
 from relucheck.provers.general.tactics.analysis.primitives import primitive
 from relucheck.provers.general.tactics.analysis.series import by_antidifference
 from relucheck.provers.general.tactics.analysis.shapes import interior, terms
@@ -246,7 +245,8 @@ def bounding(goal: Goal) -> Iterator[Move]:
     context, totals = goal.context, [term for term in outermost(goal.formula) if term.op in OPS]
     for op in (*OPS, "limit"):
         yield from pointwise(goal, op) if any(term.op == op for term in outermost(goal.formula)) else ()
-    for total in totals[:2]:
+    stated = [term for term in outermost(*list(context.facts)[-2:]) if term.op in OPS and not is_general(term.args[0])]
+    for total in [*dict.fromkeys([*totals, *stated])][:3]:
         yield from _wider(goal, total, 0)
         hole = context.fresh(goal.formula)
         gap = substitute(goal.formula.args[1] - goal.formula.args[0], {total: hole})

@@ -7,23 +7,27 @@ from relucheck.kernel.rules.scalar import laws
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, opened, substitute, walk
-from relucheck.provers.general.tactics.analysis.chains import Chain, Value, depends, derived, has_value, rewritten, sign
+from relucheck.provers.general.tactics.analysis.chains import (
+    Chain,
+    Value,
+    defining_limit,
+    depends,
+    derived,
+    has_value,
+    rewritten,
+    sign,
+)
 from relucheck.provers.general.tactics.analysis.limits import limit_value
 from relucheck.provers.general.totals import total_of
 
 
-def quotients(term: Expr) -> Expr:
-    """The limit of the difference quotients."""
-    return laws.as_limit(term)[1].args[-1].args[1]
-
-
 def by_another(context: Context, term: Expr, other: Value) -> Value:
     """The derivative of a function that agrees with another near the point."""
-    limit = derived(context, quotients(other.term), other.value, [other], ("as_limit", other.term))
-    return derived(context, term, other.value, [rewritten(context, quotients(term), limit)], ("as_limit", term))
+    limit = derived(context, defining_limit(other.term), other.value, [other], ("as_limit", other.term))
+    return derived(context, term, other.value, [rewritten(context, defining_limit(term), limit)], ("as_limit", term))
 
 
-def _elementary(context: Context, term: Expr, x: Expr) -> Value:
+def _elementary(context: Context, term: Expr) -> Value:
     """The fact also says that the function is defined near the point."""
     known = laws.differentiate(term)[1]
     return Value(term, known.args[-1].args[1], Chain(context, known).step("differentiate", term).fact())
@@ -45,13 +49,10 @@ def derivative_value(context: Context, term: Expr) -> Value:
         branch = first if (side > 0) == (kink.op != "min") else second
         smooth = substitute(body, {kink: make(kink.op, branch, *others) if others else branch})
         return by_another(context, term, derivative_value(context, total_of(term, smooth, x)))
-    if any(part.op == "sum" for part in walk(body)):
+    for smooth in (term, total_of(term, normal, x))[:: -1 if squares else 1]:
         with suppress(Refusal):
-            return by_another(context, term, _elementary(context, total_of(term, normal, x), x))
-    with suppress(Refusal):
-        return _elementary(context, term, x)
-    with suppress(Refusal):
-        return by_another(context, term, _elementary(context, total_of(term, normal, x), x))
+            value = _elementary(context, smooth)
+            return value if smooth is term else by_another(context, term, value)
     return _by_definition(context, term, x)
 
 
@@ -60,10 +61,10 @@ def _by_definition(context: Context, term: Expr, x: Expr) -> Value:
     point, body, parts = term.args[1].args[1], opened(term, x), []
     for other in (h.args[0] for h in context.predicates if h.op == "exists" and h.args[0].op == "derivative"):
         if other.args[1].args[1] is point and opened(other, x) in walk(body):
-            parts.append(derived(context, quotients(other), other, [], ("as_limit", other)))
+            parts.append(derived(context, defining_limit(other), other, [], ("as_limit", other)))
             body = substitute(body, {opened(other, x): opened(other, point) + (x - point) * opened(parts[-1].term, x)})
     inner = context.assuming(*(part.fact.formula for part in parts))
-    quotient = total_of(quotients(term), (body - opened(term, point)) / (x - point), x)
-    limit = rewritten(inner, quotients(term), limit_value(inner, quotient))
+    quotient = total_of(defining_limit(term), (body - opened(term, point)) / (x - point), x)
+    limit = rewritten(inner, defining_limit(term), limit_value(inner, quotient))
     chain = Chain(context, has_value(term, limit.value)).know(*parts).know(limit).law("as_limit", term)
     return Value(term, limit.value, chain.putting(limit).fact())

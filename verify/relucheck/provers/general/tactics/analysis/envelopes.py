@@ -9,7 +9,7 @@ from relucheck.kernel import Refusal
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.normal import NOTHING
-from relucheck.kernel.rules.scalar.polynomials import Poly
+from relucheck.kernel.rules.scalar.polynomials import Monomial, Poly
 from relucheck.kernel.rules.scalar.quantifiers import at
 from relucheck.language import Expr
 from relucheck.language.expr import PI, conjuncts, make, num, opened, substitute, walk
@@ -160,7 +160,7 @@ class Envelopes:
                         level = b.expr / (1 - q.expr)
                         yield level + q.expr ** (x - start) * (substitute(term, {x: start}) - level)
 
-    def _isolated(self, term: Expr, m: tuple, gap: Poly, up: bool) -> Iterator[Expr]:
+    def _isolated(self, term: Expr, m: Monomial, gap: Poly, up: bool) -> Iterator[Expr]:
         """The bound that 0 <= gap gives, if a multiple of the gap takes the unknown monomial out of the term."""
         context, own = self.context, self.context.poly(term)
         calls = {pair for pair in m if is_general(pair[0].expr) and depends(pair[0].expr, self.x)}

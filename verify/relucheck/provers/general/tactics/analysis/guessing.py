@@ -11,7 +11,7 @@ from relucheck.base import budget
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.language import Expr
 from relucheck.language.expr import PI, E, make, num, var, variables, walk
-from relucheck.provers.general.tactics.analysis.chains import NoValue
+from relucheck.provers.general.tactics.analysis.chains import NoValue, depends
 
 WORK = 600_000
 CALL_WORK = 0.7
@@ -51,38 +51,25 @@ def _asked(context: Context, method: Callable[[Any, Any], Any], f: Expr, x: Expr
 
 
 def _is_promising(method: Callable[[Any, Any], Any], f: Expr, x: Expr) -> bool:
-    """Loading SymPy takes longer than most proofs, and powers that are not whole seldom leave it an answer."""
-    varying = [part for part in walk(f) if x.value in variables(part)]
-    roots = any(
-        p.op == "pow" and x.value in variables(p.args[0]) and not (p.args[1].op == "num" and p.args[1].value.q == 1)
-        for p in varying
-    )
+    """Loading SymPy takes longer than most proofs, so it is not asked where it seldom has an answer."""
+    varying = [part for part in walk(f) if depends(part, x)]
+    exponents = [part.args[1] for part in varying if part.op == "pow" and depends(part.args[0], x)]
+    if not all(k.op == "num" and k.value.q == 1 for k in exponents):
+        return False
     if method is _integrate:
-        return True
-    return not roots and not any(part.op in ("ln", "sin", "cos", "erf", "arctan") for part in varying)
+        return not any(
+            part.op == "exp" and any(each in varying and each.op == "pow" for each in walk(part)) for part in varying
+        )
+    return sum(k.value < 0 for k in exponents) > 1 and not any(part.op in ("ln", "sin", "cos") for part in varying)
 
 
 @lru_cache(maxsize=256)
 def _answer(method: Callable[[Any, Any], Any], f: Expr, x: Expr, positive: frozenset[str]) -> Expr | None:
-    import sympy
-
-    done: dict[Expr, Any] = {}
-    for part in walk(f, x):
-        args = [done[arg] for arg in part.args]
-        if part.op in ("num", "var"):
-            signs = {"positive" if part.op == "var" and part.value in positive else "real": True}
-            done[part] = sympy.Symbol(part.value, **signs) if part.op == "var" else sympy.Rational(str(part.value))
-        elif part.op in _NAMES:
-            done[part] = getattr(sympy, _NAMES[part.op])(*args)
-        else:
-            done[part] = (
-                -args[0] if part.op == "neg" else args[0] / args[1] if args else sympy.E if part is E else sympy.pi
-            )
-    before = sys.getprofile()
+    arguments, before = (_written(f, positive), _written(x, positive)), sys.getprofile()
     with budget.limit(work=WORK):
         sys.setprofile(lambda _, event, __: event == "call" and budget.spend(CALL_WORK))
         try:
-            return _read(method(done[f], done[x]))
+            return _read(method(*arguments))
         except budget.Exhausted:
             raise
         except Exception:  # SymPy has many ways to say that it has no answer.
@@ -90,6 +77,19 @@ def _answer(method: Callable[[Any, Any], Any], f: Expr, x: Expr, positive: froze
         finally:
             sys.setprofile(before)
     return None
+
+
+def _written(expr: Expr, positive: frozenset[str]) -> Any:
+    import sympy
+
+    args = [_written(arg, positive) for arg in expr.args]
+    if expr.op == "var":
+        return sympy.Symbol(expr.value, **{"positive" if expr.value in positive else "real": True})
+    if expr.op in _NAMES:
+        return getattr(sympy, _NAMES[expr.op])(*args)
+    if args:
+        return -args[0] if expr.op == "neg" else args[0] / args[1]
+    return sympy.Rational(str(expr.value)) if expr.op == "num" else sympy.E if expr is E else sympy.pi
 
 
 def _read(expr: Any) -> Expr:

@@ -1,24 +1,26 @@
 """The values of integrals."""
 
 import math
-from collections.abc import Callable
 
 from relucheck.kernel.arithmetic.derivatives import regular
 from relucheck.kernel.arithmetic.negation import plain
-from relucheck.kernel.rules.scalar import laws
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.polynomials import Poly, factored
 from relucheck.language import Expr
 from relucheck.language.binders import INFINITY, MINUS_INFINITY, with_body
-from relucheck.language.expr import make, node, num, substitute
+from relucheck.language.expr import make, num, substitute
 from relucheck.provers.general.goals import lam
 from relucheck.provers.general.tactics.analysis.chains import (
+    Evaluate,
     NoValue,
     Value,
     combined,
+    defining_limit,
     depends,
     derived,
+    over,
     rewritten,
+    shifted,
     sign,
 )
 from relucheck.provers.general.tactics.analysis.limits import limit_value
@@ -28,7 +30,6 @@ from relucheck.provers.general.tactics.analysis.shapes import atoms_in, interior
 from relucheck.provers.general.totals import total_of
 
 ZERO, ONE = num(0), num(1)
-Evaluate = Callable[[Context, Expr], Value]
 
 
 class _Cut(Exception):
@@ -36,11 +37,6 @@ class _Cut(Exception):
 
     def __init__(self, place: Expr) -> None:
         self.place = place
-
-
-def over(total: Expr, low: Expr, high: Expr, op: str | None = None) -> Expr:
-    """The total of the same body over another range."""
-    return node(op or total.op, (total.args[0], node("range", (total.args[1].args[0], low, high))))
 
 
 def integral_value(context: Context, area: Expr, evaluate: Evaluate) -> Value:
@@ -72,39 +68,28 @@ class _Integral:
             if self.high is INFINITY:
                 raise _Cut(ZERO)
             return self._shifted(ZERO, backwards=True)
-        closed = context.other(
-            inner.integers,
-            [*context.facts, make("le", self.low, x), *[make("le", x, self.high)] * (self.high is not INFINITY)],
-        )
-        continuous = [closed.evident(plain(regular(g, x, differentiable=False))) for g in (f.expr, found)]
-        singular = [
-            end
-            for end in (self.low, self.high)
-            if end is not INFINITY
-            and context.truth(plain(substitute(regular(found, x, differentiable=False), {x: end}))) is False
-        ]
-        if self.high is not INFINITY and not singular and (continuous[0] or not self._is_singular()):
-            return self._fundamental(found, positive=not continuous[0] and inner.at_least_zero(f))
+        ends = [end for end in (self.low, self.high) if end is not INFINITY]
+        singular = [end for end in ends if self._is_continuous(found, end) is False]
+        if len(ends) == 2 and not singular and all(self._is_continuous(f.expr, end) for end in ends):
+            return self._fundamental(found, positive=False)
         if not inner.at_least_zero(f) and (value := self._by_parts_of_one_sign()):
             return value
-        if (self.low in singular and self.high is INFINITY) or len(singular) == 2:
+        if len(singular) == len(ends):
             raise _Cut(self.low + 1 if self.high is INFINITY else (self.low + self.high) / 2)
         if self.high in singular:
             return self._shifted(ZERO, backwards=True)
-        if self.high is not INFINITY and not singular:
-            return self._fundamental(found, positive=True)
-        start = self.high if singular else self.low
-        approach = Approach(self.low, "right") if singular else Approach(INFINITY, "real")
-        gain = found - substitute(found, {x: start})
-        limit = limit_value(context, approach.limit(-gain if singular else gain, x))
-        partial = laws.as_limit(area)[1].args[-1].args[1]
-        return derived(context, area, limit.value, [rewritten(context, partial, limit)], ("as_limit", area))
+        return self._improper(found) if singular or self.high is INFINITY else self._fundamental(found, positive=True)
 
-    def _is_singular(self) -> bool:
-        condition = regular(self.f.expr, self.x, differentiable=False)
-        return not all(
-            self.context.evident(plain(substitute(condition, {self.x: end}))) for end in (self.low, self.high)
-        )
+    def _is_continuous(self, f: Expr, end: Expr) -> bool | None:
+        return self.context.truth(plain(substitute(regular(f, self.x, differentiable=False), {self.x: end})))
+
+    def _improper(self, found: Expr) -> Value:
+        """At infinity if the range reaches it, and else at the lower end."""
+        context, partial = self.context, defining_limit(self.area)
+        fixed = substitute(found, {self.x: self.low if self.high is INFINITY else self.high})
+        gain = found - fixed if self.high is INFINITY else fixed - found
+        limit = limit_value(context, Approach.of(partial).limit(gain, self.x))
+        return derived(context, self.area, limit.value, [rewritten(context, partial, limit)], ("as_limit", self.area))
 
     def _fundamental(self, found: Expr, positive: bool) -> Value:
         x, normal = self.x, total_of(self.area, self.f.expr, self.x)
@@ -113,10 +98,7 @@ class _Integral:
         return rewritten(self.context, self.area, derived(self.context, normal, value, [], law))
 
     def _shifted(self, offset: Expr, backwards: bool) -> Value:
-        context, law = self.context, ("shift", self.area, offset, ONE, backwards)
-        moved = laws.shift(*law[1:])[1].args[-1].args[1].args[1]
-        other = rewritten(context, moved, self.evaluate(context, context.canonical(moved)))
-        return derived(context, self.area, other.value, [other], law)
+        return shifted(self.context, self.area, offset, backwards, self.evaluate)
 
     def _by_parts_of_one_sign(self) -> Value | None:
         """The integrand as a combination of functions that are at least 0; None if it is one."""

@@ -1,5 +1,6 @@
 """Guesses at antiderivatives, and at their counterparts for sums."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from flint import fmpq
@@ -177,7 +178,7 @@ def antidifference(context: Context, f: Poly, k: Expr) -> Expr:
     return guessing.antidifference(context, f.expr, k)
 
 
-def _paired(parts: dict[Monomial, Poly], shifted) -> Poly | None:
+def _paired(parts: dict[Monomial, Poly], shifted: Callable[[Poly, int], Poly]) -> Poly | None:
     """Of two terms that are shifts of each other, the later one is moved a place back."""
     for m in parts:
         for by in (1, 2, 3) if m and all(atom.op != "var" or j < 0 or j.denominator > 1 for atom, j in m) else ():

@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from relucheck import library
-from relucheck.kernel.rules.scalar import laws
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.language import Expr
 from relucheck.language.binders import INFINITY, with_body
@@ -12,17 +11,20 @@ from relucheck.provers.general.goals import Fact
 from relucheck.provers.general.lemmas import proof_for
 from relucheck.provers.general.tactics.analysis.chains import (
     Chain,
+    Evaluate,
     NoValue,
     Value,
     combined,
+    defining_limit,
     depends,
     derived,
     has_value,
+    over,
     rewritten,
+    shifted,
     sign,
 )
 from relucheck.provers.general.tactics.analysis.growth import At, Small
-from relucheck.provers.general.tactics.analysis.integrals import Evaluate, over
 from relucheck.provers.general.tactics.analysis.limits import Limits, limit_value
 from relucheck.provers.general.tactics.analysis.near import Approach, arrive
 from relucheck.provers.general.tactics.analysis.primitives import antidifference
@@ -88,9 +90,7 @@ def _exponential(context: Context, series: Expr, raised: list[Expr], evaluate: E
             return _after_one_term(context, series, evaluate)
         if start is ZERO:
             raise NoValue("the series is not an exponential one")
-        law = "shift", series, ONE, ONE, False
-        other = evaluate(context, laws.shift(*law[1:])[1].args[-1].args[1].args[1])
-        return derived(context, series, other.value, [other], law)
+        return shifted(context, series, ONE, False, evaluate)
     whole = over(total_of(series, plain_term, k), ZERO, INFINITY)
     value = _exponential_series(context, whole, x)
     if start is not ZERO:
@@ -107,7 +107,7 @@ def _exponential_series(context: Context, series: Expr, x: Expr) -> Value:
     if proof_for(library.LEMMAS["exponential-series"].statement):
         chain = Chain(context, has_value(series, make("exp", x))).lemma("exponential-series", x=x)
         return Value(series, make("exp", x), chain.fact())
-    partial = laws.as_limit(series)[1].args[-1].args[1]
+    partial = defining_limit(series)
     limits = Limits(context, Approach.of(partial), series)
     n, size = limits.t, make("abs", x)
     factor = make("exp", size) / make("factorial", n + 1)
@@ -123,7 +123,7 @@ def _exponential_series(context: Context, series: Expr, x: Expr) -> Value:
 
 def by_antidifference(context: Context, series: Expr, found: Expr, k: Expr) -> Value:
     first = context.rounded("ceil", context.poly(series.args[1].args[1])).expr
-    partial = laws.as_limit(series)[1].args[-1].args[1]
+    partial = defining_limit(series)
     approach = Approach.of(partial)
     gain = substitute(found, {k: k + 1}) - substitute(found, {k: first})
     limit = limit_value(context, approach.limit(gain, k))

@@ -8,7 +8,7 @@ from relucheck.provers.general.goals import Fact, Goal
 from relucheck.provers.general.tactics.analysis.chains import Chain
 
 
-def symmetries(goal: Goal, near: Sequence[Expr]) -> Iterator[Fact | None]:
+def tails(goal: Goal, near: Sequence[Expr]) -> Iterator[Fact]:
     context = goal.context
     for term in (term for term in near if term.op in ("erf", "arctan")):
         x = context.poly(term.args[0])
