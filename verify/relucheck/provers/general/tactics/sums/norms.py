@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from relucheck.base import budget
 from relucheck.kernel.rules.scalar.context import SIGNS
-from relucheck.kernel.rules.scalar.polynomials import Poly
+from relucheck.kernel.rules.scalar.polynomials import Atom, Poly
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, opened, variables
 from relucheck.provers.general.goals import Fact, Goal
@@ -120,12 +120,12 @@ class Scene:
         context, pairs = self.context, dict[tuple[object, object], tuple[Vector, Vector]]()
         present = {a for term in self.terms if term.op == "sum" for a in context.poly(term).atoms}
         known = list(self.exponents)
-        for u, v in combinations(known, 2):
-            if u.spans == v.spans and present.issuperset(
-                a for a in context.poly(u.total(u.entry * v.entry)).atoms if a.op == "sum"
-            ):
+        covered = set[Atom]()
+        for u, v in (pair for pair in combinations(known, 2) if pair[0].spans == pair[1].spans):
+            atoms = {atom for atom in context.poly(u.total(u.entry * v.entry)).atoms if atom.op == "sum"}
+            if len(atoms & present) >= len(atoms - present):
                 pairs[u.key, v.key] = u, v
-        covered = {a for u, v in pairs.values() for a in context.poly(u.total(u.entry * v.entry)).atoms}
+                covered |= atoms if atoms <= present else set()
         forms = [p for p in self._forms() if not covered.issuperset(a for a in p.atoms if a.op == "sum")]
         for span, term in (pair for p in forms for pair in summed(context, p).items()):
             whole = Vector(context, (span,), term)
