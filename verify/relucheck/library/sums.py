@@ -50,6 +50,7 @@ _BY_ROOTS = f"abs({_sum('c(i)')}) <= sqrt({_sum('a(i)')})*sqrt({_sum('b(i)')})"
 _RANGE = "m := m; n := n"
 _P, _Q, _N, _DUAL = _powers("a(i)"), _powers("b(i)", "q"), _norm("a(i)"), "p > 1; q > 1; 1/p + 1/q == 1"
 _SIGNED = _all("a(i) >= 0 and b(i) >= 0")
+_PRODUCT = {name: f"prod({name}(i) for i in m..n)" for name in "ab"}
 _BELOW_BOTH = _all("abs(c(i)) <= abs(a(i)) + abs(b(i))")
 _AGAINST_C = {name: _sum(f"abs({name}(i))*abs(c(i))^(p - 1)") for name in "ab"}
 
@@ -313,6 +314,18 @@ LEMMAS: list[Lemma] = [
             f"lemma {_sum('exp(ln(a(i)))')} <= {_sum('a(i)')}",
             "lemma d > 0; P == exp(L); exp(L/d) <= M => P^(1/d) <= M; P <= M^d at "
             f"d := {_COUNT}; P := prod(a(i) for i in m..n); L := {_sum('ln(a(i))')}; M := {_sum('a(i)')}/{_COUNT}",
+        ],
+    ),
+    Lemma(
+        "product-difference",
+        "Two products of factors from -1 to 1 differ by at most the sum of the differences of their factors.",
+        f"{_AB}; m <= n; {_all('-1 <= a(i) <= 1 and -1 <= b(i) <= 1')} => "
+        f"abs({_PRODUCT['a']} - {_PRODUCT['b']}) <= {_sum('abs(a(i) - b(i))')}",
+        [
+            "induction n",
+            "lemma A real; B real; x real; y real => B < -1 or B > 1 or x < -1 or x > 1 or "
+            "abs(A*x - B*y) <= abs(A - B) + abs(x - y) at "
+            f"A := {_PRODUCT['a']}; B := {_PRODUCT['b']}; x := a(n + 1); y := b(n + 1)",
         ],
     ),
     Lemma(

@@ -80,3 +80,11 @@ def geometric_means(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
             mean = v.total(v.entry) / count
             for formula in (make("le", product ** (1 / count), mean), make("le", product, mean**count)):
                 yield by_lemma(goal, formula, "am-gm", **values)
+
+
+def product_differences(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
+    products = [term for term in goal.terms if term.op == "prod"][:2]
+    for a, b in combinations([Vector.of_terms(goal.context, product) for product in products], 2):
+        if a.spans == b.spans:
+            formula = make("le", make("abs", products[0] - products[1]), a.total(make("abs", a.entry - b.entry)))
+            yield by_lemma(goal, formula, "product-difference", a=a.function, b=b.function, **a.ends)

@@ -95,15 +95,18 @@ def spectral_among(context: Context, terms: Sequence[Expr]) -> list[Gain]:
     return list({context.poly(gain.norm): gain for gain in gains if gain}.values())
 
 
-def on_spectral_norm(goal: Goal, gain: Gain, terms: Sequence[Expr]) -> Iterator[Fact | None]:
-    """Its sign, and what bounds it: the Frobenius norm from above, and the rows and columns from below."""
-    matrix, norm = gain.matrix, gain.norm
-    yield by_lemma(goal, make("le", ZERO, norm), "opnorm-sign", **gain.values)
-    yield by_lemma(goal, make("le", norm, matrix.norm()), "opnorm-frobenius", **gain.values)
-    for name, own in (("opnorm-row", matrix), ("opnorm-column", matrix.transposed())):
-        for k in places(goal.context, [*walk(goal.formula), *terms], own.spans[0]):
+def on_spectral_norm(goal: Goal, gain: Gain) -> Iterator[Fact | None]:
+    """It lies from 0 to the Frobenius norm."""
+    yield by_lemma(goal, make("le", ZERO, gain.norm), "opnorm-sign", **gain.values)
+    yield by_lemma(goal, make("le", gain.norm, gain.matrix.norm()), "opnorm-frobenius", **gain.values)
+
+
+def lines(goal: Goal, gain: Gain) -> Iterator[tuple[Vector, Fact | None]]:
+    """The rows and columns that the goal speaks of, each with the fact that it is no longer than the spectral norm."""
+    for name, own in (("opnorm-row", gain.matrix), ("opnorm-column", gain.matrix.transposed())):
+        for k in places(goal.context, list(walk(goal.formula)), own.spans[0]):
             line = Vector(goal.context, own.spans[1:], own.at(k, ROW))
-            yield by_lemma(goal, make("le", line.norm(), norm), name, k=k, **gain.values)
+            yield line, by_lemma(goal, make("le", line.norm(), gain.norm), name, k=k, **gain.values)
 
 
 def on_frobenius_norms(goal: Goal, gain: Gain, matrices: Sequence[Vector]) -> Iterator[Fact | None]:

@@ -18,7 +18,13 @@ from relucheck.provers.general.tactics.sums.entries import (
     seems_ordered,
     typical,
 )
-from relucheck.provers.general.tactics.sums.matrices import Gain, on_frobenius_norms, on_spectral_norm, spectral_among
+from relucheck.provers.general.tactics.sums.matrices import (
+    Gain,
+    lines,
+    on_frobenius_norms,
+    on_spectral_norm,
+    spectral_among,
+)
 from relucheck.provers.general.tactics.sums.offers import by_lemma, by_rule, foreign, is_justifying, offered
 from relucheck.provers.general.tactics.sums.shapes import splittings, stripped
 from relucheck.provers.general.tactics.sums.signs import places
@@ -85,7 +91,10 @@ class Scene:
 
     def facts(self) -> Facts:
         for gain in (gain for gain in self.gains if gain.is_spectral and not gain.flipped):
-            yield from on_spectral_norm(self.goal, gain, self.terms)
+            yield from on_spectral_norm(self.goal, gain)
+            for line, fact in lines(self.goal, gain):
+                self.add(line)
+                yield fact
             yield from on_frobenius_norms(self.goal, gain, [v for v, _ in self.stated if len(v.spans) == 2])
             if ceilings(gain.matrix):
                 self.add(gain.matrix)

@@ -155,7 +155,8 @@ def _moves(goal: Goal, span: Span, gap: Spread) -> Iterator[Move]:
         taken = [(own[k], *pair) for k, own, pair in zip(choice, options, known, strict=True) if k]
         yield Move(_sketch(goal, span, gap, taken, op), cost)
     if not choices and (values is None or is_sampled_freely(context, gap.body)):
-        yield Move(_sketch(goal, span, gap, [], op), cost if _is_whole(goal) else 1)
+        cost = cost if _is_whole(goal) and not outermost(gap.rest.expr) else 1
+        yield from [Move(_sketch(goal, span, gap, [], op), cost)] if cost <= goal.depth else ()
 
 
 def termwise(goal: Goal) -> Iterator[Move]:
