@@ -222,7 +222,8 @@ LEMMAS: list[Lemma] = [
         [
             "use opnorm-transpose at W := W; x := transpose(W)[k]",
             "use entry-norm2 at a(j) := sum(W[i, j]*W[i, k] for i in 0..m-1); j := k; m := 0; n := n - 1",
-            "lemma S >= 0; N >= 0; S <= N*sqrt(S) => sqrt(S) <= N at S := sum(W[i, k]^2 for i in 0..m-1); N := opnorm(W)",
+            "lemma S >= 0; N >= 0; S <= N*sqrt(S) => sqrt(S) <= N at S := sum(W[i, k]^2 for i in 0..m-1); "
+            "N := opnorm(W)",
         ],
     ),
     Lemma(
@@ -385,7 +386,8 @@ LEMMAS: list[Lemma] = [
             f"cases {_P} > 0",
             f"cases {_Q} > 0",
             f"lemma {_sum('abs(a(i)*b(i))')} <= ind({_P} > 0 and {_Q} > 0)*{_sum('abs(a(i)*b(i))')}",
-            f"use hoelder-bounds at a := a; b := b; p := p; q := q; s := {_above('a(i)')}; t := {_above('b(i)', 'q')}; {_RANGE}",
+            f"use hoelder-bounds at a := a; b := b; p := p; q := q; s := {_above('a(i)')}; "
+            f"t := {_above('b(i)', 'q')}; {_RANGE}",
         ],
     ),
     Lemma(
@@ -397,7 +399,8 @@ LEMMAS: list[Lemma] = [
     Lemma(
         "minkowski-bounds",
         "Minkowski's inequality, for positive bounds on the two norms.",
-        f"{_ABC}; p >= 1; s > 0; t > 0; {_BELOW_BOTH}; {_P} <= s^p; {_powers('b(i)')} <= t^p => {_powers('c(i)')} <= (s + t)^p",
+        f"{_ABC}; p >= 1; s > 0; t > 0; {_BELOW_BOTH}; {_P} <= s^p; {_powers('b(i)')} <= t^p => "
+        f"{_powers('c(i)')} <= (s + t)^p",
         [
             f"lemma {_powers('c(i)')} <= {_AGAINST_C['a']} + {_AGAINST_C['b']}",
             f"use power-tangent at a(i) := abs(a(i)); b(i) := abs(c(i)); p := p; r := s/(s + t); {_RANGE}",
@@ -408,8 +411,10 @@ LEMMAS: list[Lemma] = [
                 f"E := (p - 1)*{u}/(s + t)*{_powers('c(i)')}"
                 for a, u in ("as", "bt")
             ),
-            "lemma p >= 1; s > 0; t > 0; C <= A + B; p*A <= s*E + (p - 1)*s/(s + t)*C; p*B <= t*E + (p - 1)*t/(s + t)*C => "
-            f"C <= (s + t)*E at A := {_AGAINST_C['a']}; B := {_AGAINST_C['b']}; C := {_powers('c(i)')}; E := (s + t)^(p - 1)",
+            "lemma p >= 1; s > 0; t > 0; C <= A + B; p*A <= s*E + (p - 1)*s/(s + t)*C; "
+            "p*B <= t*E + (p - 1)*t/(s + t)*C => "
+            f"C <= (s + t)*E at A := {_AGAINST_C['a']}; B := {_AGAINST_C['b']}; C := {_powers('c(i)')}; "
+            "E := (s + t)^(p - 1)",
         ],
     ),
     Lemma(
@@ -419,8 +424,10 @@ LEMMAS: list[Lemma] = [
         [
             f"cases {_P} > 0",
             f"cases {_powers('b(i)')} > 0",
-            f"use minkowski-bounds at a := a; b := b; c := c; p := p; s := {_above('a(i)')}; t := {_above('b(i)')}; {_RANGE}",
-            f"lemma 0 <= C <= B^p; B >= 0; p >= 1 => C^(1/p) <= B at C := {_powers('c(i)')}; B := {_N} + {_norm('b(i)')}",
+            f"use minkowski-bounds at a := a; b := b; c := c; p := p; s := {_above('a(i)')}; t := {_above('b(i)')}; "
+            f"{_RANGE}",
+            f"lemma 0 <= C <= B^p; B >= 0; p >= 1 => C^(1/p) <= B at C := {_powers('c(i)')}; "
+            f"B := {_N} + {_norm('b(i)')}",
         ],
     ),
     Lemma(
@@ -428,7 +435,8 @@ LEMMAS: list[Lemma] = [
         "The p-norm of a multiple of a vector.",
         f"{_A}; p > 0; s real => {_norm('s*a(i)')} <= abs(s)*{_N}",
         [
-            f"lemma 0 <= C <= r^p*P; r >= 0; P >= 0; p > 0 => C^(1/p) <= r*P^(1/p) at C := {_powers('s*a(i)')}; P := {_P}; r := abs(s)"
+            f"lemma 0 <= C <= r^p*P; r >= 0; P >= 0; p > 0 => C^(1/p) <= r*P^(1/p) at C := {_powers('s*a(i)')}; "
+            f"P := {_P}; r := abs(s)"
         ],
     ),
 ]

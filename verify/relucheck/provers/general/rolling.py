@@ -23,6 +23,7 @@ from relucheck.provers.general.tactics.sums.vectors import ROW, Span
 from relucheck.provers.scalar.sketches import Sketch, step, written
 
 _BINDERS = {"add": "sum", "mul": "prod", "max": "maximum", "min": "maximum"}
+_CURVED = {"sqrt", "pow", "exp", "ln"}
 _UNLIMITED = 1e15
 
 
@@ -132,6 +133,9 @@ def _entry_by_entry(sequent: Sequent) -> Sketch | None:
 
 
 def applies(statement: Statement) -> bool:
+    """Statements that are piecewise linear have provers of their own."""
+    if statement.operations.isdisjoint(_CURVED):
+        return False
     fixed = statement.vectors or any(size.op == "num" for own in statement.sizes.values() for size in own)
     if not fixed or statement.operations & {"apply", "dominated", "sup", "inf", "integral", "lipschitz"}:
         return False
@@ -148,5 +152,5 @@ def search(statement: Statement) -> Found | None:
         for k in range(1, len(sketch.premises)):
             sketch.then(k, _entry_by_entry)
         proof = Goal(own, 0, prover.prove).closed(sketch, 1)
-        return proof and attempt(statement, with_lemmas(written([proof])))
+        return attempt(statement, with_lemmas(written([proof]))) if proof else None
     return None

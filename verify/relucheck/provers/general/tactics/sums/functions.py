@@ -75,7 +75,7 @@ def _added_up(
 def geometric_means(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
     for product in [term for term in goal.terms if term.op == "prod"][:2] if sums_among(goal.near) else ():
         v = Vector.of_terms(goal.context, product)
-        count, values = v.spans[0].count, {"a": v.function, **v.ends}
+        count, values = v.spans[0].length, {"a": v.function, **v.ends}
         if goal.context.poly(v.total(v.entry)) in map(goal.context.poly, sums_among(goal.near)):
             mean = v.total(v.entry) / count
             for formula in (make("le", product ** (1 / count), mean), make("le", product, mean**count)):

@@ -44,7 +44,7 @@ class Gain(NamedTuple):
     def values(self) -> dict[str, Expr]:
         """By the names that the lemmas on `opnorm` give them."""
         matrix = self.matrix.transposed() if self.flipped else self.matrix
-        m, n = (matrix.context.poly(span.count).expr for span in matrix.spans)
+        m, n = (matrix.context.poly(span.length).expr for span in matrix.spans)
         return {"W": _code(matrix), "m": m, "n": n}
 
     def times(self, x: Vector) -> Vector:
@@ -113,12 +113,12 @@ def on_frobenius_norms(goal: Goal, gain: Gain, matrices: Sequence[Vector]) -> It
     """Those of the matrix itself, and of its products with others, if they are among these matrices."""
     own, keys = gain.matrix, {matrix.key for matrix in matrices}
     for span in own.spans if own.key in keys else ():
-        formula = make("le", own.norm(), make("sqrt", span.count) * gain.norm)
+        formula = make("le", own.norm(), make("sqrt", span.length) * gain.norm)
         yield by_lemma(goal, formula, "frobenius-opnorm", **gain.values)
     for other in (other for other in matrices if all(span.first is ZERO for span in other.spans)):
         for name, a, b, free in (("left", own, other, other.spans[1]), ("right", other, own, other.spans[0])):
             if a.spans[1] == b.spans[0] and (product := _product(a, b)).key in keys:
-                formula, k = make("le", product.norm(), gain.norm * other.norm()), goal.context.poly(free.count).expr
+                formula, k = make("le", product.norm(), gain.norm * other.norm()), goal.context.poly(free.length).expr
                 yield by_lemma(goal, formula, f"frobenius-{name}-product", X=_code(other), k=k, **gain.values)
 
 

@@ -155,7 +155,7 @@ class Scene:
         u, v = (w.like(w.entry.args[0]) if w.entry.op == "abs" else w for w in (u, v))
         kinds = [self.exponents.get(self.vectors.get(w.key, w), {}) for w in (u, v)]
         if TWO in (*kinds[0], *kinds[1]):
-            norms = [self.add(u).norm(), make("sqrt", u.spans[0].count) if v.entry is ONE else self.add(v).norm()]
+            norms = [self.add(u).norm(), make("sqrt", u.spans[0].length) if v.entry is ONE else self.add(v).norm()]
             yield by_lemma(self.goal, make("le", dot, make("mul", *norms)), _named("cauchy-schwarz", u), **values)
             yield self._bounded_product(*norms)
         for k, (a, b) in enumerate(permutations((u, v)) if len(u.spans) == 1 and v.entry is not ONE else ()):
@@ -239,7 +239,7 @@ class Scene:
 
     def _comparisons(self, v: Vector) -> Facts:
         """The norms of one vector, against each other and against its entries."""
-        goal, count, values = self.goal, v.spans[0].count, {"a": v.function, **v.ends}
+        goal, count, values = self.goal, v.spans[0].length, {"a": v.function, **v.ends}
         finite = [p for p in self.exponents[v] if p is not LARGEST]
         for p, q in permutations(finite, 2):
             if (p, q) == (ONE, TWO):
@@ -258,7 +258,7 @@ class Scene:
 
     def _uniform_bounds(self, v: Vector) -> Facts:
         """Its norms, by a bound on the size of each entry."""
-        count = make("mul", *(span.count for span in v.spans))
+        count = make("mul", *(span.length for span in v.spans))
         for most in [v.norm(LARGEST)] if LARGEST in self.exponents[v] else ceilings(v):
             for p in (p for p in self.exponents[v] if p is TWO or (p is not LARGEST and len(v.spans) == 1)):
                 name, own = _by_exponent(p) if len(v.spans) == 1 else ("frobenius", {})

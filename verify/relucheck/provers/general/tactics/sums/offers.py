@@ -47,7 +47,7 @@ def _directly(sequent: Sequent) -> Sketch | None:
     return None
 
 
-def offered(goal: Goal, formula: Expr, how: Callable[[Goal], Sketch | None], depth: int = 0) -> Fact:
+def offered(goal: Goal, formula: Expr, how: Callable[[Goal], Sketch | None]) -> Fact:
     """`how` is given the formula as a goal."""
     own = Sequent(goal.context, plain(formula))
     _OFFERED.setdefault(goal, set()).update(walk(own.goal))
@@ -55,14 +55,14 @@ def offered(goal: Goal, formula: Expr, how: Callable[[Goal], Sketch | None], dep
     def built() -> Sketch | None:
         token = _JUSTIFYING.set(True)
         try:
-            sketch = how(Goal(own, depth, goal.prove))
+            sketch = how(Goal(own, 0, goal.prove))
             for k in range(len(sketch.premises)) if sketch else ():
                 sketch = sketch and sketch.then(k, _directly)
-            return goal.closed(sketch, depth) or sketch
+            return goal.closed(sketch, 0) or sketch
         finally:
             _JUSTIFYING.reset(token)
 
-    return Fact(own.goal, own, depth, built)
+    return Fact(own.goal, own, later=built)
 
 
 def citing(goal: Goal, name: str, /, **values: Expr) -> Sketch | None:
@@ -71,11 +71,11 @@ def citing(goal: Goal, name: str, /, **values: Expr) -> Sketch | None:
     return step(goal.sequent, "use", text, list(values), list(values.values())) if proof_for(text) else None
 
 
-def by_lemma(goal: Goal, formula: Expr, name: str, /, depth: int = 0, **values: Expr) -> Fact | None:
+def by_lemma(goal: Goal, formula: Expr, name: str, /, **values: Expr) -> Fact | None:
     """A formula that is a lemma's conclusion at these values, up to normal forms."""
     if not proof_for(library.LEMMAS[name].statement):
         return None
-    return offered(goal, formula, lambda own: citing(own, name, **values), depth)
+    return offered(goal, formula, lambda own: citing(own, name, **values))
 
 
 def by_rule(goal: Goal, text: str, **values: Expr) -> Sketch | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 
-from relucheck.kernel.rules.scalar.context import Context
+from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.expr import conjuncts, free_indices, make, num, opened
@@ -90,7 +90,7 @@ def signs(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
                 values = {"w": w.function, "a": as_function(factor.expr, ROW)}
                 yield offered(goal, make("lt", ZERO, total), partial(_weighted, values | ends))
         if not context.at_least_zero(own):
-            yield offered(goal, make("le", ZERO, total), lambda own, total=total: nonnegative(own, total))
+            yield offered(goal, make("le", ZERO, total), partial(nonnegative, total=total))
         for k in () if is_justifying() else places(context, terms, span):
             yield by_lemma(goal, make("le", opened(total, k), total), "term-below-sum", a=a, j=k, **ends)
 
@@ -112,6 +112,10 @@ def selections(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
                 yield by_lemma(goal, picked, "sum-of-one-term", a=a, j=k.expr, m=span.first, n=span.last)
 
 
+def _split(total: Expr, k: Expr, sequent: Sequent) -> Sketch | None:
+    return step(sequent, "split", total, k)
+
+
 def apart(goal: Goal) -> Iterator[Move]:
     """Take one term out of a sum: one that the goal speaks of or, for a strict inequality, the first."""
     totals = sums_among(goal.terms) if goal.depth >= 2 and goal.formula.op in ("le", "lt", "eq") else []
@@ -119,4 +123,4 @@ def apart(goal: Goal) -> Iterator[Move]:
         span, body = Span.of(goal.context, total), opened(total, ROW)
         for k in places(goal.context, goal.terms, span) or [span.first] * (goal.formula.op == "lt"):
             sketch, rest = goal.step("split", total, k - 1), Span(k, span.last).over(body)
-            yield Move(sketch and sketch.then(-1, lambda s, rest=rest, k=k: step(s, "split", rest, k)), 2)
+            yield Move(sketch and sketch.then(-1, partial(_split, rest, k)), 2)

@@ -47,9 +47,9 @@ class Spread:
 
     def __init__(self, context: Context, p: Poly, span: Span, combination: Combination) -> None:
         self.poly, self.rest = p, p - context.poly(value(combination))
-        share = quotient(self.rest, context.poly(span.count))
+        share = quotient(self.rest, context.poly(span.length))
         self.body = make("add", *(c * opened(total, ROW) for c, total in combination))
-        self.term = self.body + (self.rest.expr / span.count if share is None else share.expr)
+        self.term = self.body + (self.rest.expr / span.length if share is None else share.expr)
         others = {span for c in (self.rest.expr, *(c for c, _ in combination)) for span in sums_in(context, c)}
         self.is_linear, self.is_alone = span not in others, not others
 
@@ -127,7 +127,8 @@ def _choices(gap: Floats, columns: Sequence[Floats], strictly: bool) -> list[tup
         passing = ~(left < -ROUNDING * (1 + size)).any(axis=1) & (~(left <= 0).any(axis=1) if strictly else True)
     every = product(*(range(len(column)) for column in columns))
     return sorted(
-        (one for one, ok in zip(every, passing, strict=True) if ok), key=lambda one: (sum(map(bool, one)), sum(one))
+        (one for one, ok in zip(every, np.ravel(passing), strict=True) if ok),
+        key=lambda one: (sum(map(bool, one)), sum(one)),
     )
 
 

@@ -29,7 +29,7 @@ class Span(NamedTuple):
         return cls(*(end.expr for end in context.limits(binder)))
 
     @property
-    def count(self) -> Expr:
+    def length(self) -> Expr:
         return self.last - self.first + 1
 
     def holds(self, x: Expr) -> Expr:
