@@ -13,14 +13,16 @@ from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.domains import total
 from relucheck.language.expr import BINDERS, FORMULAS, conjuncts, node, num, opened, rebuild, var, walk
+from relucheck.language.values import Array
 from relucheck.provers.general.goals import Goal
-from relucheck.provers.general.instances import is_opaque
+from relucheck.provers.general.patterns import is_opaque
 from relucheck.provers.general.rows import is_plain
 from relucheck.provers.general.tactics.matching.terms import Matcher, Values, bound, filled, unknowns_in
 from relucheck.provers.scalar.placing import abstracted, unpacked
 
 WIDTH, MAX_TERMS, MAX_WAYS = 10, 16, 6
 _COMPARISONS = {"le", "lt", "eq"}
+_CODES = ("vector", "matrix")
 _RING = ("add", "mul", "neg", "div", "pow", "var", "num", "e", "pi", "infinity")
 
 
@@ -60,7 +62,7 @@ class Pattern:
     def __init__(self, text: str) -> None:
         self.lemma = lemma = stated(text)
         self.arrays = {
-            name: lemma.scope[name] for name, kind in lemma.variables.items() if kind in ("vector", "matrix")
+            x: a for x, a in lemma.scope.items() if isinstance(a, Array) and lemma.variables.get(x) in _CODES
         }
         self.sizes = {f"?{name}": [*map(self._unknown, array.sizes)] for name, array in self.arrays.items()}
         self.links = conjuncts(*(self._unknown(total(link.formula)) for link in lemma.links))
