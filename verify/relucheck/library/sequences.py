@@ -4,6 +4,7 @@ from relucheck.library.lemma import Lemma
 
 _SPAN = "a function; m int; n int >= m"
 _TERMS = "a function; m int; n int >= m - 1"
+_SQUARES = "sum(1/k^2 for k in 1..{})"
 _PRODUCT = "prod(a(k) for k in m..n)"
 
 
@@ -49,11 +50,11 @@ _BASEL = [
     ),
     Lemma(
         "odd-squares",
-        "The inverse squares of the odd numbers add up to at most pi^2/8",
-        "n int >= 0 => sum(1/(2*k - 1)^2 for k in 1..n) <= pi^2/8",
+        "The inverse squares of the first 2^n odd numbers add up to at most pi^2/8",
+        "n int >= 0 => 8/pi^2*sum(1/(2*k - 1)^2 for k in 1..2^n) <= 1",
         [
             f"use halving at f(j, t) := 1/sin(t)^2 - {_poles('2^j', 't')}; m := n; x := pi/2",
-            *("lemma n <= 2^n", "use cosecant-poles", "use cosecant-halves", "use poles-halves"),
+            *("use cosecant-poles", "use cosecant-halves", "use poles-halves"),
         ],
     ),
     Lemma(
@@ -61,9 +62,14 @@ _BASEL = [
         "The inverse squares add up to at most pi^2/6",
         "n int >= 0 => sum(1/k^2 for k in 1..n) <= pi^2/6",
         [
-            "lemma sum(1/k^2 for k in 1..2*n) == sum(1/(2*k - 1)^2 for k in 1..n) + sum(1/k^2 for k in 1..n)/4",
-            "lemma sum(1/k^2 for k in 1..n) <= sum(1/k^2 for k in 1..2*n)",
+            "lemma n <= 2^n",
+            f"lemma {_SQUARES.format('n')} <= {_SQUARES.format('2^n')}",
+            f"lemma {_SQUARES.format('2^n')} <= {_SQUARES.format('2*2^n')}",
+            "use odd-and-even at a(k) := 1/k^2; n := 2^n",
             "use odd-squares at n := n",
+            "lemma a <= b <= c; c == s + b/4; 8/pi^2*s <= 1 => a <= pi^2/6"
+            f" at a := {_SQUARES.format('n')}; b := {_SQUARES.format('2^n')}; c := {_SQUARES.format('2*2^n')};"
+            " s := sum(1/(2*k - 1)^2 for k in 1..2^n)",
         ],
     ),
 ]
@@ -98,6 +104,11 @@ LEMMAS: list[Lemma] = [
         "mean-below-maximum",
         "A mean is at most the greatest member",
         f"{_SPAN} => sum(a(k) for k in m..n) <= (n - m + 1)*max(a(k) for k in m..n)",
+    ),
+    Lemma(
+        "odd-and-even",
+        "A sum, by its odd and its even places",
+        "a function; n int >= 0 => sum(a(k) for k in 1..2*n) == sum(a(2*k - 1) + a(2*k) for k in 1..n)",
     ),
     Lemma("arithmetic-sum", "The sum of the first integers", "n int >= 0 => sum(k for k in 1..n) == n*(n + 1)/2"),
     Lemma(
@@ -184,8 +195,9 @@ LEMMAS: list[Lemma] = [
         "gronwall-exponential",
         "The discrete Grönwall inequality, with an exponential",
         f"{_SPAN}; c function; b function; a(m) >= 0;"
-        " all(b(k) >= 0 and c(k) >= 0 and a(k + 1) <= (1 + c(k))*a(k) + b(k) for k in m..n-1)"
+        " all(b(k) >= 0 and c(k) >= 0 for k in m..n-1); all(a(k + 1) <= (1 + c(k))*a(k) + b(k) for k in m..n-1)"
         " => a(n) <= (a(m) + sum(b(k) for k in m..n-1))*exp(sum(c(k) for k in m..n-1))",
+        ["lemma all(a(m) + sum(b(k) for k in m..j) >= 0 and exp(sum(c(k) for k in m..j)) >= 1 for j in m-1..n-1)"],
     ),
     *_BASEL,
 ]

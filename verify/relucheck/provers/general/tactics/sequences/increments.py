@@ -8,13 +8,13 @@ from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.kernel.rules.scalar.quantifiers import at
 from relucheck.language import Expr
 from relucheck.language.expr import conjuncts, make
-from relucheck.provers.general.goals import Fact, Goal, Move, closed_terms
+from relucheck.provers.general.goals import Fact, Goal, Move, closed_terms, is_general
 from relucheck.provers.general.instances import candidates
 from relucheck.provers.general.patterns import names_in
 from relucheck.provers.general.tactics.sequences.citing import cited
-from relucheck.provers.general.tactics.sequences.induction import STEP
-from relucheck.provers.general.tactics.sequences.recurrences import recurrences
-from relucheck.provers.scalar.sketches import step
+from relucheck.provers.general.tactics.sequences.induction import STEP, is_inside
+from relucheck.provers.general.tactics.sequences.recurrences import Recurrence, recurrences
+from relucheck.provers.scalar.sketches import Sketch, step
 from relucheck.provers.scalar.solving import deep_atoms
 
 MAX_INSTANCES = 8
@@ -38,26 +38,43 @@ def _instances(goal: Goal, formula: Expr, places: Iterable[Sequence[Expr]]) -> I
                 yield Fact(body, sketch)
 
 
+def _times(goal: Goal, one: Recurrence, calls: Sequence[Expr]) -> Iterator[list[Expr]]:
+    """Where the recurrence gives one of the members. For the first member, where it starts from that."""
+    context = goal.context
+    for place in dict.fromkeys(x for slot in one.driven for x in slot.arguments(*calls)):
+        for time in (context.poly(place - c).expr for c in (one.latest, one.latest - one.order)):
+            limits = (c for c in conjuncts(at(one.formula, "all", [time])[0]) if not is_general(c))
+            if all(context.evident(plain(limit)) for limit in limits):
+                yield [time]
+                break
+
+
 def by_the_recurrences(goal: Goal) -> Iterator[Move]:
     """Take each recurrence where it gives a member of the goal, and the other hypotheses at the members that then
     occur. The recurrences are forgotten after that, since their other instances only distract."""
-    context = goal.context
-    if STEP.value not in context.integers or goal.formula.op not in ("le", "lt", "eq", "ne") or _DONE in context.facts:
+    context, stepping = goal.context, STEP.value in names_in(goal.formula)
+    if goal.formula.op not in ("le", "lt", "eq") or not is_inside(context) or _DONE in context.facts:
         return
-    if not any(h.op == "all" for h in context.predicates) or STEP.value not in names_in(goal.formula):
+    if not any(h.op == "all" for h in context.predicates) or not (own := _calls(goal, [goal.formula])):
         return
-    own, known, facts = _calls(goal, [goal.formula]), recurrences(context), list[Fact]()
-    single = {one.formula: one for one in known if len(one.indices) == 1 and not one.irregular}
-    for one in single.values():
-        places = (context.poly(x - one.latest) for slot in one.driven for x in slot.arguments(*own))
-        times = [[p.expr] for p in dict.fromkeys(places) if STEP.value in p.variables]
-        facts += _instances(goal, one.formula, times)
-    calls = _calls(goal, [goal.formula, *(fact.formula for fact in facts)])
-    for formula in (h for h in context.predicates if h.op == "all" and h not in single):
-        facts += _instances(goal, formula, candidates(context, formula, calls, MAX_INSTANCES))
-    if facts and (sketch := goal.using([*facts, goal.claim(_DONE)])):
-        kept = lambda s: step(s, "keep", [h for h in s.context.hypotheses if h not in single])  # noqa: E731
-        yield Move(sketch.then(-1, kept), 0, forced=goal.depth < 2)
+    single = {one.formula: one for one in recurrences(context) if len(one.indices) == 1 and not one.irregular}
+    wanted = [call for call in own if STEP.value in names_in(call) or not stepping]
+    times = {formula: list(_times(goal, one, wanted)) for formula, one in single.items()}
+    calls = _calls(goal, [goal.formula, *(at(h, "all", time)[1] for h in times for time in times[h])])
+    calls += [] if stepping else _calls(goal, list(context.facts)[-3:])
+    others = (h for h in context.predicates if h.op == "all" and h not in single)
+    facts = [fact for h in others for fact in _instances(goal, h, candidates(context, h, calls, MAX_INSTANCES))]
+
+    def without(sequent: Sequent) -> Sketch | None:
+        return step(sequent, "keep", [h for h in sequent.context.hypotheses if h not in single])
+
+    def recurring(sequent: Sequent) -> Sketch | None:
+        known = Goal(sequent, goal.depth, goal.prove)
+        sketch = known.using([fact for h in times for fact in _instances(known, h, times[h])])
+        return sketch and sketch.then(-1, without)
+
+    if (facts or any(times.values())) and (sketch := goal.using([*facts, goal.claim(_DONE)])):
+        yield Move(sketch.then(-1, recurring), 0, forced=stepping and goal.depth < 2)
 
 
 def tangents(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:

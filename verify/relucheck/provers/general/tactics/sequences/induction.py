@@ -40,10 +40,15 @@ def throughout(context: Context, claim: Expr, low: Expr, high: Expr | None, onwa
 
     def induct(sequent: Sequent) -> Sketch | None:
         following = None if onwards is None else partial(_strong_step, known=claim, apart=onwards)
-        return continued(step(sequent, "induction", STEP.value, low, True, limits), None, following)
+        return continued(step(sequent, "induction", STEP.value, low, True, limits), _marked, following)
 
     sketch = continued(step(Sequent(context, every), "arbitrary", [STEP.value]), induct)
     return sketch and Fact(every, sketch)
+
+
+def _marked(sequent: Sequent) -> Sketch | None:
+    """The same goal, as a part of an induction."""
+    return step(sequent, "know", [make("eq", STEP, STEP)])
 
 
 def _strong_step(sequent: Sequent, known: Expr, apart: int) -> Sketch | None:
@@ -87,7 +92,7 @@ def _counters(goal: Goal) -> dict[Expr, int]:
     places = [(x, 1) for one in recurrences(context) for slot in one.offsets for x in slot.arguments(goal.formula)]
     for total in (t for t in goal.terms if t.op in ("sum", "prod", "maximum")):
         ops = {part.op for part in walk(total.args[0])}
-        easy = "call" in ops or total.op == "prod"
+        easy = "call" in ops or total.op == "prod" or (goal.formula.op == "eq" and not is_general(total))
         places += [(total.args[1].args[2], 1 if easy and "expect" not in ops else 2 + is_general(total))]
     for place, cost in places:
         for x in map(var, context.integers.intersection(variables(place))):
@@ -135,7 +140,7 @@ def _finished(goal: Goal, fact: Fact | None) -> Sketch | None:
     return goal.using([fact, goal.claim(make("eq", STEP, STEP))])
 
 
-def _is_inside(context: Context) -> bool:
+def is_inside(context: Context) -> bool:
     return STEP.value in context.integers or STEP.value in variables(*context.facts)
 
 
@@ -165,7 +170,7 @@ def _moves(goal: Goal) -> Iterator[Move]:
 
 
 def inductions(goal: Goal) -> Iterator[Move]:
-    if goal.depth and goal.formula.op in ("le", "lt", "eq", "ne", "or", "exists") and not _is_inside(goal.context):
+    if goal.depth and goal.formula.op in ("le", "lt", "eq", "ne", "or", "exists") and not is_inside(goal.context):
         yield from _moves(goal)
 
 
@@ -193,7 +198,7 @@ def _is_outermost(goal: Goal) -> bool:
 def at_once(goal: Goal) -> Iterator[Move]:
     """Where induction is the likeliest way, it comes before the others. The links of a conclusion are taken together,
     since each may need the others in its step."""
-    if goal.formula.op not in ("and", "le", "lt", "eq") or _is_inside(goal.context):
+    if goal.formula.op not in ("and", "le", "lt", "eq") or is_inside(goal.context):
         return
     if not (goal.depth or (_is_outermost(goal) and any(one.is_partial for one in recurrences(goal.context)))):
         return
@@ -225,7 +230,7 @@ def _guesses(goal: Goal, slot: Slot, start: Expr) -> list[Expr]:
 def invariants(goal: Goal) -> Iterator[Move]:
     """Simple bounds that hold for all members of a sequence, each proved with those before it."""
     context = goal.context
-    if _is_inside(context) or not (known := recurrences(context)):
+    if is_inside(context) or not (known := recurrences(context)):
         return
     if goal.depth < 2 and not (goal.formula.op == "and" and any(is_general(one.guard) for one in known)):
         return
