@@ -53,7 +53,7 @@ CASES = [
     ("factor", lambda: (term(FAMILY), of("2 - c"), member(1) ** 2 + member(2), member(1) + member(2))),
     ("exchange", lambda: (term("sum(sum(a(i, j) for j in 0..m) for i in 1..n)"),)),
     ("exchange", lambda: (term("sum(expect(Z(i)) for i in 1..n)"),)),
-    *(("cut", lambda t=t: (term(t), var("c"))) for t in (PRODUCT, AREA)),
+    *(("cut", lambda t=t: (term(t), var("c"))) for t in (PRODUCT, "integral(sin(t) for t in (x, y))")),
     ("cut", lambda: (term(SERIES), var("n"))),
     *(
         ("shift", lambda t=t, back=back: (term(t), var("c"), num(2 if t is AREA else 1), back))

@@ -20,6 +20,7 @@ from relucheck.provers.models.trials import Trials
 MAX_UNDEFINED = 3
 """How many models are tried in which a link has no value in floating point."""
 UNLIMITED = 1e15
+_UNFIT = (Unsupported, np.linalg.LinAlgError, RecursionError)
 _SAMPLED = {"greatest", "sup", "inf"}
 
 
@@ -61,25 +62,24 @@ class Candidates:
     def __iter__(self) -> Iterator[Candidate | None]:
         trials = Trials(self.statement, list(self.links.values()), self.random)
         for trial, shape in enumerate(trials.shapes() if self.links else ()):
-            steps, step = self._in(shape, trial, trials) if shape else iter(()), None
-            while step is not False:
-                yield step
-                with budget.limit(work=UNLIMITED) as meter, np.errstate(all="ignore"):
-                    step = False
-                    with suppress(Unsupported, np.linalg.LinAlgError, RecursionError):
-                        step = next(steps, False)
+            steps = self._in(shape, trial, trials) if shape else iter(())
+            step: list[Candidate | None] = [None]
+            while step:  # No limit may stay open across a pause, so each step is measured by itself.
+                yield step.pop()
+                with budget.limit(work=UNLIMITED) as meter, np.errstate(all="ignore"), suppress(*_UNFIT):
+                    step += islice(steps, 1)
                 trials.charge(UNLIMITED - meter.work)
 
     def _in(self, shape: Shape, trial: int, trials: Trials) -> Iterator[Candidate | None]:
         """A counterexample of this shape if one is found, or rather one of the same style and smaller sizes."""
         self.shapes.append(shape)
         seed, self.gap = int(self.random.integers(2**32)), None
-        hit = yield from self._climb(shape, trial, seed)
+        hit = yield from self._climb(shape, trial, seed, trials)
         smaller = trials.below(shape) if hit else []
         while smaller:
             middle = (len(smaller) - 1) // 2
             other = trials.restyled(smaller[middle], shape.style)
-            better = (yield from self._climb(other, trial, seed)) if other else None
+            better = (yield from self._climb(other, trial, seed, trials)) if other else None
             hit, smaller = better or hit, smaller[:middle] if better else smaller[middle + 1 :]
         if hit:
             yield self._rounded(*hit)
@@ -87,7 +87,7 @@ class Candidates:
             self.undefined += 1
             yield self._rounded(*self.gap)
 
-    def _climb(self, shape: Shape, trial: int, seed: int) -> Generator[None, None, Hit | None]:
+    def _climb(self, shape: Shape, trial: int, seed: int, trials: Trials) -> Generator[None, None, Hit | None]:
         random = np.random.default_rng(seed)
         lattice = trial == 0 or random.random() < 0.5
         search = LocalSearch(shape, list(self.links.values()), random, lattice)
@@ -95,6 +95,7 @@ class Candidates:
             search.margins(search.started(16))
         size = 24 if search.repairs.equations or UNLIMITED - meter.work > 10_000 else 96
         budget.spend(1000)
+        enough = sum(trials.spent) + 80_000 + 10_000 * trial
         best, waited, patience = np.inf, 0, 2 + min(trial // 4, 6)
         for numbers, missed, margins in islice(search.generations(size), 6 + min(2 * trial, 60)):
             self.met |= bool(np.any(missed == 0))
@@ -102,7 +103,7 @@ class Candidates:
                 self.gap = Hit(search, numbers[:, model], int(link), np.nan)
             score = scores(missed, margins)[0]
             best, waited = (score, 0) if score < best - 0.02 * abs(best) or best == np.inf else (best, waited + 1)
-            if score < -0.1 or waited > patience:
+            if score < -0.1 or waited > patience or sum(trials.spent) > enough:
                 break
             yield None
         least = np.fmin.reduce(margins, 0)

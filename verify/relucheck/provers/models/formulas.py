@@ -47,11 +47,13 @@ FORMS: dict[str, Form] = {
     "tent": lambda xs, p: p("a") * make("max", p("W") - make("abs", _ridge(xs, p) + p("k")), _ZERO) + p("c"),
     "constant": lambda xs, p: p("c"),
     "geometric": lambda xs, p: p("a") * p("R") ** _ridge(xs, p) + p("c"),
+    "exponential": lambda xs, p: p("a") * p("R") ** _ridge(xs, p),
+    "harmonic": lambda xs, p: p("a") / (make("abs", _ridge(xs, p)) + p("W")),
     "reciprocal": lambda xs, p: p("a") / make("max", _ridge(xs, p), _ONE) + p("c"),
 }
 SLOPE = "the slope of "
 """With a name after it, the derivative of that quadratic function."""
-FOR_SEQUENCES = ("geometric", "constant", "geometric", "affine", "reciprocal")
+FOR_SEQUENCES = ("exponential", "exponential", "geometric", "geometric", "affine", "harmonic", "reciprocal")
 FOR_FUNCTIONS = (*["affine", "absolute-value", "quadratic"] * 2, "clipped", "step", "tent", "constant")
 
 

@@ -4,7 +4,7 @@ The last axis of an array runs over the models, and each binder puts an axis in 
 to 1, which is positive where it is true. NaN stands for a value that is undefined, or that could not be computed.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, reduce
 from itertools import islice, product
@@ -13,21 +13,21 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from relucheck.base import budget
-from relucheck.kernel.rules.model.instance import Equation, equations, peeled
+from relucheck.kernel.rules.model.instance import Equation, peeled
 from relucheck.language import Expr, Statement
 from relucheck.language.arithmetic import RELATIONS
 from relucheck.language.domains import total
-from relucheck.language.expr import conjuncts, free_indices, make, walk
+from relucheck.language.expr import conjuncts
 from relucheck.language.operations import OPERATIONS
-from relucheck.provers.models import samples
+from relucheck.provers.models import samples, structure
 from relucheck.provers.models.samples import Array
+from relucheck.provers.models.structure import free_in
 
 MAX_ELEMENTS, MAX_RANGE, MAX_LEVEL = 1_500_000, 2000, 70
 COARSE = "coarse"
 """The value of a `greatest` that is read at the same points as a quantifier, and no further."""
 _HUGE = 1e130
-
-free_in = lru_cache(20_000)(free_indices)
+_UNDEFINED: Array = np.float64("nan")
 
 
 class Unsupported(Exception):
@@ -129,18 +129,21 @@ class Interpreter:
         if len(args) > 1 and np.broadcast(*args[:30]).size > MAX_ELEMENTS:
             raise Unsupported
         if op in RELATIONS:
-            return self._margin(op, *args)
+            return self._margin(op, args[0], args[1], scope.sampled)
         if op in ("exp", "pow"):
             value = np.exp(args[0]) if op == "exp" else _power(*args)
-            return np.clip(value, -_HUGE, _HUGE) if scope.sampled else _finite_only(value)
+            return _saturated(value, op == "exp" or args[0] > 0) if scope.sampled else _finite_only(value)
         if op == "output":
             return args[0][expr.value]
         return _network(expr.value.network, args) if op == "apply" else _operation(op, args)
 
-    def _margin(self, op: str, a: Array, b: Array) -> Array:
+    def _margin(self, op: str, a: Array, b: Array, sampled: bool) -> Array:
         size = np.abs(a) + np.abs(b)
         gap = b - a if op in ("le", "lt") else np.abs(b - a) * (1 if op == "ne" else -1)
-        return (gap + (1e-12 + 1e-10 * size) * (1 if op in ("le", "eq") else -1)) / (size + self.floor)
+        if sampled and np.max(size) > 1e100:  # Values that both overflowed say nothing against a comparison.
+            gap = np.where(np.minimum(np.abs(a), np.abs(b)) > 1e100, size / 1000, gap)
+        slack = 1e-10 * size + (1e-12 if not sampled else 1e-300 if op in ("lt", "ne") else 1e-9)
+        return (gap + slack if op in ("le", "eq") else gap - slack) / (size + self.floor)
 
     def arguments(self, term: Expr, scope: Scope) -> tuple[str, list[Any]]:
         """The name of a variable or a function, and its arguments or positions."""
@@ -158,14 +161,14 @@ class Interpreter:
         return self.models.value(name, args, self)
 
     def _recursive(self, name: str, args: list[Any], scope: Scope) -> Array:
-        cases, counter = _cases(self.statement, name)
+        cases, counter = structure.equations_of(self.statement, name)
         first = min(_float(case.call.args[counter]) for case in cases if case.call.args[counter].op == "num")
-        levels, value = np.unique(args[counter]), np.float64("nan")
+        levels, value = np.unique(args[counter]), _UNDEFINED
         if levels[-1] > MAX_LEVEL:
             raise Unsupported
         for level in levels[(levels >= first) & (levels == np.floor(levels))]:
             others = args[:counter] + args[counter + 1 :]
-            if len(cases[0].call.args) > 1 + _is_random(self.statement, name):
+            if len(cases[0].call.args) > 1 + structure.is_random(self.statement, name):
                 there = self._unfolded(cases, counter, level, others, scope.depth)
             else:
                 for earlier in range(int(first), int(level) + 1):
@@ -177,10 +180,10 @@ class Interpreter:
     def _level(self, name: str, level: int) -> Vector:
         """The values of a recursive sequence at an integer, for all outcomes and positions."""
         if (name, level) not in self.levels:
-            cases, counter = _cases(self.statement, name)
+            cases, counter = structure.equations_of(self.statement, name)
             length = max(self._length(*case.guards, *case.positions) for case in cases)
             sizes = (
-                *[len(self.models.chances)] * _is_random(self.statement, name),
+                *[len(self.models.chances)] * structure.is_random(self.statement, name),
                 *[length] * len(cases[0].positions),
             )
             places = np.indices(sizes, dtype=float).reshape(len(sizes), int(np.prod(sizes)), 1)
@@ -191,7 +194,7 @@ class Interpreter:
     def _unfolded(self, cases: list[Equation], counter: int, level: float, others: list[Any], depth: int) -> Array:
         bases = [case for case in cases if case.call.args[counter].op == "num"]
         fitting = [case for case in bases if _float(case.call.args[counter]) == level]
-        value = np.float64("nan")
+        value = _UNDEFINED
         for case in fitting or [case for case in cases if case not in bases]:
             indices, here = {}, np.True_
             given = [*others[:counter], np.float64(level), *others[counter:]]
@@ -205,11 +208,11 @@ class Interpreter:
 
     def _length(self, *exprs: Expr) -> int:
         """One that is enough for each vector in the expressions."""
-        ends = [part for expr in exprs for part in _ends(expr)]
+        ends = [part for expr in exprs for part in structure.last_positions(expr)]
         return int(max([0, *(np.nan_to_num(np.max(self.of(end))) for end in ends)])) + 1
 
-    def _integers(self, binder: Expr, low: Array | None, high: Array | None, scope: Scope) -> tuple[Array, Array]:
-        """The integers that lie between the ends in some model, and where they do. An end may be missing."""
+    def _integers(self, binder: Expr, low: Array, high: Array, scope: Scope) -> tuple[Array, Array]:
+        """The integers that lie between the ends in some model, and where they do. An end may be None."""
         if low is None or high is None:
             far = [30, 31, 500, 10_001] + [1e9, 1e100] * ("call" not in self.statement.operations)
             steps = np.append(np.arange(self.models.horizon), far if self._far(binder) else [])
@@ -224,7 +227,7 @@ class Interpreter:
 
     def _far(self, binder: Expr) -> bool:
         """Whether the body can be read at large integers."""
-        return self.models.far and not self.statement.definitions and not _grows(binder)
+        return self.models.far and not self.statement.definitions and not structure.grows(binder)
 
     def _finite(self, binder: Expr, scope: Scope) -> Any:
         index, low, high = binder.args[1].args
@@ -235,7 +238,7 @@ class Interpreter:
             if rows is None:
                 return Vector(body + 0 * values, (len(values),))
             return Vector(rows.reshape(-1, *rows.shape[2:]), (len(values), *body.sizes))
-        neutral, fold = {"sum": (0, np.sum), "prod": (1, np.prod), "maximum": (-np.inf, np.max)}[binder.op]
+        neutral, fold = _FOLDS[binder.op]
         return _finite_only(fold(np.where(inside, body, neutral), 0) + 0 * (a + b))
 
     def _series(self, binder: Expr, scope: Scope) -> Array:
@@ -302,7 +305,9 @@ class Interpreter:
 
     def _bounds(self, binder: Expr, index: Expr, scope: Scope) -> list[Array | None]:
         """The ends that its guard gives to an index, or to the entries of the vector for which that stands."""
-        found = ([end for end in ends if free_in(end) <= scope.indices.keys()] for ends in _limits(binder, index))
+        found = (
+            [end for end in ends if free_in(end) <= scope.indices.keys()] for ends in structure.limits(binder, index)
+        )
         return [self.of(ends[0], scope) if ends else None for ends in found]
 
     def over_integers(self, binder: Expr, scope: Scope) -> tuple[Scope, list[Array]]:
@@ -333,7 +338,7 @@ class Interpreter:
 
     def _over_reals(self, binder: Expr, indices: list[Expr], scope: Scope) -> Array:
         """The best score among some points of the ranges, the arguments that the statement uses, and points nearby."""
-        ranks = [_rank(binder, index) for index in indices]
+        ranks = [structure.rank(binder, index) for index in indices]
         sizes = [(self._length(binder),) * rank if rank else () for rank in ranks]
         cuts = np.cumsum([0, *(int(np.prod(size)) for size in sizes)])
         bounds = [self._bounds(binder, index, scope) for index in indices]
@@ -376,7 +381,7 @@ class Interpreter:
 
     def _at_anchors(self, binder: Expr, indices: list[Expr], ranks: list[int], scope: Scope) -> Array:
         """The best score at and near the arguments to which the statement applies its functions."""
-        anchors = [[self.of(term) for term in _anchors(self.statement, rank)] for rank in ranks]
+        anchors = [[self.of(term) for term in structure.anchors(self.statement, rank)] for rank in ranks]
         length = self._length(binder) if any(ranks) else 0
         anchors = [[x for x in some if not isinstance(x, Vector) or set(x.sizes) == {length}] for some in anchors]
         if not (chosen := list(islice(product(*anchors), 16))):
@@ -407,6 +412,7 @@ _BINDERS = {
     "derivative": Interpreter._derivative,
     "independent": Interpreter._independent,
 }
+_FOLDS: dict[str, tuple[float, Any]] = {"sum": (0, np.sum), "prod": (1, np.prod), "maximum": (-np.inf, np.max)}
 _widened = lru_cache(256)(total)
 
 
@@ -424,6 +430,10 @@ def _finite_only(x: Array) -> Array:
 def _converged(terms: Array, last: Any) -> Array:
     """The sum, unless its last terms still matter."""
     return np.where(np.abs(terms[last]).sum(0) <= 1e-3 * np.abs(terms).sum(0), terms.sum(0), np.nan)
+
+
+def _saturated(value: Array, positive: Array) -> Array:
+    return np.clip(value, np.where(positive, 1 / _HUGE, -_HUGE), _HUGE)
 
 
 def _power(base: Array, exponent: Array) -> Array:
@@ -472,79 +482,3 @@ def _network(network: Any, x: list[Array]) -> list[Array]:
         budget.spend(network.nonzeros)
         x = [sum([float(w) * x[j] for j, w in row], np.float64(float(b))) for row, b in layer.neurons()]
     return x
-
-
-@lru_cache(256)
-def _cases(statement: Statement, name: str) -> tuple[list[Equation], int]:
-    """The equations of a recursive function, and which argument counts."""
-    cases = [case for case in equations(make("and", *statement.definitions)) if case.call.value == name]
-    return cases, next(k for case in cases for k, arg in enumerate(case.call.args) if arg.op == "num")
-
-
-@lru_cache(256)
-def _is_random(statement: Statement, name: str) -> bool:
-    """Whether the last argument of a recursive function is an outcome."""
-    outcomes = [part for part in walk(*statement.hypotheses, statement.conclusion) if part.op in ("expect", "surely")]
-    calls = ((part, binder) for binder in outcomes for part in walk(binder) if part.op == "call" and part.value == name)
-    return any(call.args[-1] is binder.args[-1].args[0] for call, binder in calls)
-
-
-@lru_cache(1024)
-def _ends(expr: Expr) -> list[Expr]:
-    """The greatest positions that the vectors in an expression may have."""
-
-    def found() -> Iterator[Expr]:
-        for part in walk(expr):
-            if part.op in ("sum", "prod", "maximum", "pack"):
-                yield part.args[1].args[2]
-            elif part.op == "entry" or (part.op == "le" and part.args[0].op == "index"):
-                yield part.args[1]
-
-    return [end for end in dict.fromkeys([*found(), *[expr] * (expr.op == "num")]) if _is_size(end)]
-
-
-@lru_cache(1024)
-def _grows(binder: Expr) -> bool:
-    """Whether the work for its body grows with its indices."""
-    costly = [part.args[-1] for part in walk(binder.args[0]) if part.op in ("sum", "prod", "maximum", "factorial")]
-    costly += [part for part in walk(binder.args[0]) if part.op == "binomial"]
-    costly += [part.args[0].args[1] for part in walk(binder.args[0]) if part.op in ("all", "any", "greatest")]
-    return any(span.args[0] in free_in(part) for part in costly for span in binder.args[1:])
-
-
-def _is_size(term: Expr) -> bool:
-    return not any(part.op in ("index", "call", "entry") for part in walk(term))
-
-
-@lru_cache(1024)
-def _rank(binder: Expr, index: Expr) -> int:
-    """0 if the index stands for a number, 1 for a vector and 2 for a matrix."""
-    return max([0, *(len(places) for base, places in map(peeled, walk(binder.args[0])) if base is index)])
-
-
-@lru_cache(1024)
-def _limits(binder: Expr, index: Expr) -> tuple[list[Expr], list[Expr]]:
-    """The terms that the guard puts below an index, and those that it puts above."""
-
-    def comparisons(formula: Expr) -> Iterator[tuple[Expr, ...]]:
-        for part in conjuncts(formula):
-            if part.op in ("le", "lt"):
-                yield part.args
-            elif part.op == "all":
-                yield from comparisons(part.args[0].args[0])
-
-    pairs = list(comparisons(binder.args[0].args[1]))
-    return [a for a, b in pairs if peeled(b)[0] is index], [b for a, b in pairs if peeled(a)[0] is index]
-
-
-@lru_cache(256)
-def _anchors(statement: Statement, rank: int) -> list[Expr]:
-    """The numbers, or the vectors, without free indices to which the statement applies an arbitrary function."""
-    calls = (part for part in walk(statement.conclusion, *statement.hypotheses) if part.op == "call")
-    args = (arg for call in calls for arg in call.args if _packed(arg) == rank)
-    simple = (arg for arg in args if not any(part.op in ("all", "any", "greatest", "sup", "inf") for part in walk(arg)))
-    return [arg for arg in dict.fromkeys(simple) if not free_in(arg)][:5]
-
-
-def _packed(term: Expr) -> int:
-    return 1 + _packed(term.args[0]) if term.op == "pack" else 0

@@ -9,13 +9,16 @@ from relucheck.base import budget
 from relucheck.kernel.rules.model.instance import peeled
 from relucheck.kernel.rules.model.witness import OTHERWISE
 from relucheck.language import Expr
-from relucheck.language.expr import conjuncts, make, node, num, substitute, variables, walk
+from relucheck.language.binders import with_body
+from relucheck.language.expr import TRUE, conjuncts, make, node, num, substitute, variables, walk
 from relucheck.provers.models.interpreter import COARSE, Interpreter, Scope
 from relucheck.provers.models.samples import Array
 from relucheck.provers.models.shapes import Batch, Shape
+from relucheck.provers.models.structure import free_in
 
 MAX_SOLVED = 24
 """At most so many numbers are moved to meet the equations."""
+_STEP = num(1) / 16
 _INSIDE = np.array([1, 0.5, 0.5, 0.25, 0.25, 0.1, 0.01])
 
 
@@ -49,7 +52,7 @@ def _is_cell(term: Expr) -> bool:
 
 def _is_bound(formula: Expr) -> bool:
     if formula.op == "eq":
-        return sum(map(_is_cell, formula.args)) == 1
+        return sum(map(_is_cell, formula.args)) == 1 or formula.args[0].op == "abs"
     return formula.op in ("lt", "le") and (formula.args[0].op == "abs" or any(map(_is_cell, formula.args)))
 
 
@@ -78,6 +81,31 @@ def _best_constants(hypothesis: Expr) -> list[Expr]:
     return bounds
 
 
+@lru_cache(256)
+def _tangents(hypothesis: Expr) -> list[Expr]:
+    """Where all(f(y) >= f(x) + g*(y - x) + ... for y) is met with equality, its two sides have the same slope."""
+    if hypothesis.op != "all" or _is_countable(hypothesis) or len(hypothesis.args) > 3:
+        return []
+    body, indices = hypothesis.args[0].args[0], [span.args[0] for span in hypothesis.args[1:]]
+    if body.op != "le" or hypothesis.args[0].args[1] is not TRUE or any(part.op == "abs" for part in walk(body)):
+        return []
+    left, right = ([part for part in walk(side) if part.op == "call" and len(part.args) == 1] for side in body.args)
+    pairs = [(a.args[0], b.args[0]) for a in left for b in right if a.value == b.value]
+    for moving, fixed in (order for pair in pairs[:1] for order in (pair, pair[::-1])):
+        if (index := peeled(moving.args[0] if moving.op == "pack" else moving)[0]) not in indices:
+            continue
+        equations = []
+        for place in (1, -2)[: len(indices)]:
+            others = {other: num(place) for other in indices if other is not index}
+            if others and moving.op == "pack":
+                return []
+            point, gap = substitute(fixed, others), substitute(body.args[1] - body.args[0], others)
+            near = (with_body(point, point.args[0] + h) if point.op == "pack" else point + h for h in (_STEP, -_STEP))
+            equations += [make("eq", *(substitute(gap, {index: y}) for y in near))] * (not free_in(point))
+        return equations
+    return []
+
+
 class Repairs:
     """In a *tight* model, an inequality that bounds a number by others is met with equality, as in a recurrence."""
 
@@ -87,6 +115,7 @@ class Repairs:
         self.bounds = [h for h in hypotheses if any(map(_is_bound, demands(h)))]
         self.constants = [bound for h in hypotheses for bound in _best_constants(h)]
         self.equations = [h for h in hypotheses if any(part.op == "eq" for part in demands(h))]
+        self.equations += [equation for h in hypotheses for equation in _tangents(h)]
         loose = (part for h in self.bounds + self.constants for part in demands(h) if part.op == "le")
         self.loose = [part for part in loose if part.height > 2 and not {"num", "abs"} & {x.op for x in part.args}]
         self.tight: dict[Expr, Array] = {}
@@ -145,7 +174,7 @@ class Repairs:
                 value = reader.of(other, scope)
                 if bound.op == "lt":
                     value = value + sign * self.random.choice(_INSIDE, np.shape(margin))
-                value = value if cell in bound.args else value * np.sign(reader.of(cell, scope))
+                value = value if cell in bound.args else np.copysign(value, reader.of(cell, scope))
                 broken = where & ((margin < 0) | (tight & (margin > 1e-8) & ~self.rest[slots]))
                 slots, models, value, broken = np.broadcast_arrays(slots, np.arange(numbers.shape[1]), value, broken)
                 budget.spend(160 + broken.size / 20)

@@ -47,7 +47,7 @@ def rounded(search: LocalSearch, numbers: Array, link: int, margin: float) -> li
     def first_good(trials: Array, also: Array = np.True_) -> int | None:
         missed, margins = search.margins(trials)
         broken = np.isnan(margins[link]) if np.isnan(margin) else margins[link] <= margin
-        return next(iter(np.flatnonzero((missed == 0) & broken & also)), None)
+        return next(map(int, np.flatnonzero((missed == 0) & broken & also)), None)
 
     units = np.unique(np.abs(numbers[np.abs(numbers) > 1e-9]))[::-1][:20]  # Many statements ignore the scale.
     scaled = np.where(np.isin(np.arange(search.count), first)[:, None], numbers[:, None], numbers[:, None] / units)

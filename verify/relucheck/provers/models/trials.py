@@ -35,6 +35,10 @@ class Trials:
         self.recurrent = {name for part in sequences for name in _recurring(part)}
         """The sequences whose terms a hypothesis relates to each other."""
         self.endless |= any(_recurring(law) for part in sequences for law in demands(part) if law.op == "eq")
+        smooth = (part for part in walk(*statement.hypotheses) if part.op == "all" and part.args[1].value == "real")
+        used_ops = {part.op for part in walk(*smooth)}
+        self.favourite = "absolute-value" if "abs" in used_ops else "quadratic" if "pow" in used_ops else None
+        """The kind of function that the quantified hypotheses are likely to be tight for."""
         self.spent, self.group = [0.0, 0.0, 0.0], 0
         self.surveys: dict[tuple[int, ...], Survey | None] = {}
         with np.errstate(all="ignore"):
@@ -78,7 +82,7 @@ class Trials:
                         pool = [x for x in every if _height(pool[0]) <= _height(x) <= _height(pool[-1])]
                     sizes = pool[int(self.random.random() ** (1 + self.group / 2) * len(pool))]
                 with suppress(Unsupported), np.errstate(all="ignore"):
-                    shape = (survey := self._survey(sizes)) and Shape(survey, self._style(survey, trial))
+                    shape = Shape(survey, self._style(survey, trial)) if (survey := self._survey(sizes)) else None
             yield shape
 
     def below(self, shape: Shape) -> list[tuple[int, ...]]:
@@ -88,7 +92,7 @@ class Trials:
 
     def restyled(self, sizes: tuple[int, ...], style: Style) -> Shape | None:
         with suppress(Unsupported, KeyError):  # A function may not be read at all at these sizes.
-            return (survey := self._survey(sizes)) and Shape(survey, style)
+            return Shape(survey, style) if (survey := self._survey(sizes)) else None
         return None
 
     def _survey(self, sizes: tuple[int, ...]) -> Survey | None:
@@ -101,20 +105,25 @@ class Trials:
         random, forms, patterns = self.random, {}, {}
         large = max([0, *survey.integers.values()]) > 4
         common, alike = formulas.FOR_FUNCTIONS[trial % len(formulas.FOR_FUNCTIONS)], random.random() < 0.6
+        if self.favourite and ((trial < 2 and self.favourite == "quadratic") or (trial and random.random() < 0.4)):
+            common = self.favourite
+        stuck = trial > 5 and bool(self.recurrent) and random.random() < 0.5
         tied = random.random() < (0.85 if large else 0.3 * (trial > 2))
         for name, kind in self.statement.variables.items():
             use = survey.uses.get(name)
             if kind in ("function", "random") and use and use.sizes and name not in survey.sizes:
                 if not use.whole:
                     forms[name] = common if alike or trial < 3 else str(random.choice(formulas.FOR_FUNCTIONS))
-                elif kind == "function" and random.random() < (0.6 if self.endless else 0.25 * (trial > 2)):
+                elif kind == "function" and random.random() < (0.6 if self.endless or stuck else 0.25 * (trial > 2)):
                     forms[name] = str(random.choice(formulas.FOR_SEQUENCES))
             if name in self.recurrent and random.random() < 0.8:
                 continue
-            if tied or (kind == "random" and random.random() < 0.5 and "independent" in self.statement.operations):
+            if kind == "random" and "independent" in self.statement.operations and random.random() < 0.6:
+                patterns[name] = "constant"
+            elif tied:
                 patterns[name] = "constant" if random.random() < 0.5 else str(random.choice(PATTERNS[1:]))
         curves = [name for name in forms if forms[name] == "quadratic" and survey.uses[name].sizes == [()]]
-        if len(curves) > 1 and random.random() < 0.5:
+        if len(curves) > 1 and (trial == 0 or random.random() < 0.5):
             forms[curves[1]] = f"{formulas.SLOPE}{curves[0]}"
         independent = "independent" in self.statement.operations
         atoms = int(random.choice([2, 2, 2, 3] if independent else [2, 3, 3, 4, 6])) if trial > 1 else 2

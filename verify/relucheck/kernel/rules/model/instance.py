@@ -251,27 +251,21 @@ class Instance:
             highs = [b for a, b in bounds if a is index and later.isdisjoint(self._free_in(b))]
             if lows and highs and (members := self._between(lows[0], highs[0], scope)) is not None:
                 return joined(_JOINED[op], (self._quantified(binder, spans[1:], {**scope, index: k}) for k in members))
-        if spans and op != "greatest" and any(span.value == "int" for span in spans[1:]):
-            own, inner = spans[:1], lambda inside: (self._quantified(binder, spans[1:], inside), TRUE)
-        else:
-            own, inner = spans, lambda inside: self._guarded(op, body, guard, inside)
-        bound = {span.args[0]: _Bound(span.value) for span in own}
-        formula, condition = inner({**scope, **bound})
+        nested = op != "greatest" and any(span.value == "int" for span in spans[1:])
+        bound = {span.args[0]: _Bound(span.value) for span in (spans[:1] if nested else spans)}
+        inner = {**scope, **bound}
+        condition = TRUE if nested else self.of(guard, inner)
+        if condition is FALSE and op != "greatest":
+            return TRUE if op == "all" else FALSE
+        formula = self._quantified(binder, spans[1:], inner) if nested else self.of(body, inner)
         if any(() in one.indices and len(one.indices) > 1 for one in bound.values()):
             raise Refusal("an index is both a number and a vector")
         ranges = [bare(index, one.kind) for one in bound.values() for index in one.indices.values()]
         if op == "greatest" or (ranges and formula is not (TRUE if op == "all" else FALSE)):
             ranges = ranges or [bare(node("index", (), next(self._numbers)))]
             return node(op, (node("where", (formula, condition)), *ranges))
-        if op == "any":
-            return joined("and", [condition, formula])
-        return formula if condition is TRUE else joined("or", [make("not", condition), formula])
-
-    def _guarded(self, op: str, body: Expr, guard: Expr, scope: Scope) -> tuple[Expr, Expr]:
-        condition = self.of(guard, scope)
-        if condition is FALSE and op != "greatest":
-            return TRUE if op == "all" else FALSE, TRUE
-        return self.of(body, scope), condition
+        unless = FALSE if condition is TRUE else make("not", condition)
+        return joined("and", [condition, formula]) if op == "any" else joined("or", [unless, formula])
 
     def _independent(self, family: Expr, scope: Scope) -> Expr:
         """The product rule, with terms that are written differently taken as different values."""
