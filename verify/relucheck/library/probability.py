@@ -77,12 +77,14 @@ LEMMAS = [
     Lemma(
         "exp-chord",
         "The exponential moment of a bounded variable is at most that of a coin.",
-        "X random; a <= X <= b; l real => (b - a)*expect(exp(l*X)) <= (b - expect(X))*exp(l*a) + (expect(X) - a)*exp(l*b)",
+        "X random; a <= X <= b; l real => "
+        "(b - a)*expect(exp(l*X)) <= (b - expect(X))*exp(l*a) + (expect(X) - a)*exp(l*b)",
     ),
     Lemma(
         "two-point-bound",
         "The same for any two points.",
-        "a < b; a <= u <= b; l real; (b - a)*y <= (b - u)*exp(l*a) + (u - a)*exp(l*b) => y <= exp(l*u + l^2*(b - a)^2/8)",
+        "a < b; a <= u <= b; l real; (b - a)*y <= (b - u)*exp(l*a) + (u - a)*exp(l*b) => "
+        "y <= exp(l*u + l^2*(b - a)^2/8)",
         ["use two-point-mgf at p := (u - a)/(b - a); h := l*(b - a)"],
     ),
     Lemma(
@@ -171,14 +173,23 @@ LEMMAS = [
         ["use young-means at X := X; Y := Y; p := p; q := q; s := expect(X^p)^(1/p); t := expect(Y^q)^(1/q)"],
     ),
     Lemma(
+        "vanishing-moment",
+        "A variable whose moment vanishes is 0.",
+        f"X random; Y random; X >= 0; p > 0; expect(X^p) <= 0; {_exist('X*Y')} => expect(X*Y) <= 0",
+    ),
+    Lemma(
         "hoelder-means",
         "Hölder's inequality for means.",
         f"{_CONJUGATE} => {_HOELDER}",
         [
             "use young-means at X := X; Y := Y; p := p; q := q; s := 1; t := 1",
+            "lemma expect(X^p) >= 0",
+            "lemma expect(Y^q) >= 0",
             "cases expect(X^p) > 0",
             "cases expect(Y^q) > 0",
             "use hoelder-positive-means",
+            "use vanishing-moment at X := X; Y := Y",
+            "use vanishing-moment at X := Y; Y := X",
         ],
     ),
     Lemma("markov", "Markov's inequality.", f"X random; X >= 0; t > 0; {_exist('X')} => prob(X >= t) <= expect(X)/t"),
@@ -252,9 +263,12 @@ LEMMAS = [
     Lemma(
         "mean-of-maximum-mgf",
         "The mean of a maximum, from exponential moments.",
-        f"X random function; m int; n int >= m; l > 0; all({_exist('X(i)')} and expect(exp(l*X(i))) <= exp(c) for i in m..n) => l*expect(max(X(i) for i in m..n)) <= c + ln(n - m + 1)",
+        f"X random function; m int; n int >= m; l > 0; "
+        f"all({_exist('X(i)')} and expect(exp(l*X(i))) <= exp(c) for i in m..n) => "
+        f"l*expect(max(X(i) for i in m..n)) <= c + ln(n - m + 1)",
         [
-            "use mean-from-exponential at X := l*max(X(i) for i in m..n); Y := sum(exp(l*X(i)) for i in m..n); B := (n - m + 1)*exp(c)"
+            "use mean-from-exponential at X := l*max(X(i) for i in m..n); Y := sum(exp(l*X(i)) for i in m..n); "
+            "B := (n - m + 1)*exp(c)"
         ],
     ),
     Lemma(
@@ -290,7 +304,8 @@ LEMMAS = [
     Lemma(
         "independent-variance",
         "The variance of a sum of independent variables is the sum of their variances.",
-        f"{_INDEPENDENT}; all({_exist('X(i)^2')} for i in 1..n) => variance(sum(X(i) for i in 1..n)) == sum(variance(X(i)) for i in 1..n)",
+        f"{_INDEPENDENT}; all({_exist('X(i)^2')} for i in 1..n) => "
+        f"variance(sum(X(i) for i in 1..n)) == sum(variance(X(i)) for i in 1..n)",
     ),
     Lemma("hoeffding", "Hoeffding's inequality.", f"{_HOEFFDING} => prob({_DEVIATION} >= t) <= {_SMALL}"),
     Lemma(
@@ -306,12 +321,14 @@ LEMMAS = [
     Lemma(
         "subgaussian-sum",
         "A sum of independent sub-Gaussian variables is sub-Gaussian.",
-        f"{_INDEPENDENT}; v function; r real; all(expect(exp(l*X(i))) <= exp(v(i)*l^2/2) for i in 1..n for l in R) => expect(exp(r*sum(X(i) for i in 1..n))) <= exp(sum(v(i) for i in 1..n)*r^2/2)",
+        f"{_INDEPENDENT}; v function; r real; all(expect(exp(l*X(i))) <= exp(v(i)*l^2/2) for i in 1..n for l in R) => "
+        f"expect(exp(r*sum(X(i) for i in 1..n))) <= exp(sum(v(i) for i in 1..n)*r^2/2)",
     ),
     Lemma(
         "jensen-means",
         "Jensen's inequality for a function with a supporting line at the mean.",
-        f"X random; f function; g real; {_exist('X', 'f(X)')}; all(f(x) >= f(expect(X)) + g*(x - expect(X)) for x in R) => f(expect(X)) <= expect(f(X))",
+        f"X random; f function; g real; {_exist('X', 'f(X)')}; "
+        f"all(f(x) >= f(expect(X)) + g*(x - expect(X)) for x in R) => f(expect(X)) <= expect(f(X))",
         ["lemma f(expect(X)) + g*(expect(X) - expect(X)) <= expect(f(X) - g*(X - expect(X)))"],
     ),
     Lemma(
@@ -330,7 +347,9 @@ LEMMAS = [
     Lemma(
         "mean-from-tails",
         "A bound on the tails bounds the mean.",
-        "X random; g function; X >= 0; all(prob(X > t) <= g(t) for t in (0, inf)); integral(g(t) for t in (0, inf)) == integral(g(t) for t in (0, inf)) => expect(X) <= integral(g(t) for t in (0, inf))",
+        "X random; g function; X >= 0; all(prob(X > t) <= g(t) for t in (0, inf)); "
+        "integral(g(t) for t in (0, inf)) == integral(g(t) for t in (0, inf)) => "
+        "expect(X) <= integral(g(t) for t in (0, inf))",
         [f"lemma {_TAIL} <= integral(g(t) for t in (0, inf))", "use layer-cake at X := X"],
     ),
 ]

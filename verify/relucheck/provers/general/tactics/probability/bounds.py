@@ -9,7 +9,7 @@ from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.binders import exists
-from relucheck.language.expr import conjuncts, make, opened, substitute, var, walk
+from relucheck.language.expr import conjuncts, make, node, opened, substitute, var, walk
 from relucheck.provers.general.goals import Fact, Goal
 from relucheck.provers.general.tactics.probability.events import events_of, union_bound
 from relucheck.provers.general.tactics.probability.generating import cumulant, exponent_of
@@ -30,7 +30,7 @@ from relucheck.provers.general.tactics.probability.terms import (
     split,
     within,
 )
-from relucheck.provers.general.totals import ONE, ZERO, slope
+from relucheck.provers.general.totals import ONE, ZERO, slope, total_of
 
 Bound = tuple[Expr, Sequence[Fact | None]]
 """A term, and facts from which arithmetic shows that it is a bound."""
@@ -54,6 +54,9 @@ def _above(goal: Goal, total: Expr) -> Iterator[Bound]:
         yield from _tails(goal, plain(term.args[0]))
     if term.op == "maximum":
         yield from _of_maximum(goal, term)
+        size = make("abs", opened(term, PLACE))
+        inside, bound = (node("sum", total_of(term, x, PLACE).args) for x in (size, mean(size)))
+        yield bound, [at_least_zero(goal, mean(inside) - total), goal.law("exchange", bound)]
     elif term.op == "abs":
         yield make("sqrt", mean(term.args[0] ** 2)), [cite(goal, "first-moment", X=fun(term.args[0]))]
     elif term.op in ("sqrt", "ln"):
@@ -107,7 +110,7 @@ def _tails(goal: Goal, event: Expr) -> Iterator[Bound]:
             yield bound, [fact]
         return
     exponential = any(
-        part.op in ("exp", "ln", "e") or part.op == "pow" and part.args[1].op != "num"
+        part.op in ("exp", "ln", "e") or (part.op == "pow" and part.args[1].op != "num")
         for part in walk(goal.formula, *goal.context.facts)
     )
     if exponential and (gaps := _gaps(goal.context, event)):
@@ -145,8 +148,8 @@ def _by_moments(goal: Goal, event: Expr) -> Iterator[Bound]:
         yield mean(y) / s, implied("markov", X=fun(y), t=s)
     if x.op != "abs":
         s, spread = t - mean(x), mean((x - mean(x)) ** 2)
-        yield spread / s**2, implied("chebyshev", X=fun(x), t=s)
         yield spread / (spread + s**2), implied("cantelli", X=fun(x), t=s)
+        yield spread / s**2, implied("chebyshev", X=fun(x), t=s)
 
 
 def _quadratic(context: Context, term: Expr) -> tuple[Poly, Poly, Poly] | None:

@@ -1,11 +1,17 @@
 """The inequalities of Jensen, Lyapunov, Cauchy-Schwarz and Hölder, and chords, between the means at hand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 
 from relucheck.language import Expr
-from relucheck.language.expr import make, num, substitute
+from relucheck.language.expr import conjuncts, make, num, opened, substitute
 from relucheck.provers.general.goals import Fact, Goal
+from relucheck.provers.general.tactics.probability.instances import (
+    holes_of,
+    is_about_chance,
+    quantified_hypotheses,
+    values_for,
+)
 from relucheck.provers.general.tactics.probability.pointwise import at_least_zero
 from relucheck.provers.general.tactics.probability.ranges import Ranges
 from relucheck.provers.general.tactics.probability.terms import (
@@ -15,10 +21,12 @@ from relucheck.provers.general.tactics.probability.terms import (
     fun,
     is_random,
     mean,
+    split,
     surely,
     within,
+    written,
 )
-from relucheck.provers.general.totals import ONE, ZERO
+from relucheck.provers.general.totals import ONE, ZERO, nonnegative
 
 TWO = num(2)
 
@@ -53,6 +61,7 @@ def classical(goal: Goal, means: Sequence[Expr]) -> Iterator[Fact | None]:
             if at_hand(u**2, v**2):
                 yield cite(goal, "cauchy-schwarz-means", X=fun(make("abs", u)), Y=fun(make("abs", v)))
         yield from _chord(goal, term, at_hand)
+    yield from _integrated(goal, list(terms.values()))
     for a, b in permutations(terms.values(), 2):
         (x, p), (y, q) = _as_power(a), _as_power(b)
         size = make("abs", x)
@@ -74,7 +83,18 @@ def classical(goal: Goal, means: Sequence[Expr]) -> Iterator[Fact | None]:
                 yield cite(goal, "hoelder-means", X=fun(x), Y=fun(y), p=p, q=q)
 
 
-def _chord(goal: Goal, term: Expr, at_hand) -> Iterator[Fact | None]:
+def _integrated(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
+    """The means of both sides of a hypothesis on an arbitrary function, such as its supporting lines."""
+    for formula in quantified_hypotheses(goal.context):
+        for values in values_for(formula, [*terms, goal.formula]) if not is_about_chance(formula) else ():
+            for h in conjuncts(opened(formula, *values).args[0]) if any(map(is_random, values)) else ():
+                if h.op in ("le", "lt") and not set(values) & set(holes_of(formula)):
+                    random, fixed = split(within(goal.context).gap(h))
+                    parts = [(c.expr, mean(written(m))) for m, c in random.items()]
+                    yield nonnegative(goal, parts, fixed.expr) if parts else None
+
+
+def _chord(goal: Goal, term: Expr, at_hand: Callable[[Expr], bool]) -> Iterator[Fact | None]:
     """A convex function of one bounded variable lies below its chord, and a concave one above it."""
     calls = calls_in(term)
     if len(calls) != 1 or term in calls or term.op == "ind" or not at_hand(x := calls[0]):

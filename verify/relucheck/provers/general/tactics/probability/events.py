@@ -8,7 +8,8 @@ from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.language import Expr
 from relucheck.language.binders import fresh_index, inside, kinds, quantified
 from relucheck.language.expr import conjuncts, make, node, opened, substitute
-from relucheck.provers.general.goals import Fact, Goal
+from relucheck.provers.general.arithmetic import is_plain
+from relucheck.provers.general.goals import Fact, Goal, Move
 from relucheck.provers.general.tactics.probability.independence import PLACE, one_by_one
 from relucheck.provers.general.tactics.probability.terms import OUTCOME, chance, cite, fun, is_random, mean, within
 from relucheck.provers.general.totals import concluded, ordered, outermost, slope
@@ -104,6 +105,14 @@ def _last(fact: Fact | None, how: Callable[[Sequent], Sketch | None]) -> Fact | 
     return fact
 
 
+def quantified_event(goal: Goal) -> Iterator[Move]:
+    """Cases on the condition of an indicator that arithmetic cannot read."""
+    for term in goal.terms if is_plain(goal.formula) else ():
+        if term.op == "ind" and not is_plain(event := plain(term.args[0])) and goal.context.truth(event) is None:
+            yield Move(goal.step("cases", event), 0)
+            return
+
+
 def union_bound(goal: Goal, events: Events) -> tuple[Expr, Fact | None]:
     flag = make("ind", events.member)
     count, bound = mean(events.over("sum", flag)), events.over("sum", mean(flag))
@@ -119,7 +128,7 @@ def as_product(goal: Goal, events: Events) -> Iterator[tuple[Fact | None, Expr]]
     """The probability of an intersection or a union of independent events, in their probabilities."""
     every = events if events.op == "all" else events.opposite()
     flag = make("ind", every.member)
-    for own in one_by_one(goal.context, flag, every.low, every.high):
+    if any(one_by_one(goal.context, flag, every.low, every.high)):
         product = every.over("prod", flag)
 
         def some(s: Sequent, omega: Expr, j: Expr) -> Sketch | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.polynomials import Poly, factored
 from relucheck.language import Expr
@@ -72,6 +73,12 @@ def stated_mean(context: Context, inner: Context, term: Expr) -> Expr | None:
         for a, b in (h.args, h.args[::-1]):
             if a.op == "expect" and inner.poly(a) == wanted:
                 return b
+            if (
+                a.op == "expect"
+                and term.op == body(a).op == "ind"
+                and plain(term.args[0], False) is plain(body(a).args[0])
+            ):
+                return 1 - b
     low, high = Ranges(context, inner).of(term)
     if low and low is high:
         return low
@@ -90,11 +97,10 @@ def _stated(context: Context, inner: Context, p: Poly) -> Expr | None:
     for h in _comparisons(context, make("exp", p.expr)):
         left, right = h.args
         total = left.args[0] if left.op == "ln" else left
-        if total.op == "expect" and (own := exponent_of(inner, total)) is not None:
-            if not is_random((gap := p - own).expr) and h.op != "ne":
-                return gap.expr + (
-                    right if left.op == "ln" else right.args[0] if right.op == "exp" else make("ln", right)
-                )
+        own = exponent_of(inner, total) if total.op == "expect" and h.op != "ne" else None
+        if own is not None and not is_random((gap := p - own).expr):
+            logarithm = right if left.op == "ln" else right.args[0] if right.op == "exp" else make("ln", right)
+            return gap.expr + logarithm
     return None
 
 

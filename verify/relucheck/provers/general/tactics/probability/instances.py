@@ -1,6 +1,7 @@
 """Instances of the quantified hypotheses that speak of given random terms."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice, product
 
 from relucheck.kernel.rules.scalar.context import SIGNS, Context
@@ -47,7 +48,7 @@ def _only_outcomes(call: Expr, outcomes: set[Expr]) -> bool:
 
 
 def values_for(formula: Expr, terms: Sequence[Expr]) -> Iterator[list[Expr]]:
-    """Values for the indices of an `all`, at which it has calls of the terms. An index that no call fixes stays a hole."""
+    """Values for the indices of an `all` at which it has calls of the terms. An index in no call stays a hole."""
     holes = holes_of(formula)
     options: dict[Expr, dict[Expr, None]] = {hole: {} for hole in holes}
     patterns = [call for call in _calls(opened(formula, *holes).args[0]) if set(holes).intersection(walk(call))]
@@ -111,6 +112,7 @@ def quantified_hypotheses(context: Context) -> list[Expr]:
     return [h for h in context.predicates if h.op == "all"]
 
 
+@lru_cache(maxsize=4096)
 def is_about_chance(formula: Expr) -> bool:
     return any(part.op in ("expect", "surely", "independent") for part in walk(formula))
 

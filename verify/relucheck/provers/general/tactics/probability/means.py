@@ -14,6 +14,7 @@ from relucheck.provers.general.goals import Fact, Goal, Move
 from relucheck.provers.general.tactics.probability.bounds import replacements
 from relucheck.provers.general.tactics.probability.classical import classical
 from relucheck.provers.general.tactics.probability.generating import generating_facts, stated_mean
+from relucheck.provers.general.tactics.probability.outcomes import at_an_outcome
 from relucheck.provers.general.tactics.probability.pointwise import at_least_zero, pointwise
 from relucheck.provers.general.tactics.probability.ranges import Ranges
 from relucheck.provers.general.tactics.probability.setting import prepare
@@ -27,22 +28,14 @@ from relucheck.provers.general.tactics.probability.terms import (
     is_settled,
     means_in,
     proved,
-    random_names,
     settled,
     within,
 )
 from relucheck.provers.general.tactics.probability.values import values
 from relucheck.provers.general.totals import ZERO, outermost, total_of
-from relucheck.provers.scalar.sketches import Sketch
+from relucheck.provers.scalar.sketches import EVIDENT, Sketch
 
 MAX_ROUNDS, MAX_EVENTS = 6, 6
-
-
-def at_an_outcome(goal: Goal) -> bool:
-    """Whether a random variable has a value here. Then the means are constants, about which all has been said."""
-    formulas = [goal.formula, *goal.context.facts, *goal.context.choices]
-    calls = [part for part in walk(*formulas) if part.op == "call" and part.args[-1].op == "var"]
-    return bool(calls) and not random_names(goal.formula, *goal.context.hypotheses).isdisjoint(c.value for c in calls)
 
 
 class Study:
@@ -139,6 +132,8 @@ def about_means(goal: Goal) -> Iterator[Move]:
         return
     study = Study(goal)
     first = study.chain.copy()
+    if first.goal.context.evident(formula):
+        yield Move(first.sketch(EVIDENT), 0)
     ways = [_pointwise(first, formula), _simplified(study), _by_bounds(first)]
     tail = any(body(total).op in ("ind", "abs", "maximum") for total in own)
     if any(map(_has_range, own)):

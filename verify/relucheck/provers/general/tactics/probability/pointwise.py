@@ -9,7 +9,7 @@ from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.expr import make, substitute, var, variables
 from relucheck.provers.general.goals import Fact, Goal
-from relucheck.provers.general.tactics.probability.terms import after, body, mean, means_in
+from relucheck.provers.general.tactics.probability.terms import after, body, is_random, mean, means_in
 from relucheck.provers.general.totals import ONE, ZERO, nonnegative, outermost, slope, tangent
 from relucheck.provers.scalar.sketches import Sketch
 
@@ -51,6 +51,16 @@ def _multiple(context: Context, gap: Expr, stated: Expr) -> Expr | None:
     return None
 
 
+def _centred(context: Context, gap: Expr) -> Iterator[Expr]:
+    """Take off so much of a hypothesis `expect(X) == c` that the pointwise gap is level where X is c."""
+    for h in (h for h in context.facts if h.op == "eq" and h.args[0].op == "expect"):
+        if (x := body(h.args[0])).op == "call":
+            with suppress(Refusal):
+                term = make("add", *(c * body(total) for c, total in tangent(context, gap, mean(ZERO))[0]))
+                if not is_random(rate := substitute(slope(context, term, x), {x: h.args[1]})):
+                    yield gap - rate * (h.args[0] - h.args[1])
+
+
 def _gaps(context: Context, gap: Expr, thorough: bool) -> Iterator[Expr]:
     """Terms that may be no larger than the gap."""
     if thorough or len(means_in(gap)) > 1:
@@ -62,6 +72,7 @@ def _gaps(context: Context, gap: Expr, thorough: bool) -> Iterator[Expr]:
         yield gap - make("add", *(c * h for h, c in shared))
     if not thorough:
         return
+    yield from _centred(context, gap)
     signed = [sign * h for h, both in stated[:MAX_HYPOTHESES] for sign in (1, -1)[: 1 + both]]
     if len(weak := [h for h, both in stated[:MAX_HYPOTHESES] if not both]) > 1:
         yield gap - make("add", *weak)

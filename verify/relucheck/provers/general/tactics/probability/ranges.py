@@ -78,10 +78,9 @@ class Ranges:
                 part.op == "eq" and part.args[0] is x and not is_random(part.args[1]) for part in formula.args
             ):
                 return [part.args[1] for part in formula.args]
-            if formula.op == "eq" and not is_random(c := formula.args[1]):
-                if formula.args[0] in (make("abs", x), x**2):
-                    c = c if formula.args[0].op == "abs" else make("sqrt", c)
-                    return [-c, c]
+            if formula.op == "eq" and formula.args[0] in (make("abs", x), x**2) and not is_random(c := formula.args[1]):
+                c = c if formula.args[0].op == "abs" else make("sqrt", c)
+                return [-c, c]
         return []
 
     def seems_positive(self, term: Expr) -> bool:

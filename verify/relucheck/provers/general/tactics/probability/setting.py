@@ -33,7 +33,7 @@ def prepare(chain: Chain, terms: Sequence[Expr]) -> bool:
 
 
 def _not_random(goal: Goal) -> Iterator[Fact | None]:
-    """What holds almost surely, and does not depend on the outcome, holds. For otherwise the mean of 0 is below itself."""
+    """What holds almost surely and is not random holds, for otherwise the mean of 0 would be below itself."""
     sure = [part for h in goal.context.predicates if h.op == "surely" for part in conjuncts(body(h))]
     means = [x for part in sure if part.op == "or" for x in conjuncts(part.args[-1]) if x.op == "exists"]
     for formula in (x for x in (*means, *sure) if not is_random(x) and not goal.context.evident(x)):

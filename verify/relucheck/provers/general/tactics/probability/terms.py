@@ -151,15 +151,13 @@ class Chain:
 
 def random_names(*roots: Expr) -> set[str]:
     """The names of the random variables and families."""
-    parts = list(walk(*roots))
-    outcomes = [part for part in parts if part.op in ("expect", "surely", "independent")]
-    return {name for binder in outcomes for name in _names(binder)}
+    return {name for root in roots for name in _names(root)}
 
 
 @lru_cache(maxsize=4096)
-def _names(binder: Expr) -> list[str]:
-    index = binder.args[-1].args[0]
-    return [part.value for part in walk(binder.args[0]) if part.op == "call" and part.args[-1] is index]
+def _names(root: Expr) -> list[str]:
+    binders = [part for part in walk(root) if part.op in ("expect", "surely", "independent")]
+    return [x.value for b in binders for x in walk(b.args[0]) if x.op == "call" and x.args[-1] is b.args[-1].args[0]]
 
 
 _SETTLED: WeakKeyDictionary[Context, set[Expr]] = WeakKeyDictionary()
