@@ -10,7 +10,7 @@ from relucheck.provers.general.goals import Fact, Goal, Move
 from relucheck.provers.general.tactics.sums.doubles import exchanges
 from relucheck.provers.general.tactics.sums.offers import by_lemma, citing
 from relucheck.provers.general.tactics.sums.signs import places
-from relucheck.provers.general.tactics.sums.vectors import COLUMN, ROW, Span, Vector, quotient, summed
+from relucheck.provers.general.tactics.sums.vectors import COLUMN, ROW, Span, Vector, quotient, summed, varies, within
 
 ZERO, _CODE, _MIDDLE = num(0), var("#code"), var("#middle")
 
@@ -87,12 +87,22 @@ def spectral(context: Context, term: Expr) -> Gain | None:
     return Gain(Vector(context, spans, make("mul", *product.args[:-1])), term)
 
 
+def _spectral_in_normal_form(context: Context, term: Expr) -> Gain | None:
+    """The same for a normal form, if the matrix has entries that are not sums of several terms."""
+    squares = opened(term, _CODE).args[0].args[:1] if len(term.args) == 2 else ()
+    square = opened(squares[0], ROW) if squares and squares[0].op == "sum" else ZERO
+    if square.op != "pow" or square.args[0].op != "sum":
+        return None
+    rows, columns = spans = Span.of(context, squares[0]), Span.of(context, square.args[0])
+    entry = substitute(opened(square.args[0], COLUMN), {make("entry", _CODE, COLUMN): num(1)})
+    matrix = Vector(context, spans, within(context, rows, columns).poly(entry).expr)
+    return None if varies(entry, _CODE) else Gain(matrix, term)
+
+
 def spectral_among(context: Context, terms: Sequence[Expr]) -> list[Gain]:
-    """An `opnorm` in normal form is recognised by the hypothesis that it exists."""
-    present = {context.poly(term): term for term in terms if term.op == "greatest"}
-    existing = (h.args[0] for h in context.predicates if h.op == "exists" and h.args[0].op == "greatest")
-    gains = (spectral(context, term) for term in (*present.values(), *existing) if context.poly(term) in present)
-    return list({context.poly(gain.norm): gain for gain in gains if gain}.values())
+    suprema = (term for term in terms if term.op == "greatest")
+    gains = [spectral(context, term) or _spectral_in_normal_form(context, term) for term in suprema]
+    return list({context.poly(gain.norm): gain for gain in reversed(gains) if gain}.values())[::-1]
 
 
 def on_spectral_norm(goal: Goal, gain: Gain) -> Iterator[Fact | None]:
