@@ -114,7 +114,7 @@ def surely(formula: Expr) -> Expr:
         return formula
     if formula.op == "dominated":
         raise Misuse("the sides of <~ cannot be random: write any(A <= C*B for C in (0, inf))")
-    if not _has_quantifier(formula):
+    if not (_has_quantifier(formula) or (formula.op == "and" and not all(map(outcomes, formula.args)))):
         return bound("surely", formula)
     if formula.op == "and" or (formula.op == "or" and sum(bool(outcomes(arg)) for arg in formula.args) == 1):
         return make(formula.op, *map(surely, formula.args))
