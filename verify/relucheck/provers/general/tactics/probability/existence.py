@@ -150,7 +150,7 @@ def _of_monomial(goal: Goal, total: Expr, m: Monomial, known: Sequence[Expr]) ->
     elif len(m) == 1 and 0 < k < 1:
         yield dominated(goal, total, [(ONE, atom.expr)])
     elif len(m) == 1 and k > 1 and atom.op == "abs" and len(atom.args[0]) > 1 and k.denominator == 1:
-        yield dominated(goal, total, [(ONE, atom.args[0].expr ** k)])
+        yield dominated(goal, total, [(ONE, atom.args[0].expr ** int(k))])
     calls = _calls(body(total))
     related = [term for term in known if _calls(term) & calls]
     if len(m) > 1 and related:

@@ -121,7 +121,7 @@ def _scale(p: Poly) -> tuple[Expr, Expr]:
     if len(p) == 1 or len(split(p)[0]) == 1:
         ((m, scale),) = split(p)[0].items()
         return scale.expr, written(m)
-    parts = [factor.expr**k if k != 1 else factor.expr for factor, k in factors if k.denominator == 1]
+    parts = [factor.expr ** int(k) if k != 1 else factor.expr for factor, k in factors if k.denominator == 1]
     if len(parts) < len(factors):
         return ONE, p.expr
     return make("mul", c * ONE, *(x for x in parts if not is_random(x))), make("mul", *filter(is_random, parts))

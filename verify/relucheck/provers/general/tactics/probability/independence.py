@@ -40,7 +40,7 @@ def in_members(context: Context, family: Expr, term: Expr) -> Expr | None:
     for part in walk(term):
         done[part] = rebuild(part, map(done.__getitem__, part.args)) if part.args else part
         for k, pattern in patterns if is_random(part) else ():
-            if matches(pattern, part, [PLACE], found := {}):
+            if matches(pattern, part, [PLACE], found := dict[Expr, Expr]()):
                 done[part] = node("call", (found.get(PLACE, k),), MEMBER)
     return None if is_random(done[term]) else done[term]
 

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, product
 
-from relucheck.kernel.rules.scalar.context import SIGNS, Context
+from relucheck.kernel.rules.scalar.context import SIGNS, Context, Sequent
 from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.binders import kinds
 from relucheck.language.expr import conjuncts, free_indices, make, num, opened, substitute, var, variables, walk
 from relucheck.provers.general.goals import Fact, Goal
 from relucheck.provers.general.tactics.probability.terms import OUTCOME, body, is_random, means_in, split, within
+from relucheck.provers.scalar.sketches import Sketch
 
 MAX_INSTANCES = 8
 
@@ -53,7 +54,7 @@ def values_for(formula: Expr, terms: Sequence[Expr]) -> Iterator[list[Expr]]:
     options: dict[Expr, dict[Expr, None]] = {hole: {} for hole in holes}
     patterns = [call for call in _calls(opened(formula, *holes).args[0]) if set(holes).intersection(walk(call))]
     for pattern, call in product(patterns, _calls(*terms)):
-        if matches(pattern, call, holes, found := {}):
+        if matches(pattern, call, holes, found := dict[Expr, Expr]()):
             for hole, value in found.items():
                 options[hole][value] = None
     if kinds(formula) == ["real", "real"] and all(
@@ -122,9 +123,9 @@ def specialised(goal: Goal, formula: Expr, values: Sequence[Expr]) -> Fact | Non
     fact = goal.law("specialise", formula, values)
     if not fact or set(conjuncts(fact.formula)) <= set(goal.context.hypotheses):
         return None
-    needed = fact.sketch.premises if hasattr(fact.sketch, "premises") else []
+    needed = fact.sketch.premises if isinstance(fact.sketch, Sketch) else []
     whole = "int" in kinds(formula)
-    truths = [goal.context.truth(premise.goal) for premise in needed[1:]]
+    truths = [goal.context.truth(premise.goal) for premise in needed[1:] if isinstance(premise, Sequent)]
     return None if False in truths or (whole and None in truths and not goal.depth) else fact
 
 

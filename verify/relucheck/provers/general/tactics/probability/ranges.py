@@ -207,12 +207,11 @@ class Ranges:
         if atom.op == "abs":
             return ZERO, self._size(spans[0])
         if atom.op in ("max", "min"):
-            lows, highs = ([span[k] for span in spans] for k in (0, 1))
-            lows, highs = (
-                list(filter(None, ends)) or [None] if atom.op == op else ends
-                for ends, op in ((lows, "max"), (highs, "min"))
-            )
-            return _all(atom.op, *lows), _all(atom.op, *highs)
+            ends = []
+            for k, op in enumerate(("max", "min")):  # One lower bound is enough for a maximum.
+                own = [span[k] for span in spans if span[k] or atom.op != op]
+                ends.append(_all(atom.op, *own) if own else None)
+            return ends[0], ends[1]
         if atom.op in ("sin", "cos", "tanh", "erf"):
             return -ONE, ONE
         if atom.op in _RISING:

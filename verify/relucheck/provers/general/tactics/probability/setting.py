@@ -1,6 +1,7 @@
 """What the hypotheses say about some random terms: their instances, and the events that they make certain."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Sequent
@@ -21,7 +22,7 @@ from relucheck.provers.general.tactics.probability.terms import (
     within,
 )
 from relucheck.provers.general.totals import ZERO, concluded, ordered, supplied
-from relucheck.provers.scalar.sketches import step
+from relucheck.provers.scalar.sketches import Sketch, step
 
 
 def prepare(chain: Chain, terms: Sequence[Expr]) -> bool:
@@ -37,11 +38,14 @@ def _not_random(goal: Goal) -> Iterator[Fact | None]:
     sure = [part for h in goal.context.predicates if h.op == "surely" for part in conjuncts(body(h))]
     means = [x for part in sure if part.op == "or" for x in conjuncts(part.args[-1]) if x.op == "exists"]
     for formula in (x for x in (*means, *sure) if not is_random(x) and not goal.context.evident(x)):
-        if sketch := step(Sequent(goal.context, formula), "cases", formula):
-            denied, zero = Goal(sketch.premises[1], 0, goal.prove), mean(ZERO)
-            level = denied.law("constant", zero)
-            sketch.premises[1] = denied.using([supplied(denied, ordered(denied, zero, zero, strictly=True), level)])
-            yield Fact(formula, sketch)
+        sketch = step(Sequent(goal.context, formula), "cases", formula)
+        if sketch:
+            yield Fact(formula, sketch.then(1, partial(_absurd, goal)))
+
+
+def _absurd(goal: Goal, sequent: Sequent) -> Sketch | None:
+    denied, zero = Goal(sequent, 0, goal.prove), mean(ZERO)
+    return denied.using([supplied(denied, ordered(denied, zero, zero, strictly=True), denied.law("constant", zero))])
 
 
 def _certain(goal: Goal) -> Iterator[Fact | None]:
@@ -60,6 +64,6 @@ def _certain(goal: Goal) -> Iterator[Fact | None]:
             gap = 1 - make("add", *totals) if len(totals) > 1 or plain(body(totals[0]).args[0]) is event else totals[0]
             small = concluded(goal, make("le", other, ZERO), [at_least_zero(goal, gap - other)])
             null = goal.law("null", other)
-            if small and null:
-                null.sketch.then(-1, lambda _, small=small: small.sketch)
+            if small and null and isinstance(null.sketch, Sketch):
+                null.sketch.premises[-1] = small.sketch
                 yield concluded(goal, surely(event), [null])

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from relucheck import library
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Context, Sequent
-from relucheck.kernel.rules.scalar.polynomials import Monomial, Poly
+from relucheck.kernel.rules.scalar.polynomials import Atom, Exponent, Monomial, Poly
 from relucheck.kernel.rules.scalar.steps import conclusion, stated
 from relucheck.language import Expr
 from relucheck.language.binders import bare, fresh_index, function
@@ -82,13 +82,8 @@ def split(p: Poly) -> tuple[dict[Monomial, Poly], Poly]:
     return {m: Poly.sum(cs) for m, cs in groups.items()}, fixed
 
 
-def written(m: Iterable[tuple[object, object]]) -> Expr:
-    return Poly.product(m).expr  # type: ignore[arg-type]
-
-
-def event_of(context: Context, total: Expr) -> Expr | None:
-    """The event, if this mean is a probability."""
-    return plain(body(total).args[0]) if body(total).op == "ind" else None
+def written(m: Iterable[tuple[Atom, Exponent]]) -> Expr:
+    return Poly.product(m).expr
 
 
 def cite(goal: Goal, name: str, **values: Expr) -> Fact | None:
@@ -99,12 +94,12 @@ def cite(goal: Goal, name: str, **values: Expr) -> Fact | None:
     put = {(symbol if x.op == "function" else var)(key): x for key, x in values.items()}
     known = plain(substitute(conclusion(stated(text)), put))
     sketch = step(Sequent(goal.context, known), "use", text, list(values), list(values.values()))
-    return sketch and Fact(known, sketch)
+    return Fact(known, sketch) if sketch else None
 
 
 def proved(goal: Goal, fact: Fact | None, depth: int = 0) -> Fact | None:
     """The fact, with a complete proof."""
-    proof = fact and goal.closed(fact.sketch, depth)
+    proof = goal.closed(fact.sketch, depth) if fact else None
     return Fact(fact.formula, proof) if fact and proof else None
 
 
