@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from relucheck.base.text import printable
 from relucheck.kernel.rules.model.witness import LAW, OTHERWISE
 
 MAX_OUTCOMES = 16
@@ -17,7 +18,9 @@ def witness_lines(witness: Mapping[str, Any]) -> list[str]:
     lines = [_values({name: value for name, value in witness.items() if name != LAW})]
     lines += [f"{_values(row['values'])} with probability {row['probability']}" for row in rows[:MAX_OUTCOMES]]
     lines += [f"and {len(rows) - MAX_OUTCOMES} more outcomes"] * (len(rows) > MAX_OUTCOMES)
-    return [re.sub(r"(?<![\w.])\d{16,}(?![\w.])", lambda found: _with_power(found[0]), x) for x in lines if x]
+    return [
+        re.sub(r"(?<![\w.])\d{16,}(?![\w.])", lambda found: _with_power(found[0]), printable(x)) for x in lines if x
+    ]
 
 
 def witness_text(witness: Mapping[str, Any]) -> str:

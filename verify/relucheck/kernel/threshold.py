@@ -69,7 +69,7 @@ class Threshold:
     def check(self, bracket: Bracket, proofs: Sequence[Proof]) -> Judgement:
         """The admissible values at which the statement holds have their infimum, or supremum, in the bracket."""
         parts = zip(self.obligations(bracket), proofs, strict=True)
-        rests_on = frozenset[str]().union(*(subproof(statement, proof) for statement, proof in parts))
+        rests_on = frozenset({"arb"}).union(*(subproof(statement, proof) for statement, proof in parts))
         return Judgement(Verdict.PROVED, f"the best {self.name} is from {bracket.inner} to {bracket.outer}", rests_on)
 
 
