@@ -87,7 +87,8 @@ LEMMAS: list[Lemma] = [
     Lemma(
         "telescoping-bound",
         "A bound on each increment of a sequence may be summed",
-        f"{_SPAN}; b function; all(a(k + 1) <= a(k) + b(k) for k in m..n-1) => a(n) <= a(m) + sum(b(k) for k in m..n-1)",
+        f"{_SPAN}; b function; all(a(k + 1) <= a(k) + b(k) for k in m..n-1)"
+        " => a(n) <= a(m) + sum(b(k) for k in m..n-1)",
     ),
     Lemma(
         "summation-by-parts",
@@ -197,7 +198,7 @@ LEMMAS: list[Lemma] = [
         f"{_SPAN}; c function; b function; a(m) >= 0;"
         " all(b(k) >= 0 and c(k) >= 0 for k in m..n-1); all(a(k + 1) <= (1 + c(k))*a(k) + b(k) for k in m..n-1)"
         " => a(n) <= (a(m) + sum(b(k) for k in m..n-1))*exp(sum(c(k) for k in m..n-1))",
-        ["lemma all(a(m) + sum(b(k) for k in m..j) >= 0 and exp(sum(c(k) for k in m..j)) >= 1 for j in m-1..n-1)"],
+        ["use gronwall-decay at a(k) := a(k) + sum(b(j) for j in k..n-1); q(k) := 1 + c(k); m := m; n := n"],
     ),
     *_BASEL,
 ]

@@ -33,9 +33,9 @@ def _calls(goal: Goal, formulas: Sequence[Expr]) -> list[Expr]:
 def _instances(goal: Goal, formula: Expr, places: Iterable[Sequence[Expr]]) -> Iterator[Fact]:
     for values in places:
         guard, body = map(plain, at(formula, "all", values))
-        if goal.context.evident(guard) and not goal.context.evident(body):
-            if sketch := step(Sequent(goal.context, body), "specialise", formula, values):
-                yield Fact(body, sketch)
+        useful = goal.context.evident(guard) and not goal.context.evident(body)
+        if useful and (sketch := step(Sequent(goal.context, body), "specialise", formula, values)):
+            yield Fact(body, sketch)
 
 
 def _times(goal: Goal, one: Recurrence, calls: Sequence[Expr]) -> Iterator[list[Expr]]:

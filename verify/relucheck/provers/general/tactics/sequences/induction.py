@@ -14,12 +14,14 @@ from relucheck.language.expr import conjuncts, free_indices, make, node, num, su
 from relucheck.provers.general.goals import Fact, Goal, Move, is_general
 from relucheck.provers.general.tactics.sequences.recurrences import Recurrence, Slot, recurrences
 from relucheck.provers.general.tactics.sequences.strengthening import stronger
-from relucheck.provers.scalar.sketches import Sketch, continued, step
+from relucheck.provers.scalar.sketches import EVIDENT, Sketch, continued, step
 from relucheck.provers.scalar.solving import bounds
 
 STEP, EARLIER = var("#step"), var("#earlier")
 """The variable of an induction, and the index of a strong one. No induction starts inside another."""
 INVARIANT_WORK, EARLY_WORK = 150_000, 400_000
+_BOUNDED = make("eq", var("#bounded"), var("#bounded"))
+"""Marks a context that has its invariants."""
 _INVARIANTS: WeakKeyDictionary[Context, tuple[int, list[Fact]]] = WeakKeyDictionary()
 """For each context, the depth at which invariants were last looked for, and those that were proved."""
 
@@ -43,7 +45,7 @@ def throughout(context: Context, claim: Expr, low: Expr, high: Expr | None, onwa
         return continued(step(sequent, "induction", STEP.value, low, True, limits), _marked, following)
 
     sketch = continued(step(Sequent(context, every), "arbitrary", [STEP.value]), induct)
-    return sketch and Fact(every, sketch)
+    return Fact(every, sketch) if sketch else None
 
 
 def _marked(sequent: Sequent) -> Sketch | None:
@@ -219,7 +221,7 @@ def first_value(goal: Goal) -> Iterator[Move]:
             yield Move(_apart(goal.sequent, x, 1), 1 if x is STEP else 2)
 
 
-def _guesses(goal: Goal, slot: Slot, start: Expr) -> list[Expr]:
+def _guesses(slot: Slot, start: Expr) -> list[Expr]:
     """Signs, the unit interval, and that the first value is the greatest or the least."""
     value, first, zero, one = node("call", (STEP,), slot.name), node("call", (start,), slot.name), num(0), num(1)
     between = [make("and", make(op, zero, value), make(op, value, one)) for op in ("lt", "le")]
@@ -230,18 +232,16 @@ def _guesses(goal: Goal, slot: Slot, start: Expr) -> list[Expr]:
 def invariants(goal: Goal) -> Iterator[Move]:
     """Simple bounds that hold for all members of a sequence, each proved with those before it."""
     context = goal.context
-    if is_inside(context) or not (known := recurrences(context)):
+    if is_inside(context) or _BOUNDED in context.facts or not (known := recurrences(context)):
         return
     if goal.depth < 2 and not (goal.formula.op == "and" and any(is_general(one.guard) for one in known)):
         return
     depth, facts = _INVARIANTS.get(context, (-1, []))
-    if goal.depth > depth and not any(
-        fact.formula in context.hypotheses for _, own in _INVARIANTS.values() for fact in own
-    ):
+    if goal.depth > depth:
         facts = _proved_invariants(goal, known)
         _INVARIANTS[context] = goal.depth, facts
     if facts:
-        yield Move(_in_turn(goal.sequent, facts), 0, forced=True)
+        yield Move(_in_turn(goal.sequent, [*facts, Fact(_BOUNDED, EVIDENT)]), 0, forced=True)
 
 
 def _in_turn(sequent: Sequent, facts: Sequence[Fact]) -> Sketch | None:
@@ -257,8 +257,10 @@ def _proved_invariants(goal: Goal, known: Sequence[Recurrence]) -> list[Fact]:
         equated = {side.value for c in conjuncts(one.body) if c.op in ("eq", "le", "lt") for side in c.args}
         calls = {part.value for part in walk(one.body) if part.op == "call" and len(part.args) == 1}
         for slot in (slot for slot in one.driven if slot.name in calls & equated):
-            start, end = (y and context.poly(y + one.latest - lag).expr for y, lag in ((one.low, 1), (one.high, 0)))
-            for guess in _guesses(goal, slot, start) if start else ():
+            assert one.low
+            start = context.poly(one.low + one.latest - 1).expr
+            end = one.high and context.poly(one.high + one.latest).expr
+            for guess in _guesses(slot, start):
                 with budget.limit(work=INVARIANT_WORK * max(goal.depth, 1)):
                     fact = throughout(context, guess, start, end)
                     new = fact and fact.formula not in context.hypotheses

@@ -51,7 +51,7 @@ def _cut(goal: Goal, total: Expr, first: Poly, place: Poly, last: Poly) -> Fact 
     first, last = goal.context.limits(whole)
     formula = make("eq", whole, _over(total, first, place) + _over(total, place + 1, last))
     sketch = step(Sequent(goal.context, formula), "split", whole, place.expr)
-    return sketch and Fact(formula, sketch)
+    return Fact(formula, sketch) if sketch else None
 
 
 def _cuts(goal: Goal, total: Expr, other: Expr) -> Iterator[Fact | None]:

@@ -80,7 +80,7 @@ def _matched(context: Context, pattern: Expr, term: Expr) -> dict[Expr, Expr] | 
 
 
 def _unfolded(context: Context, equations: Sequence[Expr], term: Expr) -> Expr:
-    put = {}
+    put: dict[Expr, Expr] = {}
     for part in (p for p in walk(term) if p.op in ("call", "entry") and free_indices(p)):
         for left, right in (equation.args for equation in equations):
             if left.op == part.op and (values := _matched(context, left, part)) is not None:
