@@ -20,7 +20,7 @@ from relucheck.provers.general.tactics.analysis.envelopes import Envelopes
 from relucheck.provers.general.tactics.analysis.evaluation import evaluate, known_value
 from relucheck.provers.general.tactics.analysis.primitives import primitive
 from relucheck.provers.general.tactics.analysis.series import by_antidifference
-from relucheck.provers.general.tactics.analysis.shapes import interior, terms
+from relucheck.provers.general.tactics.analysis.shapes import informed, terms
 from relucheck.provers.general.totals import body_of, expanded, extent, monomials, outermost, pointwise, total_of
 
 ZERO, ONE = num(0), num(1)
@@ -43,8 +43,7 @@ def _ends(context: Context, total: Expr) -> list[Expr]:
 class _Comparison:
     def __init__(self, context: Context, total: Expr, near: Sequence[Expr] = ()) -> None:
         self.context, self.total = context, total
-        around, self.x, self.f = interior(context, total)
-        self.inner = around.assuming(*(h for h in context.predicates if h.op == "all"))
+        self.inner, self.x, self.f = informed(context, total)
         self.envelopes = Envelopes(self.inner, self.x, total.args[1].args[1:], near)
         alike = (other for other in _given(context, total.op) if _ends(context, other) == _ends(context, total))
         self.given = [self.inner.poly(opened(other, self.x)) for other in alike if other is not total]
@@ -185,8 +184,13 @@ def existence(goal: Goal) -> Iterator[Move]:
         for high, facts in islice(comparison.neighbours(True), 2):
             chain = Chain(context, goal.formula).know(lower[0], high, *lower[1], *facts)
             yield chain.step("between", total, body_of(lower[0].term), body_of(high.term)).move()
-    yield from _wider(goal, total, 0)
-    _, low, high = total.args[1].args
+    yield from _wider(goal, total)
+    yield from _further_out(goal, total)
+
+
+def _further_out(goal: Goal, total: Expr) -> Iterator[Move]:
+    """Over an unbounded range, the beginning and the tail may need different comparisons."""
+    context, (_, low, high) = goal.context, total.args[1].args
     if high is INFINITY and (low is MINUS_INFINITY or not context.positive(context.poly(low) - (total.op == "series"))):
         place = ZERO if low is MINUS_INFINITY else context.poly(make("max", low + 1, ONE)).expr
         parts = conjuncts(laws.cut(total, place)[1])[1:-1]
@@ -198,7 +202,7 @@ def existence(goal: Goal) -> Iterator[Move]:
         )
 
 
-def _wider(goal: Goal, total: Expr, cost: int) -> Iterator[Move]:
+def _wider(goal: Goal, total: Expr) -> Iterator[Move]:
     """Cut the totals that are known to exist where this one begins, so that their tails can be compared with it."""
     context, start = goal.context, total.args[1].args[1]
     given = _given(context, total.op)
@@ -210,7 +214,7 @@ def _wider(goal: Goal, total: Expr, cost: int) -> Iterator[Move]:
         if low.op == "infinity" or ((gap := context.poly(start - low)) and context.at_least_zero(gap)):
             tail = over(other, start, high)
             if all(context.poly(tail) != context.poly(each) for each in given if each is not total):
-                yield Chain(context, goal.formula).law("cut", other, place).move(cost)
+                yield Chain(context, goal.formula).law("cut", other, place).move()
 
 
 def _bounded(context: Context, total: Expr, neighbour: Neighbour, up: bool) -> Fact:
@@ -247,7 +251,7 @@ def bounding(goal: Goal) -> Iterator[Move]:
         yield from pointwise(goal, op) if any(term.op == op for term in outermost(goal.formula)) else ()
     stated = [term for term in outermost(*list(context.facts)[-2:]) if term.op in OPS and not is_general(term.args[0])]
     for total in [*dict.fromkeys([*totals, *stated])][:3]:
-        yield from _wider(goal, total, 0)
+        yield from _wider(goal, total)
         hole = context.fresh(goal.formula)
         gap = substitute(goal.formula.args[1] - goal.formula.args[0], {total: hole})
         steepness = context.poly(substitute(gap, {hole: hole + 1}) - gap)
@@ -283,10 +287,10 @@ def orders(goal: Goal, near: Sequence[Expr]) -> Iterator[Fact | None]:
     given = [term for term in near if term.op in (*OPS, "limit") and exists(term) in context.predicates]
     given = [term for term in given if term.op != "limit" or is_general(term.args[0])][:6]
     for total in given:
-        inner, x, f = interior(context, total)
+        inner, x, f = informed(context, total)
         bounds = [(ZERO, False)] * inner.at_least_zero(f)
         if total.op == "limit" and goal.depth:
-            envelopes = Envelopes(inner.assuming(*(h for h in context.predicates if h.op == "all")), x)
+            envelopes = Envelopes(inner, x)
             bounds += [(bound, up) for up in (False, True) for bound in envelopes.of(opened(total, x), up)[:2]]
         for bound, up in bounds:
             with suppress(Refusal):

@@ -44,6 +44,8 @@ def _doubtful(context: Context, formula: Expr, x: Expr) -> list[Expr]:
         op, args = part.op, part.args
         if op in ("max", "min") or (op in ("lt", "le", "ne") and not context.truth(plain(part))):
             term = args[1] - args[0]
+        elif op in ("area", "sum") and "infinity" not in (end.op for end in args[1].args):
+            term = args[1].args[2] - args[1].args[1]
         elif op == "abs" or (op in ("ln", "lg", "sqrt", "div", "pow") and domain(part) is not TRUE):
             term = args[op == "div"]
         else:
@@ -63,7 +65,7 @@ def _past_the_zero(context: Context, approach: Approach, term: Expr, x: Expr) ->
         return None
     zero = context.poly(x - term / rate.expr)
     if not approach.finite:
-        return (zero + approach.point.value).expr
+        return (zero + int(approach.point.value)).expr
     distance = context.poly(approach.point) - zero
     side = sign(context, distance)
     return (distance * side).expr if side else ONE

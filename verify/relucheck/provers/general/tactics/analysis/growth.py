@@ -186,8 +186,8 @@ class Growth:
             return Form(NOTHING, make(op, unit), make(op, value))
         if op in ("arctan", "erf"):
             return self._saturated(op, args[0])
-        if (value := self.given(expr)) is not None:
-            return Form(NOTHING, self.leaf(Given(expr, value)), value)
+        if given := self.given(expr):
+            return Form(NOTHING, self.leaf(Given(expr, given)), given)
         low, high = Envelopes(self.far, self.t).around(expr)
         return self._about((low + high) / 2, expr, self.far.poly((high - low) / 2).expr)
 

@@ -67,7 +67,7 @@ def _is_promising(method: Callable[[Any, Any], Any], f: Expr, x: Expr) -> bool:
 def _answer(method: Callable[[Any, Any], Any], f: Expr, x: Expr, positive: frozenset[str]) -> Expr | None:
     arguments, before = (_written(f, positive), _written(x, positive)), sys.getprofile()
     with budget.limit(work=WORK):
-        sys.setprofile(lambda _, event, __: event == "call" and budget.spend(CALL_WORK))
+        sys.setprofile(lambda _, event, __: budget.spend(CALL_WORK) if event == "call" else None)
         try:
             return _read(method(*arguments))
         except budget.Exhausted:

@@ -81,11 +81,15 @@ def _exponential(context: Context, series: Expr, raised: list[Expr], evaluate: E
     """A series with k! below. Cuts and shifts lead to that of x^k/k! from 0."""
     inner, k, f = interior(context, series)
     start = series.args[1].args[1]
-    if start not in map(num, range(4)):
-        raise NoValue("the series is not an exponential one")
     x = context.poly(make("mul", *(p.args[0] ** slope(inner, inner.poly(p.args[1]), k).expr for p in raised))).expr
     plain_term = x**k / make("factorial", k)
-    if (factor := constant_ratio(inner, f, inner.poly(plain_term), k)) is None:
+    factor = constant_ratio(inner, f, inner.poly(plain_term), k)
+    divided = any(
+        j < 0 and atom.op not in ("gamma", "exp") and k.value in atom.variables for m, _ in f for atom, j in m
+    )
+    if start not in map(num, range(4)) or (divided and not factor):
+        raise NoValue("the series is not an exponential one")
+    if not factor:
         if start is ZERO and not inner.poly(opened(series, ZERO)):
             return _after_one_term(context, series, evaluate)
         if start is ZERO:
@@ -96,11 +100,8 @@ def _exponential(context: Context, series: Expr, raised: list[Expr], evaluate: E
     if start is not ZERO:
         tail, first = over(whole, start, INFINITY), over(whole, ZERO, start - 1, "sum")
         value = derived(context, tail, value.value - first, [value], ("cut", whole, start - 1))
-    return rewritten(
-        context,
-        series,
-        combined(context, with_body(value.term, factor.expr * value.term.args[0]), [(factor.expr, value)]),
-    )
+    multiple = with_body(value.term, factor.expr * value.term.args[0])
+    return rewritten(context, series, combined(context, multiple, [(factor.expr, value)]))
 
 
 def _exponential_series(context: Context, series: Expr, x: Expr) -> Value:

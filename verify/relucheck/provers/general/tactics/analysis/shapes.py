@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 
 from relucheck.kernel.arithmetic.derivatives import derivative
+from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.normal import NOTHING
-from relucheck.kernel.rules.scalar.polynomials import Atom, Monomial, Poly, as_fmpq, cleared, factored
+from relucheck.kernel.rules.scalar.polynomials import Atom, Exponent, Monomial, Poly, as_fmpq, cleared, factored
+from relucheck.kernel.rules.scalar.quantifiers import at
 from relucheck.language import Expr
 from relucheck.language.binders import inside
-from relucheck.language.expr import make, num, opened
+from relucheck.language.expr import conjuncts, make, num, opened
+from relucheck.provers.general.rows import is_plain
 from relucheck.provers.general.tactics.analysis.chains import NoValue
 
 
@@ -16,6 +19,16 @@ def interior(context: Context, total: Expr) -> tuple[Context, Expr, Poly]:
     """A context in which a new variable runs over the range of a total; that variable; and the body."""
     around, (x,) = context.around(total)
     inner = around.assuming(inside(total, x))
+    return inner, x, inner.poly(opened(total, x))
+
+
+def informed(context: Context, total: Expr) -> tuple[Context, Expr, Poly]:
+    """As `interior`, with the quantified hypotheses, and their comparisons at the variable. It serves to guess."""
+    inner, x, _ = interior(context, total)
+    quantified = [h for h in context.predicates if h.op == "all"]
+    instances = (map(plain, at(h, "all", [x])) for h in quantified if len(h.args) == 2)
+    known = [part for guard, body in instances if inner.truth(guard) for part in conjuncts(body) if is_plain(part)]
+    inner = inner.assuming(*quantified, *known)
     return inner, x, inner.poly(opened(total, x))
 
 
@@ -55,9 +68,15 @@ def constant_ratio(context: Context, p: Poly, divisor: Poly, x: Expr) -> Poly | 
     if not divisor:
         return None
     c, factors = factored(p * context.defined_power(divisor, -1))
-    if any(x.value in factor.variables for factor, _ in factors):
+    result, exponents = context.poly(num(c)), dict[Poly, Exponent]()
+    for factor, k in factors:
+        base = factor.atom.args[0] if factor.atom and factor.atom.op in ("base", "divisor") else factor
+        if -base in exponents and k.denominator == 1:
+            base, result = -base, -result if k % 2 else result
+        exponents[base] = exponents.get(base, 0) + k
+    if any(k and x.value in base.variables for base, k in exponents.items()):
         return None
-    return context.poly(make("mul", num(c), *(factor.expr ** as_fmpq(k) for factor, k in factors)))
+    return context.poly(make("mul", result.expr, *(base.expr ** as_fmpq(k) for base, k in exponents.items() if k)))
 
 
 def slope(context: Context, p: Poly, x: Expr) -> Poly:
