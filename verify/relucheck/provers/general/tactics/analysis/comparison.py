@@ -9,7 +9,7 @@ from relucheck.kernel import Refusal
 from relucheck.kernel.arithmetic.derivatives import regular
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar import laws
-from relucheck.kernel.rules.scalar.context import Context
+from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.binders import INFINITY, MINUS_INFINITY, exists, with_body
@@ -33,7 +33,9 @@ Neighbour = tuple[Value, Sequence[Fact]]
 
 
 def _given(context: Context, op: str) -> list[Expr]:
-    return [h.args[0] for h in context.predicates if h.op == "exists" and h.args[0].op == op]
+    """The totals with arbitrary functions that are known to exist."""
+    known = (h.args[0] for h in context.predicates if h.op == "exists")
+    return [total for total in known if total.op == op and is_general(total.args[0])]
 
 
 def _ends(context: Context, total: Expr) -> list[Expr]:
@@ -249,7 +251,8 @@ def bounding(goal: Goal) -> Iterator[Move]:
     context, totals = goal.context, [term for term in outermost(goal.formula) if term.op in OPS]
     for op in (*OPS, "limit"):
         yield from pointwise(goal, op) if any(term.op == op for term in outermost(goal.formula)) else ()
-    stated = [term for term in outermost(*list(context.facts)[-2:]) if term.op in OPS and not is_general(term.args[0])]
+    latest = [h for h in list(context.facts)[-1:] if h.op == "le"]
+    stated = [term for term in outermost(*latest) if term.op in OPS and not is_general(term.args[0])]
     for total in [*dict.fromkeys([*totals, *stated])][:3]:
         yield from _wider(goal, total)
         hole = context.fresh(goal.formula)
@@ -257,9 +260,10 @@ def bounding(goal: Goal) -> Iterator[Move]:
         steepness = context.poly(substitute(gap, {hole: hole + 1}) - gap)
         for up in [up for up in (True, False) if not context.positive(steepness if up else -steepness)]:
             for fact in _bounds(goal, total, up):
-                move = Chain(context, goal.formula).know(fact)
-                if not context.evident(fact.formula) and goal.prove(move.sequent, goal.depth - 1):
-                    yield move.move()
+                rest = Sequent(context.assuming(fact.formula), goal.formula)
+                if not context.evident(fact.formula) and goal.prove(rest, goal.depth - 1):
+                    if proof := goal.closed(fact.sketch, goal.depth - 1):
+                        yield Move(goal.using([Fact(fact.formula, proof)]), 0)
 
 
 def pieces(goal: Goal, near: Sequence[Expr]) -> Iterator[Fact | None]:

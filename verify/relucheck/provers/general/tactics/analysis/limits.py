@@ -8,7 +8,7 @@ from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
-from relucheck.language.binders import INFINITY, exists, with_body
+from relucheck.language.binders import INFINITY, with_body
 from relucheck.language.expr import make, num, opened, rebuild, substitute, var, variables, walk
 from relucheck.provers.general.goals import closed_terms, is_general, lam
 from relucheck.provers.general.tactics.analysis.chains import (
@@ -138,18 +138,17 @@ class Limits:
 
     def _product(self, limit: Expr, first: Expr, second: Expr) -> Value:
         """A product is a combination of squares."""
-        a, b, context = self.algebra(first), self.algebra(second), self.context
-        bodies = [lam(lambda y, term=term: self.at(term, y)) for term in (first, second)]
-        both, square = self.limit(first + second), lam(lambda y: y**2)
-        squares = [lam(lambda y, term=term: self.at(term, y) ** 2) for term in (first + second, first, second)]
-        laws = [("continuous", term, square) for term in (both, a.term, b.term)]
-        value = context.poly(a.value * b.value).expr
-        chain = Chain(context, make("and", exists(limit), make("eq", limit, value))).know(a, b)
-        chain.law("linear", limit, [ONE, ONE], bodies)
-        for law in laws:
-            chain.law(*law)
-        chain.law("linear", limit, [ONE / 2, -ONE / 2, -ONE / 2], squares)
-        return Value(limit, value, chain.fact())
+        parts = [self.algebra(first), self.algebra(second)]
+        context = self.context.assuming(*(part.fact.formula for part in parts))
+        a, b = (assumed(context, part.term, part.value) for part in parts)
+        both, square = combined(context, self.limit(first + second), [(ONE, a), (ONE, b)]), lam(lambda y: y**2)
+        squares = [
+            derived(context, with_body(u.term, u.term.args[0] ** 2), u.value**2, [u], ("continuous", u.term, square))
+            for u in (both, a, b)
+        ]
+        product = combined(context, limit, list(zip((ONE / 2, -ONE / 2, -ONE / 2), squares, strict=True)))
+        chain = Chain(self.context, product.fact.formula).know(*parts).know(product)
+        return product._replace(fact=chain.fact())
 
     def _by_modulus(self, limit: Expr, unit: Expr) -> Value:
         """A function that is continuous, but perhaps not differentiable: `abs`, `max`, `min`, or a root at 0."""
