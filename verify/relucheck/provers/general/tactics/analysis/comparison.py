@@ -261,9 +261,9 @@ def bounding(goal: Goal) -> Iterator[Move]:
         for up in [up for up in (True, False) if not context.positive(steepness if up else -steepness)]:
             for fact in _bounds(goal, total, up):
                 rest = Sequent(context.assuming(fact.formula), goal.formula)
-                if not context.evident(fact.formula) and goal.prove(rest, goal.depth - 1):
-                    if proof := goal.closed(fact.sketch, goal.depth - 1):
-                        yield Move(goal.using([Fact(fact.formula, proof)]), 0)
+                enough = not context.evident(fact.formula) and goal.prove(rest, goal.depth - 1)
+                if enough and (proof := goal.closed(fact.sketch, goal.depth - 1)):
+                    yield Move(goal.using([Fact(fact.formula, proof)]), 0)
 
 
 def pieces(goal: Goal, near: Sequence[Expr]) -> Iterator[Fact | None]:
