@@ -45,7 +45,9 @@ def replay(
 
 def _pin(about: Statement, text: str, given: Given) -> None:
     """With nothing given, the certificate may supply the networks that the statement cannot be read without."""
-    values = {name: v.network if isinstance(v, Named) else from_json(to_json(v)) for name, v in about.given.items()}
+    values: dict[str, Any] = {
+        name: v.network if isinstance(v, Named) else from_json(to_json(v)) for name, v in about.given.items()
+    }
     values |= {name: Entries(values[name]) for name, v in about.given.items() if isinstance(v, Entries)}
     if text != about.text and _meaning(text, values) != _meaning(about.text, values):
         raise InputError(f"the certificate is refused: it is about another statement, {about.text!r:.200}")

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from relucheck.base import budget
+from relucheck.kernel import choices
 from relucheck.kernel.arithmetic.hinge_forms import Forms, box_of, constant, key
 from relucheck.kernel.arithmetic.intervals import WHOLE, Interval, Unbounded, enclose
-from relucheck.kernel.rules import points
 from relucheck.kernel.rules.blocks.polynomials import Polynomial, add, bernstein, factors, horner, times
 from relucheck.kernel.verdicts import Proof, Refusal
 from relucheck.language import Expr, Statement
@@ -27,7 +27,7 @@ SLOPES = Interval(-ONE, ONE), Interval(ZERO, ONE), Interval(-ONE, ZERO)
 HALF = ONE / 2
 MAX_POWER = 200
 
-rational = lru_cache(maxsize=10_000)(points.rational)
+rational = lru_cache(maxsize=10_000)(choices.rational)
 
 
 class Kink(NamedTuple):
@@ -191,9 +191,9 @@ class Ledger(Forms):
                 values = self.followed(form, entry)[1]
                 return add({self._new(values): ONE}, -ONE, form)
             case ["quadratic", atom, *coefficients]:  # A new error for a quadratic in a and |a|.
-                kink, (square, size, slope) = self._kink(atom), map(rational, coefficients)
-                error = add(self._error(kink.quadratic(square, size, slope)), -slope, kink.argument)
-                return add(add(error, -size, {kink.size: ONE}), -square, {(kink.size, kink.size): ONE})
+                kink, (square, weight, slope) = self._kink(atom), map(rational, coefficients)
+                error = add(self._error(kink.quadratic(square, weight, slope)), -slope, kink.argument)
+                return add(add(error, -weight, {kink.size: ONE}), -square, {(kink.size, kink.size): ONE})
             case ["sum", moves, order]:  # A new error for the terms of this order and above.
                 main, small = self.split(self.moved({}, moves), natural(order, MAX_POWER))
                 return add(main, ONE, self._error(small))

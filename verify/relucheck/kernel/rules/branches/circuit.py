@@ -5,6 +5,7 @@ An unbounded domain is made bounded by writing x = y/t with t > 0. Hinges and ro
 """
 
 import math
+from collections.abc import Mapping
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -69,8 +70,11 @@ class Circuit:
         if size > MAX_NUMBERS or (not self.bounded and len(cases) * self.inputs**2 > MAX_COLUMNS):
             raise Refusal("the statement has too many conditions for branch and bound")
         budget.spend(10 * len(cases) * self.inputs)
-        cube: list[Any] = [(ZERO, ONE)] + [(-ONE, ONE)] * len(self.axes)
-        self.boxes = [[(ONE, ONE), *map(case.box.get, self.axes)] if self.bounded else cube for case in cases]
+        cube = [(ZERO, ONE)] + [(-ONE, ONE)] * len(self.axes)
+        sides: list[Mapping[int, Any]] = [case.box for case in cases]  # If the domain is bounded, no end is None.
+        self.boxes: list[list[tuple[fmpq, fmpq]]] = [
+            [(ONE, ONE), *(box[x] for x in self.axes)] if self.bounded else cube for box in sides
+        ]
         self.members = np.array([[number[id(rows[k % len(rows)])] for k in range(most)] for rows in self.cases])
         """The rows of each case, repeated to one length."""
         groups = [("one", [0]), ("var", self.axes)]

@@ -55,9 +55,9 @@ def _band(op: str, low: float, high: float, *power: fmpq) -> tuple[float, ...]:
         s, offset = 0.0, (value := enclose(op, [whole, *exponent]).rational())
         if (slope := derivatives.slope(op, 0, [whole, *exponent])).is_bounded:
             # Between two points, g(z) - s z stays near the mean of its values there, as its slopes are small.
-            tilt = exact(_above(sum(slope.rational()) / 2))
+            tilt = exact(_above(sum(slope.rational(), ZERO) / 2))
             stray = (slope.rational() - tilt).absolute().high * (whole.high - whole.low) / 4
-            points = (whole.low, sum(whole) / 2, whole.high)
+            points = (whole.low, sum(whole, ZERO) / 2, whole.high)
             left, middle, right = (enclose(op, [Interval.of(z), *exponent]).rational() - tilt * z for z in points)
             least, most = (middle.low + min(left.low, right.low)) / 2, (middle.high + max(left.high, right.high)) / 2
             if most - least + 2 * stray < value.high - value.low:

@@ -31,7 +31,7 @@ class Relaxation:
 
     def __init__(self, circuit: Circuit, nodes: Nodes) -> None:
         self.circuit, self.rounding = circuit, circuit.rounding
-        self.low, self.high, self.alive = (array.copy() for array in nodes)
+        self.low, self.high, self.alive = nodes.low.copy(), nodes.high.copy(), nodes.alive.copy()
         self.box = self.low[:, : circuit.inputs], self.high[:, : circuit.inputs]
         self.lines: dict[int, Floats] = {}
         """For each level: the mean of the two slopes, half their difference, and the same for the two offsets."""

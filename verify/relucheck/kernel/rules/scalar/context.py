@@ -117,10 +117,10 @@ class Context(Laws):
         if formula in self.choices:
             return True
         if formula.op in LITERALS:
-            for truth, wanted in ((True, formula), (False, plain(formula, False))):
+            for answer, wanted in ((True, formula), (False, plain(formula, False))):
                 alike = (h for h in self.predicates if not literally and _heads(h) == _heads(wanted))
                 if wanted in self.predicates or any(self.canonical(h) is self.canonical(wanted) for h in alike):
-                    return truth
+                    return answer
             return None
         if formula.op not in SIGNS:
             decisive, outcome = formula.op in ("or", "false"), True

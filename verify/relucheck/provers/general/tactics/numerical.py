@@ -64,7 +64,8 @@ def truncated(goal: Goal) -> Iterator[Move]:
         tail = node("series", (body, node("range", (index, last + 1, high))))
         if laws.cut(series, last)[1].args[-1] in goal.context.hypotheses:
             continue
-        zero, rest = ("linear", tail, (), ()), function(substitute(body, dict.fromkeys(places, num(0))), index)
+        zero: tuple[Any, ...] = ("linear", tail, (), ())
+        rest = function(substitute(body, dict.fromkeys(places, num(0))), index)
         if places:
             yield Move(_citing(goal, zero, ("same", tail, rest), ("cut", series, last)), 0)
         else:
