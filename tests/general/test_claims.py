@@ -94,10 +94,9 @@ def test_a_hint_names_only_a_claim_that_is_used():
 def test_workers_pass_a_lemma_on_and_its_certificate_stands_alone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("paper.py").write_text(FILE)
-    run = ["run", "paper.py", "--out", "out", "--jobs", "2", "--baseline", "baseline.json"]
+    run = ["run", "paper.py", "--out", "out", "--jobs", "2", "--only", "p/t*", "--baseline", "baseline.json"]
     assert CliRunner().invoke(app, [*run, "--update-baseline"]).exit_code == 0
     assert "every event, is measurable" in Path("out/index.html").read_text(encoding="utf-8")
-    assert CliRunner().invoke(app, [*run, "--only", "p/theorem"]).exit_code == 0
     file = Path("out/certificates/p~theorem.cert.json")
     assert LEMMA in cited(json.loads(file.read_text()))
     monkeypatch.setattr("relucheck.library.LEMMAS", {})

@@ -160,3 +160,7 @@ def test_a_link_may_use_those_before_it_but_is_not_called_proved_for_that():
     result = decided(f"{FERMAT} => a^n + b^n != c^n; c^n != a^n + b^n", "1: cases a > b", work=5e5)
     assert result.verdict == "unknown"
     assert "no link was proved, link 2 follows from those before, link 1 stayed open" in result.detail
+
+
+def test_a_chain_about_networks_of_symbolic_size():
+    assert decided("d int >= 2 => depth(max_net(d)) >= 1; depth(max_net(d)) >= 0", "2: cases d > 3")

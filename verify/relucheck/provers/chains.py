@@ -9,7 +9,7 @@ from relucheck.base import budget
 from relucheck.base.errors import InputError
 from relucheck.kernel import Proof, Verdict
 from relucheck.kernel.entry import link_of
-from relucheck.language import Statement
+from relucheck.language import Statement, families
 from relucheck.provers.attempts import Found, attempt, within
 
 FIRST_WORK, GROWTH = 25_000, 4
@@ -54,7 +54,8 @@ class Chain:
 
     def _tasks(self, k: int) -> list[_Task]:
         hints = [*self.hints, *(hint for place, hint in self.tied if place == k)]
-        return [_Task(link_of(self.statement, k, after), hints, k, after) for after in {False, k > 0}]
+        may_assume = k > 0 and families.OPERATIONS.isdisjoint(self.statement.operations)  # No hypothesis may have them.
+        return [_Task(link_of(self.statement, k, after), hints, k, after) for after in {False, may_assume}]
 
     def search(self) -> Found | None:
         """With hints for its links it is searched link by link. Otherwise the whole statement comes first."""
