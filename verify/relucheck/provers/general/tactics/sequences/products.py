@@ -15,7 +15,10 @@ MAX_PRODUCTS = 4
 
 
 def bounds(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
+    """Only for a goal that has a product itself: the goals on its factors would ask for the same facts again."""
     context = goal.context
+    if not any(term.op == "prod" for term in goal.terms):
+        return
     products = [t for t in terms if t.op == "prod" and is_general(t)][:MAX_PRODUCTS]
     for product in products:
         m, n = (end.expr for end in context.limits(product))
@@ -28,7 +31,8 @@ def bounds(goal: Goal, terms: Sequence[Expr]) -> Iterator[Fact | None]:
         yield from (cited(goal, name, a=body_of(product), m=m, n=n) for name in names)
     for low, high in permutations(products, 2):
         if (ends := context.limits(low)) == context.limits(high):
-            yield cited(goal, "product-order", a=body_of(low), b=body_of(high), m=ends[0].expr, n=ends[1].expr)
+            fact = cited(goal, "product-order", a=body_of(low), b=body_of(high), m=ends[0].expr, n=ends[1].expr)
+            yield fact and fact._replace(guess=True)
 
 
 def by_a_sum(goal: Goal) -> Iterator[Move]:
