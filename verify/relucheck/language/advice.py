@@ -1,6 +1,6 @@
 """What to tell a user who writes something that papers write and statements do not."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from difflib import get_close_matches
 
 from relucheck.language import functions
@@ -10,6 +10,7 @@ from relucheck.language.values import Arbitrary, Function, Misuse, Recursive, Va
 
 DOMINATED = "<~ must be a whole link of the conclusion: elsewhere write any(all(A <= C*B for ...) for C in (0, inf))"
 NETWORKS = "a network is passed as --net {}=FILE"
+ONE_NUMBER = "{} is for vectors, and is given one number: write abs(t), declare 'y in R^d', or use relu for max(x, 0)"
 _MEANT = {
     "O": "write A <~ B for A = O(B), and abs(A - A0) <~ B for A = A0 + O(B)",
     "o": "write limit(A/B, n, inf) == 0 for A = o(B)",
@@ -73,6 +74,16 @@ def check_reduced(name: str, args: list[Value], variables: Mapping[str, str]) ->
         raise Misuse(f"{name} is for vectors, and this is one random number: write expect(X), or expect(abs(X)^p)")
     if norm and any(part.op == "call" and variables.get(part.value) == "function" for part in parts):
         raise Misuse("a function's value is one number: write abs(g(x)), or [g(x, i) for i in 0..d-1] for a vector")
+
+
+def summand(term: Expr, new: Container[str], variables: Mapping[str, str]) -> str | None:
+    """For a number that is added to a vector, if it is a multiple of something that may be meant as a vector."""
+    if term.op == "var" and term.value in new:
+        return f"{term} may be a number or a vector: declare it with '{term} real' or '{term} in R^d'"
+    if term.op == "call" and variables.get(term.value) == "function":
+        return f"a value of {term.value} is one number: write [{term.value}(x, i) for i in 0..d-1] for a vector"
+    parts = {"add": term.args, "neg": term.args, "mul": term.args, "div": term.args[:1]}.get(term.op, ())
+    return next(filter(None, (summand(part, new, variables) for part in parts)), None)
 
 
 def no_entries(value: Value) -> str:

@@ -37,7 +37,9 @@ def applied(context: Context, function: Arbitrary, args: list[Value]) -> Value:
         return node("call", (*terms, *[OUTCOME] * function.random), name)
 
     if len(args) == 1 and not is_vector(args[0]):
-        notes.on_numbers[name] = notes.on_numbers.get(name, False) or scalar(args[0]) is not ZERO
+        x, untyped = scalar(args[0]), notes.untyped.union(context.declared or ()) - notes.constants
+        certain = x is not ZERO and not (x.op == "var" and x.value in untyped)
+        notes.on_numbers[name] = notes.on_numbers.get(name, False) or certain
     if len(args) == 1 and (notes.signatures.get(name) or ONE_NUMBER * (not is_vector(args[0]))) == ONE_NUMBER:
         notes.signatures[name] = ONE_NUMBER
         notes.entrywise.update([name] * is_vector(args[0]))
@@ -55,7 +57,11 @@ def on_vectors(notes: Notes) -> list[str]:
 
 
 def check(notes: Notes) -> None:
-    """A paper's f(0) is the value at the zero vector, so that use does not show that f acts entry by entry."""
+    """A paper's f(0) is the value at the zero vector, and an undeclared y in f(y) may be a vector. So such a use
+    does not show that f acts entry by entry."""
     for name in sorted(notes.entrywise):
         if notes.on_numbers.get(name) is False:
-            raise Misuse(f"{name} is applied to a vector and to the number 0: write {name}(0*x) for the zero vector")
+            raise Misuse(
+                f"{name} is applied to a vector and to the number 0 or an undeclared name: write {name}(0*x) for the "
+                "zero vector, and declare the name with 'y real' or 'y in R^d'"
+            )

@@ -32,7 +32,7 @@ class Notes:
     signatures: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """What each argument of an arbitrary function is, in words."""
     on_numbers: dict[str, bool] = field(default_factory=dict)
-    """The arbitrary functions that are applied to one number, and whether that is ever another number than 0."""
+    """The arbitrary functions that are applied to one number, and whether that is ever neither 0 nor untyped."""
     entrywise: set[str] = field(default_factory=set)
     """Those that also act on a vector, entry by entry."""
     definitions: list[Expr] = field(default_factory=list)
@@ -44,6 +44,10 @@ class Notes:
     """Whether there are random variables."""
     choices: int = 0
     """How often a vector of fixed length was read at a symbolic position."""
+    untyped: set[str] = field(default_factory=set)
+    """The variables that are numbers only because a hypothesis used them without a declaration."""
+    doubt: str | None = None
+    """Why a part is likely to be misread. A general statement is refused for it."""
 
 
 @dataclass

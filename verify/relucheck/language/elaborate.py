@@ -1,6 +1,6 @@
 """From a syntax tree to expressions: names are looked up, and vectors and fixed ranges are written out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -11,7 +11,7 @@ from lark import Tree
 from relucheck.language import advice, arbitrary, arrays, chance, functions, limits, ranges, recursion
 from relucheck.language.context import Context, infinity
 from relucheck.language.evident import ZERO, shifted
-from relucheck.language.expr import FALSE, MEASURES, PI, TRUE, E, Expr, Named, make, node, num, var, walk
+from relucheck.language.expr import FALSE, MEASURES, PI, TRUE, E, Expr, Named, make, node, num, var, variables, walk
 from relucheck.language.syntax import SUPERSCRIPTS, Syntax, names, spelled
 from relucheck.language.values import (
     TWO_NUMBERS,
@@ -31,6 +31,7 @@ from relucheck.language.values import (
     integer,
     is_vector,
     scalar,
+    terms_of,
 )
 
 CONSTANTS = {"e": E, "pi": PI, "true": TRUE, "false": FALSE, "True": TRUE, "False": FALSE}
@@ -55,7 +56,7 @@ class Elaborator(Context):
         if "_" in name and name not in self.bound:
             self._check_subscript(name)
         if name in self.scope:
-            return self.scope[name]
+            return self.scope[name] if name in self.bound else self._outer(name, self.scope[name])
         if name in CONSTANTS:
             return CONSTANTS[name]
         if name == "inf":
@@ -64,6 +65,20 @@ class Elaborator(Context):
             raise Misuse(f"{name} is not declared: add a hypothesis such as '{name} real' or '{name} >= 0' before =>")
         self.declared.setdefault(name, "real")
         return var(name)
+
+    def _outer(self, name: str, value: Value, args: Sequence[Value] = ()) -> Value:
+        """The value of a definition. It does not vary with an index or a parameter that hides a variable in it."""
+        known = self.known.variables
+        if hiding := {x for x in self.bound if x in known or f"{x}[0]" in known}:
+            own = isinstance(self.scope[name], Recursive)
+            equations = (h for h in self.notes.definitions if own and any(p.value == name for p in walk(h)))
+            held = set(variables(*terms_of(value), *equations)).difference(variables(*terms_of(*args)))
+            for x in sorted(hiding.intersection(variable.partition("[")[0] for variable in held))[:1]:
+                self.notes.doubt = (
+                    f"{name} depends on the variable {x}, and not on the {x} that hides it: give one of them another "
+                    f"name, or make {x} a parameter of {name}"
+                )
+        return value
 
     def _check_subscript(self, name: str) -> None:
         for index in name.rstrip("'").split("_")[1:]:
@@ -76,9 +91,11 @@ class Elaborator(Context):
 
     def _sum(self, first: Syntax, *rest: Syntax) -> Value:
         terms = [self(first), *(self._sign(sign, term) for sign, term in zip(rest[::2], rest[1::2], strict=True))]
-        for name in (self.declared or {}) if arrays.among(*terms) else ():
-            if var(name) in terms or -var(name) in terms:
-                raise Misuse(f"{name} may be a number or a vector: declare it with '{name} real' or '{name} in R^d'")
+        for term in terms if any(map(is_vector, terms)) else ():
+            if isinstance(term, Expr) and (doubt := advice.summand(term, self.declared or (), self.known.variables)):
+                if arrays.among(*terms):
+                    raise Misuse(doubt)
+                self.notes.doubt = doubt
         return self._entrywise(lambda *xs: make("add", *xs), *terms)
 
     def _sign(self, sign: object, operand: Syntax) -> Value:
@@ -302,7 +319,8 @@ class Elaborator(Context):
         if isinstance(own, Member):
             return functions.applied(own, self.arguments(contents))
         if isinstance(own, Named | Function | Arbitrary | Recursive):
-            return self._apply(own, self.arguments(contents))
+            args = self.arguments(contents)
+            return self._outer(spelled(token), self._apply(own, args), args)
         if name not in functions.NAMES or self._hides(spelled(token), contents):
             taken = token in self.scope or token in CONSTANTS or token in (self.declared or ())
             raise Misuse(advice.no_function(token, self.known.variables) if taken else advice.unknown_function(token))
@@ -320,6 +338,8 @@ class Elaborator(Context):
             args = self.arguments(contents)
         if first.data != "comprehension":
             advice.check_reduced(name, args, self.known.variables)
+            if name.startswith("norm") and isinstance(args[0], Expr) and (len(args) == 1 or name == "norm"):
+                self.notes.doubt = advice.ONE_NUMBER.format(name)
         if token in advice.MEANT and not any(isinstance(arg, Named | Member) for arg in args):
             raise Misuse(advice.unknown_function(token))
         return self._built_in(name, args)

@@ -10,7 +10,7 @@ from relucheck.base.errors import StatementError
 from relucheck.language import arrays, functions
 from relucheck.language.binders import INFINITY, MINUS_INFINITY, bare, exists
 from relucheck.language.context import Context
-from relucheck.language.evident import ONE, provided
+from relucheck.language.evident import ONE, Known, provided
 from relucheck.language.expr import (
     GENERAL,
     MEASURES,
@@ -30,6 +30,7 @@ from relucheck.language.values import MAX_LENGTH, Misuse, Region, Value, conditi
 OVER = frozenset({*MEASURES, "sum", "prod", "mean", "max", "min", "all", "any"})
 MAX_TERMS = 2**16
 """A longer sum or product is not written out, unless its terms need a fixed index."""
+_VECTORS = "the terms of this {op} are vectors: write [{op}(v[i] for ...) for i in 0..d-1] for each entry"
 
 Clauses = list[tuple[object, Syntax]]
 """The name and the set of each `for`."""
@@ -138,21 +139,28 @@ def over(context: Context, op: str, body: Syntax, clauses: Clauses) -> Value:
     if op in ("integral", "lipschitz"):
         return _integral(context, op, body, clauses)
     if (terms := written_out(context, body, clauses, op)) is not None:
-        terms = [_term(term, op) if arrays.among(term) else term for term in terms]
+        terms = [_written_term(context, term, op) for term in terms]
         return arrays.builtin(context.known, {"sup": "max", "inf": "min"}.get(op, op), terms)
-    bindings = []
+    bindings, outside = [], context.known
     for name, where in clauses:
         bindings.append(bind(context, name, _region(context, op, where)))
         context = bindings[-1].inner
     if op == "mean":
-        return _mean(_term(context(body), op), bindings)
+        return _mean(outside, _term(context(body), op), bindings)
     return _extremum(op, _term(context(body), op), bindings)
 
 
 def _term(value: Value, op: str) -> Expr:
     if is_vector(value):
-        raise Misuse(f"the terms of this {op} are vectors: write [{op}(v[i] for ...) for i in 0..d-1] for each entry")
+        raise Misuse(_VECTORS.format(op=op))
     return scalar(value)
+
+
+def _written_term(context: Context, value: Value, op: str) -> Value:
+    """A vector of fixed length gives all its entries, unless the statement is general."""
+    if is_vector(value):
+        context.notes.doubt = _VECTORS.format(op=op)
+    return _term(value, op) if arrays.among(value) else value
 
 
 def _quantifier(context: Context, op: str, body: Syntax, clauses: Clauses) -> Expr:
@@ -180,8 +188,7 @@ def _total(context: Context, op: str, body: Syntax, clauses: Clauses) -> Value:
     region = context.region(where)
 
     def inside(inner: Context) -> Value:
-        value = _total(inner, op, body, rest) if rest else inner(body)
-        return _term(value, op) if arrays.among(value) else value
+        return _written_term(inner, _total(inner, op, body, rest) if rest else inner(body), op)
 
     def unwritten() -> Expr:
         if not _counted(region):
@@ -249,12 +256,12 @@ def _put(term: Expr, index: Expr, value: Expr) -> Expr:
     return term if value is index else substitute(term, {index: value})
 
 
-def _mean(term: Expr, bindings: list[Binding]) -> Expr:
+def _mean(outside: Known, term: Expr, bindings: list[Binding]) -> Expr:
     total, count = _nested("sum", term, bindings), _nested("sum", ONE, bindings)
-    (context, _, _, region), *rest = bindings
+    (_, _, _, region), *rest = bindings
     if not (total and count and region.low and region.high):
         raise Misuse("mean needs a range of integers with finite ends, such as 1..n")
-    return total / (count if rest else context.known.count(region.low, region.high)[1])
+    return total / (count if rest else outside.count(region.low, region.high)[1])
 
 
 def _extremum(op: str, term: Expr, bindings: list[Binding]) -> Expr:

@@ -132,13 +132,13 @@ class _Reader:
         self.text, self.given, self.scope = text, given, dict(given)
         self.variables: dict[str, str] = {}
         self.vectors: dict[str, int] = {}
-        self.untyped: set[str] = set()
         self.listed: set[str] = set()
         """The variables that range over a finite set."""
         self.sizes: dict[str, tuple[Expr, ...]] = {}
         self.hypotheses: list[Expr] = []
         self.known = Known(self.variables, self.sizes, self.hypotheses)
         self.notes = Notes(dict.fromkeys(entrywise, arbitrary.ONE_NUMBER), given=[*given.values()])
+        self.untyped = self.notes.untyped
         self.strict = Elaborator(text, self.scope, [0], known=self.known, notes=self.notes)
         for symbol in dict.fromkeys(_symbols(given.values())):
             if symbol in given or not is_free(symbol):
@@ -166,6 +166,8 @@ class _Reader:
         found = Statement(self.variables, hypotheses, tuple(links), *names, definitions, self.notes.signatures)
         if not found.is_general:
             return found
+        if self.notes.doubt:
+            raise Misuse(self.notes.doubt)
         arbitrary.check(self.notes)
         hypotheses, definitions = (tuple(map(renumbered, formulas)) for formulas in (hypotheses, definitions))
         numbered = tuple(Link(text, renumbered(formula)) for text, formula in links)
@@ -222,8 +224,8 @@ class _Reader:
             formulas = [formula for side in typed for formula in self._typed(side)]
             plain = [Tree("name", side.children[:1], side.meta) if side in typed else side for side in sides]
             formulas.append(condition(lenient(Tree("chain", plain, item.meta) if typed else item)))
-            if len(sides) == 3 and spelled(sides[1]) == "==" and sides[0].data == "name" and chance.outcomes(*formulas):
-                for name in new.keys() & {spelled(sides[0].children[0])}:
+            if len(sides) == 3 and spelled(sides[1]) == "==" and chance.outcomes(*formulas):
+                for name in new.keys() & {spelled(side.children[0]) for side in sides[::2] if side.data == "name"}:
                     raise Misuse(f"{name} would be a constant: write {name} := ... to name a random variable")
             used = {spelled(part.children[0]) for part in item.find_data("name")}
             if used and used <= {"e", "pi"} and not typed:
