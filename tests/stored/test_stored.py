@@ -15,7 +15,7 @@ from relucheck.cli import app
 HERE = Path(__file__).parent
 
 
-@pytest.fixture(params=sorted(HERE.glob("format-*")), ids=lambda folder: folder.name)
+@pytest.fixture(params=sorted(HERE.glob("format-1")), ids=lambda folder: folder.name)
 def copy(request, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(request.param, tmp_path / "copy"))
 
@@ -53,3 +53,9 @@ def test_a_loop_over_a_given_list_of_two_numbers_still_replays():
     }
     digest = hashlib.sha256(json.dumps(document, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
     assert replay(Certificate.from_json(document | {"sha256": digest}), given={"v": [1, 2]})
+
+
+@pytest.mark.parametrize("file", sorted(HERE.glob("format-2/certificates/*.json")), ids=lambda file: file.stem)
+def test_a_certificate_of_format_2_replays_with_the_kernel_alone(file):
+    certificate = Certificate.load(file)
+    assert certificate.format == 2 and certificate.replay().verdict == json.loads(file.read_text("utf-8"))["verdict"]
