@@ -46,7 +46,7 @@ def test_an_experiment_resumes_from_its_folder(copy, monkeypatch):
 def test_a_loop_over_a_given_list_of_two_numbers_still_replays():
     document = {
         "format": 1,
-        "statement": "all(t >= 1 for t in v)",
+        "statement": "all(t >= 1 for t in v); sum(2*v) == 6",
         "verdict": "proved",
         "proof": {"rule": "evaluate"},
         "given": {"v": ["1", "2"]},

@@ -243,7 +243,7 @@ def terms_of(*values: Value) -> list[Expr]:
 
 def entrywise(function: Callable[..., Expr], *values: Value) -> Value:
     """Apply a function of numbers to vectors of one length, entry by entry. A number pairs with every entry."""
-    if {tuple, Pair}.isdisjoint(map(type, values)):
+    if {tuple, Pair, Entries}.isdisjoint(map(type, values)):
         return function(*map(scalar, values))
     lengths = list(dict.fromkeys(len(value) for value in values if isinstance(value, tuple) and len(value) != 1)) or [1]
     if len(lengths) > 1:
