@@ -14,8 +14,6 @@ from relucheck.language.arithmetic import RELATIONS
 from relucheck.language.expr import FORMULAS, MEASURES, TRUE, variables, walk
 from relucheck.provers import blocks, families, general, hinges, networks, regions, scalar
 from relucheck.provers.attempts import Found, Search, attempt, evaluated, try_points, within
-from relucheck.provers.general import asymptotics, rolling, vacuity
-from relucheck.provers.general.hints import names_a_lemma
 from relucheck.provers.hunt import Domain
 from relucheck.provers.measures import Measurer
 from relucheck.provers.scalar.goals import CURVES
@@ -33,12 +31,20 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     if families.applies(statement):
         return families.search(statement, hints, search)
     if "dominated" in statement.operations:
+        from relucheck.provers.general import asymptotics
+
         return asymptotics.search(statement, hints, search)
-    if not hints and rolling.applies(statement):
-        special = partial(_by_kind, statement, hints)
-        if found := within(GLANCE_WORK, special) or within(ROLLING_WORK, partial(rolling.search, statement)):
+    if not hints and (statement.vectors or statement.sizes) and _is_curved_without_networks(statement):
+        from relucheck.provers.general import rolling
+
+        special, rolled = partial(_by_kind, statement, hints), partial(rolling.search, statement)
+        if rolling.applies(statement) and (found := within(GLANCE_WORK, special) or within(ROLLING_WORK, rolled)):
             return found
     return _by_kind(statement, hints)
+
+
+def _is_curved_without_networks(statement: Statement) -> bool:
+    return "apply" not in statement.operations and not statement.operations.isdisjoint({"pow", *CURVES})
 
 
 def _by_kind(statement: Statement, hints: Sequence[str]) -> Found | None:
@@ -77,7 +83,7 @@ def _proof(statement: Statement) -> Proof | None:
 
 
 def _without_networks(statement: Statement, hints: Sequence[str]) -> Found | None:
-    others = [hint for hint in hints if not names_a_lemma(hint)]
+    others = [hint for hint in hints if not general.names_a_lemma(hint)]
     named = len(others) < len(hints)
     if "call" in statement.operations:
         return _by_algebra(statement) or _at_simple_points(statement) or general.search(statement, hints)
@@ -163,6 +169,8 @@ def contradiction(statement: Statement) -> Found | None:
 
 
 def _general_contradiction(never: Statement) -> Found | None:
+    from relucheck.provers.general import vacuity
+
     found = within(GLANCE_WORK / 3, partial(vacuity.search, never))
     return found or general.Proving(never, rounds=1).advance(GLANCE_WORK / 3)
 

@@ -1,6 +1,7 @@
 """The search for general statements: a hunt for a small model and a search for a proof, in turns."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import Context
@@ -14,12 +15,10 @@ from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language import Statement
 from relucheck.language.arithmetic import TooLarge
 from relucheck.provers.attempts import Found, attempt
-from relucheck.provers.general.hints import Guide, own_lemma_fits
 from relucheck.provers.general.lemmas import with_lemmas
-from relucheck.provers.general.proof_search import ROUNDS, GeneralSearch
-from relucheck.provers.general.wording import readable
-from relucheck.provers.models import ModelHunt
 from relucheck.provers.scalar.sketches import written
+
+# The tactics and the hunt take half a second to load, so they are imported only where a statement needs them.
 
 FIRST_TURN, LONG_TURN, LONGEST_TURN = 500_000, 2_000_000, 16_000_000
 FIRST_HUNT, HUNT_SHARE = 40_000, 0.4
@@ -31,9 +30,12 @@ _OBSTACLES: WeakKeyDictionary[Statement, str] = WeakKeyDictionary()
 class Proving:
     """The search for a proof of one statement."""
 
-    def __init__(self, statement: Statement, hints: Sequence[str] = (), rounds: int = ROUNDS) -> None:
+    def __init__(self, statement: Statement, hints: Sequence[str] = (), rounds: int | None = None) -> None:
+        from relucheck.provers.general.hints import Guide
+        from relucheck.provers.general.proof_search import ROUNDS, GeneralSearch
+
         self.statement, self.guide, self.exhausted = statement, Guide(statement, hints), False
-        self.prover = GeneralSearch(self.guide.tactics, self.guide.sources, rounds)
+        self.prover = GeneralSearch(self.guide.tactics, self.guide.sources, ROUNDS if rounds is None else rounds)
         self.root: Sequent | None = None
 
     def advance(self, work: float) -> Found | None:
@@ -47,12 +49,16 @@ class Proving:
 
     @property
     def open_goal(self) -> str | None:
+        from relucheck.provers.general.wording import readable
+
         start = self.guide.first_open(self.prover.proofs)
         return self.root and readable(self.statement, self.root, self.prover.open_goal(start or self.root))
 
 
 def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     """A proof or a model. It runs until it has one, has nothing left to try, or meets an enclosing limit."""
+    from relucheck.provers.models import ModelHunt
+
     proving, work, found = Proving(statement, hints), FIRST_TURN, None
     hunt = ModelHunt(statement, proof)
     try:
@@ -70,7 +76,13 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
 
 def with_own_lemmas(statement: Statement, hints: Sequence[str]) -> Callable[[float], Found | None]:
     """Turns beside the scalar prover, once its own have grown long, if a lemma of the author's speaks of the terms."""
-    proving = cache(lambda: Proving(statement, hints) if own_lemma_fits(statement) else None)
+
+    @cache
+    def proving() -> Proving | None:
+        from relucheck.provers.general.hints import own_lemma_fits
+
+        return Proving(statement, hints) if own_lemma_fits(statement) else None
+
     return lambda work: own.advance(work) if work >= LONG_TURN and (own := proving()) else None
 
 
@@ -81,6 +93,8 @@ def proof(statement: Statement) -> Found | None:
 
 def small_counterexample(statement: Statement, work: float = 4e5) -> Found | None:
     """Hold a statement against its own small instances. For one that was proved, this must find nothing."""
+    from relucheck.provers.models import ModelHunt
+
     with precision():
         return ModelHunt(statement, proof).advance(work)
 
@@ -94,3 +108,7 @@ def _stopped(proving: Proving) -> str:
 def obstacle(statement: Statement) -> str | None:
     """What the last search for this statement tried, and where it stopped."""
     return _OBSTACLES.get(statement)
+
+
+def names_a_lemma(hint: str) -> bool:
+    return bool(re.match(r"\s*use:?\s", hint, re.IGNORECASE))

@@ -1,6 +1,5 @@
 """Hints for the general search. They have the forms of the scalar ones, and `use NAME`."""
 
-import re
 from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
@@ -27,10 +26,6 @@ from relucheck.provers.scalar.sketches import Sketch, step
 from relucheck.provers.scalar.tactics.integers import inductions
 
 MATCHING_WORK = 100_000
-
-
-def names_a_lemma(hint: str) -> bool:
-    return bool(re.match(r"\s*use:?\s", hint, re.IGNORECASE))
 
 
 class Guide:
