@@ -64,7 +64,6 @@ class Interval:
         return hull(*[_times(a, b) for a in (self.low, self.high) for b in (other.low, other.high)])
 
     __radd__, __rmul__ = __add__, __mul__
-    plus, times, scaled = __add__, __mul__, __mul__
 
     def __truediv__(self, other: "Operand") -> "Interval":
         return self * Interval.of(other).inverse()
