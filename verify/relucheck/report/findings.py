@@ -10,6 +10,7 @@ from typing import Any
 
 from relucheck.base.text import printable
 from relucheck.kernel import Verdict
+from relucheck.report.displays import Display
 from relucheck.report.results import ClaimResult
 
 FORMAT = 1
@@ -36,6 +37,8 @@ class Outline:
     ids: Sequence[str]
     """Of all its claims and notes, in order."""
     notes: Mapping[str, Note]
+    displays: Sequence[Display] = ()
+    """Those of a document, in order."""
 
 
 def matches(id: str, patterns: Sequence[str]) -> bool:

@@ -57,12 +57,22 @@ class ClaimResult:
     error_probability: float | None = None
     seed: int | None = None
     seconds: float = 0.0
+    source: Mapping[str, Any] | None = None
+    """For a link of a document: the `file` and the `line` of its relation sign."""
+    legend: Mapping[str, str] = field(default_factory=dict)
+    """The TeX that each name of the statement stands for."""
+    suspect: Mapping[str, str] | None = None
+    """An `edit` in a sentence, and the edited `statement`, which is proved."""
+    suggestion: str | None = None
+    """The comment that would close an open link."""
     certificate: Mapping[str, Any] | None = field(default=None, repr=False)
     exhibits: Sequence[Exhibit] = field(default=(), repr=False)
 
     @property
     def as_declared(self) -> bool:
-        """Whether it has the expected verdict, and its control was caught."""
+        """Whether it has the expected verdict, and its control was caught. A link of a document may stay open."""
+        if self.source is not None:
+            return self.verdict not in (Verdict.REFUTED, Verdict.ERROR)
         return self.verdict is self.expected and (self.control is None or bool(self.control["caught"]))
 
     @property
