@@ -60,3 +60,12 @@ def test_init_in_a_subfolder_writes_the_workflow_at_the_top(cli, tmp_path, monke
     workflow = (tmp_path / ".github/workflows/relucheck-papers-one.yml").read_text()
     assert 'working-directory: "papers/one"' in workflow and 'path: "papers/one/report"' in workflow
     assert [path.name for path in Path().iterdir()] == ["my_paper.py"]
+
+
+def test_the_workers_train_on_the_device_that_is_named(cli, monkeypatch):
+    monkeypatch.setenv("RELUCHECK_DEVICE", "cuda:99")
+    chosen = "lambda: {'n': len(__import__('relunet.training').training.choose_device())}"
+    Path("p.py").write_text(PAPER + f"paper.claim('b', 'n == 3', compute={chosen})")
+    assert cli("run", "p.py", "--jobs", "1", "--device", "cpu").exit_code == 0
+    refused = cli("run", "p.py", "--device", "cuda:99")
+    assert refused.exit_code == 2 and refused.stderr.startswith("error: there is no device cuda:99")

@@ -27,15 +27,19 @@ def cores() -> int:
 
 
 def check_in_workers(
-    sources: Mapping[str, str], selection: Selection, jobs: int, timeout: float
+    sources: Mapping[str, str], selection: Selection, jobs: int, timeout: float, device: str = "auto"
 ) -> Iterator[ClaimResult]:
     """Each claim's own result, as it arrives. Workers load the papers again from `sources`, which is by paper id."""
+    if device not in ("auto", "cpu"):
+        from relunet.training import choose_device
+
+        choose_device(device)
     Siblings.withdraw_all()  # The workers inherit sys.path.
     # Lemmas start first, since other claims wait for them, and then the experiments, which are the longest tasks.
     awaited = {id for claim in selection.claims.values() for id in selection.lemmas_of(claim)}
     claims = sorted(selection.claims.values(), key=lambda claim: (claim.id not in awaited, claim.experiment is None))
     jobs = max(min(jobs, len(claims)), 1)
-    pool = ProcessPool(jobs, initializer=_start, initargs=[jobs], context=multiprocessing.get_context("spawn"))
+    pool = ProcessPool(jobs, initializer=_start, initargs=[jobs, device], context=multiprocessing.get_context("spawn"))
     try:
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # The workers inherit this, and leave Ctrl-C to us.
         try:
@@ -69,9 +73,11 @@ def _outcome(claim: Claim, task: Future[ClaimResult], timeout: float) -> ClaimRe
         return claim.ended(Verdict.ERROR, explained(error))
 
 
-def _start(jobs: int) -> None:
+def _start(jobs: int, device: str) -> None:
     os.dup2(2, 1)  # Standard output is kept for the result.
     Thread(target=_end_with_parent, daemon=True).start()
+    if device != "auto":
+        os.environ["RELUCHECK_DEVICE"] = device
     for name in _THREAD_LIMITS:
         os.environ.setdefault(name, str(max(cores() // jobs, 1)))
 

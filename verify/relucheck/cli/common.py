@@ -19,6 +19,7 @@ Networks = Annotated[
     list[str] | None, typer.Option("--net", metavar="NAME=FILE", help="A network that the statement names.")
 ]
 Bare = Annotated[bool, typer.Option("--bare", help="Read .nnet files without their normalisation.")]
+Device = Annotated[str, typer.Option(metavar="auto|cpu|cuda[:N]", help="Where training runs. auto prefers CUDA.")]
 
 STATEMENT_SETTINGS = {"ignore_unknown_options": True}
 """So that a statement may begin with a minus sign."""

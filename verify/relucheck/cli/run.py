@@ -7,7 +7,7 @@ import typer
 
 from relucheck.base.errors import InputError
 from relucheck.base.text import printable
-from relucheck.cli.common import STATUS, Json, emit, progress
+from relucheck.cli.common import STATUS, Device, Json, emit, progress
 
 Sources = Annotated[
     list[str] | None,
@@ -29,6 +29,7 @@ def run(
     update_baseline: Annotated[bool, typer.Option("--update-baseline", help="Record this run in that file.")] = False,
     jobs: Annotated[int | None, typer.Option(min=1, help="Worker processes. Default: one for each core.")] = None,
     timeout: Annotated[float, typer.Option(metavar="S", min=0.01, help="Stop a claim after this long.")] = 900,
+    device: Device = "auto",
     as_json: Json = False,
 ) -> int:
     """Check papers, and write index.html and results.json."""
@@ -52,7 +53,7 @@ def run(
     recorded = baseline and Baseline(baseline, profile, update=update_baseline)
     sources, results = {paper.id: source for paper, source in loaded}, []
     with progress("Checking", len(selection.claims)) as advance:
-        for result in check_in_workers(sources, selection, jobs or cores(), timeout):
+        for result in check_in_workers(sources, selection, jobs or cores(), timeout, device):
             results.append(result)
             advance(result.id)
     outlines = [paper.outline(source) for paper, source in loaded]

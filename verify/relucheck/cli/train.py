@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from relucheck.cli.common import INTERRUPTED, STATUS, Json, emit, printable
+from relucheck.cli.common import INTERRUPTED, STATUS, Device, Json, emit, printable
 
 
 def train(
@@ -14,7 +14,7 @@ def train(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Default: a folder in reports/ named after the experiment.")
     ] = None,
-    device: Annotated[str, typer.Option(metavar="auto|cpu|cuda[:N]", help="auto prefers CUDA.")] = "auto",
+    device: Device = "auto",
     workers: Annotated[int | None, typer.Option(min=1, max=1024, help="Threads. Default: one for each core.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Train on this dask cluster.")] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Discard the results in DIR and start anew.")] = False,
