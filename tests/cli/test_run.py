@@ -68,4 +68,4 @@ def test_the_workers_train_on_the_device_that_is_named(cli, monkeypatch):
     Path("p.py").write_text(PAPER + f"paper.claim('b', 'n == 3', compute={chosen})")
     assert cli("run", "p.py", "--jobs", "1", "--device", "cpu").exit_code == 0
     refused = cli("run", "p.py", "--device", "cuda:99")
-    assert refused.exit_code == 2 and refused.stderr.startswith("error: there is no device cuda:99")
+    assert refused.exit_code == 2 and "error: there is no device cuda:99" in refused.stderr
