@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from relucheck.experiments import train as train
     from relucheck.kernel import Certificate as Certificate
     from relucheck.kernel import Verdict as Verdict
+    from relucheck.language.given import Premise as Premise
 
 _NAMES = {
     "api.best_constant": "Best best",
@@ -43,6 +44,7 @@ _NAMES = {
     "experiments": "Experiment train",
     "api.formula": "Formula enclose",
     "kernel": "Certificate Verdict",
+    "language.given": "Premise",
     "api.pictures": "diagram graph linear_pieces",
     "api.proving": "Result prove",
     "api.replaying": "replay",

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from relucheck.api.lemmas import with_premises
 from relucheck.api.witnesses import witness_lines
 from relucheck.base import budget
 from relucheck.base.errors import InputError
@@ -39,7 +40,7 @@ class Result:
     enclosure: "Extremum | None" = None
     """After a time-out on a bound for a network: what is known of its extreme value."""
     assumes: tuple[str, ...] = ()
-    """The laws that the proof takes on trust."""
+    """The laws that the proof takes on trust, and the names of its premises."""
     translated: bool = field(default=False, repr=False)
     """Whether `statement` was translated from LaTeX or sympy."""
     certificate: Certificate | None = field(default=None, repr=False)
@@ -66,7 +67,8 @@ class Result:
         lines += [f"  where it would need {' '.join(self.sides)}"] if self.sides else []
         lines += [f"  {self.enclosure.of} lies in {self.enclosure.interval}"] if self.enclosure else []
         lines += [f"  rests on {', '.join(self.rests_on)}"] if self.rests_on else []
-        lines += [f"  assumes that {law}" for law in self.assumes]
+        premises = self.certificate.statement.premises if self.certificate else {}
+        lines += [f"  assumes {x}: {premises[x]}" if x in premises else f"  assumes that {x}" for x in self.assumes]
         return "\n".join(lines)
 
 
@@ -80,13 +82,14 @@ def prove(
 ) -> Result:
     """Decide a statement, written in the statement language, in LaTeX or as a sympy relation.
 
-    `given` holds the networks and values that it names. `timeout` is in seconds; `work` is a limit that is the same
-    on every machine, in units of about a microsecond. A malformed statement raises `InputError`.
+    `given` holds the networks and values that it names, and its premises. `timeout` is in seconds; `work` is a limit
+    that is the same on every machine, in units of about a microsecond. A malformed statement raises
+    `InputError`.
     """
     check_timeout(timeout)
     text = statement_text(statement, given or ())
     result = Result(text, Verdict.UNKNOWN, "the limit ran out before the search began; a larger --timeout may help")
-    with budget.limit(seconds=timeout, work=work):
+    with budget.limit(seconds=timeout, work=work), with_premises(given or {}):
         result = decide(parse(text, given), [hints] if isinstance(hints, str) else hints, work)
     return replace(result, translated=True) if text is not statement else result
 

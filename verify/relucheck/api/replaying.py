@@ -11,7 +11,7 @@ from relucheck.base.precision import precision
 from relucheck.kernel import Certificate, Verdict
 from relucheck.language import Statement, parse
 from relucheck.language.expr import Named
-from relucheck.language.given import Given, from_json, scope_of, to_json
+from relucheck.language.given import Given, from_json, premises_of, scope_of, to_json
 from relucheck.language.values import Entries
 
 MIGRATION_WORK = 10**9
@@ -27,7 +27,7 @@ def replay(
     """Check a certificate, or the file that holds one, with the kernel alone. Raises `InputError` if it is refused.
 
     With `given`, it is also refused unless it has these values. With `statement`, it is refused unless its own
-    statement reads the same, and gives a value to no name beyond those in `given`.
+    statement reads the same, gives a value to no name beyond those in `given`, and has no premise beyond those.
     """
     check_timeout(timeout)
     with budget.limit(seconds=timeout):
@@ -45,6 +45,10 @@ def replay(
 
 def _pin(about: Statement, text: str, given: Given) -> None:
     """With nothing given, the certificate may supply the networks that the statement cannot be read without."""
+    granted = premises_of(given).values()
+    for name, premise in about.premises.items():
+        if premise not in granted:
+            raise InputError(f"the certificate is refused: it has the premise {name!r:.80}, which was not given")
     values: dict[str, Any] = {
         name: v.network if isinstance(v, Named) else from_json(to_json(v)) for name, v in about.given.items()
     }
@@ -53,7 +57,7 @@ def _pin(about: Statement, text: str, given: Given) -> None:
         raise InputError(f"the certificate is refused: it is about another statement, {about.text!r:.200}")
     for name in sorted(values.keys() - given.keys()):
         without = _meaning(text, {other: value for other, value in values.items() if other != name})
-        needed = without is None and not given and isinstance(about.given[name], Named)
+        needed = without is None and not scope_of(given) and isinstance(about.given[name], Named)
         if not needed and without != _meaning(text, values):
             raise InputError(f"the certificate is refused: it has a value of its own for {name}, and none was given")
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from lark import Tree
 
+from relucheck.api.proving import Result, decide, result_of
 from relucheck.base import budget
 from relucheck.base.decimals import decimal
 from relucheck.base.errors import InputError
@@ -19,6 +20,7 @@ from relucheck.language.syntax import Syntax, syntax
 
 GENERAL_WORK = 5_000_000
 """The most work for the question whether the hypotheses of a general statement can be met."""
+PREMISE_WORK = 1_000_000
 
 
 def can_be_met(statement: Statement, hints: Sequence[str], work: float | None) -> bool | None:
@@ -36,6 +38,19 @@ def can_be_met(statement: Statement, hints: Sequence[str], work: float | None) -
             found = attempts.try_points(never, hunt.Domain(statement).simple())
             found = found or driver.search(never, chains.untied(hints))
     return found and found.judgement.verdict is not Verdict.PROVED
+
+
+def counterexample(statement: Statement) -> Result | None:
+    """The refutation of a statement that is taken on trust, if a short hunt finds one."""
+    from relucheck.provers import general
+
+    with budget.limit(work=GENERAL_WORK):
+        if statement.is_general or "call" in statement.operations:
+            found = general.small_counterexample(statement, PREMISE_WORK)
+            return found and result_of(statement, found.judgement, found.proof)
+        result = decide(statement, work=GENERAL_WORK)
+        return result if result.verdict in (Verdict.REFUTED, Verdict.ERROR) else None
+    return None
 
 
 def is_circular(statement: Statement) -> bool:

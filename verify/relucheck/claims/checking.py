@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from relucheck.api.evidence import Evidence
-from relucheck.api.lemmas import as_lemmas
+from relucheck.api.lemmas import as_lemmas, premises_under
 from relucheck.base.calling import call_with
 from relucheck.base.errors import InputError
 from relucheck.base.exhibits import Exhibit, Plot, Table
 from relucheck.base.text import without_folders
 from relucheck.claims.cases import listed
 from relucheck.claims.model import Claim, Control, Proofs
-from relucheck.claims.statements import check_statement
+from relucheck.claims.statements import check_premise, check_statement
 from relucheck.kernel import Verdict
 from relucheck.report.results import HOLDING, ClaimResult
 
@@ -31,13 +31,13 @@ def check_claim(claim: Claim, profile: str = "quick", proofs: Proofs | None = No
     start = time.perf_counter()
     try:
         if claim.why_assumed is not None:
-            result = claim.ended(Verdict.ASSUMED, claim.why_assumed)
+            result = check_premise(claim) if claim.statement else claim.ended(Verdict.ASSUMED, claim.why_assumed)
         elif claim.experiment:
             result = _experiment(claim, claim.experiment, profile)
         else:
             offered = {id.partition("/")[2]: (proofs or {}).get(id) for id in claim.uses}
             with as_lemmas(offered):
-                result = check_statement(claim, profile)
+                result = check_statement(claim, profile, premises=premises_under(proofs or {}))
         if claim.control and result.verdict in HOLDING:
             result = _with_control(result, _control(claim, claim.control, profile))
         if claim.show and result.verdict is not Verdict.ERROR:

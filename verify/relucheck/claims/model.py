@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from relucheck.api.evidence import Evidence
+from relucheck.api.lemmas import Lemma
 from relucheck.base.exhibits import Exhibit
 from relucheck.kernel import Verdict
 from relucheck.language.given import Given
@@ -20,8 +21,8 @@ Source = Given | Callable[..., Given]
 Hints = Sequence[str] | Callable[..., Sequence[str]]
 Show = Callable[..., Exhibit | Sequence[Exhibit]]
 
-Proofs = Mapping[str, Mapping[str, Any] | None]
-"""Certificates as JSON data, by the ids of their claims."""
+Proofs = Mapping[str, Lemma]
+"""Certificates as JSON data, and premises, by the ids of their claims."""
 
 PROFILES = ("quick", "full")
 _DECLARED = ("section", "says", "statement", "mark", "repair", "uses", "assumes")
@@ -75,6 +76,10 @@ class Claim:
         if self.experiment:
             return Verdict.CONSISTENT
         return Verdict.CHECKED if self.cases or self.compute is not None else Verdict.PROVED
+
+    @property
+    def is_a_premise(self) -> bool:
+        return self.why_assumed is not None and self.statement is not None
 
     @property
     def may_be_a_lemma(self) -> bool:

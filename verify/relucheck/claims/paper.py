@@ -136,9 +136,13 @@ class Section:
         claim = Claim(id, says, statement, experiment=run, control=control, expected=_verdict(expected), mark=mark)
         self._add(replace(claim, uses=_several(uses), assumes=_several(assumes)))
 
-    def assume(self, id: str, says: str, *, why: str, mark: str | None = None) -> None:
-        """Declare a statement that no program can check, or that is only cited."""
-        self._add(Claim(id, says, why_assumed=why, mark=mark))
+    def assume(self, id: str, says: str, *, why: str, statement: Any = None, mark: str | None = None) -> None:
+        """Declare something that no program can check, or that is only cited.
+
+        With a `statement` it is a premise: the claims that name it in `uses` may apply it like a lemma.
+        """
+        text = None if statement is None else statement_text(statement)
+        self._add(Claim(id, says, text, why_assumed=why, mark=mark))
 
     def note(self, id: str, says: str) -> None:
         """Add a remark to the report."""

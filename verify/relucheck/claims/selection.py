@@ -10,6 +10,7 @@ from relucheck.base.errors import InputError
 from relucheck.claims.checking import check_claim
 from relucheck.claims.model import PROFILES, Claim, Proofs
 from relucheck.kernel import Verdict
+from relucheck.language.given import Premise
 from relucheck.report.findings import Note, matches
 from relucheck.report.results import HOLDING, STRENGTH, ClaimResult
 
@@ -23,7 +24,7 @@ class Selection:
     only: Sequence[str]
 
     def require_something_to_check(self) -> None:
-        if all(claim.why_assumed is not None for claim in self.claims.values()):
+        if all(claim.why_assumed is not None and not claim.is_a_premise for claim in self.claims.values()):
             what = f"{' '.join(self.only)!r:.100} selects" if self.only else "there are"
             raise InputError(f"nothing can be checked: {what} no claims but notes and assumptions")
 
@@ -32,7 +33,9 @@ class Selection:
         return [id for id in claim.uses if self.claims[id].may_be_a_lemma and claim.statement and not claim.experiment]
 
     def proofs_for(self, claim: Claim, results: Mapping[str, ClaimResult]) -> Proofs:
-        return {id: results[id].certificate for id in self.lemmas_of(claim)}
+        used = [self.claims[id] for id in claim.uses]
+        cited = {other.id: Premise(other.statement) for other in used if other.is_a_premise and other.statement}
+        return {**cited, **{id: results[id].certificate for id in self.lemmas_of(claim)}}
 
     def checked(self) -> dict[str, ClaimResult]:
         """The settled results, worked out in this process."""

@@ -9,22 +9,32 @@ from itertools import tee
 from typing import Any
 
 from relucheck.api.proving import Result, prove
-from relucheck.api.safeguards import can_be_met, is_circular, sharpness
+from relucheck.api.safeguards import can_be_met, counterexample, is_circular, sharpness
 from relucheck.base.calling import call_with
 from relucheck.claims.cases import blocks, label, text_of
 from relucheck.claims.model import Case, Claim
 from relucheck.claims.parameters import Instance, instance, require_use
 from relucheck.kernel import Certificate, Judgement, Verdict, over_cases
-from relucheck.language import Statement
+from relucheck.language import Statement, parse
 from relucheck.language.expr import Named
-from relucheck.language.given import summary
+from relucheck.language.given import Given, summary
 from relucheck.report.results import ClaimResult
 
 MAX_CERTIFICATE_WEIGHTS = 20_000
 """A claim keeps the certificate of its last case whose networks have at most this many non-zero weights."""
 
 
-def check_statement(claim: Claim, profile: str, *, as_control: bool = False) -> ClaimResult:
+def check_premise(claim: Claim) -> ClaimResult:
+    """A cited statement stays `assumed`, unless a short hunt finds a counterexample."""
+    assert claim.statement is not None
+    if (found := counterexample(parse(claim.statement))) is not None:
+        return _Tally(claim, guarded=False).failed({}, found)
+    return claim.ended(Verdict.ASSUMED, claim.why_assumed or "")
+
+
+def check_statement(
+    claim: Claim, profile: str, *, as_control: bool = False, premises: Given | None = None
+) -> ClaimResult:
     """The result at the first case that fails, or else over all cases. A control may leave parameters unused."""
     assert claim.statement is not None
     cases = claim.cases[profile] if claim.cases else [{}]
@@ -40,7 +50,7 @@ def check_statement(claim: Claim, profile: str, *, as_control: bool = False) -> 
             hints = [hints] if isinstance(hints, str) else hints
             hinted = set(re.findall(r"[\w']+", " ".join(hints)))
             given = found.named_in(claim.statement) | {k: x for part in found for k, x in part.items() if k in hinted}
-            result = prove(claim.statement, given, hints=hints, timeout=None, work=work)
+            result = prove(claim.statement, {**given, **(premises or {})}, hints=hints, timeout=None, work=work)
             tally.add(found, result, hints)
         if result.verdict in (Verdict.REFUTED, Verdict.ERROR):
             return tally.failed(found.case, result)

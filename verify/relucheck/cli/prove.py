@@ -131,6 +131,7 @@ def replay(
     net: Networks = None,
     statement: Annotated[str | None, typer.Option(help="Refuse a certificate about anything else.")] = None,
     vnnlib: Annotated[Path | None, typer.Option(metavar="FILE", help="The same, for a property. Needs --net.")] = None,
+    premise: Annotated[list[str] | None, typer.Option(help="A premise that --statement allows.")] = None,
     bare: Bare = False,
     timeout: Timeout = 600,
     as_json: Json = False,
@@ -138,7 +139,7 @@ def replay(
     """Check a certificate again, with the kernel alone. With --net, refuse one about another network."""
     one_thread()
     from relucheck.api import replaying
-    from relucheck.language.given import summary
+    from relucheck.language.given import Premise, summary
 
     expected = networks(net, bare)
     if vnnlib:
@@ -146,6 +147,7 @@ def replay(
             raise InputError("give --statement or --vnnlib, and not both")
         prop = _property(vnnlib, expected)
         statement, expected = prop.statement, prop.given
+    expected = {**expected, **{f"premise {k}": Premise(text) for k, text in enumerate(premise or ())}}
     result = replaying.replay(certificate, statement=statement, given=expected, timeout=timeout)
     given = {name: summary(v) for name, v in result.certificate.statement.given.items()} if result.certificate else {}
     lines = [result.statement, *(f"  {name} is {text}" for name, text in given.items()), str(result)]

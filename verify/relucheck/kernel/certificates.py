@@ -32,7 +32,8 @@ class Certificate:
             "statement": self.statement.text,
             "verdict": self.verdict.value,
             "proof": self.proof,
-            "given": {name: given.to_json(value) for name, value in self.statement.given.items()},
+            "given": {name: given.to_json(value) for name, value in self.statement.given.items()}
+            | {name: {"premise": text} for name, text in self.statement.premises.items()},
         }
         return {**document, "sha256": _digest(document)}
 

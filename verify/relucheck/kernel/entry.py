@@ -7,7 +7,7 @@ from importlib import import_module
 from relucheck.base.precision import precision
 from relucheck.kernel.arithmetic.domains import defined
 from relucheck.kernel.rules import points
-from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
+from relucheck.kernel.verdicts import Judgement, Law, Proof, Refusal, Verdict
 from relucheck.language import Expr, Link, Statement, families
 from relucheck.language.arithmetic import TooLarge, Undefined
 from relucheck.language.expr import FALSE, TRUE, conjuncts, rebuild, walk
@@ -25,11 +25,14 @@ def check(statement: Statement, proof: Proof) -> Judgement:
         raise Refusal(f"the rule {rule} does not speak of general statements")
     try:
         with precision():
-            return RULES[rule](statement, proof)
+            judgement = RULES[rule](statement, proof)
     except (TooLarge, RecursionError) as error:
         raise Refusal(f"the statement is too large: {error}") from None
     except Undefined as error:  # Inside the proof for a supremum, it must not pass for a fault of that supremum.
         raise Refusal(f"the proof holds an undefined term: {error}") from None
+    if statement.premises and judgement.verdict is not Verdict.PROVED:  # A refutation must stand without them.
+        return check(replace(statement, premises={}), proof)
+    return replace(judgement, rests_on=frozenset[str](map(Law, statement.premises)).union(judgement.rests_on))
 
 
 def subproof(statement: Statement, proof: Proof) -> frozenset[str]:

@@ -27,13 +27,21 @@ class FunctionText:
 
 
 @dataclass(frozen=True)
+class Premise:
+    """A statement that is taken as true, such as a cited result. It stands by itself, and sees no given value."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class _Symbol:
     name: str
     is_Symbol = True
 
 
 Given = Mapping[str, Any]
-"""By name: a `relunet.Network`, a `Formula`, an exact number, a string such as "10^-30", a sympy symbol, or a list."""
+"""By name: a `relunet.Network`, a `Formula`, an exact number, a string such as "10^-30", a sympy symbol, a list,
+or a `Premise`."""
 
 
 def is_free(name: str) -> bool:
@@ -42,11 +50,20 @@ def is_free(name: str) -> bool:
 
 
 def scope_of(given: Given) -> dict[str, Value]:
-    """What each given name stands for."""
+    """What each given name stands for. The names of premises stand for nothing."""
+    given = {name: value for name, value in given.items() if not isinstance(value, Premise)}
     for name in given:
         if not (isinstance(name, str) and is_free(name)):
             raise InputError(f"{name!r:.60} cannot be the name of a network or a value")
     return {name: _value(name, value, 0) for name, value in given.items()}
+
+
+def premises_of(given: Given) -> dict[str, str]:
+    """The text of each premise, by its name."""
+    premises = {name: value.text for name, value in given.items() if isinstance(value, Premise)}
+    if not all(isinstance(part, str) for pair in premises.items() for part in pair):
+        raise InputError("a premise and its name are strings")
+    return premises
 
 
 def _value(name: str, value: Any, depth: int) -> Value:
@@ -119,6 +136,8 @@ def from_json(value: Any, depth: int = 0) -> Any:
             return [from_json(entry, depth + 1) for entry in value]
         case {"function": str(text)}:
             return FunctionText(text)
+        case {"premise": str(text)} if not depth:
+            return Premise(text)
         case {"symbol": str(name)}:
             return _Symbol(name)
         case {"network": network}:

@@ -13,7 +13,7 @@ from relucheck.language.context import Notes, bindable
 from relucheck.language.elaborate import CONSTANTS, NUMBER_SETS, Elaborator
 from relucheck.language.evident import ONE, ZERO, Known
 from relucheck.language.expr import FORMULAS, GENERAL, TRUE, Expr, Named, conjuncts, make, node, num, var, walk
-from relucheck.language.given import Given, is_free, scope_of
+from relucheck.language.given import Given, is_free, premises_of, scope_of
 from relucheck.language.numbering import renumbered
 from relucheck.language.syntax import Syntax, check_unequal, names, spelled, syntax
 from relucheck.language.values import (
@@ -66,6 +66,8 @@ class Statement:
     """The equations of the recursive definitions. Some function meets them, whatever the variables are."""
     signatures: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """What each argument of an arbitrary function is, in the words of `arbitrary.kind`."""
+    premises: Mapping[str, str] = field(default_factory=dict)
+    """The statements that were given as true, by their names. A proof may use them like lemmas."""
 
     @property
     def is_general(self) -> bool:
@@ -113,7 +115,7 @@ def parse(text: str, given: Given | None = None) -> Statement:
         try:
             statement = reader.statement(tree)
             if entrywise <= reader.notes.on_numbers.keys():
-                return statement
+                return replace(statement, premises=premises_of(given or {}))
         except (StatementError, Misuse) as error:
             candidates = arbitrary.on_vectors(reader.notes)
             certain = [name for name in candidates if name in reader.notes.on_numbers]

@@ -3,6 +3,7 @@
 The proof is `{"rule": "scalar", "terms": TABLE, "steps": [[STEP, ARGUMENT, ...], ...]}`. The steps are listed depth
 first: each is applied to the first sequent that is still open, and its premises take that sequent's place.
 `"lemmas": [[STATEMENT, PROOF], ...]` lists what the step `use` may cite. A lemma's own proof may cite those before it.
+In the place of a proof, `{"rule": "premise"}` says that the statement was given with this one as a premise.
 
 With `"at": [VALUES, LINK, UNDEFINED]` the steps show instead that one link fails, or is undefined, at a point. That
 is for witnesses that evaluation cannot confirm: irrational ones, and those at which two irrational sides are equal.
@@ -79,7 +80,11 @@ def check(statement: Statement, proof: Proof, subproof: Callable[[Statement, Pro
     lemmas, rests_on = set[str](), frozenset[str]()
     for text, own in proof.get("lemmas", ()):
         alone = own["rule"] != "scalar" or "lemmas" in own or "at" in own
-        rests_on |= subproof(stated(text), own) if alone else _proved(stated(text), own, lemmas).rests_on
+        if own["rule"] != "premise":
+            lemma = replace(stated(text), premises=statement.premises)
+            rests_on |= subproof(lemma, own) if alone else _proved(lemma, own, lemmas).rests_on
+        elif text not in statement.premises.values():
+            raise Refusal("the proof uses a premise that was not given")
         lemmas.add(text)
     judgement = _proved(statement, proof, lemmas)
     return replace(judgement, rests_on=rests_on | judgement.rests_on)
