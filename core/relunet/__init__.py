@@ -63,12 +63,12 @@ if TYPE_CHECKING:
     from relunet.constructions.yarotsky import squaring as squaring
     from relunet.errors import FormatError as FormatError
     from relunet.errors import NetworkError as NetworkError
+    from relunet.errors import RoundingWarning as RoundingWarning
     from relunet.errors import ShapeError as ShapeError
     from relunet.formats import from_json as from_json
     from relunet.formats import load as load
     from relunet.formats import save as save
     from relunet.formats import to_json as to_json
-    from relunet.formats.export import RoundingWarning as RoundingWarning
     from relunet.formats.export import to_onnx as to_onnx
     from relunet.formats.export import to_torch as to_torch
     from relunet.formats.nnet import from_nnet as from_nnet
@@ -90,12 +90,12 @@ _NAMES = {
     "constructions.elementary": "clipping minimum sawtooth trapezoid",
     "constructions.representations": "constant generic maximum maximum_convolution norm1",
     "constructions.yarotsky": "cosine exponential polynomial power product sine squaring",
-    "errors": "FormatError NetworkError ShapeError",
+    "errors": "FormatError NetworkError RoundingWarning ShapeError",
     "formats": "from_json load save to_json",
     "layer": "Layer",
     "network": "Network add parameter_count",
     "numbers": "ceil_log2 exact floor_root",
-    "formats.export": "RoundingWarning to_onnx to_torch",
+    "formats.export": "to_onnx to_torch",
     "formats.onnx_reader": "from_onnx",
     "formats.torch_reader": "from_torch",
     "formats.nnet": "from_nnet",

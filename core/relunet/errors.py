@@ -11,3 +11,7 @@ class ShapeError(NetworkError):
 
 class FormatError(NetworkError):
     """A file does not hold a valid network."""
+
+
+class RoundingWarning(UserWarning):
+    """A network that was read or written is not exactly the one that was given, so a verdict is about only one."""

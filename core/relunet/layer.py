@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from flint import fmpq
 from sympy import QQ
 from sympy.polys.matrices import DomainMatrix
 
@@ -47,6 +48,12 @@ class Layer:
                 rows.setdefault(i, {})[j] = value
         column = {i: {0: value} for i, value in enumerate(values[len(entries) :]) if value}
         return _layer(DomainMatrix(rows, (m, n), domain), DomainMatrix(column, (m, 1), domain))
+
+    @classmethod
+    def of_rows(cls, inputs: int, rows: Sequence[dict[int, fmpq]], bias: Sequence[fmpq]) -> "Layer":
+        """A layer that takes over these rows, unchecked. Each is {column: weight}, without zeros."""
+        matrix, column = {i: row for i, row in enumerate(rows) if row}, {i: {0: b} for i, b in enumerate(bias) if b}
+        return _layer(DomainMatrix(matrix, (len(rows), inputs), QQ), DomainMatrix(column, (len(rows), 1), QQ))
 
     @classmethod
     def block_diagonal(cls, blocks: Sequence["Layer"]) -> "Layer":

@@ -8,47 +8,12 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 
 import relunet as rn
+from onnx_models import assert_same, ints, model, w
 
 PUBLIC = sorted(Path(__file__).parents[2].parent.glob("shared/networks/*/*.onnx*"))
-RANDOM = np.random.default_rng(0)
-
-
-def w(*shape):
-    return RANDOM.normal(size=shape).astype(np.float32)
-
-
-def ints(*values):
-    return np.array(values, dtype=np.int64)
-
-
-def model(text, shape=(1, 3), opset=13, listed=False, **weights):
-    """The nodes in ONNX's own text format, from X to Y."""
-    proto = onnx.parser.parse_model(f'<ir_version: 8, opset_import: ["": {opset}]> g () => () {{ {text} }}')
-    proto.graph.input.append(helper.make_tensor_value_info("X", TensorProto.FLOAT, shape))
-    proto.graph.output.append(helper.make_tensor_value_info("Y", TensorProto.FLOAT, None))
-    for name, array in weights.items():
-        proto.graph.initializer.append(numpy_helper.from_array(np.asarray(array), name))
-        if listed:
-            proto.graph.input.insert(0, helper.make_tensor_value_info(name, TensorProto.FLOAT, array.shape))
-    for k, node in enumerate(proto.graph.node):
-        node.name = f"n{k}"
-    return proto
-
-
-def assert_same(network, source):
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level, options.intra_op_num_threads = 3, 1
-    session = onnxruntime.InferenceSession(source, options)
-    (entry,) = session.get_inputs()
-    shape = [n if isinstance(n, int) else 1 for n in entry.shape]
-    points = np.random.default_rng(1).normal(size=(30, *shape)).astype(np.float32) * 2
-    expected = np.array([session.run(None, {entry.name: x})[0].ravel() for x in points])
-    assert np.ptp(expected, axis=0).max() > 0
-    found = network.evaluate(points.reshape(30, -1).astype(float))
-    np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-5 * abs(expected).max())
 
 
 MODELS = {
@@ -121,7 +86,6 @@ def test_element_types(kind):
     ("proto", "message"),
     [
         (model("h = Relu(X) Y = Sigmoid(h)"), r"'n1' \(Sigmoid\)"),
-        (model("Y = Conv(X, W)", (1, 1, 3), W=w(1, 1, 2)), r"'n0' \(Conv\)"),
         (model("Y = other.Relu(X)"), r"'n0' \(Relu\)"),
         (model("Y = Mul(X, X)"), r"\(Mul\).*not linear"),
         (model("Y = Div(C, X)", C=w(3)), r"\(Div\).*not linear"),
@@ -129,7 +93,6 @@ def test_element_types(kind):
         (model("Y = Cast<to=7>(X)"), "not continuous"),
         (model("Y = Relu<ceiling=6.0>(X)"), "not understood"),
         (model("Y = Add<axis=0>(X, C)", opset=6, C=w(1)), "not understood"),
-        (model("Y = BatchNormalization(X, C, C, C, C)", C=w(3)), "fold it"),
         (model("Y = Relu(Z)"), "never computed"),
         (model("Y = Relu(X) Y = Neg(X)"), "two values"),
         (model("Y = Relu(X)", (1, "n")), "not fixed"),

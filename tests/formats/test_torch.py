@@ -85,7 +85,6 @@ def test_both_exporters(tmp_path, dynamo):
     [
         (nn.Sequential(nn.Linear(3, 3), nn.Tanh()), r"'1' \(Tanh\)"),
         (nn.Sequential(nn.Linear(3, 3), nn.Dropout()), "training mode"),
-        (nn.Sequential(nn.BatchNorm1d(3)).eval(), "fold it"),
         (Calls(lambda x: x * x), "not linear"),
         (Calls(lambda x: x if x.sum() > 0 else -x), "comparison"),
         (Calls(lambda x: x + torch.nan), "(?i)nan"),

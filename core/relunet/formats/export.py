@@ -6,16 +6,12 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from relunet.errors import NetworkError
+from relunet.errors import NetworkError, RoundingWarning
 from relunet.formats.graph import MAX_ENTRIES, Tensor, bounded, number
 from relunet.network import Network
 
 DTYPES = ("float32", "float64")
 OPSET, IR_VERSION = 13, 7
-
-
-class RoundingWarning(UserWarning):
-    """An exported network is not exactly the one that was given, so verdicts on one say nothing of the other."""
 
 
 def _rounded(network: Network, dtype: Any) -> tuple[list[tuple[Tensor, Tensor]], list[Any]]:

@@ -27,6 +27,7 @@ MAX_BITS = 10**4
 
 _ZERO, _ONE = fmpq(0), fmpq(1)
 _BIAS = -1
+_NOT_LINEAR = "it multiplies or divides by a value that depends on the input, which is not linear"
 
 
 class Affine:
@@ -40,22 +41,16 @@ class Affine:
     @property
     def constant(self) -> fmpq:
         if self.terms.keys() - {_BIAS}:
-            raise FormatError("it multiplies or divides by a value that depends on the input, which is not linear")
+            raise FormatError(_NOT_LINEAR)
         return self.terms.get(_BIAS, _ZERO)
-
-
-def _sum(parts: Iterable[tuple[fmpq, Affine]]) -> Affine:
-    total: dict[int, fmpq] = {}
-    for factor, form in parts:
-        for neuron, c in form.terms.items():
-            total[neuron] = total[neuron] + factor * c if neuron in total else factor * c
-    return Affine({neuron: c for neuron, c in total.items() if c})
 
 
 def number(value: Any) -> fmpq:
     """The rational that an entry of a constant tensor is."""
     if isinstance(value, Affine):
         return value.constant
+    if isinstance(value, fmpq):
+        return value
     if not math.isfinite(value):
         raise FormatError(f"it has the weight {value}, which is not a number that a network can hold")
     return fmpq(*value.as_integer_ratio())
@@ -63,6 +58,21 @@ def number(value: Any) -> fmpq:
 
 def _form(value: Any) -> Affine:
     return value if isinstance(value, Affine) else Affine({_BIAS: c} if (c := number(value)) else {})
+
+
+def _neurons(forms: Iterable[Affine]) -> set[int]:
+    return set[int]().union(*(form.terms for form in forms)) - {_BIAS}
+
+
+def _check_bits(weights: Iterable[fmpq]) -> None:
+    if max(map(fmpq.height_bits, weights), default=0) > MAX_BITS:
+        raise FormatError(f"an exact weight would have more than {MAX_BITS:,} bits")
+
+
+def _sparse_rows(matrix: Tensor) -> list[tuple[Tensor, list[fmpq]]]:
+    """The columns and the exact values of the entries that are not zero, row by row."""
+    places = map(np.flatnonzero, np.ascontiguousarray(matrix != 0))
+    return [(at, list(map(number, row[at].tolist()))) for row, at in zip(matrix, places, strict=True)]
 
 
 def bounded(shape: Sequence[int], most: int = MAX_NEURONS) -> tuple[int, ...]:
@@ -101,14 +111,44 @@ class Graph:
         bounded([len(self.levels)])
         return Affine({len(self.levels) - 1: _ONE})
 
-    def _sum(self, parts: list[tuple[fmpq, Affine]]) -> Affine:
-        self.work += sum([1 + len(form.terms) for _, form in parts])
+    def _charge(self, work: int) -> None:
+        """A weight costs about 5 units on its way into the chain."""
+        self.work += work
         if self.work > 5 * MAX_WEIGHTS:
             raise FormatError(f"the network is too large: the limit is about {MAX_WEIGHTS:,} weights")
-        total = _sum(parts)
-        if any(c.height_bits() > MAX_BITS for c in total.terms.values()):
-            raise FormatError(f"an exact weight would have more than {MAX_BITS:,} bits")
-        return total
+
+    def _sum(self, parts: list[tuple[fmpq, Affine]]) -> Affine:
+        self._charge(sum([1 + len(form.terms) for _, form in parts]))
+        total: dict[int, fmpq] = {}
+        for factor, form in parts:
+            for neuron, c in form.terms.items():
+                total[neuron] = total[neuron] + factor * c if neuron in total else factor * c
+        _check_bits(total.values())
+        return Affine(total if all(total.values()) else {neuron: c for neuron, c in total.items() if c})
+
+    def _times(self, factor: fmpq, form: Affine) -> Affine:
+        return form if factor == _ONE else self._sum([(factor, form)])
+
+    def _plus(self, x: Affine, y: Affine) -> Affine:
+        """It computes only the terms that both have."""
+        self._charge(1 + len(x.terms) + len(y.terms))
+        sums = {neuron: x.terms[neuron] + y.terms[neuron] for neuron in x.terms.keys() & y.terms.keys()}
+        _check_bits(sums.values())
+        total = {**x.terms, **y.terms, **sums}
+        return Affine(total if all(sums.values()) else {neuron: c for neuron, c in total.items() if c})
+
+    def _products(self, rows: list[tuple[Tensor, list[fmpq]]], vector: list[Affine]) -> list[Affine]:
+        """A matrix, as each row's columns and weights, times a vector. Of distinct neurons that needs no arithmetic."""
+        neurons = [next(iter(form.terms), None) for form in vector]
+        plain = all([form.terms == {neuron: _ONE} for neuron, form in zip(neurons, vector, strict=True) if form.terms])
+        if not plain or len({*neurons} - {None}) < len(neurons) - neurons.count(None):
+            pairs = (zip(weights, columns.tolist(), strict=True) for columns, weights in rows)
+            return [self._sum([(weight, vector[j]) for weight, j in row]) for row in pairs]
+        table = np.array(neurons, dtype=object)
+        products = [dict(zip(table[columns].tolist(), weights, strict=True)) for columns, weights in rows]
+        for terms in products:
+            terms.pop(None, None)
+        return list(map(Affine, products))
 
     def _map(self, function: Callable[..., Affine], *tensors: Any) -> Tensor:
         bounded(np.broadcast_shapes(*map(np.shape, tensors)))
@@ -120,15 +160,15 @@ class Graph:
         return self._map(lambda _: self._neuron(None, 0), np.zeros(bounded(shape)))
 
     def add(self, a: Any, b: Any, sign: int = 1) -> Tensor:
-        return self._map(lambda x, y: self._sum([(_ONE, x), (fmpq(sign), y)]), a, b)
+        return self._map(lambda x, y: self._plus(x, self._times(fmpq(sign), y)), a, b)
 
     def multiply(self, a: Any, b: Any) -> Tensor:
         a, b = (b, a) if varies(np.asarray(a)) else (a, b)
-        return self._map(lambda x, y: self._sum([(x.constant, y)]), a, b)
+        return self._map(lambda x, y: self._times(x.constant, y), a, b)
 
     def divide(self, a: Any, b: Any) -> Tensor:
         try:
-            return self._map(lambda x, y: self._sum([(1 / y.constant, x)]), a, b)
+            return self._map(lambda x, y: self._times(1 / y.constant, x), a, b)
         except ZeroDivisionError:
             raise FormatError("it divides by zero") from None
 
@@ -157,11 +197,13 @@ class Graph:
             weights, vectors, out = (
                 (right[at].T, left[at], result[at].T) if swapped else (left[at], right[at].T, result[at])
             )
-            forms = [list(map(_form, vector)) for vector in vectors.tolist()]
-            for i, row in enumerate(weights):
-                columns = np.flatnonzero(row)
-                pairs = list(zip(map(number, row[columns].tolist()), columns.tolist(), strict=True))
-                out[i] = [self._sum([(w, vector[j]) for w, j in pairs]) for vector in forms]
+            if varies(weights):
+                raise FormatError(_NOT_LINEAR)
+            weights = weights if weights.dtype != object else np.frompyfunc(number, 1, 1)(weights)
+            self._charge(3 * int(np.count_nonzero(weights)) * len(vectors))
+            rows = _sparse_rows(weights)
+            for j, vector in enumerate(vectors.tolist()):
+                out[:, j] = self._products(rows, list(map(_form, vector)))
         return result.reshape((*batch, *a.shape[-2:-1], *b.shape[1:][-1:]))
 
     def relu(self, x: Tensor) -> Tensor:
@@ -198,7 +240,7 @@ class Graph:
         return self.add(low, self.add(self.relu(self.add(x, low, -1)), self.relu(self.add(x, high, -1)), -1))
 
     def _level(self, forms: Iterable[Affine]) -> int:
-        return max((self.levels[neuron] for form in forms for neuron in form.terms if neuron != _BIAS), default=0)
+        return max((self.levels[neuron] for neuron in _neurons(forms)), default=0)
 
     def network(self, outputs: Sequence[Tensor], clip: Sequence[Any] | None = None) -> Network:
         """The chain of layers. A value that skips a layer is carried through it: as relu(x) - relu(-x) if an input."""
@@ -210,15 +252,14 @@ class Graph:
             own.setdefault(level, []).append(neuron)
         layers = []
         for level in range(self._level(rows), -1, -1):
-            skipping = sorted({n for row in rows for n in row.terms if n != _BIAS and self.levels[n] < level})
-            slots = [(n, 1) for n in (*own[level], *skipping)] + [(n, -1) for n in skipping if not self.levels[n]]
-            places = {slot: j for j, slot in enumerate(slots)}
-            entries = {(i, places[n, 1]): c for i, row in enumerate(rows) for n, c in row.terms.items() if n != _BIAS}
-            if len(slots) > len(own[level]) + len(skipping):
-                pairs = ((i, n, c) for i, row in enumerate(rows) for n, c in row.terms.items() if (n, -1) in places)
-                entries |= {(i, places[n, -1]): -c for i, n, c in pairs}
-            layers.append(Layer.sparse((len(rows), len(slots)), entries, [row.terms.get(_BIAS, _ZERO) for row in rows]))
-            self.work += 5 * len(entries)
-            self._sum([])
+            self._charge(sum([len(row.terms) for row in rows]))
+            skipping = sorted(n for n in _neurons(rows) if self.levels[n] < level)
+            places = {n: j for j, n in enumerate([*own[level], *skipping])}
+            negated = {n: j for j, n in enumerate((n for n in skipping if not self.levels[n]), start=len(places))}
+            matrix = [{places[n]: c for n, c in row.terms.items() if n != _BIAS} for row in rows]
+            for entries, row in zip(matrix, rows if negated else (), strict=False):
+                entries.update({negated[n]: -c for n, c in row.terms.items() if n in negated})
+            slots = [(n, 1) for n in places] + [(n, -1) for n in negated]
+            layers.append(Layer.of_rows(len(slots), matrix, [row.terms.get(_BIAS, _ZERO) for row in rows]))
             rows = [(self.levels[n] == level and self.arguments[n]) or Affine({n: fmpq(sign)}) for n, sign in slots]
         return Network(reversed(layers), clip)

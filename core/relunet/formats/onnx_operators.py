@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from relunet.errors import FormatError
-from relunet.formats.graph import MAX_ENTRIES, MAX_NEURONS, Graph, Tensor, bounded, number, rounded, varies
+from relunet.formats import windows
+from relunet.formats.graph import MAX_ENTRIES, MAX_NEURONS, Tensor, bounded, number, rounded, varies
+from relunet.formats.onnx_windows import WindowOperators
 
 FLOAT_TYPES = {1: np.float32, 10: np.float16, 11: np.float64}
 INTEGER_TYPES: dict[int, Any] = {
@@ -77,11 +79,8 @@ def _cast(x: Tensor, to: int) -> Tensor:
     return result
 
 
-class Operators:
+class Operators(WindowOperators):
     """They compute exactly. The reader passes each result to `stored`."""
-
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
 
     def Gemm(
         self,
@@ -311,11 +310,25 @@ class Operators:
             )
         return np.split(x, np.cumsum(sizes[:-1]), axis=axis)
 
-    def BatchNormalization(self, x: Tensor, /, *constants: Tensor, **attributes: Any) -> Tensor:
-        raise FormatError(
-            "its square root has no exact value: fold it into the layer before it, "
-            "for instance with torch.nn.utils.fuse_linear_bn_eval"
-        )
+    def Pad(
+        self,
+        x: Tensor,
+        given: Tensor | None = None,
+        filler: Tensor | None = None,
+        along: Tensor | None = None,
+        /,
+        *,
+        pads: Any = None,
+        mode: bytes = b"constant",
+        value: float = 0.0,
+    ) -> Tensor:
+        amounts, axes = _either(given, pads) or [], range(x.ndim) if along is None else _integers(along)
+        chosen = np.lib.array_utils.normalize_axis_tuple(tuple(axes), x.ndim)
+        if mode not in (b"constant", b"reflect", b"edge", b"wrap") or len(amounts) != 2 * len(chosen):
+            raise FormatError("it needs two pads for each axis, and the mode constant, reflect, edge or wrap")
+        widths = {axis: (amounts[k], amounts[len(chosen) + k]) for k, axis in enumerate(chosen)}
+        filler = np.asarray(value) if filler is None else filler
+        return windows.pad(x, [widths.get(axis, (0, 0)) for axis in range(x.ndim)], mode.decode(), filler)
 
 
 def final_clip(x: Tensor, low: Any = None, high: Any = None, /, *, min: Any = None, max: Any = None) -> Any:

@@ -104,14 +104,16 @@ class _Reader:
         op = node.op_type
         if op == "CastLike" and len(inputs) == 2:
             op, inputs, attributes = "Cast", inputs[:1], attributes | {"to": self._type(node)}
-        if node.domain not in _STANDARD or not isinstance(op, str) or op.startswith("_") or op not in vars(Operators):
-            raise FormatError("this operator is not read: only fully connected, piecewise linear networks are")
+        if node.domain not in _STANDARD or not isinstance(op, str) or op.startswith("_") or not hasattr(Operators, op):
+            raise FormatError("this operator is not read: only piecewise linear networks are")
         if self.opset < 7 and op in ("PRelu", "Dropout") and not attributes.get("is_test"):
             raise FormatError(f"it had another meaning in opset {self.opset}: export with opset 7 or later")
+        if op == "BatchNormalization" and any(node.output[1:]):
+            raise FormatError("it is in training mode: call model.eval() before the export")
         if op == "Split":
             attributes.setdefault("num_outputs", len(node.output))
         with np.errstate(all="ignore"):
-            result = getattr(Operators(self.graph), op)(*inputs, **attributes)
+            result = getattr(Operators(self.graph, self.opset), op)(*inputs, **attributes)
             parts = result if isinstance(result, list) else [result]
             return [stored(np.asarray(part), self._type(node)) for part in parts]
 

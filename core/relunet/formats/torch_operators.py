@@ -1,12 +1,33 @@
 """The operators of torch's core library, ATen, that are piecewise linear, each a method on arrays."""
 
 import math
+from functools import partialmethod
 from typing import Any
 
 import numpy as np
 import torch
 
+from relunet.formats import windows
 from relunet.formats.graph import Graph, Tensor
+
+
+def _each(setting: Any, count: int) -> list[int]:
+    """A setting for each of so many axes. One number stands for all."""
+    return list(np.broadcast_to(setting, count))
+
+
+def _pool_axes(x: Tensor, count: int, taps: Any, stride: Any, dilation: Any, padding: Any) -> list[windows.Axis]:
+    settings = (taps, stride or taps, dilation, padding, padding)
+    return windows.axes_of(_batched(x, count), *(_each(setting, count) for setting in settings))
+
+
+def _batched(x: Tensor, count: int) -> Tensor:
+    """Pooling along `count` axes also takes a tensor without the axis of the batch."""
+    return x.reshape(-1, *x.shape[-count - 1 :])
+
+
+def _unbatched(y: Tensor, like: Tensor) -> Tensor:
+    return y.reshape(y.shape[-like.ndim :])
 
 
 class Operators:
@@ -97,6 +118,76 @@ class Operators:
 
     def amin(self, x: Tensor, axes: Any = None, keep: bool = False) -> Tensor:
         return self._graph.extremes(x, axes or None, keep, -1)
+
+    def convolution(
+        self,
+        x: Tensor,
+        kernel: Tensor,
+        bias: Tensor | None,
+        stride: Any,
+        padding: Any,
+        dilation: Any,
+        transposed: bool,
+        extra: Any,
+        groups: int,
+    ) -> Tensor:
+        count = x.ndim - 2
+        axes = windows.axes_of(x, kernel.shape[2:], *(_each(s, count) for s in (stride, dilation, padding, padding)))
+        if not transposed:
+            return windows.convolution(self._graph, x, kernel, bias, [axis.windows() for axis in axes], groups)
+        tables = [axis.transposed(more) for axis, more in zip(axes, _each(extra, count), strict=True)]
+        return windows.convolution(self._graph, x, windows.transposed_kernel(kernel, groups), bias, tables, groups)
+
+    def _average(
+        self,
+        count: int,
+        x: Tensor,
+        taps: Any,
+        stride: Any = (),
+        padding: Any = 0,
+        ceil: bool = False,
+        count_padding: bool = True,
+        divisor: int | None = None,
+    ) -> Tensor:
+        axes = _pool_axes(x, count, taps, stride, 1, padding)
+        divisors = divisor or (windows.padded_taps(axes, ceil) if count_padding else None)
+        tables = [axis.windows(ceil) for axis in axes]
+        return _unbatched(windows.average_pool(self._graph, _batched(x, count), tables, divisors), x)
+
+    avg_pool2d, avg_pool3d = partialmethod(_average, 2), partialmethod(_average, 3)
+
+    def _maximum(
+        self,
+        count: int,
+        x: Tensor,
+        taps: Any,
+        stride: Any = (),
+        padding: Any = 0,
+        dilation: Any = 1,
+        ceil: bool = False,
+    ) -> Tensor:
+        tables = [axis.windows(ceil) for axis in _pool_axes(x, count, taps, stride, dilation, padding)]
+        return _unbatched(windows.max_pool(self._graph, _batched(x, count), tables), x)
+
+    max_pool2d_with_indices, max_pool3d_with_indices = partialmethod(_maximum, 2), partialmethod(_maximum, 3)
+
+    def _adaptive(self, pool: Any, x: Tensor, counts: Any) -> Tensor:
+        tables = list(map(windows.adaptive, x.shape[-len(counts) :], counts))
+        return _unbatched(pool(self._graph, _batched(x, len(counts)), tables), x)
+
+    _adaptive_avg_pool2d = _adaptive_avg_pool3d = adaptive_avg_pool3d = partialmethod(_adaptive, windows.average_pool)
+    adaptive_max_pool2d = adaptive_max_pool3d = partialmethod(_adaptive, windows.max_pool)
+
+    def constant_pad_nd(self, x: Tensor, amounts: Any, value: Any = 0) -> Tensor:
+        """The amounts begin with the last axis."""
+        widths = list(zip(amounts[::2], amounts[1::2], strict=True))[::-1]
+        return windows.pad(x, [(0, 0)] * (x.ndim - len(widths)) + widths, "constant", self._scalar(value))
+
+    def _native_batch_norm_legit_no_training(
+        self, x: Tensor, scale: Any, shift: Any, mean: Tensor, variance: Tensor, momentum: float, eps: float
+    ) -> Tensor:
+        scale, shift = np.ones(len(mean)) if scale is None else scale, np.zeros(len(mean)) if shift is None else shift
+        return windows.batch_norm(self._graph, x, [scale, shift, mean, variance], eps)
 
     def clone(self, x: Tensor, **layout: Any) -> Tensor:
         return x

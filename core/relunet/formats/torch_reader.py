@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch.nn.modules.conv import _ConvNd
 
 from relunet.errors import FormatError, NetworkError
 from relunet.floats import rounded_layers
@@ -29,16 +30,19 @@ def from_torch(module: torch.nn.Module, shape: Sequence[int] | None = None) -> N
     if any(map(torch.nn.parameter.is_lazy, (*module.parameters(), *module.buffers()))):
         raise NetworkError("the module has lazy parameters without values: call it once first")
     if shape is None:
-        first = next((part for part in module.modules() if isinstance(part, torch.nn.Linear)), None)
+        first = next((part for part in module.modules() if isinstance(part, torch.nn.Linear | _ConvNd)), None)
+        if isinstance(first, _ConvNd):
+            example = (1, first.in_channels, *[32] * len(first.kernel_size))
+            raise NetworkError(f"a convolution does not tell the size of its input: pass it, as in shape={example}")
         if first is None:
             raise NetworkError("the module has no Linear to tell the shape of its input: pass shape=(1, n)")
         shape = (1, first.in_features)
-    like = next((p for p in module.parameters() if p.is_floating_point()), torch.empty(0))
+    like = next((p for p in (*module.parameters(), *module.buffers()) if p.is_floating_point()), torch.empty(0))
     with _undisturbed(module), torch.inference_mode(False), torch.no_grad(), full_precision(like.device.type):
         trace = Trace(module)
         x = trace.input(tuple(shape), like)
         try:
-            with trace.guard, trace:
+            with torch.backends.cudnn.flags(enabled=False), trace.guard, trace:  # cuDNN has operators of its own.
                 parts = _outputs(module, x)
         finally:
             if trace.refusal:

@@ -19,16 +19,17 @@ from relunet.errors import FormatError
 from relunet.formats.graph import Graph, Tensor, bounded, rounded
 from relunet.formats.torch_operators import Operators
 
-_VIEWS = {"_unsafe_view", "unsafe_split", "squeeze_", "unsqueeze_", "t_", "transpose_", "detach_"}
+_VIEWS = {"_unsafe_view", "unsafe_split", "squeeze_", "unsqueeze_", "t_", "transpose_", "detach_", "as_strided_"}
 """Operators that touch no entry, beside those that torch itself calls views."""
 _MOVES = {"cat", "stack", "flip", "roll", "repeat", "index", "index_select", "gather"}
+_MOVES |= {f"{mode}_pad{count}d" for mode in ("reflection", "replication") for count in (1, 2, 3)}
 _BLANKS = {"empty_like", "zeros_like", "ones_like", "full_like", "new_empty", "new_zeros", "new_ones", "new_full"}
 _QUESTIONS = {"__get__", "__len__", "__hash__", "size", "dim", "ndimension", "numel", "nelement", "stride", "type"}
 _QUESTIONS |= {"is_contiguous", "is_floating_point", "is_complex"}
 """Methods whose answer is no tensor, and does not depend on the entries."""
 _UNSEEN_WRITES = {"__set__", "apply_", "map_", "map2_"}
 
-_NOT_READ = "it is not read: only fully connected, piecewise linear networks are"
+_NOT_READ = "it is not read: only piecewise linear networks are"
 _LOOKS = "a branch on the input, or a number or array taken from it, cannot be followed"
 _EVAL = "If the module is in training mode, call model.eval() first"
 
@@ -55,6 +56,8 @@ class Trace(TorchDispatchMode):
         self._names = {id(part): name for name, part in module.named_modules()}
         self._made: set[torch.UntypedStorage] = set()
         self._entries: dict[torch.UntypedStorage, Tensor] = {}
+        self._hidden: set[torch.UntypedStorage] = set()
+        """Further results of operators, such as the places of maxima. They depend on the input, and have no entries."""
 
     @classmethod
     def _should_skip_dynamo(cls) -> bool:
@@ -70,12 +73,18 @@ class Trace(TorchDispatchMode):
 
     def follows(self, tree: Any) -> bool:
         """Whether any tensor in it lies in memory that depends on the input."""
-        return any(t.layout == torch.strided and t.untyped_storage() in self._entries for t in _tensors(tree))
+        storages = (t.untyped_storage() for t in _tensors(tree) if t.layout == torch.strided)
+        return any(storage in self._entries or storage in self._hidden for storage in storages)
+
+    def _refuse_hidden(self, tensors: list[torch.Tensor]) -> None:
+        if any(t.layout == torch.strided and t.untyped_storage() in self._hidden for t in tensors):
+            raise FormatError("it uses the places of maxima, which do not depend continuously on the input")
 
     def read(self, tensor: torch.Tensor, dtype: torch.dtype) -> Tensor:
         """Its entries, as an operator with a result of this type takes them."""
         if not self.follows(tensor):
             return _floats(tensor.to(dtype))
+        self._refuse_hidden([tensor])
         entries = np.asarray(self._entries[tensor.untyped_storage()][self._places(tensor)], dtype=object)
         if dtype.itemsize < 4 and dtype != tensor.dtype:
             raise FormatError(f"it rounds a value that depends on the input to {dtype}")
@@ -104,8 +113,8 @@ class Trace(TorchDispatchMode):
             raise FormatError(_NOT_READ)
         if torch.Tag.nondeterministic_seeded in operator.tags:
             raise FormatError(f"it draws random numbers. {_EVAL}")
-        if "batch_norm" in name:
-            raise FormatError("its square root has no exact value: fold it in with torch.nn.utils.fuse_linear_bn_eval")
+        if "batch_norm" in name and name not in vars(Operators):
+            raise FormatError(f"it uses the statistics of its batch, which is not linear. {_EVAL}")
         for k, argument in enumerate(operator._schema.arguments):
             written = argument.alias_info is not None and argument.alias_info.is_write
             for target in _tensors(args[k] if k < len(args) else options.get(argument.name)) if written else ():
@@ -128,10 +137,13 @@ class Trace(TorchDispatchMode):
         self._made |= {t.untyped_storage() for t in _tensors(result) if t.layout == torch.strided} - old
         return result.fill_(math.nan) if "empty" in name and result.is_floating_point() else result
 
-    def _computed(self, operator: Any, name: str, args: Any, options: dict[str, Any]) -> torch.Tensor:
+    def _computed(self, operator: Any, name: str, args: Any, options: dict[str, Any]) -> Any:
+        self._refuse_hidden(_tensors((args, options)))
         if "out" in options or not (name in _MOVES or name in vars(Operators)):
             raise FormatError(_NOT_READ)
-        result: torch.Tensor = operator(*args, **options) if not operator._schema.is_mutable else args[0]
+        results = operator(*args, **options) if not operator._schema.is_mutable else args[0]
+        result, *others = _tensors(results)
+        self._hidden |= {other.untyped_storage() for other in others}
         if not result.is_floating_point():
             raise FormatError(f"it turns a value that depends on the input into {result.dtype}")
         if name in _MOVES:
@@ -145,7 +157,7 @@ class Trace(TorchDispatchMode):
             operator(*args, **options)
         self._made.add(result.untyped_storage())
         self._write(result, entries)
-        return result
+        return results
 
     def _refuse_overlap(self, target: torch.Tensor, sources: list[torch.Tensor]) -> None:
         """torch's result then depends on the order in which it happens to go through the entries."""

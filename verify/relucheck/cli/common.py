@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import wraps
@@ -39,7 +40,9 @@ def guarded(command: Callable[..., int | None]) -> Callable[..., None]:
     @wraps(command)
     def run(**options: Any) -> None:
         try:
-            status = command(**options)
+            with warnings.catch_warnings():
+                warnings.showwarning = lambda text, *_, **__: typer.echo(printable(f"warning: {text}"), err=True)
+                status = command(**options)
         except KeyboardInterrupt:
             typer.echo("interrupted", err=True)
             status = INTERRUPTED

@@ -29,9 +29,7 @@ def convert(
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         relunet.save(network, target, dtype=dtype)
-    from relunet.formats.export import RoundingWarning
-
-    notes = [str(warning.message) for warning in caught if warning.category is RoundingWarning]
+    notes = [str(warning.message) for warning in caught if warning.category is relunet.RoundingWarning]
     for note in notes:
         typer.echo(printable(f"warning: {note}"), err=True)
     facts = {"path": str(target), "architecture": network.architecture, "exact": not notes}
