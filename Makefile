@@ -27,6 +27,7 @@ floors:
 
 baseline: .venv/installed
 	$(BIN)/relucheck run overall-error classification constructions --baseline reports/baseline.json --update-baseline
+	$(BIN)/python docs/results_table.py
 
 bench: .venv/installed-bench
 	$(BIN)/python benchmarks/$(or $(NAME),constructions).py $(ARGS)

@@ -16,7 +16,7 @@ def test_the_command_for_one_claim_leaves_the_full_report(cli, tmp_path):
     assert cli("run", str(tmp_path / "p.py"), "--jobs", "1").exit_code == 0
     page = Path("reports/latest/index.html").read_text("utf-8")
     assert str(tmp_path) not in page
-    _, *command = shlex.split(html.unescape(re.search("<pre>(relucheck run .*?)</pre>", page)[1]))
+    _, *command = shlex.split(html.unescape(re.search(">(relucheck run .*?)</pre>", page)[1]))
     for arguments in (command, ["run", "p.py", "--only", "a"]):
         assert cli(*arguments).exit_code == 0
         assert Path("reports/latest/index.html").read_text("utf-8") == page

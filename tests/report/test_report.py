@@ -72,26 +72,20 @@ def test_users_text_stays_text(page):
     assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True, True]
 
 
-def test_the_first_screen_answers_four_questions(page):
-    panels = page.locator(".panel").all()
-    assert [panel.locator(".count").inner_text() for panel in panels] == ["5", "1", "1", "1"]
-    assert all((box := panel.bounding_box())["y"] + box["height"] <= 800 for panel in panels)
-
-
 def test_search_filters_and_links(page):
-    page.get_by_label("Search claims").fill("ABS 3")
+    page.get_by_label("Search").fill("ABS 3")
     assert visible(page) == ["p/slip", "p/long"]
     page.get_by_label("Show").select_option("refuted")
     assert visible(page) == ["p/slip"]
-    page.locator(".graphs a.checked").click()
-    assert page.url.endswith("#p/sizes") and "p/sizes" in visible(page)
+    page.get_by_role("link", name="base").click()
+    assert page.url.endswith("#p/base") and "p/base" in visible(page)
 
 
 def test_a_claim_shows_its_evidence(page):
-    assert "x = 3" in page.locator("[id='p/slip']").inner_text()
+    assert "x=3" in page.locator("[id='p/slip']").text_content()
     assert "n in {1, 2}" in page.locator("[id='p/sizes']").inner_text()
-    assert "seed 4711" in page.locator("[id='p/sampled']").inner_text()
-    assert "was not caught" in page.locator("[id='p/sampled']").inner_text()
+    assert "seed 4711" in page.locator("[id='p/sampled']").text_content()
+    assert "was not caught" in page.locator("[id='p/sampled']").text_content()
     assert page.locator("[id='p/slip'] .statement math").first.bounding_box()["width"] > 0
 
 

@@ -57,6 +57,8 @@ class Claim:
     expected: Verdict | None = None
     uses: Sequence[str] = ()
     assumes: Sequence[str] = ()
+    states: Sequence[str] | None = None
+    instance_of: Sequence[str] = ()
     repair: str | None = None
     trivial_if: str | None = None
     vacuous: bool = False

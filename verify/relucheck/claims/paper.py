@@ -14,10 +14,12 @@ from relucheck.api.proving import statement_text
 from relucheck.base.errors import InputError
 from relucheck.claims.cases import listed
 from relucheck.claims.model import Cases, Claim, Control, Hints, Show, Source
+from relucheck.claims.numbering import Declared, numbered
 from relucheck.claims.selection import select
 from relucheck.kernel import Verdict
 from relucheck.report.findings import Findings, Note, Outline
 from relucheck.report.folder import write_report
+from relucheck.report.numbered import Numbered
 
 if TYPE_CHECKING:
     from relucheck.bounds import Bound
@@ -33,6 +35,7 @@ class Section:
         self.title, self.mark = title, mark
         self.entries: list[Claim | Note] = []
         self.bounds: list[Bound] = []
+        self.results: list[Declared] = []
 
     def claim(
         self,
@@ -49,6 +52,8 @@ class Section:
         expected: Verdict | str | None = None,
         uses: Sequence[str] = (),
         assumes: Sequence[str] = (),
+        states: Sequence[str] | None = None,
+        instance_of: Sequence[str] = (),
         repair: str | None = None,
         trivial_if: str | None = None,
         vacuous: bool = False,
@@ -67,6 +72,8 @@ class Section:
         - `expected`: `refuted` for a known erratum, whose `repair` is the id of the corrected claim.
         - `uses`: ids of claims that it rests on. One that is proved without cases or given values is a lemma for it.
         - `assumes`: premises that are cited and not checked.
+        - `states`: the numbered results or items that it states in full. By default, the one that has its id.
+        - `instance_of`: those of which it is only a special case.
         - `trivial_if`: a condition under which it says nothing. The cases at which that holds are vacuous.
         - `vacuous`: its hypotheses are known to be impossible. Unless that is declared, it is an error.
         - `ratio`: report the left side of its last inequality as a fraction of the right.
@@ -105,6 +112,8 @@ class Section:
                 expected=_verdict(expected),
                 uses=_several(uses),
                 assumes=_several(assumes),
+                states=None if states is None else _several(states),
+                instance_of=_several(instance_of),
                 repair=repair,
                 trivial_if=trivial_if,
                 vacuous=vacuous,
@@ -127,6 +136,7 @@ class Section:
         expected: Verdict | str | None = None,
         uses: Sequence[str] = (),
         assumes: Sequence[str] = (),
+        instance_of: Sequence[str] = (),
         mark: str | None = None,
     ) -> None:
         """Declare a statistical check. `run` returns `Evidence`, and gets `profile` if it names it.
@@ -134,7 +144,7 @@ class Section:
         `control` is the same experiment on a false variant, and must not be `consistent`. `statement` is only shown.
         """
         claim = Claim(id, says, statement, experiment=run, control=control, expected=_verdict(expected), mark=mark)
-        self._add(replace(claim, uses=_several(uses), assumes=_several(assumes)))
+        self._add(replace(claim, uses=_several(uses), assumes=_several(assumes), instance_of=_several(instance_of)))
 
     def assume(self, id: str, says: str, *, why: str, statement: Any = None, mark: str | None = None) -> None:
         """Declare something that no program can check, or that is only cited.
@@ -143,6 +153,21 @@ class Section:
         """
         text = None if statement is None else statement_text(statement)
         self._add(Claim(id, says, text, why_assumed=why, mark=mark))
+
+    def result(
+        self, id: str, *, items: Sequence[str] = (), assumes: Sequence[str] = (), name: str | None = None
+    ) -> None:
+        """Declare a numbered result. That is needed only where the ids of its claims do not say enough.
+
+        - `items`: the names of all that it asserts. The claim `ID/NAME` states that item.
+        - `assumes`: in words, the items that state only measurability, continuity or uniqueness.
+        - `name`: how the paper calls it, if that is not as "Lemma 2.1" is for `lemma-2.1`.
+        """
+        for part in (id, *_several(items)):
+            _check_id(part)
+            if "/" in part:
+                raise InputError(f"the id of a result or of its item has no slash, got {part!r}")
+        self.results.append(Declared(id, name, _several(items) or None, _several(assumes)))
 
     def note(self, id: str, says: str) -> None:
         """Add a remark to the report."""
@@ -199,12 +224,17 @@ class Paper(Section):
             if (id := f"{self.id}/{entry.id}") in contents:
                 raise InputError(f"the id {id} is used twice")
             contents[id] = replace(entry, id=id)
+        self.numbered()  # So that a wrong reference is refused before the first claim is checked.
         return contents
+
+    def numbered(self) -> list[Numbered]:
+        claims = [entry for section in self.sections for entry in section.entries if isinstance(entry, Claim)]
+        return numbered(self.id, claims, [result for section in self.sections for result in section.results])
 
     def outline(self, origin: str) -> Outline:
         contents = self.contents()
         notes = {id: entry for id, entry in contents.items() if isinstance(entry, Note)}
-        return Outline(self.id, self.title, self.source, origin, list(contents), notes)
+        return Outline(self.id, self.title, self.source, origin, list(contents), notes, numbered=self.numbered())
 
     def check(self, only: str | Sequence[str] = (), *, profile: str = "quick") -> "Report":
         """Check the claims in this process. `only` selects by id, with * as a wildcard.

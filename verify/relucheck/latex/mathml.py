@@ -9,6 +9,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
+from xml.etree.ElementTree import fromstring
 
 from lark import Tree
 from markupsafe import Markup, escape
@@ -17,6 +18,7 @@ from relucheck.base.errors import StatementError
 from relucheck.language.context import infinity
 from relucheck.language.functions import ENTRYWISE, NAMES, canonical
 from relucheck.language.syntax import GREEK, SUPERSCRIPTS, Syntax, names, spelled, syntax
+from relucheck.latex.wrapping import wrapped
 
 LETTERS = {name: letter for name, letter in GREEK.items() if letter != "ε"} | {"eps": "ε", "ell": "ℓ", "inf": "∞"}
 SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "-": "−", "<~": "≲", ">~": "≳"}
@@ -46,19 +48,25 @@ def statement(text: str, given: Iterable[str] = ()) -> Markup:
 def prose(text: str) -> Markup:
     """Text, with what stands between backticks typeset."""
     parts = re.split(r"`([^`]+)`", text)
-    return Markup().join(formula(part, display=False) if k % 2 else escape(part) for k, part in enumerate(parts))
+    return Markup().join(
+        formula(part, display=False, wrap=True) if k % 2 else escape(part) for k, part in enumerate(parts)
+    )
 
 
-def formula(text: str, display: bool = True) -> Markup:
+def formula(text: str, display: bool = True, wrap: bool = False) -> Markup:
     try:
         tree = syntax(text, "formula")
     except StatementError:
         return Markup("<code>{}</code>").format(text)
-    return _math(_Setter(tree).set(tree), display)
+    return (_wrapping if wrap else _math)(_Setter(tree).set(tree), display)
 
 
 def _math(content: Markup, display: bool = True) -> Markup:
     return Markup('<math displaystyle="{}">{}</math>').format(str(display).lower(), content)
+
+
+def _wrapping(content: Markup, display: bool = True) -> Markup:
+    return wrapped(fromstring(_math(content, display)))
 
 
 def _tag(name: str, *children: Any) -> Markup:
@@ -151,19 +159,8 @@ class _Setter:
 
     def items(self, tree: Syntax) -> Markup:
         ends = [*(str(part.children[0]) for part in tree.children[1::2]), ""]
-        return Markup(" ").join(self._wrapping(item) + end for item, end in zip(tree.children[::2], ends, strict=True))
-
-    def _wrapping(self, item: Syntax, side: bool = False) -> Markup:
-        """A line may break before each relation, and before each term of a sum."""
-        if item.data == "chain":
-            pieces = [
-                _math(_infix(part)) if k % 2 else self._wrapping(part, True) for k, part in enumerate(item.children)
-            ]
-        elif item.data == "sum":
-            pieces = list(map(_math, self._terms(item, False)))
-        else:
-            pieces = [_math(self._side(item) if side else self.set(item))]
-        return Markup("<wbr>").join(pieces)
+        rows = (_wrapping(self.set(item)) + end for item, end in zip(tree.children[::2], ends, strict=True))
+        return Markup(" ").join(rows)
 
     def _terms(self, tree: Syntax, small: bool) -> Iterator[Markup]:
         for k, part in enumerate(tree.children):

@@ -36,14 +36,11 @@ Arrows = dict[tuple[str, str], bool]
 """From one claim to another, and whether that is its repair."""
 
 
-def drawings(results: Mapping[str, ClaimResult]) -> dict[str, list[Drawing]]:
-    """By paper, the largest group first."""
+def drawings(results: Mapping[str, ClaimResult]) -> list[Drawing]:
+    """The largest group first."""
     arrows = {(other, id): False for id, result in results.items() for other in result.uses if other in results}
     arrows |= {(id, result.repair): True for id, result in results.items() if result.repair in results}  # type: ignore[misc]
-    papers: dict[str, list[Drawing]] = {}
-    for drawing in sorted(map(_drawn, _groups(arrows)), key=lambda drawing: -len(drawing.nodes)):
-        papers.setdefault(drawing.nodes[0].id.partition("/")[0], []).append(drawing)
-    return papers
+    return sorted(map(_drawn, _groups(arrows)), key=lambda drawing: -len(drawing.nodes))
 
 
 def _groups(arrows: Arrows) -> Iterator[Arrows]:

@@ -28,3 +28,8 @@ class Display:
     """Such as "Theorem 3.1" or "Proof of Lemma 2"."""
     section: str = ""
     rows: Sequence[Row] = ()
+
+    def left_of(self, row: Row) -> str:
+        """A link that continues a chain begins where the one before it ends."""
+        place = self.rows.index(row)
+        return row.left or (self.rows[place - 1].right if place else "")

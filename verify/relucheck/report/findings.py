@@ -11,6 +11,7 @@ from typing import Any
 from relucheck.base.text import printable
 from relucheck.kernel import Verdict
 from relucheck.report.displays import Display
+from relucheck.report.numbered import Numbered, NumberedResult, document_results, numbered_results
 from relucheck.report.results import ClaimResult
 
 FORMAT = 1
@@ -39,6 +40,7 @@ class Outline:
     notes: Mapping[str, Note]
     displays: Sequence[Display] = ()
     """Those of a document, in order."""
+    numbered: Sequence[Numbered] = ()
 
 
 def matches(id: str, patterns: Sequence[str]) -> bool:
@@ -64,6 +66,12 @@ class Findings:
     def left_out(self) -> int:
         """How many claims of these papers were not selected."""
         return sum(len(paper.ids) - len(paper.notes) for paper in self.papers) - len(self.results)
+
+    def numbered(self, paper: Outline) -> list[NumberedResult]:
+        """The paper's theorems, propositions, lemmas and corollaries, as far as any of their claims were selected."""
+        if paper.displays:
+            return document_results(paper.id, paper.displays, self.results)
+        return numbered_results(paper.numbered, self.results)
 
     def __getitem__(self, id: str) -> ClaimResult:
         return self.results[id if id in self.results else f"{self.papers[0].id}/{id}"]
@@ -100,6 +108,7 @@ class Findings:
             "only": list(self.only),
             "versions": {"python": python_version(), **{name: version(name) for name in LIBRARIES}},
             "papers": [{"id": paper.id, "title": paper.title, "source": paper.source} for paper in self.papers],
+            "results": [result.to_json() for paper in self.papers for result in self.numbered(paper)],
             "claims": [result.to_json() for result in self],
             "notes": [vars(note) for note in self.notes.values()],
         }

@@ -1,25 +1,34 @@
-"""The report as one HTML page that needs no other file and no network."""
+"""The report as one HTML page that needs no network."""
 
+import glob
+import re
 import shlex
 from collections.abc import Mapping
 from functools import cache
-from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from relucheck.api.witnesses import witness_prose
 from relucheck.base.exhibits import Plot, Series
 from relucheck.base.text import without_controls
 from relucheck.kernel import Verdict
 from relucheck.latex import mathml
-from relucheck.report.dependencies import drawings
+from relucheck.report import tex
 from relucheck.report.findings import Findings
+from relucheck.report.numbered import item_name
+from relucheck.report.overview import Overview, counted, first_sentence
 from relucheck.report.results import ClaimResult
+from relucheck.report.slips import is_erratum
 
 SELECTION_FOLDER = Path("reports/selection")
 """Where a report on some claims goes, so that the report on all of them stays."""
+
+MAX_WITNESS = 2000
+"""A longer line of a witness is only in results.json."""
 
 MEANINGS = {
     Verdict.PROVED: ("✓✓", "True for everything that the claim quantifies over."),
@@ -27,7 +36,7 @@ MEANINGS = {
     Verdict.CONSISTENT: ("≈", "Supported by samples, which prove nothing."),
     Verdict.REFUTED: ("✗", "False, at a witness that was confirmed exactly."),
     Verdict.REJECTED: ("≉", "Contradicted by statistical evidence."),
-    Verdict.UNKNOWN: ("?", "Not decided within the budget."),
+    Verdict.UNKNOWN: ("?", "Neither proved nor refuted."),
     Verdict.ASSUMED: ("○", "Beyond a program's reach, or only cited."),
     Verdict.ERROR: ("!", "The check broke, or could not have failed."),
 }
@@ -44,14 +53,59 @@ def templates() -> Environment:
         lstrip_blocks=True,
         finalize=_shown,
     )
-    environment.filters.update(statement=mathml.statement, prose=mathml.prose, formula=mathml.formula, image=_image)
-    environment.tests.update(plot=lambda exhibit: isinstance(exhibit, Plot))
+    environment.filters.update(
+        statement=mathml.statement,
+        prose=mathml.prose,
+        tex=tex.typeset,
+        tex_sentence=tex.sentence,
+        witness=_witness,
+        legend=_legend,
+        image=_image,
+        ratio_plot=_ratio_plot,
+        name=item_name,
+        first_sentence=first_sentence,
+        counted=counted,
+        in_table=lambda key, table: table[key],
+        edit=_edit,
+        url=lambda text: quote(text, safe="/:'()+"),
+    )
+    environment.tests.update(
+        plot=lambda exhibit: isinstance(exhibit, Plot),
+        erratum=is_erratum,
+    )
     environment.globals.update(meanings=MEANINGS)
     return environment
 
 
 def _shown(value: Any) -> Any:
     return Markup(without_controls(escape(value)))
+
+
+def _witness(result: ClaimResult) -> list[Markup]:
+    lines = witness_prose(result.witness or result.undecided or {})
+    return [
+        mathml.prose(line if len(line) <= MAX_WITNESS else "a long point, which results.json has") for line in lines
+    ]
+
+
+def _edit(text: str) -> Markup:
+    """A sentence whose formulas are in TeX or in the statement language."""
+    text = text[:1].upper() + text[1:].removesuffix(".") + "."
+    return tex.sentence(text) if "$" in text else mathml.prose(text)
+
+
+def _legend(result: ClaimResult) -> list[Markup]:
+    """What the names of a reading stand for, as far as they do not look like it."""
+    lines = []
+    for name, source in result.legend.items():
+        ours, theirs = mathml.prose(f"`{name}`"), tex.typeset(source, False)
+        if _signs(ours) != _signs(theirs):
+            lines.append(Markup("{} is {}").format(ours, theirs))
+    return lines
+
+
+def _signs(markup: Markup) -> str:
+    return re.sub(r"</?(math|mrow|m[ion])\b[^>]*>", "", markup)
 
 
 def _image(plot: Plot) -> str | None:
@@ -73,27 +127,40 @@ def _ratio_plot(result: ClaimResult) -> Plot:
     )
 
 
-def _portable(path: Path) -> str:
-    """A paper's file from the working directory, or by its name alone if it lies outside."""
-    if not path.is_absolute():
-        return path.as_posix()
-    return path.relative_to(Path.cwd()).as_posix() if path.is_relative_to(Path.cwd()) else path.name
+class Rerun(NamedTuple):
+    """How to check one claim of a paper again."""
+
+    file: str | None
+    """The command works in the folder that holds this. A built-in paper has none."""
+    start: str
+    end: str
+
+    @classmethod
+    def of(cls, origin: str, profile: str) -> "Rerun":
+        """The page has no absolute path: a file outside the working directory is given by its name."""
+        path, file = Path(origin).resolve(), None
+        if path.exists() or path.suffix:
+            file = path.relative_to(Path.cwd()).as_posix() if Path.cwd() in path.parents else path.name
+        source = f"./{file}" if file and file.startswith("-") else file or origin
+        options = [*["--profile", profile] * (profile != "quick"), "--out", SELECTION_FOLDER.as_posix()]
+        return cls(file, shlex.join(["relucheck", "run", source]), shlex.join(options))
+
+    def command(self, id: str) -> str:
+        return f"{self.start} --only {shlex.quote(glob.escape(id))} {self.end}"
 
 
 def page(run: Findings, document: Mapping[str, Any]) -> str:
-    origins, notes = {paper.id: _portable(Path(paper.origin)) for paper in run.papers}, run.notes
-
-    def command(id: str) -> str:
-        profile = ["--profile", run.profile] if run.profile != "quick" else []
-        options = ["--only", id, *profile, "--out", SELECTION_FOLDER.as_posix()]
-        return shlex.join(["relucheck", "run", origins[id.partition("/")[0]], *options])
-
-    papers = []
-    for paper in run.papers:
-        entries: list[Any] = [run.results.get(id) or notes.get(id) for id in paper.ids]
-        sections = [(title, list(group)) for title, group in groupby(filter(None, entries), lambda e: e.section)]
-        papers += [(paper, sections)] if sections else []
-    files = {entry["id"]: entry["certificate"] for entry in document["claims"]}
-    helpers = {"command": command, "ratio_plot": _ratio_plot, "drawings": drawings(run.results)}
-    template = templates().get_template("run.html")
-    return template.render(run=run, papers=papers, versions=document["versions"], files=files, **helpers)
+    papers = [overview for paper in run.papers if (overview := Overview(run, paper)).entries]
+    return (
+        templates()
+        .get_template("run.html")
+        .render(
+            run=run,
+            notes=run.notes,
+            papers=papers,
+            versions=document["versions"],
+            files={entry["id"]: entry["certificate"] for entry in document["claims"]},
+            reruns={paper.id: Rerun.of(paper.origin, run.profile) for paper in run.papers},
+            shell=shlex.quote,
+        )
+    )

@@ -9,6 +9,7 @@ from relucheck.api.witnesses import witness_text
 from relucheck.base.exhibits import Exhibit
 from relucheck.kernel import Verdict
 
+FALSE = (Verdict.REFUTED, Verdict.REJECTED)
 HOLDING = (Verdict.CONSISTENT, Verdict.CHECKED, Verdict.PROVED)
 STRENGTH = (Verdict.UNKNOWN, *HOLDING)
 """The verdicts that do not contradict a claim, from the weakest."""

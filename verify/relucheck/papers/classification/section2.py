@@ -35,6 +35,7 @@ section.assume(
     mark="recalled",
 )
 for id, rate in [("prop-2.1", "n^(kappa/D)"), ("prop-2.2", "n^(1/(rho + 2))")]:
+    section.result(id, items="limit")
     section.assume(
         f"{id}/limit",
         f"If the classes approximate the Bayes set fast enough and grow slowly enough, each moment of `{rate}*d_f` "
@@ -53,6 +54,7 @@ for id, bound, inequality, exponent, simplified in [
         says="The proposition for a fixed `n`. `P` is the exact probability that the minimiser among three "
         "thresholds is "
         "the worst, with ties against it.",
+        states=(),
         over=TRIPLES,
         full={"kappa": range(1, 4), "n": [200, 230]},
         compute=triple,

@@ -79,6 +79,7 @@ for study in STUDIES:
         "`d_f` falls "
         "like `n^(-kappa/D)`, and that of `d_Delta` like `n^(-1/D)`.",
         control=partial(frozen, study),
+        instance_of="prop-2.1/limit",
         mark="recovered" if Fraction(study.beta) > 1 else "recalled",
     )
 section.note(

@@ -5,6 +5,7 @@ from relucheck.papers.overall_error import (
     bounds_report,
     chain,
     errata,
+    results,
     section2_calculus,
     section2_descriptions,
     section3,
@@ -22,6 +23,7 @@ paper = Paper(
     "Strong overall error analysis for the training of artificial neural networks via random initializations",
     source="Arnulf Jentzen and Adrian Riekert, arXiv 2012.08443v1. The wording of each claim is ours.",
     sections=[
+        results.section,
         section2_descriptions.section,
         section2_calculus.section,
         section3.section,

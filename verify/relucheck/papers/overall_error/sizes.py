@@ -14,6 +14,7 @@ HIDDEN = f"{MAXIMUM} => hidden(M) == ceil(lg(d))"
 HALVING = "lemma n int >= 0; 0 < x <= 2^n => ceil(lg(x)) <= ceil(lg(ceil(x))) <= n at n := ceil(lg(d)) - 1; x := d/2"
 WIDTHS = f"{MAXIMUM}; i int >= 1 => width(M, i) <= {b.PROP_3_10.total}"
 
+STATED: dict[str, list[str]] = {"prop-3.3/ii": [], "prop-3.3/parameters": [], "prop-3.10/iii": []}
 
 for id, says, statement, control in [
     (
@@ -33,14 +34,20 @@ for id, says, statement, control in [
     ("lemma-4.1/ii", "It maps one number to one.", f"{INTERPOLANT} => inputs(N) == outputs(N) == 1", ("== 1", "== 2")),
     ("lemma-4.1/iii", "Its width.", f"{INTERPOLANT} => width(N, 1) <= A + 2", ("+ 2", "+ 1")),
 ]:
-    section.claim(f"{id}/all-d", statement, says=says, control=control)
+    section.claim(f"{id}/all-d", statement, says=says, control=control, states=STATED.get(id, [id]))
 
 section.claim(
-    "prop-3.10/i/all-d", HIDDEN, says="The maximum network's hidden layers.", hints=[HALVING], control=("ceil", "floor")
+    "prop-3.10/i/all-d",
+    HIDDEN,
+    says="The maximum network's hidden layers.",
+    hints=[HALVING],
+    control=("ceil", "floor"),
+    states="prop-3.10/i",
 )
 section.claim(
     "lemma-3.12/iii/all-d",
     f"{CONVOLUTION} => hidden(Phi) == ceil(lg(K)) + 1",
+    states="lemma-3.12/iii",
     says="The hidden layers of the network (46).",
     hints=[f"lemma {HIDDEN}", HALVING],
     control=("ceil", "floor"),
@@ -48,6 +55,7 @@ section.claim(
 section.claim(
     "lemma-3.12/v/all-d",
     f"{CONVOLUTION}; i int >= 2 => width(Phi, i) <= {b.LEMMA_3_12_V.total}",
+    states="lemma-3.12/v",
     says="Its other widths.",
     hints=[f"lemma {WIDTHS}"],
     control=("2^(i - 1)", "2^i"),
@@ -98,12 +106,14 @@ section.claim(
 section.claim(
     "prop-3.3/iii/all-d",
     f"{NORM}; x in R^d => L(x) == norm1(x)",
+    states="prop-3.3/iii",
     says="The 1-norm network computes the 1-norm. Its block of two neurons is checked from the weights.",
     control=("norm1(x)", "norminf(x)"),
 )
 section.claim(
     "prop-3.10/iv/all-d",
     f"{MAXIMUM}; x in R^d => M(x) == max(x)",
+    states="prop-3.10/iv",
     says="The maximum network computes the maximum. Its two kinds of block are checked from the weights.",
     control=("max(x)", "norminf(x)"),
 )
