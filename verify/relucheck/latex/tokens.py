@@ -16,6 +16,10 @@ OPERATOR_NAMES = BUILT_IN & {
 """The functions for which LaTeX has a command, and which are written with or without brackets."""
 KEYWORDS = {"int", "integer", "real", "function", "in", "and", "or", "not", "for"}
 
+LINED = "equation|displaymath|align|aligned|alignat|alignedat|flalign|eqnarray|split|gather|gathered|multline|multlined"
+"""The environments that only break a formula into lines."""
+TEXT_FONTS = "text|textrm|textup|textit|textnormal|textsf|texttt|textsc|textbf|mbox|hbox"
+
 _SPELLINGS = {
     ("operator", "<="): r"<= ≤ ⩽ \le \leq \leqslant \leqq",
     ("operator", ">="): r">= ≥ ⩾ \ge \geq \geqslant \geqq",
@@ -83,6 +87,40 @@ _SPELLINGS = {
     ("nothing", ""): r"\, \! \thinspace \nonumber \notag \limits \nolimits \displaystyle \textstyle",
 }
 _MEANINGS = {spelling: meaning for meaning, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+
+_FURTHER = {
+    ":=": r"\triangleq \eqdef \defeq ≜",
+    "=:": r"=: \eqqcolon",
+    "<~": r"≲ \lesssim",
+    ">~": r"≳ \gtrsim",
+    "≍": r"≍ \asymp",
+    "⪯": r"⪯ \preceq \preccurlyeq",
+    "⪰": r"⪰ \succeq \succcurlyeq",
+    "∉": r"∉ \notin",
+    "→": r"→ \to \rightarrow \longrightarrow",
+    "∼": r"∼ \sim",
+    "≈": r"≈ \approx \simeq \cong \equiv \propto \ll \gg \prec \succ \subset \subseteq "
+    r"\supset \supseteq \mapsto \gets \leftarrow",
+    "⇔": r"⇔ \iff \Leftrightarrow \Longleftrightarrow",
+}
+
+
+def meaning(spelling: str) -> str:
+    """What one sign means, or nothing if it is not known."""
+    spelling = re.sub(r"\s", "", spelling)
+    further = next((sign for sign, spellings in _FURTHER.items() if spelling in spellings.split()), "")
+    return _MEANINGS.get(spelling, ("", further))[1]
+
+
+def closing(text: str, position: int) -> int:
+    """The end of the argument that begins here: a group in braces, or one sign."""
+    depth = 0
+    for found in re.compile(r"\\[A-Za-z]+|\\?\S").finditer(text, position):
+        depth += {"{": 1, "}": -1}.get(found[0], 0)
+        if depth <= 0:
+            return found.end()
+    return len(text)
+
 
 _ADVICE = {
     r"\pm \mp ± ∓": "state each of the two cases",
