@@ -80,9 +80,9 @@ def _seen(x: Tensor, tables: Sequence[Tensor]) -> Tensor:
     count, outputs = len(tables), [len(table) for table in tables]
     bounded([*x.shape[:2], *(table.size for table in tables)], MAX_WEIGHTS)
     framed = np.zeros([*x.shape[:2], *(size + 1 for size in x.shape[2:])], x.dtype)  # OUTSIDE is the last place.
-    framed[(..., *[slice(-1)] * count)] = x
+    framed[tuple(map(slice, x.shape))] = x
     places = (np.expand_dims(t, [j for j in range(2 * count) if j % count != k]) for k, t in enumerate(tables))
-    return framed[(slice(None), slice(None), *places)].reshape(*x.shape[:2], *outputs, -1)
+    return framed[np.s_[:, :] + tuple(places)].reshape(*x.shape[:2], *outputs, -1)
 
 
 def _per_channel(values: Tensor, like: Tensor) -> Tensor:
@@ -145,7 +145,7 @@ def pad(x: Tensor, widths: Sequence[tuple[int, int]], mode: str, value: Any = 0)
     kept = tuple(slice(-min(a, 0), n + min(b, 0)) for n, (a, b) in zip(sizes, widths, strict=True))
     filler = np.asarray(value).reshape(1)
     entries = np.concatenate([x.ravel(), filler if object in (x.dtype, filler.dtype) else filler.astype(x.dtype)])
-    return entries[places[kept]]
+    return np.asarray(entries[places[kept]])
 
 
 def batch_norm(graph: Graph, x: Tensor, constants: Sequence[Tensor], epsilon: float) -> Tensor:
