@@ -25,7 +25,7 @@ PREMISE_WORK = 1_000_000
 
 def can_be_met(statement: Statement, hints: Sequence[str], work: float | None) -> bool | None:
     """Whether the hypotheses hold at some point. None if the kernel confirms neither a point nor a contradiction."""
-    from relucheck.provers import attempts, chains, driver, hunt
+    from relucheck.provers import attempts, chains, driver, general, hunt
 
     if not statement.hypotheses:
         return True
@@ -36,7 +36,7 @@ def can_be_met(statement: Statement, hints: Sequence[str], work: float | None) -
             found = driver.search(never, [f"cases {link.text}" for link in links[:2]])
         else:
             found = attempts.try_points(never, hunt.Domain(statement).simple())
-            found = found or driver.search(never, chains.untied(hints))
+            found = found or driver.search(never, [x for x in chains.untied(hints) if not general.is_a_proof(x)])
     return found and found.judgement.verdict is not Verdict.PROVED
 
 

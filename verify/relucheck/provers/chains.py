@@ -11,6 +11,7 @@ from relucheck.kernel import Proof, Verdict
 from relucheck.kernel.entry import link_of
 from relucheck.language import Statement, families
 from relucheck.provers.attempts import Found, attempt, within
+from relucheck.provers.general import is_a_proof
 
 FIRST_WORK, GROWTH = 25_000, 4
 GLANCE_WORK, LAST_WORK = 4_000_000, 10_000_000
@@ -45,7 +46,7 @@ class Chain:
                 raise InputError(f"the hint {hint!r:.80} is for link {k + 1}, but the conclusion has {links}")
         if length == 1:
             self.hints, self.tied = [tie[2] if (tie := _TIED.fullmatch(hint)) else hint for hint in hints], []
-        self.is_long = bool(self.tied) or 1 < length <= MAX_LINKS
+        self.is_long = bool(self.tied) or (1 < length <= MAX_LINKS and not any(map(is_a_proof, self.hints)))
         self.proofs: dict[int, tuple[Proof, bool]] = {}
         tasks = (task for k in range(length if self.is_long else 0) for task in self._tasks(k))
         self.tasks = sorted(tasks, key=lambda task: task.after)

@@ -34,6 +34,8 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
         from relucheck.provers.general import asymptotics
 
         return asymptotics.search(statement, hints, search)
+    if any(map(general.is_a_proof, hints)):
+        return general.follow(statement, hints)
     if not hints and (statement.vectors or statement.sizes) and _is_curved_without_networks(statement):
         from relucheck.provers.general import rolling
 

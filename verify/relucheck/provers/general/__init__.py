@@ -8,6 +8,7 @@ from contextvars import Context
 from functools import cache
 from weakref import WeakKeyDictionary
 
+from relucheck.base.errors import InputError
 from relucheck.base.precision import precision
 from relucheck.kernel import Refusal
 from relucheck.kernel.rules.scalar import root
@@ -47,12 +48,12 @@ class Proving:
         self.exhausted = True
         return None
 
-    @property
-    def open_goal(self) -> str | None:
+    def obstacle(self) -> str:
         from relucheck.provers.general.wording import readable
 
         start = self.guide.first_open(self.prover.proofs)
-        return self.root and readable(self.statement, self.root, self.prover.open_goal(start or self.root))
+        goal = self.root and readable(self.statement, self.root, self.prover.open_goal(start or self.root))
+        return f"the goal {goal} stayed open" if goal else "no proof was found"
 
 
 def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
@@ -69,9 +70,24 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
         found = found or hunt.advance(LAST_HUNT)
     finally:
         if not found:  # A new context is outside the limits, which may have passed.
-            stopped = Context().run(_stopped, proving)
+            stopped = Context().run(_in_words, proving.obstacle)
             _OBSTACLES[statement] = f"no small counterexample was found with {hunt.tried}, and " + stopped
     return found
+
+
+def follow(statement: Statement, hints: Sequence[str]) -> Found | None:
+    """Check a written proof. If a step stays open, hunt briefly for a counterexample to the statement."""
+    from relucheck.provers.general.structured import WrittenProof
+
+    if len(hints) > 1:
+        raise InputError("a hint that begins with 'proof' must be the only one")
+    written_proof, found = WrittenProof(statement, hints[0]), None
+    try:
+        found = written_proof.check()
+    finally:
+        if not found:
+            _OBSTACLES[statement] = Context().run(_in_words, written_proof.obstacle)
+    return found or small_counterexample(statement)
 
 
 def with_own_lemmas(statement: Statement, hints: Sequence[str]) -> Callable[[float], Found | None]:
@@ -99,15 +115,18 @@ def small_counterexample(statement: Statement, work: float = 4e5) -> Found | Non
         return ModelHunt(statement, proof).advance(work)
 
 
-def _stopped(proving: Proving) -> str:
+def _in_words(obstacle: Callable[[], str]) -> str:
     with precision():
-        goal = proving.open_goal
-    return f"the goal {goal} stayed open" if goal else "no proof was found"
+        return obstacle()
 
 
 def obstacle(statement: Statement) -> str | None:
     """What the last search for this statement tried, and where it stopped."""
     return _OBSTACLES.get(statement)
+
+
+def is_a_proof(hint: str) -> bool:
+    return bool(re.match(r"\s*proof:?(\s|$)", hint, re.IGNORECASE))
 
 
 def names_a_lemma(hint: str) -> bool:

@@ -8,7 +8,7 @@ from relucheck.base import budget
 from relucheck.base.precision import precision
 from relucheck.kernel import Verdict
 from relucheck.language import parse
-from relucheck.provers import driver
+from relucheck.provers import driver, general
 from relucheck.provers.general import lemmas
 
 SECONDS = 120
@@ -18,9 +18,11 @@ def build(name: str) -> bool:
     """No lemma that rests on this one is used, so the library has no circle."""
     lemma, found = library.LEMMAS[name], None
     withheld = frozenset(other for other in library.LEMMAS if other == name or lemma.statement in _under(other))
+    statement = parse(lemma.statement)
     with budget.limit(seconds=SECONDS), precision(), lemmas.available({}, withheld):
-        found = driver.search(parse(lemma.statement), lemma.hints)
+        found = driver.search(statement, [lemma.hints] if isinstance(lemma.hints, str) else lemma.hints)
     if not (found and found.judgement.verdict is Verdict.PROVED):
+        print(f"{name}: {found.judgement.detail if found else general.obstacle(statement)}", file=sys.stderr)
         return False
     proof = {key: value for key, value in found.proof.items() if key != "lemmas"}
     text = json.dumps({"statement": lemma.statement, "proof": proof}, separators=(",", ":"))

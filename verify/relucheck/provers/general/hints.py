@@ -53,13 +53,7 @@ class Guide:
 
     def _use(self, statement: Statement, text: str) -> tuple[scalar.Hint, Statement]:
         name, place = scalar.at_and_after(text)
-        known = lemmas.statements()
-        name = name if name in known else name.removeprefix("library/")
-        if name not in known:
-            close = get_close_matches(name, known, 1)
-            advice = f"did you mean {close[0]}?" if close else "see `relucheck list`, and name a claim in uses="
-            raise Misuse(f"there is no lemma {name!r:.40}; {advice}")
-        if not lemmas.proof_for(body := known[name]):
+        if not lemmas.proof_for(body := lemma_named(name)):
             return lambda _: (None, ()), statement
         values = placed(stated(body), statement, place)
         self.used.add(body)
@@ -67,6 +61,17 @@ class Guide:
             return lambda s: (step(s, "use", body, list(values), list(values.values())), (-1,)), statement
         self.named.append(Named(body, values, namesakes(stated(body), statement)))
         return lambda _: (None, ()), statement
+
+
+def lemma_named(name: str, others: Sequence[str] = ()) -> str:
+    """Its statement. The author may also have meant one of the other names."""
+    known = lemmas.statements()
+    name = name if name in known else name.removeprefix("library/")
+    if name not in known:
+        close = get_close_matches(name, [*others, *known], 1)
+        advice = f"did you mean {close[0]}?" if close else "see `relucheck list`, and name a claim in uses="
+        raise Misuse(f"there is no lemma {name!r:.40}; {advice}")
+    return known[name]
 
 
 def own_lemma_fits(statement: Statement) -> bool:

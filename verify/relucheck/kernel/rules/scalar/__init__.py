@@ -10,8 +10,10 @@ is for witnesses that evaluation cannot confirm: irrational ones, and those at w
 With `"zero": [NAME, TERM, LOW, HIGH]` as well, the variable NAME is a zero of TERM that lies from LOW to HIGH.
 """
 
+import json
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from relucheck.kernel.arithmetic.derivatives import regular
 from relucheck.kernel.arithmetic.domains import defined, whole
@@ -24,6 +26,7 @@ from relucheck.kernel.verdicts import Judgement, Law, Proof, Refusal, Verdict
 from relucheck.language import Expr, Statement
 from relucheck.language.expr import MEASURES, make, num, substitute, var, variables
 
+Subproof = Callable[[Statement, Proof], frozenset[str]]
 MEASURABLE = Law("every function that is integrated, and every event, is measurable")
 _METHODS = {
     "cases": "case splits",
@@ -74,20 +77,30 @@ def at_zero(formula: Expr, name: str, term: Expr, low: Expr, high: Expr) -> list
     ]
 
 
-def check(statement: Statement, proof: Proof, subproof: Callable[[Statement, Proof], frozenset[str]]) -> Judgement:
+def check(statement: Statement, proof: Proof, subproof: Subproof) -> Judgement:
     if "at" in proof:
         return _refutation(statement, proof, Table(proof.get("terms")))
     lemmas, rests_on = set[str](), frozenset[str]()
     for text, own in proof.get("lemmas", ()):
-        alone = own["rule"] != "scalar" or "lemmas" in own or "at" in own
         if own["rule"] != "premise":
-            lemma = replace(stated(text), premises=statement.premises)
-            rests_on |= subproof(lemma, own) if alone else _proved(lemma, own, lemmas).rests_on
+            steps = own.get("steps") if own["rule"] == "scalar" else None
+            cited = frozenset(step[1] for step in steps or () if step[0] == "use" and step[1] in lemmas)
+            rests_on |= _lemma(text, json.dumps(own), cited, tuple(statement.premises.items()), subproof)
         elif text not in statement.premises.values():
             raise Refusal("the proof uses a premise that was not given")
         lemmas.add(text)
     judgement = _proved(statement, proof, lemmas)
     return replace(judgement, rests_on=rests_on | judgement.rests_on)
+
+
+@lru_cache(maxsize=2048)
+def _lemma(
+    text: str, proof: str, cited: frozenset[str], premises: tuple[tuple[str, str], ...], subproof: Subproof
+) -> frozenset[str]:
+    """Check a lemma's proof from lemmas that are proved, once in a process, and return what it rests on."""
+    lemma, own = replace(stated(text), premises=dict(premises)), json.loads(proof)
+    alone = own["rule"] != "scalar" or "lemmas" in own or "at" in own
+    return subproof(lemma, own) if alone else _proved(lemma, own, cited).rests_on
 
 
 def _proved(statement: Statement, proof: Proof, lemmas: Collection[str]) -> Judgement:

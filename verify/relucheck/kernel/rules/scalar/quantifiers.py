@@ -55,17 +55,17 @@ def outcome(s: Sequent, name: str) -> list[Sequent]:
     if s.goal.op != "surely":
         raise Refusal("the goal is not about almost all outcomes")
     (omega,) = _fresh(s, [name])
-    there = (_at_outcome(h, omega) for h in s.context.hypotheses)
+    there = (at_outcome(h, omega) for h in s.context.hypotheses)
     return [Sequent(s.context.assuming(*there), plain(opened(s.goal, omega)))]
 
 
-def _at_outcome(formula: Expr, omega: Expr) -> Expr:
+def at_outcome(formula: Expr, omega: Expr) -> Expr:
     """If the formula holds, this does for almost all outcomes. Only countably many null sets may be joined."""
     if formula.op == "surely":
         return opened(formula, omega)
     if formula.op in ("and", "or"):
-        return make(formula.op, *(_at_outcome(part, omega) for part in formula.args))
+        return make(formula.op, *(at_outcome(part, omega) for part in formula.args))
     if formula.op == "any" or (formula.op == "all" and "real" not in kinds(formula)):
         body, guard = formula.args[0].args
-        return node(formula.op, (node("where", (_at_outcome(body, omega), guard)), *formula.args[1:]))
+        return node(formula.op, (node("where", (at_outcome(body, omega), guard)), *formula.args[1:]))
     return formula

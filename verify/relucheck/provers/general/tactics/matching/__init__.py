@@ -24,10 +24,15 @@ WORK_FOR_A_LEMMA = 30_000
 _MATCHED: WeakKeyDictionary[Goal, list[Fact]] = WeakKeyDictionary()
 
 
+def conclusion_at(text: str, values: Values) -> Expr:
+    """That of the lemma with this statement."""
+    put = {(symbol if x.op == "function" else var)(name): x for name, x in values.items()}
+    return plain(substitute(conclusion(stated(text)), put))
+
+
 def instance(goal: Goal, text: str, values: Values, guess: bool = False) -> Fact:
     """The lemma with this statement at these values. Its hypotheses are open goals."""
-    put = {(symbol if x.op == "function" else var)(name): x for name, x in values.items()}
-    there = Sequent(goal.context, plain(substitute(conclusion(stated(text)), put)))
+    there = Sequent(goal.context, conclusion_at(text, values))
     return Fact(there.goal, there, DEPTH, partial(step, there, "use", text, list(values), list(values.values())), guess)
 
 

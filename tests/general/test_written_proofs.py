@@ -1,0 +1,173 @@
+"""Proofs that an author writes out step by step."""
+
+import pytest
+
+from relucheck import InputError, Paper, prove
+from relucheck.kernel import Refusal, check
+from relucheck.kernel.rules import scalar
+
+LIPSCHITZ = "all(abs(f(u) - f(v)) <= L*norm1(u - v) for u in R^d for v in R^d)"
+PROOFS = {
+    "fix and take": (
+        "f function; all(abs(f(s) - f(t)) <= 3*abs(s - t) for s in R for t in R) => "
+        "all(any(all(not abs(x) <= delta or abs(f(x) - f(0)) <= eps for x in R) for delta in (0, inf))"
+        " for eps in (0, inf))",
+        """proof
+        have slope: abs(f(s) - f(t)) <= 3*abs(s - t) for s in R for t in R
+        fix eps
+        take eps/3
+        fix x
+        assume abs(x) <= eps/3
+        qed by slope(x, 0)
+        """,
+    ),
+    "an attained minimum, and vectors as values": (
+        f"d int >= 1; n int >= 1; f function; L >= 0; {LIPSCHITZ}; X in R^(n, d); x in R^d => "
+        "f(x) - max(f(X[k]) for k in 0..n-1) <= L*min(norm1(x - X[k]) for k in 0..n-1)",
+        f"""proof
+        have lipschitz: {LIPSCHITZ}
+        let distance(k) := norm1(x - X[k])
+        obtain nearest: distance(j) == min(distance(k) for k in 0..n-1) for j in 0..n-1
+        have f(x) - max(f(X[k]) for k in 0..n-1) <= f(x) - f(X[j])
+        ... <= L*distance(j) by lipschitz(x, X[j])  # The hypothesis, at two vectors.
+        """,
+    ),
+    "induction with an invariant": (
+        "a function; N int >= 1; a(0) == 2; all(a(k + 1) == a(k)^2 - a(k) + 1 for k in 0..N-1) => a(N) >= N + 2",
+        """proof
+        have step: a(k + 1) == a(k)^2 - a(k) + 1 for k in 0..N-1
+        have grows: a(n) >= n + 2 for n in 0..N
+            induction before: n
+            have (a(n) - 1)^2 >= 1 by before
+            qed by before, step(n)
+        qed by grows(N)
+        """,
+    ),
+    "induction on a variable of the statement": (
+        "a function; n int >= 1; all(a(k) in [0, 1] for k in 1..n) => "
+        "prod(1 - a(k) for k in 1..n) >= 1 - sum(a(k) for k in 1..n)",
+        """proof
+        induction n
+        have 0 <= a(n + 1) <= 1; sum(a(k) for k in 1..n) >= 0
+        """,
+    ),
+    "induction downwards": (
+        "a function; N int >= 0; a(N) == 0; all(a(k - 1) <= a(k) for k in 1..N) => all(a(n) <= 0 for n in 0..N)",
+        "proof\n fix n\n induction n down from N",
+    ),
+    "cases": (
+        "f function; x real; all(f(t) >= t for t in [0, inf)); all(f(-t) == f(t) for t in R) => f(x) >= abs(x)",
+        """proof
+        have above: f(t) >= t for t in [0, inf)
+        have even: f(-t) == f(t) for t in R
+        case x >= 0 by above(x)
+        qed by above(-x),
+            even(x)
+        """,
+    ),
+    "names for a number, a vector and a function": (
+        "A > 0; d int >= 1; x in R^d => any(K >= A and sum(abs(x[i])/K for i in 0..d-1) <= norm1(x) for K in 1..inf)",
+        """proof
+        set M := ceil(A)
+        set y := abs(x)/M
+        set g(v) := norm1(v) for v in R^d
+        have M >= A; M >= 1 by M
+        have y[i] <= abs(x[i]) for i in 0..d-1 by y(i)
+        have g(x) >= 0 by g(x)
+        take M
+        """,
+    ),
+    "a lemma under a quantifier": (
+        "X random function; n int >= 1; all(expect(X(i)^2) <= 1 for i in 1..n) => "
+        "sum(prob(X(i)^2 >= n) for i in 1..n) <= 1",
+        """proof
+        have each: prob(X(i)^2 >= n) <= 1/n for i in 1..n by markov at X := X(i)^2; t := n
+        """,
+    ),
+    "an outcome": (
+        "X, Y random; f function; X in [0, 1]; all(f(t) <= t for t in [0, 1]) => f(X^2) <= X",
+        """proof
+        have below: f(t) <= t for t in [0, 1]
+        have square: X^2 <= X
+        outcome
+        use below(X^2)
+        qed by square
+        """,
+    ),
+    "a scalar statement of several links": (
+        "x > 0 => 0 < 1/x; x + 1/x >= 2",
+        "proof\n have square: (x - 1)^2 >= 0\n qed by only square",
+    ),
+}
+
+
+@pytest.mark.parametrize(("statement", "proof"), PROOFS.values(), ids=PROOFS)
+def test_a_written_proof_gives_a_certificate(statement, proof):
+    result = prove(statement, hints=proof)
+    assert result, result.detail
+    assert check(result.certificate.statement, result.certificate.proof).verdict == "proved"
+
+
+def test_the_step_that_stays_open_is_named():
+    proof = "proof\n have f(0) <= 1\n have f(1) <= 0\n have f(2) <= 1"
+    result = prove("f function; all(f(t) <= 1 for t in R) => f(3) <= 2", hints=proof, work=1e6)
+    assert result.verdict == "unknown"
+    assert "in line 2 of the proof (have f(1) <= 0) the goal f(1) <= 0 stayed open;" in result.detail
+
+
+def test_a_named_fact_is_seen_only_where_it_is_cited():
+    statement, start = "f function; all(f(t) <= 1 for t in R) => f(3) <= 2", "proof\n have top: f(t) <= 1 for t in R\n"
+    assert prove(statement, hints=start + " have f(0) <= 1 by top")
+    assert "line 2" in prove(statement, hints=start + " have f(0) <= 1", work=1e6).detail
+    assert "line 1" in prove(statement, hints="proof\n have f(0) <= 1 by only", work=1e6).detail
+
+
+def test_a_false_statement_is_refuted_whatever_its_proof():
+    assert prove("f function; all(f(t) <= 1 for t in R) => f(3) <= 0", hints="proof\n have false").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (" thus x > 0", "line 1 .* begins with none of the words"),
+        (" have y > 0", "line 1 .* y is not declared"),
+        (" fix y", "not an 'all'"),
+        (" take 1", "not an 'any'"),
+        (" let x := 1", "x has a meaning already"),
+        (" have top: x <= x\n have x >= x by tpo", "line 2 .* did you mean top"),
+        (" have top: x <= x\n use top(1)", "one value for each 'for'"),
+        (" have x <= x\n   have x <= x\n  have x <= x", "line 3 .* not indented like"),
+        (" qed\n have x <= x", "last line"),
+        (" ... <= 1", "there is none"),
+        (" induction x", "for an integer n"),
+        (" let y := 1\n   have y > 0", "takes no indented lines"),
+    ],
+)
+def test_a_malformed_proof_is_refused_with_its_line(lines, message):
+    with pytest.raises(InputError, match=message):
+        prove("x real => x <= x + 1", hints="proof\n" + lines)
+
+
+def tower(height):
+    """Each claim uses the two before it, so a certificate that copied their proofs would grow exponentially."""
+    paper = Paper("tower")
+    for k in range(height):
+        earlier = [f"floor-{j}" for j in range(max(k - 2, 0), k)]
+        proof = "proof\n" + "".join(f" use {name} at x := x\n" for name in earlier)
+        paper.claim(f"floor-{k}", f"x real => x^2 + {k} >= 0", hints=proof, uses=earlier)
+    return paper
+
+
+def test_each_lemma_stands_once_in_a_certificate_and_is_checked_once():
+    scalar._lemma.cache_clear()
+    results = tower(12).check()
+    assert results
+    assert len(results["tower/floor-11"].certificate["proof"]["lemmas"]) == 11
+    assert scalar._lemma.cache_info().misses == 11
+
+
+def test_a_lemma_that_was_checked_still_needs_those_that_it_cites():
+    certificate = tower(3).check()["tower/floor-2"].certificate
+    statement = prove(certificate["statement"]).certificate.statement
+    with pytest.raises(Refusal, match="has not proved"):
+        check(statement, {**certificate["proof"], "lemmas": certificate["proof"]["lemmas"][1:]})

@@ -1,0 +1,96 @@
+"""Written proofs: a hint that begins with the word `proof`, and says step by step how the statement follows."""
+
+import logging
+from collections.abc import Iterator, Sequence
+
+from relucheck.base import budget
+from relucheck.kernel.rules.scalar import root
+from relucheck.kernel.rules.scalar.context import Sequent
+from relucheck.language import Expr, Statement
+from relucheck.language.binders import kinds
+from relucheck.language.expr import var
+from relucheck.provers.attempts import Found, attempt
+from relucheck.provers.general.goals import Goal, Move
+from relucheck.provers.general.lemmas import with_lemmas
+from relucheck.provers.general.proof_search import GeneralSearch
+from relucheck.provers.general.structured.names import Names, as_fact
+from relucheck.provers.general.structured.outline import Line, outline
+from relucheck.provers.general.structured.places import Fact, Hole, Task, Unproved, same_range
+from relucheck.provers.general.structured.steps import Block
+from relucheck.provers.general.tactics.logic.connectives import fresh_names
+from relucheck.provers.general.wording import readable
+from relucheck.provers.scalar.sketches import Sketch, step, written
+
+TURNS = (300_000, 1_200_000, 4_500_000)
+"""The work for each goal that is still open, in each turn."""
+MAX_SHOWN = 5
+_LOG = logging.getLogger(__name__)
+
+
+class WrittenProof:
+    def __init__(self, statement: Statement, text: str) -> None:
+        self.statement, self.text = statement, text
+        self.open: list[tuple[Task, GeneralSearch]] = []
+        self.fault = "the limit ran out while the proof was read"
+
+    def check(self) -> Found | None:
+        """Read all the steps, and then search for a proof of each goal that they leave."""
+        top, tasks = list[Sketch | Sequent]([root(self.statement)]), list[Task]()
+        hole, end = Hole(top, 0), Line(0, "")
+        facts = [Fact(hypothesis, given=True) for hypothesis in hole.context.hypotheses]
+        text, wanted = "; ".join(link.text for link in self.statement.links), as_fact(self.statement.conclusion)
+        try:
+            Block(hole, Names.of(self.statement), facts, tasks, end, text=text, wanted=wanted).run(
+                outline(self.text), end
+            )
+        except Unproved as error:
+            self.fault = str(error)
+            return None
+        self.open = [(task, _search_for(task)) for task in tasks]
+        for work in TURNS:
+            for task, search in self.open[:]:
+                with budget.limit(work=2 * work) as meter:
+                    if sketch := search.advance(task.hole.sequent, work):
+                        task.hole.fill(sketch)
+                        self.open.remove((task, search))
+                _LOG.debug("%s took %d units of work", task.line, 2 * work - meter.work)
+        self.fault = "the kernel refused the proof"
+        if self.open or not isinstance(top[0], Sketch):
+            return None
+        return attempt(self.statement, with_lemmas(written([top[0]])))
+
+    def obstacle(self) -> str:
+        """Which steps stayed open."""
+        goals = [
+            f"in {task.line} the goal {readable(task.names, start, search.open_goal(start))} stayed open"
+            for task, search in self.open[:MAX_SHOWN]
+            for start in [task.hole.sequent]
+        ]
+        more = [f"{len(self.open) - MAX_SHOWN} further goals stayed open"] * (len(self.open) > MAX_SHOWN)
+        return ", and ".join([*goals, *more]) or self.fault
+
+
+def _search_for(task: Task) -> GeneralSearch:
+    return GeneralSearch([alike, *(lemma.moves for lemma in task.lemmas)], [lemma.facts for lemma in task.lemmas])
+
+
+def alike(goal: Goal) -> Iterator[Move]:
+    """A quantified goal, at the same values as the hypotheses that have its quantifier and its range."""
+    formula = goal.formula
+    if formula.op not in ("all", "any"):
+        return
+    names = fresh_names(goal, formula)
+    values = list(map(var, names))
+    others = [h for h in reversed(goal.context.predicates) if h.op == formula.op and kinds(h) == kinds(formula)]
+    if formula.op == "any":
+        for other in others:
+            sketch = goal.step("choose", other, names)
+            yield Move(sketch and sketch.then(1, lambda rest: step(rest, "exhibit", values)), 0)
+    elif others := [other for other in others if same_range(other, formula, values)]:
+        sketch = goal.step("arbitrary", names)
+        yield Move(sketch and sketch.then(0, lambda rest: _knowing(goal, rest, others, values)), 0, forced=True)
+
+
+def _knowing(outer: Goal, sequent: Sequent, binders: Sequence[Expr], values: Sequence[Expr]) -> Sketch | None:
+    goal = Goal(sequent, 0, outer.prove)
+    return goal.using([goal.law("specialise", binder, values) for binder in binders])
