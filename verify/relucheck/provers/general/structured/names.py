@@ -109,9 +109,9 @@ def definition(text: str) -> tuple[str, tuple[str, ...], str]:
 
 
 def clause_for(name: str, goal: str) -> str:
-    """`name in SET`, from the outermost `for` in a goal's text that has this name. Without one, it is a number."""
-    for tree in syntax(goal).iter_subtrees_topdown():
-        for own, where in ranges.clauses_of(tree) if tree.data == "comprehension" else ():
+    """`name in SET`, from the last `for` in a goal's text that has this name. Without one, it is a number."""
+    for tree in sorted(syntax(goal).find_data("comprehension"), key=lambda tree: -tree.meta.end_pos):
+        for own, where in ranges.clauses_of(tree):
             if spelled(own) == name:
                 return f"{name} in {goal[where.meta.start_pos : where.meta.end_pos]}"
     return f"{name} in R"
