@@ -10,7 +10,7 @@ from relucheck import Verdict
 from relucheck.claims.model import Claim
 from relucheck.claims.sources import papers_at
 from relucheck.report.numbered import numbered_results, premises
-from relucheck.report.overview import first_sentence
+from relucheck.report.overview import as_sentence, first_sentence
 
 PAGE = Path(__file__).with_name("overall-error.md")
 BASELINE = Path(__file__).parents[1] / "reports/baseline.json"
@@ -36,7 +36,7 @@ def lines() -> Iterator[str]:
         yield f"| {result.name} | `{result.verdict}` | {given} | {'; '.join(result.remarks)} |"
     yield "\n| Premise | What is assumed |\n|---|---|"
     for text, number in numbers.items():
-        words = first_sentence(claims[text].says) if text in claims else text[0].upper() + text[1:].rstrip(".") + "."
+        words = first_sentence(claims[text].says) if text in claims else as_sentence(text)
         yield "| P{} | {} |".format(number, words.replace("|", r"\|"))
 
 

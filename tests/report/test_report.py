@@ -1,5 +1,4 @@
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -37,28 +36,10 @@ def folder(run, tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (path := shutil.which("chromium")):
-        pytest.fail("CI needs Chromium") if os.environ.get("CI") else pytest.skip("Chromium is not installed")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
 @pytest.fixture
-def page(browser, folder, tmp_path):
-    """The report by itself, offline. It must ask for nothing, and raise nothing."""
-    url, events = (tmp_path / "alone.html").as_uri(), []
-    shutil.copy(folder / "index.html", tmp_path / "alone.html")
-    page = browser.new_context(offline=True, viewport={"width": 1200, "height": 800}).new_page()
-    page.on("request", lambda request: events.append(request.url))
-    page.on("pageerror", events.append)
-    page.goto(url)
-    yield page
-    page.context.close()
-    assert events == [url]
+def page(visit, folder, tmp_path):
+    """The page by itself, without the other files of the report."""
+    return visit(shutil.copy(folder / "index.html", tmp_path / "alone.html"))
 
 
 def visible(page):
@@ -149,7 +130,7 @@ def shown(folder, statement, **options):
         ("x in [0, 1] => x <= n", {"compute": lambda: {"n": 5}}, "s own Python"),
         ("x in [n, 3] => x^2 <= 9", {"over": {"n": range(1, 6)}}, "vacuous in 2 of 5 cases"),
         ("x real => x^2 >= 0", {"uses": "sizes"}, "no more than what it rests on"),
-        ("x real => x^2 > 0", {"assumes": "a premise"}, "a premise"),
+        ("x real => x^2 > 0", {"assumes": "A premise"}, "A premise"),
         ("x real => x^2 > 0", {"mark": "recalled"}, "recalled"),
     ],
 )

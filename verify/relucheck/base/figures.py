@@ -13,7 +13,7 @@ from matplotlib.text import Text
 
 from relucheck.base.text import printable
 
-COLOURS = ("#0b62a4", "#c2500a", "#1d7d4f", "#8a4fb0", "#6b6b6b", "#b0306a")
+COLOURS = ("#0b62a4", "#c2500a", "#1d7d4f", "#8a4fb0", "#6b6b6b", "#b0306a", "#9a7d00", "#12a0ae", "#1c1e21")
 MARKERS = "os^Dv+"
 STYLE: Any = {
     "font.size": 10,

@@ -14,6 +14,7 @@ from relucheck.experiments.theory import BoundResult
 from relunet import Network
 
 MOST_ROWS = 50
+MOST_CURVES = 8
 
 
 def bounds_table(bounds: Sequence[BoundResult]) -> Table:
@@ -43,7 +44,7 @@ def runs_table(runs: Sequence[RunResult]) -> Table:
             "L2 error",
             "Sup error",
             "How",
-            "L1 error at N = 0",
+            "L1 error without steps",
         ],
         [
             [
@@ -82,19 +83,25 @@ def on_the_decomposition(runs: Sequence[RunResult]) -> str:
 def hidden_by_the_bounds(summary: Summary) -> str:
     gain = "to 0" if summary.gain is None else f"by a factor of {summary.gain:.3g}"
     return (
-        f"{summary.dead_share:.0%} of the restarts are dead at the start. The gradient steps change the mean L1 error "
-        f"from {summary.mean_start_l1_error} to {summary.mean_l1_error}, a gain {gain}."
+        f"{summary.dead_share:.0%} of the restarts are dead at the start: they are clipped on every sample, and have "
+        f"no gradient. The gradient steps change the mean L1 error from {summary.mean_start_l1_error} to "
+        f"{summary.mean_l1_error}, a gain {gain}."
     )
 
 
-def fit_plot(experiment: Experiment, networks: Sequence[Network]) -> Plot:
-    """The first few networks beside the target, along the diagonal of the cube."""
+def fit_plot(experiment: Experiment, runs: Sequence[RunResult], networks: Sequence[Network]) -> Plot:
+    """The networks beside the target, along the diagonal of the cube. The best and the worst are always drawn."""
+    ranked = sorted(range(len(runs)), key=lambda i: float(runs[i].l1_error))
+    shown = [ranked[k] for k in np.linspace(0, len(runs) - 1, min(len(runs), MOST_CURVES)).round().astype(int)]
+    remarks = {shown[0]: ", the best", shown[-1]: ", the worst"} if len(runs) > 1 else {}
     t = np.linspace(float(experiment.domain[0]), float(experiment.domain[1]), 257)
     x = np.repeat(t[:, None], experiment.dimension, axis=1)
-    curves = [Series(f"run {i}", t.tolist(), net.evaluate(x)[:, 0].tolist()) for i, net in enumerate(networks[:4])]
+    curves = [Series(f"run {i}{remarks.get(i, '')}", t.tolist(), networks[i].evaluate(x)[:, 0].tolist()) for i in shown]
     target = Series("target", t.tolist(), Formula(experiment.target).evaluate(x).tolist(), "dashed")
     label = "x" if experiment.dimension == 1 else "t, at x = (t, ..., t)"
-    return Plot("The target and the selected networks", [*curves, target], label)
+    which = "every run" if len(shown) == len(runs) else f"{len(shown)} of the {len(runs)} runs, at evenly spaced ranks"
+    title = f"The target, and the selected network of {which}, from the least L1 error to the greatest"
+    return Plot(title, [*curves, target], label)
 
 
 def rates_table(sweeps: Sequence[SweepResult]) -> Table:
@@ -130,7 +137,7 @@ def points_table(sweeps: Sequence[SweepResult]) -> Table:
             theory,
         ]
 
-    columns = ["Setting", "Mean L1 error", "Bound", "Gain over N = 0", "Dead at the start", "Bounds and (132)"]
+    columns = ["Setting", "Mean L1 error", "Bound", "Gain from the steps", "Dead at the start", "Bounds and (132)"]
     return Table("Every swept setting", columns, [row(sweep, point) for sweep in sweeps for point in sweep.points])
 
 

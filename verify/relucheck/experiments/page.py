@@ -20,7 +20,7 @@ def page(results: Results) -> str:
             bounds=[exhibits.bounds_table(results.bounds)] if results.bounds else [],
             runs=[
                 exhibits.runs_table(results.runs),
-                exhibits.fit_plot(results.experiment, results.networks),
+                exhibits.fit_plot(results.experiment, results.runs, results.networks),
                 exhibits.decomposition_table(results.runs),
             ],
             sweeps=exhibits.sweep_exhibits(results.sweeps),

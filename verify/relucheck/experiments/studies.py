@@ -66,7 +66,7 @@ class Study:
         shown: list[Exhibit] = [exhibits.bounds_table(found)]
         if pictured:
             detail += f" {exhibits.hidden_by_the_bounds(results)}" * bool(self.experiment.steps)
-            shown += [exhibits.runs_table(runs), exhibits.fit_plot(self.experiment, results.networks)]
+            shown += [exhibits.runs_table(runs), exhibits.fit_plot(self.experiment, runs, results.networks)]
         violated = any(run.decomposition.violated for run in runs)
         verdict = Verdict.REJECTED if violated else weakest(bound.verdict for bound in found)
         vacuous = not violated and all(bound.vacuous for bound in found)

@@ -159,8 +159,8 @@ class _Setter:
 
     def items(self, tree: Syntax) -> Markup:
         ends = [*(str(part.children[0]) for part in tree.children[1::2]), ""]
-        rows = (_wrapping(self.set(item)) + end for item, end in zip(tree.children[::2], ends, strict=True))
-        return Markup(" ").join(rows)
+        rows = (self.set(item) + (end and _op(end)) for item, end in zip(tree.children[::2], ends, strict=True))
+        return Markup(" ").join(map(_wrapping, rows))
 
     def _terms(self, tree: Syntax, small: bool) -> Iterator[Markup]:
         for k, part in enumerate(tree.children):

@@ -94,7 +94,10 @@ def result_name(label: str) -> str | None:
 def item_name(id: str) -> str:
     """`paper/prop-3.10/ii` is Proposition 3.10 (ii). An id of another form stays as it is, without its paper."""
     label, *rest = id.partition("/")[2].split("/")
-    name = result_name(label)
+    if is_erratum(id):
+        name: str | None = f"Slip {rest.pop(0)}"
+    else:
+        name = f"Definition {label[4:]}" if re.fullmatch(r"def-[\d.]+", label) else result_name(label)
     return id.partition("/")[2] if name is None else f"{name} ({', '.join(rest)})" if rest else name
 
 

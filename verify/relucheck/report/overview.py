@@ -22,6 +22,12 @@ def first_sentence(text: str) -> str:
     return found[0] if found else text
 
 
+def as_sentence(text: str) -> str:
+    """With a full stop, and with a capital unless it begins with a sign such as f."""
+    capital = text[:1].upper() if re.match(r"[a-z]{2,} |a [a-z]{2}", text) else text[:1]
+    return f"{capital}{text[1:].removesuffix('.')}."
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
@@ -61,8 +67,12 @@ class Overview:
         self.counts["result"] = len(self.results)
         self.opening: dict[str | None, list[NumberedResult]] = {}
         """Each numbered result stands before its first claim. One that has none stands before them all."""
+        self.belongs: dict[str, list[str]] = {}
+        """The names of the results that a claim belongs to."""
         for result in self.results:
             self.opening.setdefault(next(iter(result.claims), None), []).append(result)
+            for id in result.claims:
+                self.belongs.setdefault(id, []).append(result.name)
 
     def tagged(self, *wanted: str) -> list[ClaimResult]:
         return [claim for id, claim in self.claims.items() if set(wanted) & set(self.tags[id])]
@@ -73,12 +83,14 @@ class Overview:
 
     @property
     def groups(self) -> list[list[NumberedResult]]:
-        """Each theorem by itself, and then the other results that have the same verdict and premises."""
-        others: dict[tuple[Verdict, frozenset[str]], list[NumberedResult]] = {}
+        """Each theorem by itself, and then the other results that have the same verdict, premises and qualifiers."""
+        others: dict[tuple[Verdict, frozenset[str], str], list[NumberedResult]] = {}
         for result in self.results:
             if not result.name.startswith("Theorem"):
-                others.setdefault((result.verdict, frozenset(result.assumes)), []).append(result)
-        ranked = sorted(others, key=lambda key: (list(Verdict).index(key[0]), len(key[1])))
+                others.setdefault((result.verdict, frozenset(result.assumes), str(result.qualifiers)), []).append(
+                    result
+                )
+        ranked = sorted(others, key=lambda key: (list(Verdict).index(key[0]), len(key[1]), len(key[2])))
         return [*([theorem] for theorem in self.theorems), *map(others.__getitem__, ranked)]
 
     @property

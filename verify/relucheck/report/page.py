@@ -20,7 +20,7 @@ from relucheck.latex import mathml
 from relucheck.report import tex
 from relucheck.report.findings import Findings
 from relucheck.report.numbered import item_name
-from relucheck.report.overview import Overview, counted, first_sentence
+from relucheck.report.overview import Overview, as_sentence, counted, first_sentence
 from relucheck.report.results import ClaimResult
 from relucheck.report.slips import is_erratum
 
@@ -58,12 +58,14 @@ def templates() -> Environment:
         prose=mathml.prose,
         tex=tex.typeset,
         tex_sentence=tex.sentence,
+        finding=_finding,
         witness=_witness,
         legend=_legend,
         image=_image,
         ratio_plot=_ratio_plot,
         name=item_name,
         first_sentence=first_sentence,
+        as_sentence=as_sentence,
         counted=counted,
         in_table=lambda key, table: table[key],
         edit=_edit,
@@ -81,6 +83,14 @@ def _shown(value: Any) -> Any:
     return Markup(without_controls(escape(value)))
 
 
+def _finding(result: ClaimResult) -> Markup:
+    """The detail, in which a comparison that fails is typeset."""
+    failing, found, rest = result.detail.partition(" fails")
+    if found and result.verdict is Verdict.REFUTED and "<math" in (shown := mathml.statement(failing, result.names)):
+        return shown + found + rest
+    return escape(result.detail)
+
+
 def _witness(result: ClaimResult) -> list[Markup]:
     lines = witness_prose(result.witness or result.undecided or {})
     return [
@@ -90,8 +100,7 @@ def _witness(result: ClaimResult) -> list[Markup]:
 
 def _edit(text: str) -> Markup:
     """A sentence whose formulas are in TeX or in the statement language."""
-    text = text[:1].upper() + text[1:].removesuffix(".") + "."
-    return tex.sentence(text) if "$" in text else mathml.prose(text)
+    return (tex.sentence if "$" in text else mathml.prose)(as_sentence(text))
 
 
 def _legend(result: ClaimResult) -> list[Markup]:

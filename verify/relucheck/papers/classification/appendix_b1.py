@@ -14,6 +14,14 @@ section = Section("Appendix B.1: the calculus on the grid", mark="derived")
 PAIRS, MORE_PAIRS = {"seed": range(40)}, {"seed": range(500)}
 POWERS, MORE_POWERS = {"M": range(1, 25)}, {"M": [64, 200, 1000]}
 
+section.result("lemma-b.1", items=["composition", "composition-size", "parallel", "parallel-size"])
+section.result("lemma-b.2", items=["value", "size"])
+STATES = {
+    "lemma-b.1": "lemma-b.1/composition",
+    "lemma-b.1/composition/size": "lemma-b.1/composition-size",
+    "lemma-b.1/parallel/size": "lemma-b.1/parallel-size",
+}
+
 
 @cache
 def joined(seed: int, how: str) -> dict[str, Any]:
@@ -34,14 +42,14 @@ for id, how, says, statement, control in [
     (
         "lemma-b.1",
         "after",
-        "Two networks can be composed, for all inputs,",
+        "Two networks can be composed, and the result is right for all inputs.",
         "x in R^d => N(x) == B(A(x))",
         ("B(A(x))", "B(relu(A(x)))"),
     ),
     (
         "lemma-b.1/composition/size",
         "after",
-        "with one more layer, and with a second copy of the two matrices that meet.",
+        "A composition costs one more layer, and a second copy of the two matrices that meet.",
         "hidden(N) == hidden(A) + hidden(B) + 1; nonzeros(N) == nonzeros(A) + nonzeros(B) + len(weights(A, depth(A))) "
         "+ len(weights(B, 1)) <= 2*nonzeros(A) + 2*nonzeros(B)",
         ("<= 2*nonzeros(A)", "<= nonzeros(A)"),
@@ -49,21 +57,21 @@ for id, how, says, statement, control in [
     (
         "lemma-b.1/composition/grid",
         "after",
-        "The weights stay on the finer of the two grids.",
+        "The weights of a composition stay on the finer of the two grids.",
         ON_GRID,
         Control(given=partial(joined, how="fused"), says="multiplying the two matrices that meet"),
     ),
     (
         "lemma-b.1/parallel",
         "beside",
-        "Two networks can share an input that is not negative,",
+        "Two networks can share an input that is not negative.",
         "x in [0, inf)^d => N(x) == concat(A(x), B(x))",
         ("[0, inf)^d", "R^d"),
     ),
     (
         "lemma-b.1/parallel/size",
         "beside",
-        "at the cost of `d` entries for each layer by which their depths differ.",
+        "Sharing an input costs `d` entries for each layer by which their depths differ.",
         "hidden(N) == max(hidden(A), hidden(B)); nonzeros(N) == nonzeros(A) + nonzeros(B) + d*abs(hidden(A) "
         "- hidden(B)) "
         f"<= nonzeros(A) + nonzeros(B) + 2*d*hidden(N); {ON_GRID}",
@@ -72,7 +80,7 @@ for id, how, says, statement, control in [
     (
         "lemma-b.1/parallel/signed",
         "signed",
-        "With two units for each coordinate, they can share any input.",
+        "With two units for each coordinate, two networks can share any input.",
         f"x in R^d => N(x) == concat(A(x), B(x)); {ON_GRID}",
         Control(given=partial(joined, how="beside"), says="one unit for each coordinate"),
     ),
@@ -81,6 +89,7 @@ for id, how, says, statement, control in [
         id,
         statement,
         says=says,
+        states=STATES.get(id),
         over=PAIRS,
         full=MORE_PAIRS,
         given=partial(joined, how=how),
@@ -96,7 +105,8 @@ def powers(M: int) -> dict[str, rn.Network | int]:
 section.claim(
     "lemma-b.2",
     "x >= 0 => N(x) == 2^M*x; C(x) == 2^M",
-    says="Weights of size 1 give the factor `2^M`, and the constant `2^M`,",
+    says="Weights of size 1 give the factor `2^M`, and the constant `2^M`.",
+    states="lemma-b.2/value",
     over=POWERS,
     full=MORE_POWERS,
     given=powers,
@@ -107,7 +117,7 @@ section.claim(
     "lemma-b.2/size",
     f"hidden(N) == M; nonzeros(N) == 4*M; hidden(C) == M + 1; nonzeros(C) == 4*M + 1; {ON_GRID}; "
     "all(w in {0, 1} for w in theta(C)); bias(C, depth(C)) == 0",
-    says="with at most `M + 1` layers and `4*M + 1` entries.",
+    says="The networks for `2^M` have at most `M + 1` layers and `4*M + 1` entries.",
     over=POWERS,
     full=MORE_POWERS,
     given=powers,

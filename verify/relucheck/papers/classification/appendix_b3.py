@@ -103,7 +103,7 @@ for id, says, control in [
     ),
     (
         "thm-b.3/item-3",
-        "That needs item 3 of Definition 3.4.",
+        "The bound on the excess risk needs item 3 of Definition 3.4.",
         Control(compute=partial(excess_risk, flat=True), says="a distribution whose noise is constant"),
     ),
 ]:
@@ -142,7 +142,7 @@ section.claim(
     "thm-b.3/size",
     "L := max(k + 2, hidden(G) + 1, hidden(H) + 1) + 1 "
     f"=> hidden(N) == L; nonzeros(N) <= nonzeros(G) + nonzeros(H) + 2*(8*d + 4*k + 3*L + 6); {ON_GRID}",
-    says="It has this size, and its weights lie on the grid `2^-k` if those of the boundaries do.",
+    says="The classifier has this size, and its weights lie on the grid `2^-k` if those of the boundaries do.",
     over={**EXAMPLES, "k": [3, 4, 10, 30]},
     given=built,
     control=("w*2^c", "w*2^(c - 1)"),
@@ -150,7 +150,8 @@ section.claim(
 section.claim(
     "thm-b.3/curved",
     f"x in [0, 1] => abs(G(x) - g(x)) <= epsilon; d_f <= {THM_B_3.at(M=1, r=1, d=2, B=4, kappa=2).total}",
-    says="The same with a Taylor network for a curved boundary, where `d_f` is enclosed.",
+    says="The bound on the excess risk also holds with a Taylor network for a curved boundary, where `d_f` is "
+    "enclosed.",
     given=curved,
     compute=lambda N: {"d_f": distances(N, CURVED, bits=7).d_f.high},
     control=Control("x in [0, 1] => abs(G(x) - g(x)) <= epsilon/8"),

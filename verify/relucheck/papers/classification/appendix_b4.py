@@ -50,7 +50,8 @@ section.claim(
     "thm-b.4/size",
     "nodes := (M + 1)^r => nodes >= max((beta + 1)^r, (K + 1)*e^r); L <= 8 + (m + 5)*(1 + ceil(lg(max(r, beta)))); "
     "max(arch(N)) <= 6*(r + ceil(beta))*nodes; s <= 141*(r + beta + 1)^(3 + r)*nodes*(m + 6); c <= 2*m + 1",
-    says="It has the theorem's depth, width and sparsity. The last is too generous to reveal a mistake.",
+    says="The Taylor network has the theorem's depth, width and sparsity. The last is too generous to reveal a "
+    "mistake.",
     over=TAYLOR,
     full=MORE_TAYLOR,
     given=taylor,
@@ -60,7 +61,8 @@ section.claim(
 section.claim(
     "thm-b.4/error",
     "x in [0, 1]^r => abs(N(x) - g(x)) <= error",
-    says="The true errors are far smaller. These bounds hold on the whole cube, and are within 10 % of the truth.",
+    says="The true errors are far smaller than the theorem's bound. These bounds hold on the whole cube, and are "
+    "within 10 % of the truth.",
     over=[{**TAYLOR[0], "error": "0.00047"}, {**TAYLOR[1], "error": "0.00014"}],
     full=[{**MORE_TAYLOR[0], "error": "0.00089"}],
     given=taylor,
@@ -102,7 +104,7 @@ section.claim(
 section.claim(
     "thm-b.4/mult",
     "x in [0, 1]^2 => abs(N(x) - x[0]*x[1]) <= 4^(-m - 2) <= 2^-m",
-    says="For larger `m` the kernel finds its two squares in the weights, and bounds what each leaves over.",
+    says="For larger `m` the kernel finds the two squares of Mult in the weights, and bounds what each leaves over.",
     over=LARGE,
     full=HUGE,
     given=mult,
@@ -111,7 +113,7 @@ section.claim(
 section.claim(
     "thm-b.4/mult/range",
     "x in [0, 1]; y in [0, 1] => 0 <= N(x, y) <= 1; N(x, 0) == 0; N(0, y) == 0",
-    says="Its values lie in `[0, 1]`, and it is exactly 0 if a factor is.",
+    says="The values of Mult lie in `[0, 1]`, and it is exactly 0 if a factor is.",
     over={"m": [1, 2, *LARGE["m"]]},
     full=HUGE,
     given=mult,
@@ -120,7 +122,7 @@ section.claim(
 section.claim(
     "thm-b.4/mult/size",
     f"hidden(N) == m + 4; nonzeros(N) == 16*m + 25; max(arch(N)) == 6; {ON_GRID}",
-    says="Its weights lie on the grid `2^-c`, for `c == 2*m + 1`.",
+    says="The weights of Mult lie on the grid `2^-c`, for `c == 2*m + 1`.",
     over={"m": [*range(1, 9), 32]},
     given=mult,
     control=("w*2^c", "w*2^(c - 1)"),
@@ -129,7 +131,7 @@ section.claim(
 section.claim(
     "thm-b.4/product",
     "x in [0, 1]^r => abs(N(x) - prod(x)) <= r*4^(-m - 2) <= r^2*2^-m; 0 <= N(x) <= 1; hidden(N) < (m + 5)*ceil(lg(r))",
-    says="A binary tree of them multiplies `r` numbers,",
+    says="A binary tree of Mult networks multiplies `r` numbers.",
     over=TREES,
     full={"r": [16, 33, 100], "m": [8, 32]},
     given=lambda r, m: {"N": rn.mult_tree(r, m)},
@@ -138,7 +140,7 @@ section.claim(
 section.claim(
     "thm-b.4/product/zero",
     "x in [0, 1]^r => all(N([x[j]*ind(j != i) for j in 0..r - 1]) == 0 for i in 0..r - 1)",
-    says="and is exactly 0 if any of them is.",
+    says="The product of `r` numbers is exactly 0 if any of them is.",
     over={"r": range(2, 6), "m": [4, 12]},
     given=lambda r, m: {"N": rn.mult_tree(r, m)},
     control=("x[j]*ind(j != i)", "x[j]/2^(m*ind(j == i))"),
@@ -161,7 +163,7 @@ section.claim(
 section.claim(
     "thm-b.4/hats",
     f"x in [0, 1]^r => all(abs(N(x)[i] - prod({TENT} for j in 0..r - 1)) <= r*4^(-m - 2) for i in 0..(M + 1)^r - 1)",
-    says="Hat computes the product of tents at every node `z/M`,",
+    says="Hat computes the product of tents at every node `z/M`.",
     over=[{"r": r, "M": M, "m": 12} for r, M in ((1, 8), (2, 2), (2, 4), (3, 2))],
     full=[{"r": r, "M": M, "m": 20} for r, M in ((2, 16), (3, 4), (4, 2))],
     given=hats,
@@ -170,7 +172,7 @@ section.claim(
 section.claim(
     "thm-b.4/hats/support",
     "x in [0, 1]^r; a/M <= x[j] <= (a + 1)/M => all(N(x)[i] == 0 for i in far)",
-    says="and on each slab of the grid, the hats of the nodes outside it are exactly 0.",
+    says="On each slab of the grid, the hats of the nodes outside it are exactly 0.",
     over={"r": [2], "M": [4], "m": [10], "j": [0, 1], "a": range(4)},
     given=lambda r, M, m, j, a: (
         (found := hats(r, M, m)) | {"far": [i for i, z in enumerate(found["z"]) if z[j] not in (a, a + 1)]}

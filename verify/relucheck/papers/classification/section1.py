@@ -62,7 +62,8 @@ section.claim(
 section.claim(
     "eq-1.1/pointwise",
     f"{FAMILY}; 0 <= u <= 1 => Psi(u) >= a/kappa*u^kappa",
-    says="For every exponent it holds on each vertical line. Jensen's inequality carries it to the whole square.",
+    says="For every exponent the noise condition holds on each vertical line. Jensen's inequality carries it to the "
+    "whole square.",
     hints=["cases u <= 1/4"],
     control=("a/kappa*u^kappa", "a*u^kappa"),
 )

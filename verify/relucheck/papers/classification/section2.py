@@ -51,9 +51,8 @@ for id, bound, inequality, exponent, simplified in [
     section.claim(
         id,
         f"P <= {bound.total}",
-        says="The proposition for a fixed `n`. `P` is the exact probability that the minimiser among three "
-        "thresholds is "
-        "the worst, with ties against it.",
+        says="The bound of the proposition holds for a fixed `n`. `P` is the exact probability that the minimiser "
+        "among three thresholds is the worst, with ties against it.",
         states=(),
         over=TRIPLES,
         full={"kappa": range(1, 4), "n": [200, 230]},
@@ -65,7 +64,8 @@ for id, bound, inequality, exponent, simplified in [
     section.claim(
         f"{id}/pair",
         f"P <= {bound.at(N=1).total}",
-        says="The exact probability that a set of excess risk `t` makes no more errors than one of at most `t/2`.",
+        says="The bound holds for the exact probability that a set of excess risk `t` makes no more errors than one "
+        "of at most `t/2`.",
         over=PAIRS,
         compute=pair,
         control=Control("P <= exp(-n*t)", says="an exponent that leaves the variance out"),
@@ -83,7 +83,8 @@ section.claim(
     "prop-2.1/variance",
     "kappa >= 1; c_1 > 0; v >= 0; w >= 0; 0 <= e_0 <= u/2; c_1*v^kappa <= u; c_1*w^kappa <= e_0 "
     "=> u - e_0 >= u/2; v + w <= 2*(u/c_1)^(1/kappa)",
-    says="Two sets with excess risks `u` and `e_0` differ on a mass of at most `v + w`, which bounds that variance.",
+    says="Two sets with excess risks `u` and `e_0` differ on a mass of at most `v + w`, which bounds the variance of "
+    "the difference of their losses.",
     control=("<= 2*(u/c_1)", "<= (u/c_1)"),
 )
 section.claim(
@@ -102,12 +103,12 @@ section.claim(
 section.claim(
     "prop-2.2/order",
     "rho > 0; n >= 1; t := n^(-1/(rho + 2)) => (1 - rho/(rho + 2))/2 == 1/(rho + 2); n*t^2 == n^(rho/(rho + 2))",
-    says="Without the noise condition, the balance is at `t == n^(-1/(rho + 2))`,",
+    says="Without the noise condition, the balance is at `t == n^(-1/(rho + 2))`.",
     control=("n^(-1/(rho + 2))", "n^(-1/(rho + 1))"),
 )
 section.claim(
     "prop-2.2/slower",
     f"{RATE} => 1/(rho + 2) < 1/2; 1/(rho + 2) < kappa/D",
-    says="which is slower than `n^(-1/2)`, and than the rate under the noise condition.",
+    says="The rate without the noise condition is slower than `n^(-1/2)`, and than the rate under the noise condition.",
     control=("< kappa/D", "< 1/D"),
 )

@@ -64,8 +64,8 @@ section.claim(
 section.claim(
     "prop-2.1/minimiser/network",
     f"x in [0, 1]^2 => {is_one_where('x[1] <= G(x[0])')}; hidden(N) == 3; nonzeros(N) <= 3*K + 5; {ON_GRID}",
-    says="Its result is a network of the class, which is 1 exactly below the polyline. The plots add a network that "
-    "torch trained on the same data. That is an illustration: the paper claims nothing of gradient descent.",
+    says="The minimiser is a network of the class, which is 1 exactly below the polyline. The plots add a network "
+    "that torch trained on the same data. That is an illustration: the paper claims nothing of gradient descent.",
     over={"n": [2**6, 2**10, 2**14]},
     given=minimiser,
     control=(" and x[1] <= G", " and x[1] < G"),

@@ -65,8 +65,8 @@ section.claim(
 section.claim(
     "lemma-3.6/size",
     f"{ORDER} => L <= 9*(j + 4); c <= 6*(j + 4); 1/4 <= growth <= 2",
-    says="Over these sweeps its depth and precision are of order `j`, and its sparsity stays within a small factor of "
-    "the order `2^(rho*j)*j`, with `rho == r/beta`.",
+    says="Over these sweeps the network's depth and precision are of order `j`, and its sparsity stays within a small "
+    "factor of the order `2^(rho*j)*j`, with `rho == r/beta`.",
     over=sweep("target", **SIZES),
     full=sweep("target", **LONGER),
     compute=holder_counts,
@@ -146,8 +146,8 @@ section.claim(
 section.claim(
     "lemma-3.9/size",
     f"{ORDER} => L <= 10*(j + 4); c <= 6*(j + 4); 1/4 <= growth <= 2",
-    says="Over these sweeps its sparsity stays within a small factor of the order `2^(rho*j)*j`. For a mean of `r` "
-    "terms, `rho` is 1/2 whatever `r` is.",
+    says="Over these sweeps the network's sparsity stays within a small factor of the order `2^(rho*j)*j`. For a mean "
+    "of `r` terms, `rho` is 1/2 whatever `r` is.",
     over=sweep("example", **COMPOSED_SIZES),
     compute=composed_counts,
     control=Control(
@@ -160,7 +160,7 @@ section.claim(
 section.claim(
     "lemma-3.9/budget",
     "0 < beta <= 1; K >= 1; 0 < epsilon < 1; 0 <= E <= (epsilon/(2*K))^(1/beta) => epsilon/2 + K*E^beta <= epsilon",
-    says="An inner error `E` of order `epsilon^(1/beta)` is enough,",
+    says="An inner error `E` of order `epsilon^(1/beta)` is enough for an outer error of order `epsilon`.",
     control=Control(
         "0 < beta <= 1; K >= 1; 0 < epsilon < 1; 0 <= E <= epsilon/(2*K) => epsilon/2 + K*E^beta <= epsilon",
         says="the inner stage's own smoothness in place of the effective one",
@@ -169,8 +169,8 @@ section.claim(
 section.claim(
     "lemma-3.9/sharpness",
     "delta := 4^-j => sqrt(delta)/4 <= abs(F(delta) - f(0)) <= sqrt(delta)",
-    says="and it is needed: a network for `sqrt(u)/2` turns an inner error `delta` at 0 into one of order "
-    "`sqrt(delta)`.",
+    says="The smaller inner error is needed: a network for `sqrt(u)/2` turns an inner error `delta` at 0 into one of "
+    "order `sqrt(delta)`.",
     over={"j": range(1, 4)},
     given=lambda j: {
         "F": rn.taylor_network(lambda u: sympy.sqrt(u) / 2, 1, "1/2", 1, M=4**j, m=16),

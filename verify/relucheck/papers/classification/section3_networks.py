@@ -63,7 +63,8 @@ section.bound(LEMMA_3_3)
 section.claim(
     "lemma-3.3",
     f"sets <= {LEMMA_3_3.total}",
-    says="The number of sets in a class, by enumeration for `d == 1`. The bound is loose by a factor of 600 or more.",
+    says="The number of sets in a class, found by enumeration for `d == 1`, is within the bound. The bound is loose "
+    "by a factor of 600 or more.",
     over=CLASSES,
     full=[{"L": 2, "s": 6, "c": 1}, {"L": 3, "s": 7, "c": 0}, {"L": 2, "s": 5, "c": 2}],
     compute=enumerated,
@@ -74,7 +75,7 @@ section.claim(
 section.claim(
     "lemma-3.3/counts",
     "sets == known",
-    says="So loose a bound could hardly fail. The exact counts agree with an earlier, separate enumeration.",
+    says="The exact numbers of sets agree with a separate enumeration. That says more than the loose bound does.",
     over=CLASSES,
     given=lambda L, s, c: {"known": SETS[L, s, c]},
     compute=enumerated,
@@ -103,7 +104,7 @@ section.claim(
 section.claim(
     "lemma-3.3/slots",
     f"{SIZES} => (d*s + s) + (L - 1)*(s^2 + s) + s <= d*s + L*(s + 1)^2",
-    says="With `L` hidden layers of `s` units it has at most this many places for entries.",
+    says="With `L` hidden layers of `s` units a network has at most this many places for entries.",
     control=("L*(s + 1)^2", "L*s^2"),
 )
 section.claim(

@@ -70,14 +70,15 @@ section.claim(
 section.claim(
     "thm-3.5/logarithm",
     f"{RATE}; n >= 3; {TAU} => tau^rho*ln(n)^2 == n^(rho/D); ln(tau) <= ln(n)/D",
-    says="The power `2/rho` of the logarithm makes that order `n^(rho/D)`, as condition (iv) of Proposition 2.1 asks.",
+    says="The power `2/rho` of the logarithm gives the entropy the order `n^(rho/D)`, as condition (iv) of "
+    "Proposition 2.1 asks.",
     control=("(2/rho)", "(1/rho)"),
 )
 section.claim(
     "thm-3.5/entropy",
     "D := 2*kappa + rho - 1; x := 10^j; T := x/D - 2/rho*ln(x); s := exp(rho*T)*T "
     "=> s*(ln(2*s + T*(s + 1)^2) + (T + 2)*ln(2)) <= (2*rho + 1)/D^2*exp(rho/D*x)",
-    says="The same in numbers, for `ln(n) == 10^j` and unit constants.",
+    says="The condition on the entropy holds in numbers, for `ln(n) == 10^j` and unit constants.",
     over={"kappa": [1, 2], "rho": [Fraction(1, 2), Fraction(4, 3)], "j": range(2, 8)},
     control=("2/rho*ln(x)", "1/rho*ln(x)"),
 )
@@ -104,14 +105,14 @@ section.claim(
 section.claim(
     "cor-3.7/earlier",
     f"{HOLDER} => {EARLIER} == beta*(q + 1)/(beta*(q + 2) + (d - 1)*(q + 1))",
-    says="The exponent of Kim, Ohn and Kim,",
+    says="The exponent of Kim, Ohn and Kim has this form in the margin exponent `q`.",
     control=("(d - 1)*(q + 1))", "(d - 1)*q)"),
     mark="recovered",
 )
 section.claim(
     "cor-3.7/improvement",
     f"{RATE} => (kappa > 1 and {EARLIER} < kappa/D) or (kappa == 1 and {EARLIER} == kappa/D)",
-    says="which is smaller exactly if `kappa > 1`.",
+    says="The exponent of Kim, Ohn and Kim is smaller than that of Corollary 3.7 exactly if `kappa > 1`.",
     control=(f"{EARLIER} == kappa/D", f"{EARLIER} < kappa/D"),
 )
 

@@ -93,7 +93,7 @@ for id, cubes, rho, family in [
         f"{id}/finite",
         f"{family}; D := 2*kappa - 1 + t/(alpha*beta); 0 <= n*H2 <= 1/2; V >= h*(3/5)^t "
         f"=> V/4*(1 - H2/2)^(2*n) >= {SHARE}*n^(-1/D)",
-        says="So at that sample size, Assouad's bound is at least a fixed share of `n^(-1/D)`.",
+        says="If `n*H2 <= 1/2`, Assouad's bound is at least a fixed share of `n^(-1/D)`.",
         hints=[
             "lemma n >= 1",
             "lemma h >= n^(-1/D)/4",
@@ -123,7 +123,7 @@ section.claim(
     "thm-4.1/class/bump",
     "-1 < t < 1; s := 1/(1 - t^2); phi := exp(1 - s) "
     "=> phi <= 1; abs(2*t*s^2*phi) <= 3; abs((4*t^2*s^4 - 8*t^2*s^3 - 2*s^2)*phi) <= 120",
-    says="The family lies in the class. The bump `phi` and its first two derivatives are bounded,",
+    says="The family lies in the class. The bump `phi` and its first two derivatives are bounded.",
     hints=[
         "lemma s >= 1 => s^2*exp(1 - s) <= 3/2 at s := s",
         "lemma s >= 1 => s^4*exp(1 - s) <= 13 at s := s",
@@ -134,7 +134,7 @@ section.claim(
 section.claim(
     "thm-4.1/class/holder",
     "K >= 1; j >= 0; 0 < theta <= 1; beta := j + theta; h > 0 => K^-beta*K^j*min(K*h, 1) <= h^theta",
-    says="so over a step `h` the `j`-th derivative of a bump `K^-beta*phi(K*y)` changes by a constant times `h^theta`, "
+    says="Over a step `h` the `j`-th derivative of a bump `K^-beta*phi(K*y)` changes by a constant times `h^theta`, "
     "whatever `K` is.",
     hints=["cases K*h <= 1"],
     control=("K^-beta*", "K^(-beta/2)*"),

@@ -26,7 +26,7 @@ section.claim(
 section.claim(
     "tunnel/value",
     "x in R^d => T(x) == x",
-    says="It computes the identity.",
+    says="A tunnel computes the identity.",
     over=TUNNELS,
     given=lambda D, d: {"T": rn.tunnel(D, d)},
     control=("== x", "== relu(x)"),
@@ -54,8 +54,13 @@ for id, says, statement, control in [
         "x in R^2; y in R^2 => Stack(x, y) == (P(x), Q(y))",
         ("Q(y)", "Q(x)"),
     ),
-    ("fan/value", "The parts of a fan share one.", "x in R^2 => Fan(x) == (P(x), Q(x))", ("P(x), Q(x)", "Q(x), P(x)")),
-    ("sum/value", "A sum adds their outputs.", "x in R^2 => Sum(x) == P(x) + Q(x)", ("+", "-")),
+    (
+        "fan/value",
+        "The parts of a fan share one input.",
+        "x in R^2 => Fan(x) == (P(x), Q(x))",
+        ("P(x), Q(x)", "Q(x), P(x)"),
+    ),
+    ("sum/value", "A sum adds the outputs of its parts.", "x in R^2 => Sum(x) == P(x) + Q(x)", ("+", "-")),
 ]:
     section.claim(id, statement, says=says, over=PAIRS, given=pair, control=control)
 section.claim(

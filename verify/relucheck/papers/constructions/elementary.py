@@ -32,7 +32,7 @@ section.claim(
 section.claim(
     "sawtooth/value",
     "x real => N(x) == max(0, max(1 - abs(2^s*x - (2*k + 1)) for k in 0..2^(s-1)-1))",
-    says="It consists of `2^(s-1)` hats on `[0, 1]`, and is 0 outside.",
+    says="The sawtooth consists of `2^(s-1)` hats on `[0, 1]`, and is 0 outside.",
     over={"s": range(1, 8)},
     given=lambda s: {"N": rn.sawtooth(s)},
     control=("0..2^(s-1)-1", "0..2^(s-1)"),
@@ -49,7 +49,8 @@ section.claim(
 section.claim(
     "trapezoid/error",
     "abs(T([f(2*k/n) for k in 0..n]) - integral(f(x) for x in [0, 2])) <= 2^3*C/(12*n^2)",
-    says="Its error on `[0, 2]`, where `C` bounds the second derivative of `f`. A parabola attains the bound.",
+    says="The trapezoidal rule keeps this bound on `[0, 2]`, where `C` bounds the second derivative of `f`. A "
+    "parabola attains the bound.",
     over=[
         {"f": Formula(f), "C": C, "n": n}
         for f, C in [("x^2", 2), ("x^3 - x", 12), ("exp(-x)", 1), ("sin(2*x)", 4)]

@@ -19,7 +19,7 @@ section.claim(
 section.claim(
     "squaring/error",
     f"x in [0, 1]; {EPS} => 0 <= N(x) - x^2 <= eps",
-    says="It lies above the parabola, by at most `eps`. That is attained.",
+    says="The squaring network lies above the parabola, by at most `eps`. That is attained.",
     over={"m": range(15)},
     full={"m": range(15, 18)},
     given=lambda m: {"N": rn.squaring(m)},
@@ -37,7 +37,8 @@ section.claim(
 section.claim(
     "product/error",
     f"x in [-B, B]^2; {EPS} => abs(N(x) - x[0]*x[1]) <= B^2*eps; abs(N(x)) <= B^2",
-    says="Its error on a square, which is attained. Its values stay in the range of the product.",
+    says="The product network keeps this bound on a square, and attains it. Its values stay in the range of the "
+    "product.",
     over={"m": range(4), "B": [1, "5/2"]},
     full={"m": [4, 5, 6], "B": [1]},
     given=lambda m, B: {"N": rn.product(m, B)},
@@ -47,7 +48,7 @@ section.claim(
 section.claim(
     "product/zero",
     "x real => N(x, 0) == 0; N(0, x) == 0",
-    says="It is exactly 0 if a factor is.",
+    says="The product network is exactly 0 if a factor is.",
     over={"m": range(17)},
     given=lambda m: {"N": rn.product(m)},
     control=("N(x, 0) == 0", "N(x, 1) == x"),
@@ -73,7 +74,7 @@ section.claim(
 section.claim(
     "power/error",
     f"x in [-B, B]; {EPS} => abs(N(x) - x^n) <= (n - 1)*B^n*eps",
-    says="The error of a power.",
+    says="The network for a power keeps this bound on its error.",
     over={"n": range(1, 6), "m": [1, 3], "B": [1, "3/2"]},
     full={"n": [2, 3, 8], "m": [6], "B": [1]},
     given=lambda n, m, B: {"N": rn.power(n, m, B)},

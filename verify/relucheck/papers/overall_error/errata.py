@@ -9,9 +9,9 @@ section = Section("Slips, none of which affects the paper's main results")
 
 section.note(
     "erratum/E1",
-    "In Definition 2.11, display (16) indexes every layer with `l_0` and `l_1`, and one shape has `l_l` for `l_k`. "
-    "For the architecture `(1, 2, 1)` it would ask for the second row of a matrix with one row. Layer `k` is meant to "
-    "use the widths `l[k-1]` and `l[k]`, which is how def-2.11 reads it.",
+    "In Definition 2.11, display (16) indexes every layer with the first two widths, where its own are meant. "
+    "One shape also has `l_l` for `l_k`. For the architecture `(1, 2, 1)` it would ask for the second row of a matrix "
+    "with one row. Layer `k` is meant to use the widths `l[k-1]` and `l[k]`, which is how it is read here.",
 )
 section.claim(
     "erratum/E2",
@@ -43,9 +43,7 @@ section.claim(
     expected="refuted",
     repair="def-2.25",
 )
-section.note(
-    "erratum/E5", "Definition 3.1 quantifies over `x` and then defines the norms of `theta`. One letter is meant."
-)
+section.note("erratum/E5", "Definition 3.1 calls one vector first `x` and then `theta`.")
 section.claim(
     "erratum/E6",
     "d := 1; D := len(l) - 1; K := len(E); "
@@ -65,8 +63,8 @@ section.claim(
 section.claim(
     "erratum/E7",
     "d int >= 1; L > 0; h > 0; 0 < eps <= 1; A := (3*d*L*h/eps)^d; max(2 + ceil(lg(A/(2*d))), 1) == 1 => ceil(A) == 1",
-    says="The proof of Corollary 4.9 asks for `ceil(A)` neurons in the first layer and one in the last. For "
-    "`1 < A <= d` its depth is 1, so these are the same layer. The architecture `(d, 1)` serves there, and the "
+    says="For `1 < A <= d`, the proof of Corollary 4.9 asks one layer to have both `ceil(A)` neurons and a single "
+    "one. Its depth is then 1, so the first layer is also the last. The architecture `(d, 1)` serves there, and the "
     "corollary stands. Here `h` is `b - a`. At `L == 0`, which the proof sets aside, (95) has no value: take a "
     "constant network, and 0 for that constant.",
     expected="refuted",
@@ -82,23 +80,23 @@ section.claim(
 section.claim(
     "erratum/E8",
     f"{s4.COUNT} => P == S1 + S2",
-    says="Display (99) counts the parameters `P` as if there were at least three layers. For `A <= 2*d` there are "
-    "fewer, and it counts too many. The proof needs only an upper bound, so the corollary stands.",
+    says="Display (99), in the proof of Corollary 4.9, counts too many parameters if there are fewer than three "
+    "layers. That is so for `A <= 2*d`. The proof needs only an upper bound, so the corollary stands.",
     expected="refuted",
     repair="step/e99r",
 )
 section.claim(
     "erratum/E9",
     f"{s4.DEPTH} => {s4.UNROUNDED} == {s4.EXPANDED}",
-    says="The middle equality of (102) counts `D - 3` terms in a sum that is empty for depths `D` below 3. The two "
-    "ends of the display are still in order.",
+    says="The middle equality of (102), in the proof of Corollary 4.9, counts `D - 3` terms in a sum that is empty "
+    "for depths `D` below 3. The two ends of the display are still in order.",
     expected="refuted",
     repair="erratum/E9/repair",
 )
 section.claim(
     "erratum/E9/repair",
     f"{s4.DEPTH} => {s4.INNER} <= 3/8*A^2 + 27/2*A",
-    says="The two ends of (102), at every depth.",
+    says="The two ends of (102) are in order at every depth.",
     hints=s4.ENDS,
     control=("3/8*A^2 + 27/2*A", "1/3*A^2 + 27/2*A"),
     mark="repair",
@@ -108,9 +106,9 @@ CLIPPED = "u real; v > u; u <= y <= v; z real"
 section.claim(
     "erratum/E10",
     f"{CLIPPED} => (clip(z, u, v) - y)^2 == (clip(z, u, max(u + 1, v)) - y)^2",
-    says="Display (134) applies Corollary 5.8 with `max(u + 1, v)` for `v`. If `v - u < 1`, that moves the clipping "
-    "level, and so changes the loss of an output `z` at a label `y`: the corollary then speaks of another risk. This "
-    "is a gap in the proof. The bound (134) is not in doubt.",
+    says="Display (134), in the proof of Proposition 6.1, applies Corollary 5.8 to another risk if `v - u < 1`. It "
+    "puts `max(u + 1, v)` for `v`, which moves the clipping level, and so changes the loss of an output `z` at a "
+    "label `y`. This is a gap in the proof. The bound (134) is not in doubt.",
     expected="refuted",
     repair="erratum/E10/repair",
     mark="gap in a proof",
@@ -135,13 +133,17 @@ section.claim(
 section.claim(
     "erratum/E12",
     f"{s6.NARROWEST} => {s6.NEEDED} <= ceil(lg(A/(2*d))) + 2",
-    says="The last link of (165) fails when `2*A <= d`, as for the architecture `(2, 1)`. What is needed of the depth "
-    "is then only `D >= 1`, so Corollary 6.7 stands.",
+    says="The last link of (165), in the proof of Corollary 6.7, fails when `2*A <= d`, as for the architecture "
+    "`(2, 1)`. What is needed of the depth is then only `D >= 1`, so Corollary 6.7 stands.",
     expected="refuted",
     repair="step/e165r",
 )
 
-section.note("erratum/E13", "The remaining slips are in the notation alone, and the intended reading is clear.")
+section.note(
+    "erratum/E13",
+    "The notation slips in Definition 2.24, in (74), (82) and (178), and in the proofs of Lemma 3.11 and "
+    "Proposition 6.1. The intended reading is clear each time.",
+)
 for place, says in {
     "def-2.24": "Definition 2.24 uses `m` and `n` without introducing them.",
     "lemma-3.11": "The proof of Lemma 3.11 counts four items, where the lemma has three.",

@@ -1,16 +1,17 @@
 // A piece of a formula that cannot be broken, such as a long fraction, shrinks to fit. Below half its size it scrolls.
-const fitting = new IntersectionObserver((seen) => {
-  for (const { target: piece } of seen.filter((sight) => sight.isIntersecting)) {
-    const line = piece.parentElement.closest("div, p, dd, li, td, figcaption, caption");
-    piece.style.fontSize = "";
-    const share = (line.clientWidth - 12) / piece.getBoundingClientRect().width;
-    if (share < 1) piece.style.fontSize = `${1.1 * Math.max(share, 0.5)}em`;
-  }
-}, { rootMargin: "600px 0px" });
-
-function fit() {
-  fitting.disconnect();
-  for (const piece of document.querySelectorAll("math.wide")) fitting.observe(piece);
+function fit(part = document) {
+  const pieces = [...part.querySelectorAll("math.wide")].filter((piece) => !piece.closest("[hidden], details:not([open]) > :not(summary)"));
+  for (const piece of pieces) piece.style.fontSize = "";
+  const shares = pieces.map((piece) => {
+    const line = piece.closest("div, p, dd, li, td, figcaption, caption");
+    return (0.96 * line.clientWidth) / piece.getBoundingClientRect().width;
+  });
+  pieces.forEach((piece, k) => {
+    if (shares[k] < 1) piece.style.fontSize = `${1.1 * Math.max(shares[k], 0.5)}em`;
+  });
 }
-addEventListener("resize", fit);
+
+let fitted = innerWidth;  // A phone's browser changes the height as one scrolls.
+addEventListener("resize", () => fitted !== (fitted = innerWidth) && fit());
+addEventListener("toggle", (event) => fit(event.target), true);
 fit();

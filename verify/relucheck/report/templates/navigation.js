@@ -72,12 +72,8 @@ function remember() {
   history.replaceState(first ? { id: first.id, top: first.getBoundingClientRect().top } : null, "");
 }
 
-// What is off the screen has only an estimated height, so the position settles over a few frames.
-let settling;
-function hold(element, top, frames = 6) {
-  cancelAnimationFrame(settling);
+function hold(element, top) {
   scrollBy(0, element.getBoundingClientRect().top - top);
-  settling = frames ? requestAnimationFrame(() => hold(element, top, frames - 1)) : undefined;
 }
 
 function arrive(followed) {
@@ -97,7 +93,7 @@ function arrive(followed) {
   const read = history.state && document.getElementById(history.state.id);
   if (read) hold(read, history.state.top);
   else if (goal) hold(goal, form.offsetHeight + (goal.matches(".step") ? 90 : 12));
-  else hold(document.body, 0, 0);
+  else scrollTo(0, 0);
   if (followed && goal) {
     goal.tabIndex = -1;
     goal.focus({ preventScroll: true });
@@ -134,3 +130,4 @@ addEventListener("popstate", () => arrive());
 history.scrollRestoration = "manual";
 form.hidden = false;
 arrive();
+addEventListener("load", () => arrive());  // The plots have their height only now.
