@@ -5,10 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from relucheck.library import analysis, logic, probability, sequences, sums
+from relucheck.library import analysis, approximation, logic, probability, sequences, sums
 from relucheck.library.lemma import Lemma
 
-FIELDS = (logic, sums, sequences, analysis, probability)
+FIELDS = (logic, sums, sequences, analysis, approximation, probability)
 LEMMAS = {lemma.name: lemma for field in FIELDS for lemma in field.LEMMAS}
 PROOFS = Path(__file__).with_name("proofs")
 

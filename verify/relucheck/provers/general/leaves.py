@@ -69,7 +69,7 @@ class Leaf:
 
     def _stages(self) -> Iterator[Callable[[], Sketch | None]]:
         """The cheapest first."""
-        linearly, with_products = (partial(self._linearly, most) for most in (0, _by_effort(PRODUCTS, self.effort)))
+        linearly, with_products = (partial(self.linearly, most) for most in (0, _by_effort(PRODUCTS, self.effort)))
         yield from [linearly] * (self.target is not FALSE)
         for turn in range(2 + (self.effort > 1)):
             terms, facts = len(self.terms), len(self.facts)
@@ -173,7 +173,7 @@ class Leaf:
         stated = (row for formula in (self.negation, *self.hypotheses, *formulas) for row in self._rows(formula))
         return row_sets.with_meanings(self.context, stated)
 
-    def _linearly(self, most: int) -> Sketch | None:
+    def linearly(self, most: int) -> Sketch | None:
         """With at most so many products."""
         seeds = self._seeds()
         for _ in range(MAX_RETRIES):

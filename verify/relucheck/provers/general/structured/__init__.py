@@ -11,8 +11,10 @@ from relucheck.language.binders import kinds
 from relucheck.language.expr import var
 from relucheck.provers.attempts import Found, attempt
 from relucheck.provers.general.goals import Goal, Move
+from relucheck.provers.general.leaves import Leaf
 from relucheck.provers.general.lemmas import with_lemmas
 from relucheck.provers.general.proof_search import GeneralSearch
+from relucheck.provers.general.rows import is_plain
 from relucheck.provers.general.structured.names import Names, as_fact
 from relucheck.provers.general.structured.outline import Line, outline
 from relucheck.provers.general.structured.places import Fact, Hole, Task, Unproved, same_range
@@ -71,7 +73,15 @@ class WrittenProof:
 
 
 def _search_for(task: Task) -> GeneralSearch:
-    return GeneralSearch([alike, *(lemma.moves for lemma in task.lemmas)], [lemma.facts for lemma in task.lemmas])
+    """A step often follows linearly from the ones before it, so that is tried before the goal is taken apart."""
+
+    def linearly(goal: Goal) -> Iterator[Move]:
+        if is_plain(goal.formula) and goal.formula.op != "and":
+            yield Move(Leaf(search.leaves, goal, 0).linearly(0), 0)
+
+    tactics = [alike, linearly, *(lemma.moves for lemma in task.lemmas)]
+    search = GeneralSearch(tactics, [lemma.facts for lemma in task.lemmas])
+    return search
 
 
 def alike(goal: Goal) -> Iterator[Move]:
