@@ -139,6 +139,9 @@ class Place:
         if not pattern_of(text).unknowns <= {f"?{x}" for x in values}:
             self.lemmas += (Named(text, given, same),)
             return []
+        for x in same.keys() - given.keys():  # A function that stands for itself leaves its hypotheses word for word.
+            if same[x].op == "function" and stated(text).variables[x] == self.names.variables.get(x):
+                del values[x]
         return [self.by_step(conclusion_at(text, values), "use", text, list(values), list(values.values()))]
 
     def _specialised(self, parts: Sequence[Expr], values: Sequence[Expr]) -> list[Fact]:
