@@ -31,6 +31,8 @@ BASES = {"lg": "2", "log10": "10"}
 BIG = {"sum": "∑", "prod": "∏", "max": "max", "min": "min", "sup": "sup", "inf": "inf", "lipschitz": "Lip"}
 QUANTIFIERS = {"all": "∀", "any": "∃"}
 NUMBERS = {"R": "ℝ", "Z": "ℤ", "real": "ℝ", "int": "ℤ"}
+ONE_LINE = 120
+"""The conclusion of a longer statement begins a new line."""
 _THIN = Markup('<mspace width="0.17em"></mspace>')
 
 
@@ -42,7 +44,8 @@ def statement(text: str, given: Iterable[str] = ()) -> Markup:
         return Markup("<code>{}</code>").format(text)
     *before, after = map(_Setter(tree, given).items, tree.children)
     plain = not before or [part.children for part in tree.children[0].children] == [["true"]]
-    return after if plain else Markup(" ").join([*before, _math(_op("⟹")), after])
+    line = Markup("<br>") * (len(text) > ONE_LINE)
+    return after if plain else Markup(" ").join([*before, line + _math(_op("⟹")), after])
 
 
 def prose(text: str) -> Markup:

@@ -66,7 +66,7 @@ def typeset(tex: str, display: bool = True) -> Markup:
         for attempt in (source, re.sub(r"\\(left|right|middle)(?![a-zA-Z])\s*\.?", " ", source)):
             try:
                 math = Element("math", displaystyle=str(display).lower())
-                math.extend(_rebuilt(convert_to_element(attempt)[0]))
+                math.append(_rebuilt(convert_to_element(attempt)[0]))
                 return wrapped(math)
             except Exception:  # The library has no common class of errors, and one formula must not cost the report.
                 continue
