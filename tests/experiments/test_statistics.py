@@ -75,5 +75,5 @@ def test_a_scaled_bound_is_judged_by_the_same_test_as_the_true_one(monkeypatch):
     study = Study(SMALL.but(repetitions=8))
     true, false = (study.against("thm-1.1", times=times) for times in (1, 1e-10))
     assert (true.verdict, true.vacuous, false.verdict, false.vacuous) == ("consistent", True, "rejected", False)
-    monkeypatch.setattr(theory, "judge_mean", lambda *args: "consistent")
+    monkeypatch.setattr(theory, "judge_moment", lambda *args: "consistent")
     assert study.against("thm-1.1", times=1e-10).verdict == "consistent"

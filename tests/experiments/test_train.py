@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 import relunet
 from relucheck import InputError, Verdict
+from relucheck.bounds import find
 from relucheck.cli import app
 from relucheck.experiments import Experiment, Measured, Study, measure, theory, train
 from relunet import training
@@ -138,7 +139,7 @@ def test_a_bound_that_can_fail_is_rejected_only_on_enough_evidence():
     def verdict(error, runs, proved=True):
         parts = run.decomposition.model_copy(update={"error": type(run.l1_error)(error)})
         found = [run.model_copy(update={"decomposition": parts})] * runs
-        bound = theory.hold_against_bounds(experiment, found, proved=proved, alpha=1e-6)[0][0]
+        bound = theory.hold_against_bounds([find("prop-6.1")], experiment, found, proved=proved, alpha=1e-6)[0][0]
         assert (bound.id, bound.vacuous) == ("overall-error/prop-6.1", False)
         return bound.verdict
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from relucheck.base.exhibits import Series as Series
     from relucheck.base.exhibits import Table as Table
     from relucheck.bounds import Bound as Bound
+    from relucheck.bounds import Training as Training
     from relucheck.claims import Control as Control
     from relucheck.claims import Evidence as Evidence
     from relucheck.claims import Paper as Paper
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "api.best_constant": "Best best",
-    "bounds": "Bound",
+    "bounds": "Bound Training",
     "claims": "Control Evidence Paper Section",
     "base.errors": "InputError",
     "base.exhibits": "Plot Polygon Series Table",

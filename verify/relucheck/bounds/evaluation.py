@@ -14,6 +14,7 @@ from relucheck.kernel import Refusal
 from relucheck.language import Expr
 from relucheck.language.arithmetic import Undefined
 from relucheck.language.expr import make, node
+from relucheck.language.values import Misuse, scalar
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,15 @@ class Evaluation:
 
 def total_of(setting: Assignment) -> Expr:
     return make("add", *setting.definition.terms.values())
+
+
+def number_at(setting: Assignment, name: str, text: str) -> float:
+    """Another expression in the bound's parameters, such as the probability with which it holds."""
+    try:
+        expr = setting.prepared(scalar(setting.definition.statement.read(text)))
+        return float(digits_of(expr, setting.point, 17, {})[0])
+    except (InputError, Misuse, Undefined, Refusal) as error:
+        raise InputError(f"{setting.bound.id}: the {name} has no value that could be computed: {error}") from None
 
 
 def evaluated(bound: Declaration, values: Mapping[str, Any], digits: int = 15) -> Evaluation:

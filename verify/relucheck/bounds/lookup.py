@@ -16,6 +16,10 @@ from relucheck.bounds.planning import Plan
 _PAPERS = Path(__file__).parents[1] / "papers"
 
 
+class NoSuchBound(InputError):
+    """An id fits no bound, or several."""
+
+
 @cache
 def _built_in(file: Path) -> dict[str, Bound]:
     """A built-in paper keeps its bounds in bounds.py. That is run alone, since the whole paper is slow to load."""
@@ -44,10 +48,10 @@ def find(id: str, papers: Iterable[Any] | None = None) -> Bound:
         return known[exact[0]]
     if several := exact or [name for name in known if f"/{wanted}/" in f"/{name.lower()}"]:
         advice = f"did you mean {' or '.join(several)}?" if len(several) < 5 else "relucheck list shows them"
-        raise InputError(f"{id!r:.100} is not one bound: {advice}")
+        raise NoSuchBound(f"{id!r:.100} is not one bound: {advice}")
     close = get_close_matches(wanted[:200], known, 1)
     advice = f"did you mean {close[0]}?" if close else "relucheck list shows the bounds on offer"
-    raise InputError(f"there is no bound {id!r:.100}: {advice}")
+    raise NoSuchBound(f"there is no bound {id!r:.100}: {advice}")
 
 
 def evaluate(id: str, values: Mapping[str, Any], *, digits: int = 15) -> Evaluation:

@@ -7,6 +7,7 @@ from typing import Any
 
 from relucheck.base.errors import InputError
 from relucheck.bounds import architectures
+from relucheck.bounds.training import Training
 from relucheck.language.syntax import Syntax, spelled, syntax
 
 
@@ -37,6 +38,7 @@ class Declaration:
     - `resources`: the whole numbers that `plan` chooses, with the least value of each. A term holds at most one.
     - `designs`: for `plan`, a function of n = 1, 2, ... and of `d`, if it names it, that returns the parameters of
       the n-th architecture. As n grows, terms without a resource must not grow, and the others must not fall.
+    - `training`: what it says of training runs, for `train` and `Study`.
     """
 
     id: str
@@ -50,11 +52,14 @@ class Declaration:
     vectors: Sequence[str] = ()
     resources: Mapping[str, int] = field(default_factory=dict)
     designs: Callable[..., Mapping[str, Any]] | None = None
+    training: Training | None = None
 
     def __post_init__(self) -> None:
         named = isinstance(self.terms, Mapping) and all(isinstance(text, str) for text in self.terms.values())
         if not (named and self.terms and isinstance(self.hypotheses, str)):
             raise InputError(f"{self.id}: write Bound(id, 'n int >= 1; ...', {{'name of a term': '1/sqrt(n)', ...}})")
+        if not isinstance(self.training, Training | None):
+            raise InputError(f"{self.id}: write training=Training('L1', {{'n': 'samples', ...}})")
         # These texts are pasted into statements, where a comment would swallow what follows it.
         object.__setattr__(self, "hypotheses", _uncommented(self.hypotheses))
         object.__setattr__(self, "terms", {name: _uncommented(text) for name, text in self.terms.items()})

@@ -14,23 +14,28 @@ def train(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Default: a folder in reports/ named after the experiment.")
     ] = None,
+    paper: Annotated[
+        list[str] | None, typer.Option(metavar="FILE.py", help="Run this file, and use the bounds that it declares.")
+    ] = None,
     device: Device = "auto",
     workers: Annotated[int | None, typer.Option(min=1, max=1024, help="Threads. Default: one for each core.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Train on this dask cluster.")] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Discard the results in DIR and start anew.")] = False,
     as_json: Json = False,
 ) -> int:
-    """Run the paper's training and hold it against the bounds. The same command resumes an interrupted run."""
+    """Train networks and hold their errors against bounds. The same command resumes an interrupted run."""
     gc.set_threshold(200_000)  # With this and the freeze, loading torch and leaving it take a quarter less time.
     from rich.console import Console
     from rich.progress import Progress, TaskID
 
+    from relucheck.claims.sources import papers_at
     from relucheck.experiments import api
     from relucheck.experiments.journal import REPORT, fingerprint
     from relucheck.experiments.settings import Experiment
 
     settings = Experiment.read(experiment)
-    out = out or Path("reports", f"{experiment.stem}-{fingerprint(settings.model_dump(mode='json'))}")
+    papers = [each for source in dict.fromkeys(paper or ()) for each in papers_at(source)]
+    out = out or Path("reports", f"{experiment.stem}-{fingerprint(settings.identity())}")
     bars, phases = Progress(console=Console(stderr=True), redirect_stdout=False), dict[str, TaskID]()
 
     def show(phase: str, done: int, total: int) -> None:
@@ -41,7 +46,14 @@ def train(
 
     try:
         results = api.train(
-            settings, out=out, device=device, workers=workers, scheduler=scheduler, overwrite=overwrite, progress=show
+            settings,
+            papers=papers,
+            out=out,
+            device=device,
+            workers=workers,
+            scheduler=scheduler,
+            overwrite=overwrite,
+            progress=show,
         )
     except KeyboardInterrupt:
         results = None

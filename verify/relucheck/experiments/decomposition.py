@@ -60,7 +60,7 @@ class Comparison:
         self._experiment = experiment
         self.network = comparison_network(experiment)
         self._errors = Errors(self.network, Formula(experiment.target), experiment.domain, alpha, experiment.seed)
-        self._variance = _noise_variance(experiment, alpha)
+        self.variance = _noise_variance(experiment, alpha)
 
     def risk(self, sample: Sample) -> Span:
         """The empirical risk of the comparison network."""
@@ -69,7 +69,7 @@ class Comparison:
     def decompose(self, selected: Errors, nearest: Network, sample: Sample) -> Decomposition:
         """`nearest` is the admissible iterate whose empirical risk is nearest to that of the comparison network."""
         risks = {net: Span(*empirical_risk(net, *sample)) for net in {selected.network, nearest, self.network}}
-        gap, own = (risks[e.network].distance(e.squared + self._variance) for e in (selected, self._errors))
+        gap, own = (risks[e.network].distance(e.squared + self.variance) for e in (selected, self._errors))
         u, v = self._experiment.range
         epsilon = float(np.finfo(self._experiment.dtype).eps)
         rounding = epsilon**0.75 * float(v - u) ** 2

@@ -19,12 +19,12 @@ MOST_CURVES = 8
 
 def bounds_table(bounds: Sequence[BoundResult]) -> Table:
     return Table(
-        "The mean certified error beside each bound whose hypotheses are met",
-        ["Bound", "Error in", "Mean error", "Bound", "Ratio", "Approximation", "Optimization", "Generalization", ""],
+        "The certified errors beside each bound whose hypotheses are met",
+        ["Bound", "On the", "In the runs", "At most", "Ratio", "Terms", ""],
         [
             [
-                *(bound.id.partition("/")[2], bound.norm, bound.error, f"{bound.total:.4g}", f"{bound.ratio:.1e}"),
-                *(f"{term:.3g}" for term in bound.terms.values()),
+                *(bound.id, bound.statistic, bound.error, f"{bound.total:.4g}", f"{bound.ratio:.1e}"),
+                ", ".join(f"{name} {term:.3g}" for name, term in bound.terms.items()),
                 f"{bound.verdict}{', vacuous' * bound.vacuous}",
             ]
             for bound in bounds
@@ -107,15 +107,15 @@ def fit_plot(experiment: Experiment, runs: Sequence[RunResult], networks: Sequen
 def rates_table(sweeps: Sequence[SweepResult]) -> Table:
     rows = [
         [
-            AXES[sweep.parameter].label,
+            AXES[sweep.parameter],
             f"{fit.slope:.2f} ({fit.low:.2f} to {fit.high:.2f})" if (fit := sweep.fitted_rate) else "none",
             "none" if sweep.predicted_rate is None else f"{sweep.predicted_rate:.2g}",
-            f"{AXES[sweep.parameter].term} term of {sweep.bound.partition('/')[2]}" if sweep.bound else "",
+            f"{sweep.bound}: {', '.join(sweep.terms) or 'no term falls'}" if sweep.bound else "",
         ]
         for sweep in sweeps
     ]
     title = "Slopes of the mean L1 error on log-log axes. They describe these runs, and carry no error probability"
-    return Table(title, ["Against", "Fitted (95 % bootstrap)", "Predicted", "From the"], rows)
+    return Table(title, ["Against", "Fitted (95 % bootstrap)", "Predicted", "From the terms of"], rows)
 
 
 def sweep_plot(sweep: SweepResult) -> Plot:

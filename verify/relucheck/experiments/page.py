@@ -32,18 +32,22 @@ def findings(results: Results) -> list[str]:
     """What the experiment showed, in a few sentences."""
     runs = [run for summary in results.summaries for run in summary.runs]
     lines = [f"The mean L1 error of {len(results.runs)} run(s) on {results.device} is {results.mean_l1_error}."]
-    if bound := next(iter(results.bounds), None):
+    for bound in [bound for bound in results.bounds if not bound.vacuous] or results.bounds[:1]:
         lines.append(
-            f"{bound.id} bounds the expected {bound.norm} error by {bound.total:.4g}; the ratio is {bound.ratio:.1e}. "
-            + (
-                "That bound is vacuous: no clipped network can exceed it."
-                if bound.vacuous
-                else f"That is {bound.verdict}."
-            )
+            f"{bound.id} bounds the {bound.statistic} by {bound.total:.4g}; the runs give {bound.error}, a ratio of "
+            f"{bound.ratio:.1e}. "
+            + ("That bound is vacuous: no run can contradict it." if bound.vacuous else f"That is {bound.verdict}.")
         )
-    else:
+    if not results.bounds:
         reason = next(reversed(results.not_applicable.values()))
-        lines.append(f"None of the paper's bounds applies to these settings: {reason}.")
+        lines.append(f"None of the bounds applies to these settings: {reason}.")
+    lines += [
+        f"At {sweep.parameter} = {point.value}, {bound.id} is {bound.verdict}."
+        for sweep in results.sweeps
+        for point in sweep.points
+        for bound in point.bounds
+        if bound.verdict is not Verdict.CONSISTENT and not bound.vacuous
+    ]
     lines += [
         f"The target's {name} could be neither proved nor refuted, so what rests on it is unknown."
         for name, verdict in results.hypotheses.items()

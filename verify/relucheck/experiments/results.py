@@ -1,33 +1,46 @@
 """What an experiment found. These models are the format of results.json."""
 
 import json
+from collections.abc import Sequence
+from decimal import Decimal, localcontext
 from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, Field, InstanceOf, computed_field
 
+from relucheck.bounds import Bound
+from relucheck.bounds.training import QUANTITIES
+from relucheck.experiments.application import training_of
+from relucheck.experiments.choosing import Chosen
 from relucheck.experiments.rates import Measured
 from relucheck.experiments.reported_intervals import SpanField, mean
 from relucheck.experiments.runs import RunResult
 from relucheck.experiments.settings import Experiment, Sweep
 from relucheck.experiments.statistics import Fit, log_slope, weakest
-from relucheck.experiments.theory import BoundResult, hold_against_bounds
+from relucheck.experiments.theory import WIDE, BoundResult, hold_against_bounds
 from relucheck.kernel import Verdict
 from relunet import Network
 
-
-class Axis(NamedTuple):
-    label: str
-    term: str
-    """The term of a bound that is meant to fall as the setting grows."""
-
-
 AXES = {
-    "restarts": Axis("the restarts K", "optimization"),
-    "samples": Axis("the samples M", "generalization"),
-    "steps": Axis("the iterates N + 1", "optimization"),
-    "width": Axis("the width", "approximation"),
-    "depth": Axis("the depth", "approximation"),
+    "restarts": "the restarts K",
+    "samples": "the samples M",
+    "steps": "the iterates N + 1",
+    "width": "the width",
+    "depth": "the depth",
 }
+
+
+class Certified(NamedTuple):
+    """The runs of each setting, before any bound is held against them. `alpha` is the share of one interval or test."""
+
+    hypotheses: dict[str, Verdict]
+    runs: dict[Experiment, list[RunResult]]
+    networks: list[Network]
+    alpha: float
+    false_alarm: float
+
+    @property
+    def proved(self) -> bool:
+        return Verdict.UNKNOWN not in self.hypotheses.values()
 
 
 class Summary(BaseModel, frozen=True):
@@ -44,9 +57,12 @@ class Summary(BaseModel, frozen=True):
     """The other bounds, each with the hypothesis that fails."""
 
     @classmethod
-    def of(cls, experiment: Experiment, runs: list[RunResult], *, proved: bool, alpha: float) -> "Summary":
+    def of(cls, experiment: Experiment, chosen: Chosen, certified: Certified) -> "Summary":
+        runs = certified.runs[experiment]
         error, start = mean([run.l1_error for run in runs]), mean([run.start_l1_error for run in runs])
-        bounds, not_applicable = hold_against_bounds(experiment, runs, proved=proved, alpha=alpha)
+        bounds, not_applicable = hold_against_bounds(
+            chosen.bounds, experiment, runs, proved=certified.proved, alpha=certified.alpha
+        )
         return Summary(
             runs=runs,
             mean_l1_error=error,
@@ -71,30 +87,33 @@ class Point(Summary, frozen=True):
 
 
 class SweepResult(BaseModel, frozen=True):
-    """Rates are slopes on log-log axes: of the mean L1 error, and of the term of `bound` that governs the setting."""
+    """Rates are slopes on log-log axes: of the mean L1 error, and of the `terms` of `bound` that fall in the sweep."""
 
     parameter: str
     points: list[Point]
     fitted_rate: Fit | None
-    predicted_rate: float | None
-    bound: str | None
+    predicted_rate: float | None = None
+    bound: str | None = None
+    terms: list[str] = []
 
     @classmethod
-    def of(cls, parameter: str, summaries: dict[int, Summary]) -> Self:
+    def of(cls, parameter: str, summaries: dict[int, Summary], bounds: Sequence[Bound]) -> Self:
+        """The prediction is that of the first bound which applies at every value, and bounds the L1 error."""
         errors = _errors(parameter, summaries)
-        shared = [{bound.id: bound for bound in summary.bounds} for summary in summaries.values()]
-        name = next((name for name in shared[0] if all(name in bounds for bounds in shared)), None)
-        terms = [bounds[name].l1_term(AXES[parameter].term) for bounds in shared] if name else []
-        predicted = None
-        if len(terms) > 1 and all(terms):
-            slope = round(float(log_slope(errors.sizes, [float(term.ln()) for term in terms])), 9) + 0.0
-            # Every bound has ln(M) / M^(1/4). At small M the logarithm would hide the rate.
-            predicted = -1 / 4 if parameter == "samples" else slope
         points = [
             Point(**dict(summary), value=value, band=band)
             for (value, summary), band in zip(summaries.items(), errors.bands, strict=True)
         ]
-        return cls(parameter=parameter, points=points, fitted_rate=errors.fit, predicted_rate=predicted, bound=name)
+        sweep = cls(parameter=parameter, points=points, fitted_rate=errors.fit)
+        declared = {bound.id: training_of(bound) for bound in bounds}
+        shared = [{bound.id: bound for bound in summary.bounds} for summary in summaries.values()]
+        for name in sorted(shared[0], key=lambda name: (shared[0][name].vacuous, [*declared].index(name))):
+            quantity = QUANTITIES[declared[name].error]
+            if quantity.bounds_l1 and all(name in each for each in shared):
+                slope, terms = _falling(errors.sizes, [each[name] for each in shared])
+                rate = slope if slope is None else declared[name].rates.get(parameter, slope / quantity.power)
+                return sweep.model_copy(update={"predicted_rate": rate, "bound": name, "terms": terms})
+        return sweep
 
     @property
     def errors(self) -> Measured:
@@ -140,19 +159,28 @@ def _errors(parameter: str, summaries: dict[int, Summary]) -> Measured:
     """Steps are drawn and fitted as the number N + 1 of iterates, so that N = 0 has a place on a log axis."""
     columns = ([float(run.l1_error) for run in summary.runs] for summary in summaries.values())
     sizes = [value + (parameter == "steps") for value in summaries]
-    return Measured("L1 error", AXES[parameter].label, sizes, list(zip(*columns, strict=True)))
+    return Measured("L1 error", AXES[parameter], sizes, list(zip(*columns, strict=True)))
 
 
-def collect(
-    experiment: Experiment,
-    hypotheses: dict[str, Verdict],
-    runs: dict[Experiment, list[RunResult]],
-    networks: list[Network],
-    alpha: float,
-    false_alarm: float,
-) -> Results:
-    proved = Verdict.UNKNOWN not in hypotheses.values()
-    summaries = {setting: Summary.of(setting, found, proved=proved, alpha=alpha) for setting, found in runs.items()}
+def _falling(sizes: Sequence[float], bounds: Sequence[BoundResult]) -> tuple[float | None, list[str]]:
+    """The slope of the sum of the terms that end lower than they begin, and their names. Without any it is 0."""
+    terms = [name for name, first in bounds[0].terms.items() if bounds[-1].terms[name] < first]
+    with localcontext(WIDE):
+        sums = [sum((bound.terms[name] for name in terms), Decimal(not terms)) for bound in bounds]
+        if len(sums) < 2 or not all(total.is_finite() and total > 0 for total in sums):
+            return None, terms
+        return round(float(log_slope(sizes, [float(total.ln()) for total in sums])), 9) + 0.0, terms
+
+
+def collect(experiment: Experiment, chosen: Chosen, certified: Certified) -> Results:
+    runs = certified.runs
+    summaries = {setting: Summary.of(setting, chosen, certified) for setting in runs}
+
+    def obstacle(bound: Bound) -> str | None:
+        reasons = [summary.not_applicable.get(bound.id) for summary in summaries.values()]
+        return None if None in reasons else reasons[0]
+
+    chosen.require_applicable(obstacle)
     sweeps: dict[str, dict[int, Summary]] = {}
     for parameter, value, setting in experiment.swept():
         sweeps.setdefault(parameter, {})[value] = summaries[setting]
@@ -160,8 +188,8 @@ def collect(
         **dict(summaries[experiment.but(sweep=Sweep())]),
         experiment=experiment,
         device=", ".join(sorted({name for found in runs.values() for run in found for name in run.devices})),
-        hypotheses=hypotheses,
-        networks=networks,
-        false_alarm=false_alarm,
-        sweeps=[SweepResult.of(*sweep) for sweep in sweeps.items()],
+        hypotheses=certified.hypotheses,
+        networks=certified.networks,
+        false_alarm=certified.false_alarm,
+        sweeps=[SweepResult.of(parameter, points, chosen.bounds) for parameter, points in sweeps.items()],
     )

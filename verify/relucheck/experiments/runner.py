@@ -41,10 +41,10 @@ class Runner:
             self._count(name, outcome)
 
     def certify(self) -> dict[Experiment, list[RunResult]]:
-        """The runs of each setting, once they are trained."""
+        """The runs of each setting, once they are trained. One that an earlier release recorded is certified anew."""
         results: dict[Experiment, list[RunResult]] = {}
         for done, (name, (setting, run)) in enumerate(self._runs.items(), start=1):
-            if self._journal.get(name) is None:
+            if not (self._journal.get(name) or {}).keys() >= RunResult.model_fields.keys():
                 self._journal.put(name, setting.assess(run, self._outcomes[name]).model_dump(mode="json"))
             result = RunResult.model_validate(self._journal.get(name))
             if self._folder:

@@ -32,6 +32,9 @@ class RunResult(BaseModel, frozen=True):
     restart: int
     step: int
     empirical_risk: float
+    empirical_risk_interval: SpanField
+    risk: SpanField
+    """The expected squared error on a new sample, noise included."""
     l1_error: SpanField
     l2_error: SpanField
     sup_error: SpanField
@@ -82,11 +85,14 @@ class Setting:
     def assess(self, run: Run, outcome: Outcome) -> RunResult:
         sample, selected = run.sample(), self.errors(outcome.selected)
         start = selected if outcome.start == outcome.selected else self.errors(outcome.start)
+        on_the_sample = Span(*empirical_risk(selected.network, *sample))
         return RunResult(
             repetition=run.repetition,
             restart=outcome.selected.restart + 1,
             step=outcome.selected.step,
-            empirical_risk=float(Span(*empirical_risk(selected.network, *sample))),
+            empirical_risk=float(on_the_sample),
+            empirical_risk_interval=on_the_sample,
+            risk=selected.squared + self.comparison.variance,
             l1_error=selected.l1,
             l2_error=selected.squared.sqrt(),
             sup_error=selected.sup,

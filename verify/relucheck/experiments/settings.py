@@ -17,11 +17,13 @@ from pydantic import (
     PlainSerializer,
     Tag,
     ValidationError,
+    model_serializer,
     model_validator,
 )
 from pydantic_core import ErrorDetails
 
 from relucheck.base.errors import InputError
+from relucheck.bounds.training import QUANTITIES
 from relunet import parameter_count
 from relunet.numbers import rational
 
@@ -34,6 +36,7 @@ MAX_MAGNITUDE = 10**15
 _PAPER_NAMES = {
     **{"K": "restarts", "M": "samples", "N": "steps", "L": "lipschitz", "J": "batch", "l": "architecture"},
     **{"gamma": "learning_rate", "lr": "learning_rate", "epochs": "steps", "clip": "range", "layers": "architecture"},
+    **{"theorem": "bounds", "name": "id", "norm": "error"},
 }
 
 
@@ -55,9 +58,12 @@ def _whole(value: Any) -> int:
 
 def _word(*choices: str) -> BeforeValidator:
     def read(value: Any) -> str:
-        if (word := str(value).strip().lower()) not in choices:
-            raise ValueError(f"must be one of {', '.join(choices)}; the nearest is {_nearest(word, list(choices))}")
-        return word
+        spelled = {choice.lower(): choice for choice in choices}
+        if (word := str(value).strip().lower()) not in spelled:
+            raise ValueError(
+                f"must be one of {', '.join(choices)}; the nearest is {spelled[_nearest(word, [*spelled])]}"
+            )
+        return spelled[word]
 
     return BeforeValidator(read)
 
@@ -89,6 +95,43 @@ class Sweep(BaseModel):
     steps: tuple[Whole, ...] = Field(default=(), max_length=64)
     width: tuple[Count, ...] = Field(default=(), max_length=64)
     depth: tuple[Annotated[Count, Field(le=1000)], ...] = Field(default=(), max_length=64)
+
+
+def _written(value: Any) -> str:
+    """A number, an expression or a list of them, as text."""
+    parts = value if isinstance(value, list | tuple) else [value]
+    if not all(
+        isinstance(part, str | int | float | Decimal | Fraction) and not isinstance(part, bool) for part in parts
+    ):
+        raise ValueError('must be a number, or an expression such as "samples"')
+    return ",".join(map(str, parts))
+
+
+class NamedBound(BaseModel):
+    """The id of a bound or of a paper, with what the paper leaves open. Without that it is written as the id alone."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    id: str = Field(min_length=1, max_length=400)
+    error: Annotated[str, _word(*QUANTITIES)] | None = None
+    values: dict[str, Annotated[str, BeforeValidator(_written), Field(max_length=10_000)]] = Field({}, max_length=100)
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_id(cls, entry: Any) -> Any:
+        if not isinstance(entry, str | dict):
+            raise ValueError("must be the id of a bound. In Python, pass a Bound to train or to Study.against")
+        return {"id": entry} if isinstance(entry, str) else entry
+
+    @model_serializer
+    def _as_written(self) -> str | dict[str, Any]:
+        return {key: value for key, value in self if value} if self.error or self.values else self.id
+
+
+_LISTED = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 
 
 class Experiment(BaseModel):
@@ -124,6 +167,7 @@ class Experiment(BaseModel):
     repetitions: Count = Field(default=1, le=10**4)
     seed: Whole = 0
     sweep: Sweep = Sweep()
+    bounds: Annotated[tuple[NamedBound, ...], _LISTED, Field(min_length=1, max_length=100)] | None = None
 
     def __init__(self, /, **settings: Any) -> None:
         try:
@@ -162,6 +206,14 @@ class Experiment(BaseModel):
     def but(self, **changes: Any) -> Self:
         """The same experiment with some settings changed."""
         return type(self)(**dict(self) | changes)
+
+    def identity(self) -> dict[str, Any]:
+        """The settings that fix the runs. Other bounds can be held against the same runs."""
+        return self.model_dump(mode="json", exclude={"bounds"})
+
+    def settings(self) -> list[Self]:
+        """The experiment as it is written, and each other one that its sweeps make."""
+        return list(dict.fromkeys([self.but(sweep=Sweep()), *(setting for _, _, setting in self.swept())]))
 
     def swept(self) -> Iterator[tuple[str, int, Self]]:
         """Each swept setting and value, with the experiment that they make."""
@@ -223,9 +275,14 @@ def _explain(errors: list[ErrorDetails]) -> Iterator[str]:
         key = "".join(f"[{part}]" if isinstance(part, int) else f".{part!s:.60}" for part in place).lstrip(".")
         message = error["msg"].removeprefix("Value error, ").replace("Input should", "must").replace("tuple", "list")
         if error["type"] == "extra_forbidden":
-            names, word = list((Sweep if len(place) > 1 else Experiment).model_fields), str(place[-1])
-            if len(place) > 1 and word in Experiment.model_fields:
-                yield f"{key}: only {', '.join(names)} can be swept; other keys stand above the line [sweep]"
+            table = Experiment if len(place) == 1 else Sweep if place[0] == "sweep" else NamedBound
+            names, word = list(table.model_fields), str(place[-1])
+            if word.lower() in ("paper", "papers"):
+                yield f"{key}: an experiment file never loads code; name the paper with --paper FILE.py"
+                continue
+            if table is not Experiment and word in Experiment.model_fields:
+                only = f"only {', '.join(names)} can be swept; other keys stand above the line [sweep]"
+                yield f"{key}: {only if table is Sweep else 'this key stands above the line [[bounds]]'}"
                 continue
             meant.add(nearest := _PAPER_NAMES[word] if _PAPER_NAMES.get(word) in names else _nearest(word, names))
             yield f"unknown key {key!r}; the nearest valid name is {nearest!r}"

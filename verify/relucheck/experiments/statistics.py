@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import bdtr, logsumexp, rel_entr, stdtrit
+from scipy.special import bdtr, bdtrc, logsumexp, rel_entr, stdtrit
 
 from relucheck.kernel import Verdict
 
@@ -53,6 +53,24 @@ def judge_mean(values: ArrayLike, bound: float, alpha: float) -> Verdict:
         return Verdict.REJECTED
     gains = [np.log(bound * (1 - stake) + stake * sample).sum() - len(sample) * np.log(bound) for stake in _STAKES]
     return Verdict.REJECTED if logsumexp(gains) >= np.log(len(_STAKES) / alpha) else Verdict.UNKNOWN
+
+
+def judge_moment(values: ArrayLike, p: float, bound: float, alpha: float) -> Verdict:
+    """The same for the claim that the p-th norm of X is at most `bound`. Capping a power only weakens the test."""
+    if bound <= 0:
+        return judge_mean(values, bound, alpha)
+    with np.errstate(over="ignore"):
+        return judge_mean(np.minimum((np.asarray(values, dtype=float) / bound) ** p, 1e300), 1, alpha)
+
+
+def judge_share(misses: int, size: int, probability: float, alpha: float) -> Verdict:
+    """Holds `misses` in `size` independent trials against the claim that each misses with at most that probability.
+
+    If it is true, the exact binomial test says `rejected` with probability at most alpha.
+    """
+    if misses <= probability * size:
+        return Verdict.CONSISTENT
+    return Verdict.REJECTED if bdtrc(misses - 1, size, probability) <= alpha else Verdict.UNKNOWN
 
 
 class SignTest(NamedTuple):

@@ -1,21 +1,23 @@
 """An experiment as evidence for claims. torch is loaded only when one is carried out."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
 
 from relucheck.api.evidence import Evidence
 from relucheck.base.errors import InputError
 from relucheck.base.exhibits import Exhibit
-from relucheck.experiments.api import train
+from relucheck.bounds import Bound
+from relucheck.experiments.api import carried_out
+from relucheck.experiments.choosing import Chosen, choose
 from relucheck.experiments.settings import Experiment
 from relucheck.experiments.statistics import CLAIM_ALARM, mean_interval, weakest
 from relucheck.kernel import Verdict
 
 if TYPE_CHECKING:
-    from relucheck.experiments.results import Results
+    from relucheck.experiments.results import Certified, Results
     from relucheck.experiments.runs import RunResult, Setting
     from relucheck.experiments.theory import BoundResult
     from relunet.training import Outcome, Run
@@ -23,44 +25,48 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Study:
-    """Studies of equal experiments share their runs, so a claim and its control train only once."""
+    """Studies of equal experiments share their runs, so a claim and its control train only once.
+
+    A bound is a `Bound` or an id. Ids are looked up in `papers`, and then in the built-in papers.
+    """
 
     experiment: Experiment
+    papers: Sequence[Any] = field(default=(), kw_only=True, compare=False)
 
-    @property
+    @cached_property
     def results(self) -> "Results":
-        return _results(self.experiment)
+        return self._results(self._chosen(()))
 
-    def bound(self, name: str) -> "BoundResult":
-        """A bound such as "thm-1.1", beside the mean error. Raises `InputError` if its hypotheses are not met."""
-        return _chosen(name, self.results.bounds, self.results.not_applicable)
+    def bound(self, bound: Bound | str) -> "BoundResult":
+        """A bound beside the errors. Raises `InputError` if its hypotheses are not met."""
+        return self._held(self._chosen([bound]), (), 1)[0]
 
     def against(
-        self, name: str, *others: str, pictured: bool = False, times: float = 1, runs: Sequence["RunResult"] = ()
+        self, *bounds: Bound | str, pictured: bool = False, times: float = 1, runs: Sequence["RunResult"] = ()
     ) -> Evidence:
-        """The certified errors against these bounds, and each run against (132).
+        """The certified errors against these bounds, or else the experiment's, and each run against (132).
 
         For a control, `times` multiplies the bounds, and `runs` from `assess` take the place of the study's own.
         """
         from relucheck.experiments import exhibits, theory
-        from relucheck.experiments.runs import INTERVALS_PER_RUN
 
         if not 0 < times < math.inf:
             raise InputError(f"times is a positive factor on the bounds, got {times}")
-        results = self.results
-        runs, proved = runs or results.runs, Verdict.UNKNOWN not in results.hypotheses.values()
-        alpha = CLAIM_ALARM / (INTERVALS_PER_RUN * len(results.summaries) * len(runs))
-        held = theory.hold_against_bounds(self.experiment, runs, proved=proved, alpha=alpha, times=times)
-        found = [_chosen(each, *held) for each in (name, *others)]
-        bound, top = found[0], theory.trivial_bound(found[0].norm, self.experiment)
+        chosen = self._chosen(bounds)
+        found, results = self._held(chosen, runs, times), self._results(Chosen((), {}))
+        runs, bound, top = runs or results.runs, found[0], theory.trivial_bound(found[0].norm, self.experiment)
         error, factor = (float(bound.error.low), float(bound.error.high)), f"{times:g} times " * (times != 1)
         detail = (
-            f"{self._described(len(runs))}, on {results.device}: the mean {bound.norm} error ({runs[0].method}) is "
+            f"{self._described(len(runs))}, on {results.device}: the {bound.statistic} ({runs[0].method}) is "
             f"{bound.error}, beside {factor}the bound, {bound.total:.4g}; the ratio is {bound.ratio:.1e}. "
         )
         if bound.vacuous:
-            detail += f"No clipped network errs by more than {top:g}, so this comparison could not have failed. "
-        elif (most := mean_interval(error, len(runs), top, CLAIM_ALARM)[1]) < bound.total:
+            reason = f"No clipped network errs by more than {top:g}" if bound.total >= top else "It promises nothing"
+            detail += f"{reason}, so this comparison could not have failed. "
+        elif (
+            bound.statistic.startswith("mean")
+            and (most := mean_interval(error, len(runs), top, CLAIM_ALARM)[1]) < bound.total
+        ):
             detail += f"The expected error is below {most:.3f}, except with probability {CLAIM_ALARM:g}. "
         detail += exhibits.on_the_decomposition(runs)
         shown: list[Exhibit] = [exhibits.bounds_table(found)]
@@ -72,14 +78,16 @@ class Study:
         vacuous = not violated and all(bound.vacuous for bound in found)
         return Evidence(verdict, detail, len(runs), CLAIM_ALARM, self.experiment.seed, vacuous, shown)
 
-    def rates(self, *parameters: str, steeper_by: float = 0) -> Evidence:
+    def rates(self, *parameters: str, bound: Bound | str | None = None, steeper_by: float = 0) -> Evidence:
         """Whether the error falls in these swept settings at least at the predicted rate. All sweeps are shown.
 
-        `Measured.slope_within` says when a miss is `rejected`.
+        The prediction is that of `bound`, or of the first that applies. `Measured.slope_within` says when a miss is
+        `rejected`.
         """
         from relucheck.experiments import exhibits
 
-        results, verdicts, texts = self.results, [], []
+        results = self._results(self._chosen([bound])) if bound else self.results
+        verdicts, texts = [], []
         sweeps = {sweep.parameter: sweep for sweep in results.sweeps}
         for name in (names := parameters or sweeps):
             if not (sweep := sweeps.get(name)) or not sweep.fitted_rate or sweep.predicted_rate is None:
@@ -100,12 +108,43 @@ class Study:
 
     def run(self, repetition: int = 0) -> "Run":
         """One run as `relunet.training.train` takes it. Its reference is the risk of the comparison network."""
-        setting = _setting(self.experiment)
+        setting = _setting(self._plain)
         return setting.with_reference(setting.run(repetition))
 
     def assess(self, run: "Run", outcome: "Outcome") -> "RunResult":
         """The certified errors of what the run selected, and the terms of (132)."""
-        return _setting(self.experiment).assess(run, outcome)
+        return _setting(self._plain).assess(run, outcome)
+
+    @property
+    def _plain(self) -> Experiment:
+        return self.experiment.but(bounds=None)
+
+    def _chosen(self, bounds: Sequence[Bound | str]) -> Chosen:
+        """An id that the experiment names too keeps the values that it has there."""
+        named = {entry.id: entry for entry in self.experiment.bounds or ()}
+        wanted = [named.get(each, each) if isinstance(each, str) else each for each in bounds]
+        chosen = choose(wanted or named.values(), self.papers)
+        chosen.check(self.experiment)
+        return chosen
+
+    def _results(self, chosen: Chosen) -> "Results":
+        from relucheck.experiments.results import collect
+
+        return collect(self._plain, chosen, _certified(self._plain))
+
+    def _held(self, chosen: Chosen, runs: Sequence["RunResult"], times: float) -> list["BoundResult"]:
+        """At the experiment as it is written."""
+        from relucheck.experiments.theory import hold_against_bounds
+
+        certified, setting = _certified(self._plain), self._plain.settings()[0]
+        runs = runs or certified.runs[setting]
+        found, reasons = hold_against_bounds(
+            chosen.bounds, setting, runs, proved=certified.proved, alpha=certified.alpha, times=times
+        )
+        Chosen(chosen.bounds, chosen.asked or {"the built-in theory": chosen.bounds}).require_applicable(
+            lambda bound: reasons.get(bound.id)
+        )
+        return found
 
     def _described(self, runs: int) -> str:
         e = self.experiment
@@ -113,16 +152,10 @@ class Study:
         return f"{runs} run{'s' * (runs > 1)} towards {e.target} with {sizes}"
 
 
-def _chosen(name: str, bounds: Sequence["BoundResult"], not_applicable: Mapping[str, str]) -> "BoundResult":
-    id, by_id = f"overall-error/{name}", {bound.id: bound for bound in bounds}
-    if id not in by_id:
-        raise InputError(f"{id} does not apply: {not_applicable.get(id, 'these do: ' + ', '.join(by_id))}")
-    return by_id[id]
-
-
 @cache
-def _results(experiment: Experiment) -> "Results":
-    return train(experiment, false_alarm=CLAIM_ALARM)
+def _certified(experiment: Experiment) -> "Certified":
+    with carried_out(experiment, CLAIM_ALARM) as certified:
+        return certified
 
 
 @cache

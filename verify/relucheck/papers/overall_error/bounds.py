@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from relucheck.bounds import Bound
+from relucheck.bounds import Bound, Training
 
 DOMAIN, RANGE = "a real; b > a", "u real; v > u"
 COUNTS = "K int >= 1; M int >= 1"
@@ -180,6 +180,37 @@ def training(least_c: str) -> str:
     return f"{DOMAIN}; {RANGE}; c >= max(1, {least_c}); beta >= c; p > 0; {COUNTS}"
 
 
+SIZES = {"c": "c", "K": "restarts", "M": "samples"}
+ENDS = {"a": "domain[0]", "b": "domain[1]", "u": "range[0]", "v": "range[1]"}
+LOGARITHM = {"samples": -1 / 4}
+"""Every bound has ln(M)/M^(1/4) for the L1 error. At small M the logarithm would hide the rate."""
+ON_UNIT_INTERVALS = {
+    "the domain and the range must be [0, 1]": lambda e: e.domain == e.range == (0, 1),
+    "beta must equal c": lambda e: e.cube == e.c,
+    "lipschitz must be at most c": lambda e: e.lipschitz <= e.c,
+}
+SGD = {"the optimizer must be sgd": lambda e: e.optimizer == "sgd"}
+DESCENT = {
+    "it is about full-batch descent at one step size, without noise, selecting at every step": lambda e: (
+        (e.optimizer, e.batch, e.select_every, e.noise) == ("sgd", "full", 1, 0) and isinstance(e.learning_rate, float)
+    )
+}
+SHALLOW = {"the architecture must be (1, ell, 1)": lambda e: e.dimension == 1 and len(e.architecture) == 3}
+
+
+def of_runs(error: str, requires: dict[str, Any], **values: Any) -> Training:
+    return Training(error, {**SIZES, **ENDS, "beta": "beta", **values}, requires=requires, moment="p", rates=LOGARITHM)
+
+
+def of_unit_runs(requires: dict[str, Any]) -> Training:
+    return Training("L1", SIZES, requires=ON_UNIT_INTERVALS | requires, rates=LOGARITHM)
+
+
+def fitting_A(e: Any) -> int:
+    """An A for which the architecture meets the hypotheses of (157)."""
+    return int(max(6**e.dimension, min(2 ** (len(e.architecture) - 2), *e.architecture[1:-1], 10**9)))
+
+
 SQUARED = "The p-th norm of the squared L2 error of the selected network"
 L2 = "The p-th norm of the L2 error of the selected network"
 L1 = "The mean L1 error of the selected network"
@@ -195,6 +226,7 @@ PROP_6_1 = Bound(
     says=f"(131) Let `best` be the least squared sup error of a network with entries in `[-c, c]`. {SQUARED}",
     trivial="(v - u)^2",
     architecture=True,
+    training=of_runs("squared L2", {}, best="approximation"),
     **TRAINING,
 )
 THM_6_2 = replace(
@@ -203,6 +235,7 @@ THM_6_2 = replace(
     hypotheses=f"A > 0; L >= 0; {training('abs(u), abs(v), abs(a), abs(b), 2*L')}; {LINE_SIZES}",
     terms={**PROP_6_1.terms, "approximation": "L^2*(b - a)^2/A^2"},
     says=f"(139) {SQUARED}",
+    training=of_runs("squared L2", {}, L="lipschitz", A="architecture[1] - 2"),
     designs=line_design,
 )
 LEMMA_6_3 = Bound(
@@ -219,6 +252,7 @@ COR_6_4_FIRST = Bound(
     says=f"(148) {L2} of architecture `(1, ell, 1)`",
     trivial="v - u",
     designs=lambda n: {"ell": n + 2},
+    training=of_runs("L2", SHALLOW, L="lipschitz", ell="architecture[1]"),
     **TRAINING,
 )
 COR_6_4_SECOND = replace(
@@ -230,7 +264,12 @@ COR_6_4_SECOND = replace(
         "generalization": "6*beta*c*ell*max(p, ln(e*M))/M^(1/4)",
     },
 )
-COR_6_5 = replace(COR_6_4_SECOND, id="cor-6.5", says=f"(154) {L2} of architecture `(1, ell, 1)`, after SGD,")
+COR_6_5 = replace(
+    COR_6_4_SECOND,
+    id="cor-6.5",
+    says=f"(154) {L2} of architecture `(1, ell, 1)`, after SGD,",
+    training=of_runs("L2", SHALLOW | SGD, L="lipschitz", ell="architecture[1]"),
+)
 ON_A_CUBE = f"L >= 0; {training('2*abs(u), 2*abs(v), abs(a), abs(b), L')}"
 THM_6_6 = replace(
     PROP_6_1,
@@ -238,6 +277,7 @@ THM_6_6 = replace(
     hypotheses=f"A > 0; {ON_A_CUBE}; {CUBE_SIZES}",
     terms={**PROP_6_1.terms, "approximation": "9*d^2*L^2*(b - a)^2/A^(2/d)"},
     says=f"(157) {SQUARED}",
+    training=of_runs("squared L2", {}, L="lipschitz", A=fitting_A),
     designs=cube_design,
 )
 COR_6_7_FIRST = Bound(
@@ -252,6 +292,7 @@ COR_6_7_FIRST = Bound(
     trivial="v - u",
     architecture=True,
     designs=lambda n, d: box_design(n, d, 1),
+    training=of_runs("L2", {}, L="lipschitz"),
     **TRAINING,
 )
 COR_6_7_SECOND = replace(
@@ -275,9 +316,12 @@ COR_6_8 = replace(
     says=f"(171) {L1}",
     trivial="1",
     defaults={},
+    training=of_unit_runs({}),
 )
-COR_6_9 = replace(COR_6_7_SECOND, id="cor-6.9", says=f"(175) {L2}, after SGD,")
-COR_6_10 = replace(COR_6_8, id="cor-6.10", says=f"(178) {L1}, after SGD,")
+COR_6_9 = replace(
+    COR_6_7_SECOND, id="cor-6.9", says=f"(175) {L2}, after SGD,", training=of_runs("L2", SGD, L="lipschitz")
+)
+COR_6_10 = replace(COR_6_8, id="cor-6.10", says=f"(178) {L1}, after SGD,", training=of_unit_runs(SGD))
 THM_1_1 = replace(
     COR_6_8,
     id="thm-1.1",
@@ -288,4 +332,5 @@ THM_1_1 = replace(
     },
     says=f"(5) {L1}, after gradient descent from `K` starts on `M` samples,",
     designs=lambda n, d: box_design(n, d, 0),
+    training=of_unit_runs(DESCENT),
 )
