@@ -114,7 +114,9 @@ class NamedBound(BaseModel):
 
     id: str = Field(min_length=1, max_length=400)
     error: Annotated[str, _word(*QUANTITIES)] | None = None
-    values: dict[str, Annotated[str, BeforeValidator(_written), Field(max_length=10_000)]] = Field({}, max_length=100)
+    values: dict[str, Annotated[str, BeforeValidator(_written), Field(max_length=10_000)]] = Field(
+        default={}, max_length=100
+    )
 
     def __hash__(self) -> int:
         return hash(self.id)

@@ -77,8 +77,8 @@ def hold_against_bounds(
     for bound in bounds:
         try:
             application = applied(bound, experiment, runs[0].decomposition.approximation.high)
-        except NotApplicable as error:
-            not_applicable[bound.id] = str(error)
+        except NotApplicable as reason:
+            not_applicable[bound.id] = str(reason)
             continue
         norm, value = training_of(bound).error, application.evaluation
         total = _scaled(value.total, times)
