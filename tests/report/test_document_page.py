@@ -55,7 +55,7 @@ def report(tmp_path_factory):
 def test_each_sign_has_its_verdict_in_order_and_its_reading_beside_it(visit, report):
     page = visit(report[0])
     signs = ["".join(text.split()) for text in page.locator(".sign").all_text_contents()]
-    assert signs == ["≤✗", "≤✓✓", "=⚠", "≈–", "<✗"]
+    assert signs == ["≤✗", "≤✓✓", "=⚠", "≈?", "<✗"]
     printed, reading = (page.locator(f"[id='d/two'] .{part}") for part in ("printed", "reading"))
     assert printed.bounding_box()["x"] + printed.bounding_box()["width"] <= reading.bounding_box()["x"]
     assert reading.locator("p.quiet").text_content() == "Here h is b^."
@@ -89,6 +89,9 @@ def test_a_phone_shows_every_display_in_full(on_a_phone, report):
         (r"\mathcal{F} \subset \mathbb{R}^d", "ℱ⊂ℝd"),
         (r"&\leq \boldsymbol{\theta} \nonumber \label{a}", "≤𝜽"),
         (r"\left( x + 2 mu", "(x+2mu"),
+        (r"\operatorname*{\mathbb{E}}_x \operatorname*{\textup{argmin}} y'", "𝔼xargminy′"),
+        (r"\big\langle a \big\rangle \Big\{ b \not= c \Big.", "⟨a⟩{b≠c"),
+        (r"\stackrel{\text{\tiny\mbox{$\Delta$}}}{=}", "=Δ"),
         (r"x \text{ if $y$}", "xify"),
     ],
 )

@@ -40,6 +40,7 @@ _ALPHABETS = {
     "monospace": "MONOSPACE",
 }
 _WITH_LIMITS = {*"∑∏⋃⋂", "max", "min", "sup", "inf", "lim", "argmin", "argmax", "arg\u2009min", "arg\u2009max"}
+_PRIMES = ("′", "″", "‴")
 _UNDER = {"msub": "munder", "msubsup": "munderover"}
 _DEFINITION = re.compile(r"\\([egx]?def|let|(re)?newcommand|newenvironment|DeclareMathOperator)(?![a-zA-Z])")
 _TEXT = re.compile(r"\\(text(?:rm|normal|up|it|bf)?|mbox)\s*\{((?:[^{}$]|\$[^$]*\$|\{[^{}$]*\})*)\}")
@@ -49,6 +50,16 @@ _ENVIRONMENT = re.compile(
 _RESPELLED = {
     r"\\label\s*\{[^{}]*\}": " ",
     r"\\(nonumber|notag|ensuremath|allowbreak|displaystyle|textstyle|nolimits|qedhere)(?![a-zA-Z])": " ",
+    r"\\(tiny|scriptsize|footnotesize|small|normalsize|[lL]arge|[hH]uge|normalfont)(?![a-zA-Z])\s*": "",
+    r"\\[bB]igg?[lrm]?\s*(\.|(?=\\))": " ",  # The library sizes only brackets that are one character.
+    r"\\(text|mbox|makebox(?:\[\w*\])*)\s*\{\s*(\\(?:text|mbox)\s*\{[^{}]*\})\s*\}": r"{\2}",
+    r"\\text(sc|sf|tt|sl)(?![a-zA-Z])": r"\\text",
+    r"\\operatorname\s*\*?\s*\{\s*\\(?:text|math)(?:up|rm|normal)?\s*(\{[^{}]*\})\s*\}": r"\\operatorname\1",
+    r"\\operatorname(?:\s*\*|withlimits)": r"\\operatorname",
+    r"\\operatorname(?=\s*\{\s*[\\{])": " ",
+    r"\\(nice|s)frac(?![a-zA-Z])": r"\\frac",
+    r"\\not\s*=": r"\\neq ",
+    r"\\vrule(?![a-zA-Z])": "|",
     r"\\math(bbm|ds)(?![a-zA-Z])": r"\\mathbb",
     r"\\(begin|end)\s*\{(aligned|gathered)\}": r"\\\1{split}",
     r"\\(begin|end)\s*\{dcases\}": r"\\\1{cases}",
@@ -104,6 +115,8 @@ def _rebuilt(old: Element) -> Element:
         return new if len(new[0]) or new[0].tag != "mo" else new[0]
     if new.tag in _UNDER and len(new) and new[0].text in _WITH_LIMITS:
         new.tag = _UNDER[new.tag]
+    if new.tag == "msup" and len(new) == 2 and new[1].text in _PRIMES:  # These signs are raised already.
+        new.tag, new[1].tag = "mrow", "mn"
     return new
 
 

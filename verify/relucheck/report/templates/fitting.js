@@ -3,7 +3,7 @@ function fit(part = document) {
   const pieces = [...part.querySelectorAll("math.wide")].filter((piece) => !piece.closest("[hidden], details:not([open]) > :not(summary)"));
   for (const piece of pieces) piece.style.fontSize = "";
   const shares = pieces.map((piece) => {
-    const line = piece.closest("div, p, dd, li, td, figcaption, caption, header, h1, h2, h3");
+    const line = piece.closest(".statement:not(.alone > *), div, p, dd, li, td, figcaption, caption, header, h1, h2, h3");
     return (0.96 * line.clientWidth) / piece.getBoundingClientRect().width;
   });
   pieces.forEach((piece, k) => {
