@@ -12,7 +12,7 @@ MISFITS = """() => {
   const formulas = [...document.querySelectorAll("math")].filter((math) => math.checkVisibility());
   for (const math of formulas) {
     const box = math.getBoundingClientRect();
-    const line = math.closest(".statement:not(.alone > *), div, p, dd, li, td, article, section").getBoundingClientRect();
+    const line = math.closest(".statement:not(.alone > *), div, p, dd, li, td, section").getBoundingClientRect();
     if (!box.width || box.right > line.right + 1 || box.left < line.left - 1) faults.push(math.textContent);
   }
   for (const fraction of formulas.flatMap((math) => [...math.querySelectorAll("mfrac")])) {

@@ -89,6 +89,7 @@ def test_a_repaired_reading_and_a_false_step_are_mentioned():
     slip = {"statement": FALSE, "expected": "refuted", "repair": "lemma-1"}
     result = judged({"lemma-1": {}, "erratum/E1": slip, "lemma-1/step": {"statement": FALSE}})
     assert (result["slips"], result["caveats"]) == (["p/erratum/E1"], ["(step) ended refuted"])
+    assert judged({"lemma-1": {}, "erratum/E1": {"statement": FALSE}}, slips="erratum/E1")["slips"] == ["p/erratum/E1"]
 
 
 @pytest.mark.parametrize("target", ["lemma-1/size", "section-2", "lemma-1/i/small"])

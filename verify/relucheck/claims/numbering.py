@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from relucheck.base.errors import InputError
 from relucheck.claims.model import Claim
 from relucheck.report.numbered import Numbered, Support, result_name
+from relucheck.report.slips import is_erratum
 
-_ROMAN = [tens + units for tens in ("", "x", "xx") for units in ",i,ii,iii,iv,v,vi,vii,viii,ix".split(",")][1:]  # noqa: SIM905
+_ROMAN = [tens + unit for tens in ("", "x") for unit in ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")]
 _COUNTS = (_ROMAN, list("abcdefghijklmnopqrstuvwxyz"), list(map(str, range(1, 100))))
 _NUMERAL = re.compile(r"[ivx]+|[a-z]|\d+")
 
@@ -21,6 +22,7 @@ class Declared:
     name: str | None = None
     items: Sequence[str] | None = None
     assumes: Sequence[str] = ()
+    slips: Sequence[str] = ()
 
 
 def numbered(paper: str, claims: Sequence[Claim], declared: Sequence[Declared]) -> list[Numbered]:
@@ -33,7 +35,8 @@ def numbered(paper: str, claims: Sequence[Claim], declared: Sequence[Declared]) 
         for label in dict.fromkeys(id.partition("/")[0] for id in (claim.id, *_targets(claim))):
             if label in results or result_name(label):
                 named.setdefault(label, []).append(claim)
-    found = [_result(paper, results.get(label, Declared(label)), members) for label, members in named.items()]
+    errata = [claim for claim in claims if claim.repair and is_erratum(f"{paper}/{claim.id}")]
+    found = [_result(paper, results.get(id, Declared(id)), members, errata) for id, members in named.items()]
     known = {id.partition("/")[2] for result in found for id in (result.id, *result.items)}
     for claim in claims:
         for target in (*(claim.states or ()), *claim.instance_of):
@@ -51,7 +54,7 @@ def _targets(claim: Claim) -> Mapping[str, bool]:
     return dict.fromkeys(claim.instance_of, False) | dict.fromkeys(states, True)
 
 
-def _result(paper: str, result: Declared, claims: Sequence[Claim]) -> Numbered:
+def _result(paper: str, result: Declared, claims: Sequence[Claim], errata: Sequence[Claim]) -> Numbered:
     names = list(_numerals(result.id, claims)) if result.items is None else result.items
     items = {
         f"{paper}/{item}": [
@@ -63,7 +66,11 @@ def _result(paper: str, result: Declared, claims: Sequence[Claim]) -> Numbered:
         for item in [f"{result.id}/{name}" for name in names] or [result.id]
     }
     name = result.name or result_name(result.id) or result.id
-    return Numbered(f"{paper}/{result.id}", name, items, [f"{paper}/{claim.id}" for claim in claims], result.assumes)
+    supporting = {support.claim for supports in items.values() for support in supports}
+    repaired = (slip.id for slip in errata if {slip.repair, f"{paper}/{slip.repair}"} & supporting)
+    slips = [f"{paper}/{id}" for id in dict.fromkeys([*result.slips, *repaired])]
+    ids = [f"{paper}/{claim.id}" for claim in claims]
+    return Numbered(f"{paper}/{result.id}", name, items, ids, result.assumes, slips)
 
 
 def _numerals(result: str, claims: Sequence[Claim]) -> Iterator[str]:

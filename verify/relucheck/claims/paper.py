@@ -155,19 +155,26 @@ class Section:
         self._add(Claim(id, says, text, why_assumed=why, mark=mark))
 
     def result(
-        self, id: str, *, items: Sequence[str] = (), assumes: Sequence[str] = (), name: str | None = None
+        self,
+        id: str,
+        *,
+        items: Sequence[str] = (),
+        assumes: Sequence[str] = (),
+        slips: Sequence[str] = (),
+        name: str | None = None,
     ) -> None:
         """Declare a numbered result. That is needed only where the ids of its claims do not say enough.
 
         - `items`: the names of all that it asserts. The claim `ID/NAME` states that item.
         - `assumes`: in words, the items that state only measurability, continuity or uniqueness.
+        - `slips`: the errata by which it is false as printed, so that its claims state a repaired reading.
         - `name`: how the paper calls it, if that is not as "Lemma 2.1" is for `lemma-2.1`.
         """
         for part in (id, *_several(items)):
             _check_id(part)
             if "/" in part:
                 raise InputError(f"the id of a result or of its item has no slash, got {part!r}")
-        self.results.append(Declared(id, name, _several(items) or None, _several(assumes)))
+        self.results.append(Declared(id, name, _several(items) or None, _several(assumes), _several(slips)))
 
     def note(self, id: str, says: str) -> None:
         """Add a remark to the report."""

@@ -41,6 +41,8 @@ class Numbered:
     claims: Sequence[str]
     """Those that support it, and the others that lie beneath its id."""
     assumes: Sequence[str] = ()
+    slips: Sequence[str] = ()
+    """The errata whose repaired reading its claims state."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class NumberedResult:
     @property
     def qualifiers(self) -> list[str]:
         """What must be said wherever the verdict is, besides the premises."""
-        slips = ", ".join(_once(id.split("/")[2] for id in self.slips))
+        slips = ", ".join(_once(id.partition("/")[2].removeprefix("erratum/") for id in self.slips))
         return [*[f"as repaired in {slips}"] * bool(slips), *self.caveats]
 
     @property
@@ -108,9 +110,8 @@ def premises(results: Iterable[NumberedResult]) -> dict[str, int]:
 
 def numbered_results(declared: Sequence[Numbered], results: Mapping[str, ClaimResult]) -> list[NumberedResult]:
     """Those of one paper, in the order of their numbers. One is left out if it has claims and none was selected."""
-    errata = [result for id, result in results.items() if is_erratum(id) and result.verdict in FALSE]
     selected = (one for one in declared if not one.claims or any(id in results for id in one.claims))
-    return sorted((_judged(one, results, errata) for one in selected), key=_place)
+    return sorted((_judged(one, results) for one in selected), key=_place)
 
 
 def _place(result: NumberedResult) -> list[tuple[bool, int, str]]:
@@ -118,7 +119,7 @@ def _place(result: NumberedResult) -> list[tuple[bool, int, str]]:
     return [(False, int(part), "") if part.isdecimal() else (True, 0, part) for part in parts]
 
 
-def _judged(one: Numbered, results: Mapping[str, ClaimResult], errata: Sequence[ClaimResult]) -> NumberedResult:
+def _judged(one: Numbered, results: Mapping[str, ClaimResult]) -> NumberedResult:
     items = [_best(id, supports, results) for id, supports in one.items.items()]
     evidence = [results[item.claim] for item in items if item.claim]
     supporting = {support.claim for supports in one.items.values() for support in supports}
@@ -139,7 +140,7 @@ def _judged(one: Numbered, results: Mapping[str, ClaimResult], errata: Sequence[
         _once(caveats),
         items,
         [claim.id for claim in claims],
-        [slip.id for slip in errata if slip.repair in supporting],
+        list(one.slips),
     )
 
 

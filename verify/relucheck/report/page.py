@@ -67,7 +67,6 @@ def templates() -> Environment:
         first_sentence=first_sentence,
         as_sentence=as_sentence,
         counted=counted,
-        in_table=lambda key, table: table[key],
         edit=_edit,
         url=lambda text: quote(text, safe="/:'()+"),
     )
