@@ -1,12 +1,12 @@
 """Written proofs: a hint that begins with the word `proof`, and says step by step how the statement follows."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from relucheck.base import budget
 from relucheck.kernel.rules.scalar import root
 from relucheck.kernel.rules.scalar.context import Sequent
-from relucheck.language import Expr, Statement
+from relucheck.language import Statement
 from relucheck.language.binders import kinds
 from relucheck.language.expr import var
 from relucheck.provers.attempts import Found, attempt
@@ -21,7 +21,7 @@ from relucheck.provers.general.structured.places import Fact, Hole, Task, Unprov
 from relucheck.provers.general.structured.steps import Block
 from relucheck.provers.general.tactics.logic.connectives import fresh_names
 from relucheck.provers.general.wording import readable
-from relucheck.provers.scalar.sketches import Sketch, step, written
+from relucheck.provers.scalar.sketches import Sketch, continued, step, written
 
 TURNS = (300_000, 1_200_000, 4_500_000)
 """The work for each goal that is still open, in each turn."""
@@ -85,22 +85,24 @@ def _search_for(task: Task) -> GeneralSearch:
 
 
 def alike(goal: Goal) -> Iterator[Move]:
-    """A quantified goal, at the same values as the hypotheses that have its quantifier and its range."""
+    """A quantified goal, at the same values as the quantified hypotheses that have its range."""
     formula = goal.formula
     if formula.op not in ("all", "any"):
         return
     names = fresh_names(goal, formula)
     values = list(map(var, names))
-    others = [h for h in reversed(goal.context.predicates) if h.op == formula.op and kinds(h) == kinds(formula)]
+    others = [h for h in reversed(goal.context.predicates) if h.op in ("all", "any") and kinds(h) == kinds(formula)]
+    general = [h for h in others if h.op == "all" and same_range(h, formula, values)]
+
+    def informed(sequent: Sequent) -> Sketch | None:
+        inner = Goal(sequent, 0, goal.prove)
+        return inner.using([inner.law("specialise", h, values) for h in general]) if general else None
+
+    def exhibited(sequent: Sequent) -> Sketch | None:
+        return continued(step(sequent, "exhibit", values), None, informed)
+
     if formula.op == "any":
-        for other in others:
-            sketch = goal.step("choose", other, names)
-            yield Move(sketch and sketch.then(1, lambda rest: step(rest, "exhibit", values)), 0)
-    elif others := [other for other in others if same_range(other, formula, values)]:
-        sketch = goal.step("arbitrary", names)
-        yield Move(sketch and sketch.then(0, lambda rest: _knowing(goal, rest, others, values)), 0, forced=True)
-
-
-def _knowing(outer: Goal, sequent: Sequent, binders: Sequence[Expr], values: Sequence[Expr]) -> Sketch | None:
-    goal = Goal(sequent, 0, outer.prove)
-    return goal.using([goal.law("specialise", binder, values) for binder in binders])
+        for h in (h for h in others if h.op == "any"):
+            yield Move(continued(goal.step("choose", h, names), None, exhibited), 0)
+    elif general:
+        yield Move(continued(goal.step("arbitrary", names), informed), 0, forced=True)

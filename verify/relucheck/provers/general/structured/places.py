@@ -168,11 +168,15 @@ class Place:
             if hole.goal.op in SIGNS and hole.goal.height < 4 and hole.context.evident(hole.goal):
                 hole.apply("evident")
                 continue
-            unnamed = (part for fact in self.facts if fact.name is None for part in fact.parts)
-            kept = [part for part in unnamed if not self.line.only or _is_scalar(part)]
-            *known, rest = hole.apply("keep", [*kept, *(part for fact in self.seen for part in fact.parts)])
+            *known, rest = hole.apply("keep", self.visible())
             for own in [*(own for own in known if not self.recalled(own)), rest]:
                 self.tasks.append(Task(own, self.line, self.names, self.lemmas))
+
+    def visible(self) -> list[Expr]:
+        """What the step sees."""
+        unnamed = (part for fact in self.facts if fact.name is None for part in fact.parts)
+        kept = [part for part in unnamed if not self.line.only or _is_scalar(part)]
+        return [*kept, *(part for fact in self.seen for part in fact.parts)]
 
     def recalled(self, hole: Hole) -> bool:
         """Close a goal whose parts are all hypotheses or facts."""

@@ -127,7 +127,8 @@ class Block(Place):
             raise Misuse("write one 'for' for each parameter, in their order")
         value, context = inner.read(body), self.hole.context
         term = abstracted(total(scalar(value)), list(map(var, own))) if parameters else at_indices(value)[0]
-        whole = not parameters and not isinstance(value, Array) and context.integer(context.poly(total(scalar(value))))
+        known = context.other(context.integers, self.visible())
+        whole = not parameters and not isinstance(value, Array) and known.integer(known.poly(total(scalar(value))))
         if parameters:
             self.names = self.names.naming(name, Arbitrary(name, False), "function")
         elif isinstance(value, Array):
