@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: report test lint floors baseline bench
+.PHONY: report test lint floors baseline proofs bench
 
 report: .venv/installed
 	$(BIN)/relucheck run $(ARGS)
@@ -28,6 +28,10 @@ floors:
 baseline: .venv/installed
 	$(BIN)/relucheck run overall-error classification constructions --baseline reports/baseline.json --update-baseline
 	$(BIN)/python docs/results_table.py
+
+# Searches again for those written proofs of the built-in papers whose stored form is missing or out of date.
+proofs: .venv/installed
+	$(BIN)/python -c 'from relucheck.papers.overall_error import paper; assert paper.store_proofs()'
 
 bench: .venv/installed-bench
 	$(BIN)/python benchmarks/$(or $(NAME),constructions).py $(ARGS)

@@ -171,3 +171,35 @@ def test_a_lemma_that_was_checked_still_needs_those_that_it_cites():
     statement = prove(certificate["statement"]).certificate.statement
     with pytest.raises(Refusal, match="has not proved"):
         check(statement, {**certificate["proof"], "lemmas": certificate["proof"]["lemmas"][1:]})
+
+
+def notes(folder, bound=2):
+    paper = Paper("notes", proofs=folder)
+    hypotheses = "f function; all(f(t) <= 1 for t in R)"
+    paper.claim("one", f"{hypotheses} => f(0) <= 1", hints="proof\n qed")
+    proof = "proof\n qed by one, one at f(t) := f(t + 1)"
+    paper.claim("a/b", f"{hypotheses} => f(0) + f(1) <= {bound}", hints=proof, uses="one", control=("f(0) +", "2 +"))
+    return paper
+
+
+def test_stored_proofs_are_checked_without_a_search(tmp_path, monkeypatch):
+    assert notes(tmp_path).store_proofs()
+    assert {file.name for file in tmp_path.iterdir()} == {"one.json", "a+b.json"}
+    monkeypatch.setattr("relucheck.provers.driver.search", None)
+    assert notes(tmp_path).check()
+
+
+@pytest.mark.parametrize("damage", [("[1", ""), ("[1]", ""), ('"use"', '"evident"'), ('"steps":[', '"steps":[7,')])
+def test_a_damaged_stored_proof_is_searched_for_again(tmp_path, damage):
+    notes(tmp_path).store_proofs()
+    file = tmp_path / "a+b.json"
+    text = file.read_text().replace(*damage) if damage[1] else damage[0]
+    assert text != file.read_text()
+    file.write_text(text)
+    assert notes(tmp_path).check()
+    assert file.read_text() == text
+
+
+def test_a_stored_proof_does_not_serve_a_changed_claim(tmp_path):
+    notes(tmp_path).store_proofs()
+    assert notes(tmp_path, bound=1).check()["notes/a/b"].verdict == "refuted"

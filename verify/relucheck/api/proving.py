@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from relucheck.api.lemmas import with_premises
+from relucheck.api.stored import recalled
 from relucheck.api.witnesses import witness_lines
 from relucheck.base import budget
 from relucheck.base.errors import InputError
@@ -117,7 +118,7 @@ def decide(statement: Statement, hints: Sequence[str] = (), work: float | None =
     share = 0.85 if on_networks else 0.9 if chain.is_long else 0.95
     with precision(), suppress(budget.Exhausted):  # What was found until then stands.
         with budget.limit(seconds=budget.seconds_left() * share, work=work * 0.9 if work and chain.is_long else None):
-            found = chain.search()
+            found = recalled(statement, hints, chain.search)
             limited = False
         found = found or chain.link_by_link()
         if limited and on_networks and not found:

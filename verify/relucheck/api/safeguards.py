@@ -6,6 +6,7 @@ from itertools import pairwise
 from lark import Tree
 
 from relucheck.api.proving import Result, decide, result_of
+from relucheck.api.stored import recalled
 from relucheck.base import budget
 from relucheck.base.decimals import decimal
 from relucheck.base.errors import InputError
@@ -33,7 +34,8 @@ def can_be_met(statement: Statement, hints: Sequence[str], work: float | None) -
     with precision(), budget.limit(work=work), budget.limit(work=GENERAL_WORK if never.is_general else None):
         if never.is_general:  # The cases give the search the terms at which the hypotheses clashed, if they did.
             links = [link for link in statement.links if link.formula.op != "dominated"]
-            found = driver.search(never, [f"cases {link.text}" for link in links[:2]])
+            cases = [f"cases {link.text}" for link in links[:2]]
+            found = recalled(never, cases, lambda: driver.search(never, cases))
         else:
             found = attempts.try_points(never, hunt.Domain(statement).simple())
             found = found or driver.search(never, [x for x in chains.untied(hints) if not general.is_a_proof(x)])

@@ -10,6 +10,7 @@ from typing import Any
 
 from relucheck.api.evidence import Evidence
 from relucheck.api.lemmas import as_lemmas, premises_under
+from relucheck.api.stored import stored_in
 from relucheck.base.calling import call_with
 from relucheck.base.errors import InputError
 from relucheck.base.exhibits import Exhibit, Plot, Table
@@ -28,6 +29,11 @@ def check_claim(claim: Claim, profile: str = "quick", proofs: Proofs | None = No
 
     `proofs` has the certificates of those of them that may serve as lemmas.
     """
+    with stored_in(claim.stored):
+        return _checked(claim, profile, proofs)
+
+
+def _checked(claim: Claim, profile: str, proofs: Proofs | None) -> ClaimResult:
     start = time.perf_counter()
     try:
         if claim.why_assumed is not None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from relucheck.api.evidence import Evidence
@@ -67,6 +68,8 @@ class Claim:
     mark: str | None = None
     work: float | None = None
     section: str = ""
+    stored: Path | None = None
+    """The file that may hold its proof, and the witnesses for its control and its hypotheses."""
     written: Mapping[str, str] = field(default_factory=dict)
     """How its statement and that of its control were written, which may be in LaTeX."""
 
@@ -87,6 +90,12 @@ class Claim:
     def may_be_a_lemma(self) -> bool:
         """Whether its proof would be that of its statement, as it stands."""
         return self.best_verdict is Verdict.PROVED and self.given is None and self.expected in (None, Verdict.PROVED)
+
+    @property
+    def has_a_written_proof(self) -> bool:
+        from relucheck.provers.general import is_a_proof
+
+        return not self.cases and not callable(self.hints) and any(map(is_a_proof, self.hints))
 
     def ended(self, verdict: Verdict, detail: str, **findings: Any) -> ClaimResult:
         """Its result: what it declares, and what was found."""

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from relucheck.api.evidence import Evidence
 from relucheck.api.proving import statement_text
+from relucheck.api.stored import writing
 from relucheck.base.errors import InputError
 from relucheck.claims.cases import listed
 from relucheck.claims.model import Cases, Claim, Control, Hints, Show, Source
@@ -196,7 +197,16 @@ class Section:
 class Paper(Section):
     """A paper. Declare claims on it directly, or on its sections. Their ids get the paper's id as a prefix."""
 
-    def __init__(self, id: str, title: str = "", *, source: str = "", sections: Iterable[Section] = ()) -> None:
+    def __init__(
+        self,
+        id: str,
+        title: str = "",
+        *,
+        source: str = "",
+        sections: Iterable[Section] = (),
+        proofs: str | os.PathLike[str] | None = None,
+    ) -> None:
+        """`proofs` is the folder of `store_proofs`, relative to the file that declares the paper."""
         super().__init__(title or id)
         _check_id(id)
         if "/" in id:
@@ -206,6 +216,7 @@ class Paper(Section):
         built_in = declarer.get("__name__", "").startswith("relucheck.papers.")
         self.origin: str = id if built_in else declarer.get("__file__", id)
         """Its built-in name, or the file that declares it."""
+        self.proofs = None if proofs is None else Path(declarer.get("__file__", "")).parent.resolve() / proofs
 
     def section(self, title: str, *, mark: str | None = None) -> Section:
         """A new section at the end of the paper."""
@@ -228,6 +239,8 @@ class Paper(Section):
             if isinstance(entry, Claim):
                 uses = tuple(qualified(entry, other) for other in entry.uses)
                 entry = replace(entry, uses=uses, repair=entry.repair and qualified(entry, entry.repair))
+                if self.proofs and entry.has_a_written_proof:
+                    entry = replace(entry, stored=self.proofs / f"{entry.id.replace('/', '+')}.json")
             if (id := f"{self.id}/{entry.id}") in contents:
                 raise InputError(f"the id {id} is used twice")
             contents[id] = replace(entry, id=id)
@@ -254,6 +267,14 @@ class Paper(Section):
         if not report:
             logging.getLogger("relucheck").warning("%s", report)
         return report
+
+    def store_proofs(self, only: str | Sequence[str] = ()) -> "Report":
+        """Check the claims that have a written proof, and store what the search finds, so that later runs skip it."""
+        if self.proofs is None:
+            raise InputError(f"the paper {self.id} has no folder for its proofs: declare it with proofs=FOLDER")
+        written = [id for id, claim in self.contents().items() if isinstance(claim, Claim) and claim.stored]
+        with writing():
+            return self.check(only or written)
 
 
 class Report(Findings):

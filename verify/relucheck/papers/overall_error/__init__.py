@@ -22,6 +22,7 @@ paper = Paper(
     "overall-error",
     "Strong overall error analysis for the training of artificial neural networks via random initializations",
     source="Arnulf Jentzen and Adrian Riekert, arXiv 2012.08443v1. The wording of each claim is ours.",
+    proofs="proofs",
     sections=[
         results.section,
         section2_descriptions.section,
