@@ -37,7 +37,7 @@ class Block(Place):
     side: str | None = None
     """What `...` stands for."""
 
-    def run(self, lines: Sequence[Line], head: Line) -> None:
+    def run(self, lines: Sequence[Line], head: Line, *seen: Fact) -> None:
         """Follow the lines, and then prove what is left with the reasons of the line that heads them."""
         self.first, self.side = len(self.facts), None
         for line in lines:
@@ -52,7 +52,7 @@ class Block(Place):
                 getattr(self, f"_{line.word}")(line)
         self.line = head
         with head.blamed():
-            return self._finish(*self._own())
+            return self._finish(*seen, *self._own())
 
     def _own(self) -> list[Fact]:
         return [fact for fact in self.facts[self.first :] if fact.name]
@@ -198,8 +198,9 @@ class Block(Place):
 
     def _case(self, line: Line) -> None:
         there, elsewhere = self._cases(line)
+        own = there.facts[len(self.facts) :]
         there._go_on_with(there)
-        there.run(line.block, line)
+        there.run(line.block, line, *own)
         self._go_on_with(elsewhere)
 
     def _induction(self, line: Line) -> None:
