@@ -84,6 +84,10 @@ PROOFS = {
         have each: prob(X(i)^2 >= n) <= 1/n for i in 1..n by markov at X := X(i)^2; t := n
         """,
     ),
+    "rewriting": (
+        "a function; n int; n == 2; a(1) + a(2) == 5 => sum(a(i) for i in 1..n) == 5",
+        "proof\n have sum: a(1) + a(n) == 5\n rewrite n == 2\n qed by only sum",
+    ),
     "an outcome": (
         "X, Y random; f function; X in [0, 1]; all(f(t) <= t for t in [0, 1]) => f(X^2) <= X",
         """proof

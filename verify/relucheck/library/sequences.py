@@ -80,6 +80,12 @@ LEMMAS: list[Lemma] = [
     Lemma("exp-increment", "exp lies above its tangents", "x real; y real => exp(x)*(1 + y - x) <= exp(y)"),
     Lemma("ln-increment", "ln lies below its tangents", "x > 0; y > 0 => ln(y) - ln(x) <= (y - x)/x"),
     Lemma(
+        "first-terms",
+        "A sum, with its first two terms and its last one written out.",
+        "a function; m int; n int >= m + 2 => "
+        "sum(a(i) for i in m..n) == a(m) + a(m + 1) + sum(a(i) for i in m+2..n-1) + a(n)",
+    ),
+    Lemma(
         "telescoping",
         "A sum of differences",
         f"{_SPAN} => sum(a(k + 1) - a(k) for k in m..n-1) == a(n) - a(m)",

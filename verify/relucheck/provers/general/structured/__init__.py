@@ -79,9 +79,15 @@ def _search_for(task: Task) -> GeneralSearch:
         if is_plain(goal.formula) and goal.formula.op != "and":
             yield Move(Leaf(search.leaves, goal, 0).linearly(0), 0)
 
-    tactics = [alike, linearly, *(lemma.moves for lemma in task.lemmas)]
+    tactics = [alike, last_part, linearly, *(lemma.moves for lemma in task.lemmas)]
     search = GeneralSearch(tactics, [lemma.facts for lemma in task.lemmas])
     return search
+
+
+def last_part(goal: Goal) -> Iterator[Move]:
+    """That `A and B` is defined says that A fails or B is defined, and B is often defined in any case."""
+    if goal.formula.op == "or" and not all(map(is_plain, goal.formula.args[:-1])):
+        yield Move(goal.using([goal.claim(goal.formula.args[-1])]), 0)
 
 
 def alike(goal: Goal) -> Iterator[Move]:

@@ -11,7 +11,7 @@ from relucheck.language.arithmetic import TooLarge
 from relucheck.language.syntax import COMMENT
 from relucheck.language.values import Misuse
 
-WORDS = ("have", "obtain", "use", "let", "set", "fix", "take", "assume", "case", "induction", "outcome", "qed")
+WORDS = "have obtain use let set rewrite fix take assume case induction outcome qed".split()  # noqa: SIM905
 MAX_LINES, MAX_NESTING = 2000, 20
 _START = re.compile(rf"({'|'.join(WORDS)})(?:\s+(?:([\w']+)\s*:(?!=))?|$)|(?=\.\.\.)")
 

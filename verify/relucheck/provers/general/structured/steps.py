@@ -1,7 +1,7 @@
 """The steps of a written proof, each in steps of the kernel. Nothing is searched for here."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from relucheck.kernel.arithmetic.negation import plain
@@ -143,6 +143,24 @@ class Block(Place):
         self.close(*(hole.unguarded() if hole is needed[-1] else hole for hole in needed))
         self.hole = rest
         self.facts.append(fact)
+
+    def _rewrite(self, line: Line) -> None:
+        self._focus()
+        sides = [self.names.values([side]) for side in split(line.text, "==")]
+        if list(map(len, sides)) != [1, 1]:
+            raise Misuse("write 'rewrite OLD == NEW'")
+        (old,), (new,) = sides
+        equation, rest = self.hole.apply("replace", old, new)
+        self._aside(equation)
+        self.hole = rest
+        self._change(lambda formula: substitute(formula, {old: new}))
+
+    def _change(self, change: Callable[[Expr], Expr]) -> None:
+        """The kernel has changed its hypotheses in this way."""
+        for k, fact in enumerate(self.facts):
+            self.facts[k] = replace(
+                fact, formula=plain(change(fact.formula)), seal=fact.seal and plain(change(fact.seal))
+            )
 
     def _focus(self, op: str | None = None) -> None:
         """Go on with the last part of the goal, which must be of this kind."""
