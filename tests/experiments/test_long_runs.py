@@ -72,7 +72,7 @@ def test_a_run_resumes_after_ctrl_c_and_after_kill(experiment, undisturbed, tmp_
     log = tmp_path / "progress.sqlite-wal"
     for how, status in [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)]:
         with started("relucheck", "train", experiment, "--out", tmp_path, "--device", "cpu") as process:
-            wait_until(lambda: log.exists() and log.stat().st_size > 50_000, process)
+            wait_until(lambda: log.exists() and log.stat().st_size > 60_000, process)
             process.send_signal(how)
             assert process.wait(60) == status
         assert not (tmp_path / "results.json").exists()

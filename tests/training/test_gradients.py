@@ -4,7 +4,8 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from relunet.training.layout import risk_maker
+from relunet.training import room_on
+from relunet.training.layout import Risks
 from relunet.training.ranks import Ranks
 from relunet.training.risk import DenseRisk
 from relunet.training.sorted_risk import SortedRisk
@@ -15,7 +16,7 @@ from training import oracle
 
 def compare(run, vectors, kind, *, gradients=True):
     sample, stack = run.sample(), Stack.of(run.algorithm.architecture, vectors)
-    risk, gradient = risk_maker(run, stack)(sample), stack.empty_like()
+    risk, gradient = Risks(run, stack, room_on("cpu")).on(sample), stack.empty_like()
     assert isinstance(risk, kind)
     scores = risk(stack, gradient, census=True)
     expected = torch.stack([oracle.risk(run, theta, sample) for theta in vectors])

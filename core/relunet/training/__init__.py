@@ -8,7 +8,7 @@
 
 from relunet.training.algorithm import Algorithm, Run
 from relunet.training.block import train_block
-from relunet.training.devices import choose_device, device_name
+from relunet.training.devices import choose_device, device_name, room_on
 from relunet.training.layout import blocks
 from relunet.training.problem import Problem, Sample
 from relunet.training.selection import Iterate, Outcome
@@ -26,6 +26,7 @@ __all__ = [
     "choose_device",
     "device_name",
     "local_workers",
+    "room_on",
     "train",
     "train_block",
 ]

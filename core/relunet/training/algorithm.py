@@ -51,11 +51,11 @@ class Algorithm:
         return sum(rows * (columns + 1) for columns, rows in pairwise(self.architecture))
 
     @property
-    def sample_sizes(self) -> set[int]:
-        """M and every J_n."""
+    def batch_sizes(self) -> set[int]:
+        """The sizes of the mini-batches, if there are any."""
         if isinstance(self.batch, str):
-            return {self.samples}
-        return {self.samples, self.batch} if isinstance(self.batch, int) else {self.samples, *self.batch}
+            return set()
+        return {self.batch} if isinstance(self.batch, int) else {*self.batch}
 
     def rate(self, step: int) -> float:
         """gamma_n, for n = 1, ..., N."""
@@ -98,7 +98,8 @@ class Run:
     def batches(self) -> Iterator[Sample]:
         """The mini-batches of steps 1, ..., N; all restarts see the same ones, which the paper allows."""
         stream, steps = self.stream("batches"), iter(range(1, self.algorithm.steps + 1))
-        together = max(1, _DRAWN_AT_ONCE // (max(self.algorithm.sample_sizes) * (self.problem.dimension + 1)))
+        largest = max({self.algorithm.samples, *self.algorithm.batch_sizes})
+        together = max(1, _DRAWN_AT_ONCE // (largest * (self.problem.dimension + 1)))
         while ends := [*accumulate(map(self.algorithm.batch_size, islice(steps, together)))]:
             inputs, labels = self.problem.draw(ends[-1], stream)
             yield from (Sample(inputs[start:stop], labels[start:stop]) for start, stop in pairwise([0, *ends]))

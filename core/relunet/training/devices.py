@@ -5,6 +5,12 @@ import re
 
 import torch
 
+_MOST_ROOM = {"cpu": 2**21, "cuda": 2**28}
+"""A block fits a CPU's last cache, or gives a GPU enough work to hide the cost of launching its kernels."""
+
+_BYTES_FOR_A_NUMBER = 32
+"""Four times the size of a float64. The rest is for the sample, for temporary values and for the graphs' own memory."""
+
 
 class DeviceError(ValueError):
     """A device cannot be used."""
@@ -21,6 +27,14 @@ def choose_device(wanted: str = "auto") -> str:
     if wanted != "cpu" and int(wanted.partition(":")[2] or 0) >= torch.cuda.device_count():
         raise DeviceError(f"there is no device {wanted}: torch sees {torch.cuda.device_count()} CUDA devices")
     return wanted
+
+
+def room_on(device: str) -> int:
+    """How many numbers a block may hold now. It is a power of 2, so small changes in the free memory leave it alone."""
+    if (kind := torch.device(device).type) == "cpu":
+        return _MOST_ROOM[kind]
+    free = torch.cuda.mem_get_info(device)[0] + torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
+    return min(_MOST_ROOM[kind], 1 << (max(1, free // _BYTES_FOR_A_NUMBER).bit_length() - 1))
 
 
 def device_name(device: str | torch.device) -> str:

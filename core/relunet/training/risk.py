@@ -43,13 +43,19 @@ class Buffers:
         return self._views[size, samples]
 
 
+def rows_of(sample: Sample, dtype: torch.dtype) -> Tensor:
+    """On the host, a column for each sample: its input, a 1 for the biases, and its label."""
+    rows = torch.ones(sample.inputs.shape[1] + 2, len(sample.labels), dtype=dtype, device="cpu")
+    rows[:-2], rows[-1] = torch.from_numpy(sample.inputs).T, torch.from_numpy(sample.labels)
+    return rows
+
+
 class DenseRisk:
     """The risk on one sample, for any architecture. At a kink of the ReLU or of the clip, the derivative is 0."""
 
-    def __init__(self, sample: Sample, clip: tuple[float, float], buffers: Buffers, like: Tensor) -> None:
-        self._clip, self._buffers, self._size = clip, buffers, len(sample.labels)
-        rows = like.new_ones(sample.inputs.shape[1] + 2, self._size)
-        rows[:-2], rows[-1] = torch.from_numpy(sample.inputs).T, torch.from_numpy(sample.labels)
+    def __init__(self, rows: Tensor, clip: tuple[float, float], buffers: Buffers) -> None:
+        """`rows` is a sample in the form of `rows_of`."""
+        self._clip, self._buffers, self._size = clip, buffers, rows.shape[1]
         self._chunks = [(chunk[:-1], chunk[-1]) for chunk in torch.split(rows, buffers.samples, dim=1)]
 
     def __call__(self, theta: Stack, gradient: Stack | None = None, *, census: bool = False) -> Scores:

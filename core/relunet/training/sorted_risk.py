@@ -37,7 +37,7 @@ class SortedRisk:
         w, b = theta.first.double()
         b = b.add(w, alpha=self._centre)
         if not theta.later:
-            edges = torch.tensor([0, size], dtype=torch.int32, device=w.device).expand(theta.size, 2)
+            edges = torch.arange(0, size + 1, size, dtype=torch.int32, device=w.device).expand(theta.size, 2)
             squares, pulls, count = self._pieces(edges, w, b - self._level)
             if gradient:
                 gradient.first.copy_(pulls)

@@ -1,11 +1,12 @@
 """The parameters of many networks of one architecture, laid out for batched matrix products."""
 
+import math
 from itertools import pairwise
-from math import prod
 from typing import Self
 
 import torch
 from torch import Tensor
+from torch.linalg import vector_norm
 
 
 class Stack:
@@ -20,7 +21,7 @@ class Stack:
         shapes = [(architecture[0] + 1, size, architecture[1])]
         for columns, rows in pairwise(architecture[1:]):
             shapes += [(size, rows, columns), (size, rows, 1)]
-        lengths = [prod(shape) for shape in shapes]
+        lengths = [math.prod(shape) for shape in shapes]
         self.flat = like.new_empty(sum(lengths))
         self.first, *rest = (
             part.view(shape) for part, shape in zip(torch.split(self.flat, lengths), shapes, strict=True)
@@ -32,7 +33,7 @@ class Stack:
     def of(cls, architecture: tuple[int, ...], vectors: Tensor) -> Self:
         """From rows in the order of Definition 2.1: for each layer the weights by rows, then the biases."""
         stack = cls(architecture, len(vectors), vectors)
-        columns = torch.split(vectors, [prod(part.shape[1:]) for part in stack._in_paper_order], dim=1)
+        columns = torch.split(vectors, [math.prod(part.shape[1:]) for part in stack._in_paper_order], dim=1)
         for part, values in zip(stack._in_paper_order, columns, strict=True):
             part.copy_(values.reshape(part.shape))
         return stack
@@ -40,6 +41,14 @@ class Stack:
     def vectors(self, rows: Tensor) -> Tensor:
         """The parameter vectors with these indices, in the order of Definition 2.1."""
         return torch.cat([part.index_select(0, rows).flatten(1) for part in self._in_paper_order], dim=1)
+
+    def vector(self, row: int) -> Tensor:
+        return torch.cat([part[row].flatten() for part in self._in_paper_order])
+
+    def norms(self) -> Tensor:
+        """For each vector its greatest entry in size, or NaN if it holds one."""
+        later = (vector_norm(part, math.inf, dim=(1, 2)) for layer in self.later for part in layer)
+        return torch.stack([vector_norm(self.first, math.inf, dim=(0, 2)), *later]).amax(dim=0)
 
     def subset(self, rows: Tensor) -> Self:
         return self.of(self.architecture, self.vectors(rows))

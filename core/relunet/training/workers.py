@@ -12,7 +12,7 @@ import torch
 
 from relunet.training.algorithm import Run
 from relunet.training.block import train_block
-from relunet.training.devices import choose_device
+from relunet.training.devices import choose_device, room_on
 from relunet.training.layout import blocks
 from relunet.training.selection import Outcome
 
@@ -21,10 +21,11 @@ Key = TypeVar("Key", bound=Hashable)
 
 @dataclass(frozen=True)
 class Workers:
-    """An executor, the device on which its tasks compute, and how many blocks it may hold at a time."""
+    """An executor, the device on which its tasks compute, its `room_on`, and how many blocks may wait at a time."""
 
     executor: Executor
     device: str
+    room: int
     backlog: int
     cancelled: Event | None = None
 
@@ -34,18 +35,18 @@ class Workers:
         running: dict[Future[Outcome], Key] = {}
         while True:
             for key, run, block in islice(waiting, self.backlog - len(running)):
-                running[self.executor.submit(_on_one_thread, run, block, self.device, self.cancelled)] = key
+                running[self.executor.submit(_on_one_thread, run, block, self.device, self.cancelled, self.room)] = key
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
 
 
-def _on_one_thread(run: Run, block: range, device: str, cancelled: Event | None) -> Outcome:
+def _on_one_thread(run: Run, block: range, device: str, cancelled: Event | None, room: int) -> Outcome:
     """A sum that is split among threads rounds differently for each number of them."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(False)  # A thread inherits this setting from the one that starts it.
-    return train_block(run, block, device, cancelled)
+    return train_block(run, block, device, cancelled, room)
 
 
 @contextmanager
@@ -55,7 +56,7 @@ def local_workers(device: str = "auto", count: int | None = None) -> Iterator[Wo
     count = count or (threads if device == "cpu" else 1)
     executor = ThreadPoolExecutor(count)
     try:
-        yield Workers(executor, device, 2 * count, cancelled)
+        yield Workers(executor, device, room_on(device), 2 * count, cancelled)
     finally:
         cancelled.set()
         executor.shutdown(cancel_futures=True)
@@ -66,6 +67,6 @@ def train(run: Run, *, device: str = "auto", workers: int | None = None) -> Outc
     """Carries out a whole run on this machine."""
     outcome = Outcome()
     with local_workers(device, workers) as pool:
-        for _, part in pool.finish((None, run, block) for block in blocks(run, pool.device)):
+        for _, part in pool.finish((None, run, block) for block in blocks(run, pool.device, pool.room)):
             outcome |= part
     return outcome

@@ -5,7 +5,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 
 from relucheck.base.errors import InputError
-from relunet.training import Workers, choose_device
+from relunet.training import Workers, choose_device, room_on
 
 CONNECT_SECONDS = 10
 BACKLOG = 2048
@@ -26,7 +26,8 @@ def cluster_workers(address: str, device: str = "auto") -> Iterator[Workers]:
     with client:
         executor = client.get_executor(pure=False)
         try:
-            yield Workers(executor, executor.submit(choose_device, device).result(), BACKLOG)
+            device = executor.submit(choose_device, device).result()
+            yield Workers(executor, device, executor.submit(room_on, device).result(), BACKLOG)
         except KilledWorker as error:
             raise InputError(f"dask workers keep dying, perhaps for lack of memory: {error}") from None
         except Exception as error:

@@ -1,7 +1,7 @@
 """Trains and certifies every run of an experiment, except for what its journal already holds."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import relunet
@@ -35,8 +35,13 @@ class Runner:
         self._trained, self._restarts = 0, sum(run.algorithm.restarts for _, run in self._runs.values())
 
     def train(self, workers: Workers) -> None:
+        """Keeps the blocks of an interrupted command, unless they no longer fit."""
         self._progress("training", 0, self._restarts)
-        for (name, entry), outcome in workers.finish(self._unfinished(workers.device)):
+        recorded = self._journal.get("room") or workers.room
+        trained = any(self._journal.get(name) for name in self._runs)
+        workers = replace(workers, room=recorded if trained else min(recorded, workers.room))
+        self._journal.put("room", workers.room)
+        for (name, entry), outcome in workers.finish(self._unfinished(workers)):
             self._journal.put(entry, asdict(outcome))
             self._count(name, outcome)
 
@@ -59,10 +64,10 @@ class Runner:
         own = ((name, setting) for name, (setting, _) in self._runs.items() if name.startswith("run-"))
         return [setting.network(self._outcomes[name].selected) for name, setting in own]
 
-    def _unfinished(self, device: str) -> Iterator[tuple[tuple[str, str], Run, range]]:
+    def _unfinished(self, workers: Workers) -> Iterator[tuple[tuple[str, str], Run, range]]:
         for name, (setting, plain) in self._runs.items():
             run = None
-            for block in blocks(plain, device):
+            for block in blocks(plain, workers.device, workers.room):
                 entry = f"{name}/{block.start}-{block.stop}"
                 if finished := self._journal.get(entry):
                     self._count(name, Outcome.from_dict(finished))
