@@ -207,3 +207,18 @@ def test_a_damaged_stored_proof_is_searched_for_again(tmp_path, damage):
 def test_a_stored_proof_does_not_serve_a_changed_claim(tmp_path):
     notes(tmp_path).store_proofs()
     assert notes(tmp_path, bound=1).check()["notes/a/b"].verdict == "refuted"
+
+
+def test_an_example_meets_the_hypotheses_and_refutes_the_control():
+    paper, example = Paper("notes"), {"f": "t -> 7919*t^3"}
+    hypotheses = "f function; all(f(t) == 7919*t^3 for t in R)"
+    paper.claim("cubic", f"{hypotheses} => f(1) > 7918", control=("7918", "7919"), example=example, work=3e5)
+    result = paper.check()["notes/cubic"]
+    assert result.verdict == "proved" and result.control["caught"] and not result.doubtful
+
+
+def test_an_example_is_only_a_suggestion():
+    statement = "f function; all(f(t) <= 1 for t in R) => f(0) <= 2"
+    assert prove(statement, hints='example {"f": 3}')
+    with pytest.raises(InputError, match="does not give a value to each variable"):
+        prove(statement, hints='example {"g": 3}')

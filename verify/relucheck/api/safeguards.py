@@ -34,7 +34,7 @@ def can_be_met(statement: Statement, hints: Sequence[str], work: float | None) -
     with precision(), budget.limit(work=work), budget.limit(work=GENERAL_WORK if never.is_general else None):
         if never.is_general:  # The cases give the search the terms at which the hypotheses clashed, if they did.
             links = [link for link in statement.links if link.formula.op != "dominated"]
-            cases = [f"cases {link.text}" for link in links[:2]]
+            cases = [*filter(general.is_an_example, hints), *(f"cases {link.text}" for link in links[:2])]
             found = recalled(never, cases, lambda: driver.search(never, cases))
         else:
             found = attempts.try_points(never, hunt.Domain(statement).simple())

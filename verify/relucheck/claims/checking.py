@@ -111,7 +111,7 @@ def _control(claim: Claim, control: Control | Callable[..., Evidence], profile: 
         if isinstance(control, Control):
             changes = {name: x for name in _VARIED if (x := getattr(control, name)) is not None}
             cases = {profile: listed(control.over)} if control.over else claim.cases
-            variant = replace(claim, cases=cases, ratio=False, hints=(), trivial_if=None, **changes)
+            variant = replace(claim, cases=cases, ratio=False, hints=claim.example_hints, trivial_if=None, **changes)
             result = check_statement(variant, profile, as_control=True)
             shown = {"says": control.says, "statement": control.statement, "at": result.where}
         else:

@@ -1,5 +1,6 @@
 """What a paper declares."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,6 +53,7 @@ class Claim:
     given: Source | None = None
     compute: Source | None = None
     hints: Hints = ()
+    example: Mapping[str, Any] | None = None
     control: Control | Callable[..., Evidence] | None = None
     experiment: Callable[..., Evidence] | None = None
     why_assumed: str | None = None
@@ -90,6 +92,10 @@ class Claim:
     def may_be_a_lemma(self) -> bool:
         """Whether its proof would be that of its statement, as it stands."""
         return self.best_verdict is Verdict.PROVED and self.given is None and self.expected in (None, Verdict.PROVED)
+
+    @property
+    def example_hints(self) -> list[str]:
+        return [f"example {json.dumps(self.example, default=str)}"] if self.example else []
 
     @property
     def has_a_written_proof(self) -> bool:

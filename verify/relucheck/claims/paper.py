@@ -50,6 +50,7 @@ class Section:
         compute: Source | None = None,
         control: str | tuple[str, str] | Control | None = None,
         hints: Hints = (),
+        example: Mapping[str, Any] | None = None,
         expected: Verdict | str | None = None,
         uses: Sequence[str] = (),
         assumes: Sequence[str] = (),
@@ -70,6 +71,7 @@ class Section:
         - `compute`: values that Python code works out, such as a count. The claim then rests on `python`.
         - `control`: a false variant that must be refuted: a statement, an edit `(old, new)`, or a `Control`.
         - `hints`: steps for the prover to try, or a function that returns them for a case.
+        - `example`: a model that meets the hypotheses and may refute the control, in the form of a witness.
         - `expected`: `refuted` for a known erratum, whose `repair` is the id of the corrected claim.
         - `uses`: ids of claims that it rests on. One that is proved without cases or given values is a lemma for it.
         - `assumes`: premises that are cited and not checked.
@@ -109,6 +111,7 @@ class Section:
                 given=given,
                 compute=compute,
                 hints=hints if callable(hints) else _several(hints),
+                example=example,
                 control=control,
                 expected=_verdict(expected),
                 uses=_several(uses),

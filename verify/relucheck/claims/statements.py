@@ -126,7 +126,7 @@ class _Tally:
 
     def _says_something(self, found: Instance, statement: Statement, possible: bool, hints: Sequence[str]) -> bool:
         claim = self.claim
-        met = possible and can_be_met(statement, hints, claim.work)
+        met = possible and can_be_met(statement, [*hints, *claim.example_hints], claim.work)
         if met is False:
             self.impossible += 1
             return False

@@ -28,6 +28,10 @@ _STRAIGHT = {"num", "var", "add", "neg", "abs", "max", "min", *FORMULAS}
 
 def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     """A proof or a witness, if one is found. Raises `budget.Exhausted` if an enclosing limit ends the search."""
+    for hint in filter(general.is_an_example, hints):
+        if found := general.at_example(statement, hint):
+            return found
+    hints = [hint for hint in hints if not general.is_an_example(hint)]
     if families.applies(statement):
         return families.search(statement, hints, search)
     if "dominated" in statement.operations:

@@ -1,5 +1,6 @@
 """The search for general statements: a hunt for a small model and a search for a proof, in turns."""
 
+import json
 import math
 import re
 from collections.abc import Callable, Sequence
@@ -8,6 +9,7 @@ from contextvars import Context
 from functools import cache
 from weakref import WeakKeyDictionary
 
+from relucheck.base import budget
 from relucheck.base.errors import InputError
 from relucheck.base.precision import precision
 from relucheck.kernel import Refusal
@@ -25,6 +27,7 @@ FIRST_TURN, LONG_TURN, LONGEST_TURN = 500_000, 2_000_000, 16_000_000
 FIRST_HUNT, HUNT_SHARE = 40_000, 0.4
 LAST_HUNT = 8_000_000
 """The work that the hunt gets once the search for a proof has nothing left to try."""
+EXAMPLE_WORK = 4_000_000
 _OBSTACLES: WeakKeyDictionary[Statement, str] = WeakKeyDictionary()
 
 
@@ -90,6 +93,22 @@ def follow(statement: Statement, hints: Sequence[str]) -> Found | None:
     return found or small_counterexample(statement)
 
 
+def at_example(statement: Statement, hint: str) -> Found | None:
+    """The refutation by the model in a hint `example JSON`, if a link fails there."""
+    from relucheck.provers.models import confirmed
+    from relucheck.provers.models.candidates import Candidate
+
+    try:
+        witness = json.loads(hint.split(None, 1)[1], parse_int=str, parse_float=str)
+        for link in range(len(statement.links)):
+            with budget.limit(work=EXAMPLE_WORK):
+                if found := confirmed(statement, Candidate(witness, link, False), proof):
+                    return found
+    except (ValueError, Refusal) as error:
+        raise InputError(f"in the example {hint.split(None, 1)[1]:.60}: {error}") from None
+    return None
+
+
 def with_own_lemmas(statement: Statement, hints: Sequence[str]) -> Callable[[float], Found | None]:
     """Turns beside the scalar prover, once its own have grown long, if a lemma of the author's speaks of the terms."""
 
@@ -127,6 +146,10 @@ def obstacle(statement: Statement) -> str | None:
 
 def is_a_proof(hint: str) -> bool:
     return bool(re.match(r"\s*proof:?(\s|$)", hint, re.IGNORECASE))
+
+
+def is_an_example(hint: str) -> bool:
+    return bool(re.match(r"\s*example\s+\S", hint))
 
 
 def names_a_lemma(hint: str) -> bool:
