@@ -26,7 +26,7 @@ MAX_WEIGHTS = 2 * 10**7
 MAX_BITS = 10**4
 
 _ZERO, _ONE = fmpq(0), fmpq(1)
-_BIAS = -1
+BIAS = -1
 _NOT_LINEAR = "it multiplies or divides by a value that depends on the input, which is not linear"
 
 
@@ -40,9 +40,9 @@ class Affine:
 
     @property
     def constant(self) -> fmpq:
-        if self.terms.keys() - {_BIAS}:
+        if self.terms.keys() - {BIAS}:
             raise FormatError(_NOT_LINEAR)
-        return self.terms.get(_BIAS, _ZERO)
+        return self.terms.get(BIAS, _ZERO)
 
 
 def number(value: Any) -> fmpq:
@@ -56,12 +56,12 @@ def number(value: Any) -> fmpq:
     return fmpq(*value.as_integer_ratio())
 
 
-def _form(value: Any) -> Affine:
-    return value if isinstance(value, Affine) else Affine({_BIAS: c} if (c := number(value)) else {})
+def form_of(value: Any) -> Affine:
+    return value if isinstance(value, Affine) else Affine({BIAS: c} if (c := number(value)) else {})
 
 
 def _neurons(forms: Iterable[Affine]) -> set[int]:
-    return set[int]().union(*(form.terms for form in forms)) - {_BIAS}
+    return set[int]().union(*(form.terms for form in forms)) - {BIAS}
 
 
 def _check_bits(weights: Iterable[fmpq]) -> None:
@@ -84,17 +84,17 @@ def bounded(shape: Sequence[int], most: int = MAX_NEURONS) -> tuple[int, ...]:
 
 def varies(tensor: Tensor) -> bool:
     """Whether a tensor depends on the input."""
-    return tensor.dtype == object and any(form.terms.keys() - {_BIAS} for form in map(_form, tensor.flat))
+    return tensor.dtype == object and any(form.terms.keys() - {BIAS} for form in map(form_of, tensor.flat))
 
 
 def rounded(tensor: Tensor, kind: Any) -> Tensor:
     """The tensor with its constant entries rounded to this floating-point type, and the others as they are."""
 
     def entry(form: Affine) -> Any:
-        return form if form.terms.keys() - {_BIAS} else float(kind(int(form.constant.p) / int(form.constant.q)))
+        return form if form.terms.keys() - {BIAS} else float(kind(int(form.constant.p) / int(form.constant.q)))
 
     with np.errstate(all="ignore"):
-        return np.asarray(np.frompyfunc(lambda value: entry(_form(value)), 1, 1)(tensor), dtype=object)
+        return np.asarray(np.frompyfunc(lambda value: entry(form_of(value)), 1, 1)(tensor), dtype=object)
 
 
 class Graph:
@@ -103,6 +103,8 @@ class Graph:
     def __init__(self) -> None:
         self.arguments: list[Affine | None] = []
         self.levels: list[int] = []
+        self.spare: set[int] = set()
+        """ReLUs that are left out of the chain if nothing uses them. Others stay, so that a layer stays whole."""
         self.work = 0
 
     def _neuron(self, argument: Affine | None, level: int) -> Affine:
@@ -152,7 +154,7 @@ class Graph:
 
     def _map(self, function: Callable[..., Affine], *tensors: Any) -> Tensor:
         bounded(np.broadcast_shapes(*map(np.shape, tensors)))
-        forms = np.frompyfunc(lambda *values: function(*map(_form, values)), len(tensors), 1)
+        forms = np.frompyfunc(lambda *values: function(*map(form_of, values)), len(tensors), 1)
         with np.errstate(all="ignore"):
             return np.asarray(forms(*tensors), dtype=object)
 
@@ -203,14 +205,14 @@ class Graph:
             self._charge(3 * int(np.count_nonzero(weights)) * len(vectors))
             rows = _sparse_rows(weights)
             for j, vector in enumerate(vectors.tolist()):
-                out[:, j] = self._products(rows, list(map(_form, vector)))
+                out[:, j] = self._products(rows, list(map(form_of, vector)))
         return result.reshape((*batch, *a.shape[-2:-1], *b.shape[1:][-1:]))
 
     def relu(self, x: Tensor) -> Tensor:
         """All its neurons get one level, so that a layer stays whole even if some of its rows are zero."""
         if not varies(x):
             return self._map(lambda z: z if z.constant > _ZERO else Affine({}), x)
-        level = 1 + self._level(map(_form, x.flat))
+        level = 1 + self._level(map(form_of, x.flat))
         return self._map(lambda z: self._neuron(z, level), x)
 
     def leaky(self, x: Tensor, slope: Any) -> Tensor:
@@ -244,7 +246,7 @@ class Graph:
 
     def network(self, outputs: Sequence[Tensor], clip: Sequence[Any] | None = None) -> Network:
         """The chain of layers. A value that skips a layer is carried through it: as relu(x) - relu(-x) if an input."""
-        rows = [_form(value) for tensor in outputs for value in tensor.flat]
+        rows = [form_of(value) for tensor in outputs for value in tensor.flat]
         if not rows or 0 not in self.levels:
             raise FormatError("the model has no input or no output")
         own: dict[int, list[int]] = {}
@@ -254,12 +256,15 @@ class Graph:
         for level in range(self._level(rows), -1, -1):
             self._charge(sum([len(row.terms) for row in rows]))
             skipping = sorted(n for n in _neurons(rows) if self.levels[n] < level)
-            places = {n: j for j, n in enumerate([*own[level], *skipping])}
+            unused = self.spare and self.spare - _neurons(rows)
+            places = {
+                n: j for j, n in enumerate([*(n for n in own[level] if n not in unused), *skipping] or own[level])
+            }
             negated = {n: j for j, n in enumerate((n for n in skipping if not self.levels[n]), start=len(places))}
-            matrix = [{places[n]: c for n, c in row.terms.items() if n != _BIAS} for row in rows]
+            matrix = [{places[n]: c for n, c in row.terms.items() if n != BIAS} for row in rows]
             for entries, row in zip(matrix, rows if negated else (), strict=False):
                 entries.update({negated[n]: -c for n, c in row.terms.items() if n in negated})
             slots = [(n, 1) for n in places] + [(n, -1) for n in negated]
-            layers.append(Layer.of_rows(len(slots), matrix, [row.terms.get(_BIAS, _ZERO) for row in rows]))
+            layers.append(Layer.of_rows(len(slots), matrix, [row.terms.get(BIAS, _ZERO) for row in rows]))
             rows = [(self.levels[n] == level and self.arguments[n]) or Affine({n: fmpq(sign)}) for n, sign in slots]
         return Network(reversed(layers), clip)
