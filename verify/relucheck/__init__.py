@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from relucheck.claims import Evidence as Evidence
     from relucheck.claims import Paper as Paper
     from relucheck.claims import Section as Section
+    from relucheck.claims.document import Document as Document
     from relucheck.experiments import Experiment as Experiment
     from relucheck.experiments import train as train
     from relucheck.kernel import Certificate as Certificate
@@ -40,6 +41,7 @@ _NAMES = {
     "api.best_constant": "Best best",
     "bounds": "Bound Training",
     "claims": "Control Evidence Paper Section",
+    "claims.document": "Document",
     "base.errors": "InputError",
     "base.exhibits": "Plot Polygon Series Table",
     "experiments": "Experiment train",

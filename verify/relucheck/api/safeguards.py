@@ -55,6 +55,14 @@ def counterexample(statement: Statement) -> Result | None:
     return None
 
 
+def sampled_slacks(statement: Statement, work: float) -> list[float]:
+    """How much room each link leaves at sample values, or -inf if it fails at one. That is a guess, and no verdict."""
+    from relucheck.provers.models.sieve import slacks
+
+    with precision():
+        return slacks(statement, work)
+
+
 def is_circular(statement: Statement) -> bool:
     """Whether every part of the conclusion is one of the hypotheses.
 

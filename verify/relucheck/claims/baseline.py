@@ -107,6 +107,9 @@ class Baseline:
         for id, entry in new.items():
             found = _changes(old[id], entry) if id in old else [("new", "", entry.verdict, False)]
             changes += [Change(id, *change) for change in found]
+        documents = {paper.id for paper in run.papers if paper.displays}
+        unproved = {id for id in old if id.partition("/")[0] in documents and old[id].verdict is not Verdict.PROVED}
+        changes = [c._replace(regression=False) if c.claim in unproved else c for c in changes]  # Nothing was lost.
         if self.update:
             self._record(run, {id: entry for id, entry in self.document.claims.items() if id not in old} | new)
             changes = [change._replace(regression=False) for change in changes]
@@ -122,7 +125,7 @@ class Baseline:
         paper = id.partition("/")[0]
         origin = self.document.papers.get(paper, "")
         ran = any(other.id == paper or self._origin(other.origin) == origin for other in run.papers)
-        return matches(id, run.only) and (ran or not (origin in BUILT_IN or (self.path.parent / origin).is_file()))
+        return matches(id, run.only) and (ran or not (origin in BUILT_IN or (self.path.parent / origin).exists()))
 
     def _record(self, run: Findings, claims: dict[str, Entry]) -> None:
         if broken := [result.id for result in run if result.verdict is Verdict.ERROR]:

@@ -36,7 +36,9 @@ def check_claim(claim: Claim, profile: str = "quick", proofs: Proofs | None = No
 def _checked(claim: Claim, profile: str, proofs: Proofs | None) -> ClaimResult:
     start = time.perf_counter()
     try:
-        if claim.why_assumed is not None:
+        if claim.step:
+            result = claim.step.result()
+        elif claim.why_assumed is not None:
             result = check_premise(claim) if claim.statement else claim.ended(Verdict.ASSUMED, claim.why_assumed)
         elif claim.experiment:
             result = _experiment(claim, claim.experiment, profile)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from relucheck.api.evidence import Evidence
 from relucheck.api.lemmas import Lemma
@@ -12,6 +12,9 @@ from relucheck.base.exhibits import Exhibit
 from relucheck.kernel import Verdict
 from relucheck.language.given import Given
 from relucheck.report.results import ClaimResult
+
+if TYPE_CHECKING:
+    from relucheck.documents.manuscript import Step
 
 Case = Mapping[str, Any]
 Cases = Mapping[str, Any] | Iterable[Case]
@@ -72,6 +75,8 @@ class Claim:
     section: str = ""
     stored: Path | None = None
     """The file that may hold its proof, and the witnesses for its control and its hypotheses."""
+    step: "Step | None" = None
+    """The link of a document that it is. Its statement is found only when it is checked."""
     written: Mapping[str, str] = field(default_factory=dict)
     """How its statement and that of its control were written, which may be in LaTeX."""
 
@@ -105,6 +110,8 @@ class Claim:
 
     def ended(self, verdict: Verdict, detail: str, **findings: Any) -> ClaimResult:
         """Its result: what it declares, and what was found."""
+        if self.step:
+            return ClaimResult(verdict=verdict, detail=detail, **self.step.declared | findings)
         declared = {name: getattr(self, name) for name in _DECLARED}
         declared["hints"] = () if callable(self.hints) else self.hints
         return ClaimResult(self.id, verdict, self.expected or self.best_verdict, detail, **declared | findings)

@@ -14,6 +14,7 @@ from relucheck.base.errors import InputError
 from relucheck.base.imports import FromSource, Siblings, is_installed
 from relucheck.claims.checking import explained
 from relucheck.claims.paper import Paper
+from relucheck.documents.files import is_document
 
 PAPERS = ("overall-error", "classification")
 """What `relucheck run` checks by default."""
@@ -21,17 +22,26 @@ BUILT_IN = (*PAPERS, "constructions")
 
 
 class PaperFile:
-    """The built-in paper of a name, or the papers that a Python file defines. Loading a file runs it."""
+    """The built-in paper of a name, a document, or the papers that a Python file defines, which is run to load it."""
 
     def __init__(self, source: str) -> None:
         self._directory, self._siblings = os.getcwd(), None
         if source in BUILT_IN:
-            self.papers = [importlib.import_module(f"relucheck.papers.{source.replace('-', '_')}").paper]
+            self.papers: list[Paper] = [importlib.import_module(f"relucheck.papers.{source.replace('-', '_')}").paper]
+            return
+        if not source.endswith(".py") and is_document(source):
+            from relucheck.claims.document import Document
+
+            self.papers = [Document(source)]
             return
         path = Path(source).resolve()
         if not source.endswith(".py"):
             close = get_close_matches(source.lower(), BUILT_IN, 1)
-            advice = f"did you mean {close[0]}?" if close else f"name a .py file, or one of {', '.join(BUILT_IN)}"
+            advice = (
+                f"did you mean {close[0]}?"
+                if close
+                else f"name a .tex, .md or .py file, a folder, an archive, or one of {', '.join(BUILT_IN)}"
+            )
             raise InputError(f"there is no paper {source!r:.100}: {advice}")
         if not path.is_file():
             raise InputError(f"{source}: no such file")

@@ -34,10 +34,17 @@ def check_in_workers(
         from relunet.training import choose_device
 
         choose_device(device)
+    known = {
+        id: result for id, claim in selection.claims.items() if claim.step and (result := claim.step.known_result())
+    }
+    yield from known.values()
+    if len(known) == len(selection.claims):
+        return
     Siblings.withdraw_all()  # The workers inherit sys.path.
     # Lemmas start first, since other claims wait for them, and then the experiments, which are the longest tasks.
     awaited = {id for claim in selection.claims.values() for id in selection.lemmas_of(claim)}
-    claims = sorted(selection.claims.values(), key=lambda claim: (claim.id not in awaited, claim.experiment is None))
+    claims = [claim for id, claim in selection.claims.items() if id not in known]
+    claims.sort(key=lambda claim: (claim.id not in awaited, claim.experiment is None))
     jobs = max(min(jobs, len(claims)), 1)
     pool = ProcessPool(jobs, initializer=_start, initargs=[jobs, device], context=multiprocessing.get_context("spawn"))
     try:

@@ -11,7 +11,10 @@ from relucheck.cli.common import STATUS, Device, Json, emit, progress
 
 Sources = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[PAPER or FILE.py]...", help="Built-in papers or your own files. Default: both papers."),
+    typer.Argument(
+        metavar="[PAPER or FILE]...",
+        help="Built-in papers, .tex, .md or .py files, folders or arXiv archives. Default: both papers.",
+    ),
 ]
 Only = Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Select claims by id, such as '*/prop-3.10/*'.")]
 

@@ -117,6 +117,12 @@ class Findings:
         counts = ", ".join(f"{count} {verdict}" for verdict, count in self.counts.items())
         ending = f"{len(self.surprises)} did not end as declared" if self.surprises else "each as declared"
         flagged = [f"{result.id}: {result.reading}" for result in self if result.vacuity and result.as_declared]
+        if links := [result for result in self if result.source is not None]:
+            flagged = [line for line in flagged if not line.startswith(tuple(f"{link.id}:" for link in links))]
+            flagged += [note.says for paper in self.papers if paper.displays for note in paper.notes.values()]
+            flagged += [str(link) for link in links if link.as_declared and (link.suspect or link.suggestion)]
+        if len(links) == len(self.results):
+            return printable("\n".join([*map(str, self.surprises), *flagged, _tally(links, counts)]))
         total = f"{len(self.results)} claim{'s' * (len(self.results) != 1)}: {counts}; {ending}"
         return printable("\n".join([*map(str, self.surprises), *flagged, total]))
 
@@ -124,3 +130,14 @@ class Findings:
 
     def _repr_html_(self) -> str:
         return "".join(result._repr_html_() for result in self)
+
+
+def _tally(links: Sequence[ClaimResult], counts: str) -> str:
+    unknown = [link for link in links if link.verdict is Verdict.UNKNOWN]
+    kinds = {
+        "suspect": sum(bool(link.suspect) for link in unknown),
+        "provable with a comment": sum(bool(link.suggestion) for link in unknown),
+        "not read": sum(link.statement is None for link in unknown),
+    }
+    among = ", ".join(f"{count} {kind}" for kind, count in kinds.items() if count)
+    return f"{len(links)} link{'s' * (len(links) != 1)}: {counts}" + f"; of the unknown, {among}" * bool(among)

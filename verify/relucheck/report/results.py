@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from textwrap import shorten
 from typing import Any
 
 from relucheck.api.notebook import verdict_html
@@ -66,6 +67,8 @@ class ClaimResult:
     """An `edit` in a sentence, and the edited `statement`, which is proved."""
     suggestion: str | None = None
     """The comment that would close an open link."""
+    path: str = field(default="", repr=False)
+    """The file of its `source`, as an editor can open it from where the check ran."""
     certificate: Mapping[str, Any] | None = field(default=None, repr=False)
     exhibits: Sequence[Exhibit] = field(default=(), repr=False)
 
@@ -147,6 +150,8 @@ class ClaimResult:
         )
 
     def __str__(self) -> str:
+        if self.source is not None:
+            return "\n".join(self._as_a_link(self.source["line"]))
         expected = f", expected {self.expected}" if self.verdict is not self.expected else ""
         lines = [f"{self.id}: {self.reading}{expected}: {self.detail}"]
         lines += [f"  at {self.where}"] if self.where else []
@@ -154,3 +159,12 @@ class ClaimResult:
         if self.control and not self.control["caught"]:
             lines.append(f"  its control was not caught: {self.control['detail']}")
         return "\n".join(lines)
+
+    def _as_a_link(self, line: int) -> Iterator[str]:
+        """It begins with `file:line:`, which editors can follow."""
+        word = "suspect" if self.suspect else "open" if self.suggestion and self.verdict is Verdict.UNKNOWN else ""
+        yield f"{self.path}:{line}: {word or self.reading}: {shorten(self.says, 200)} [{self.id}]"
+        yield f"  {self.suspect['edit'] if self.suspect else self.detail}"
+        yield from [f"  at {self.where}"] * bool(self.where)
+        yield from [f"  where it would need {' '.join(self.sides)}"] * bool(self.sides)
+        yield from [f"  it is proved with the comment: {self.suggestion}"] * bool(self.suggestion)

@@ -1,5 +1,6 @@
 """Claims as pytest items."""
 
+import os
 import pickle
 from collections.abc import Generator, Iterator
 from functools import cached_property
@@ -38,6 +39,17 @@ def _is_summed_up(config: pytest.Config) -> bool:
     return bool(config.getoption("relucheck_report") or config.getoption("relucheck_baseline"))
 
 
+class DocumentFile(pytest.File):
+    def collect(self) -> Iterator["PaperCollector"]:
+        from relucheck.claims.document import Document
+
+        try:
+            paper = Document(os.path.relpath(self.path))
+        except InputError as error:
+            raise self.CollectError(printable(error)) from None
+        yield from filter(None, [collected(self, paper)])
+
+
 class PaperCollector(pytest.Collector):
     def __init__(self, *, paper: Paper, **options: Any) -> None:
         super().__init__(**options)
@@ -50,7 +62,8 @@ class PaperCollector(pytest.Collector):
 
     def collect(self) -> Iterator["ClaimItem"]:
         try:
-            refuse_hidden_siblings(self.path)
+            if self.path.suffix == ".py":
+                refuse_hidden_siblings(self.path)
             self.selection.require_something_to_check()
             ids = list(self.selection.claims)
         except InputError as error:
@@ -87,12 +100,18 @@ class ClaimItem(pytest.Item):
         self.user_properties.append(("verdict", result.verdict.value))
         if not result.as_declared:
             pytest.fail(printable(result), pytrace=False)
+        if result.source is not None and result.verdict is Verdict.UNKNOWN:
+            if result.suspect:
+                self.warn(UserWarning(printable(result)))
+            raise pytest.skip.Exception(printable(f"open: {result.detail}"), _use_item_location=True)
         if result.vacuity and not result.vacuous:
             self.warn(UserWarning(printable(f"{self.claim} is {result.vacuity}")))
         if result.verdict is Verdict.ASSUMED:
             raise pytest.skip.Exception(printable(f"assumed: {result.detail}"), _use_item_location=True)
 
     def reportinfo(self) -> tuple[Path, int, str]:
+        if step := self.parent.selection.claims[self.claim].step:
+            return Path(step.declared["path"]).absolute(), step.declared["source"]["line"] - 1, self.claim
         return self.path, 0, self.claim
 
 

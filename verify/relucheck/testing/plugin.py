@@ -34,17 +34,20 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.hookimpl(wrapper=True)
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, list[Any], list[Any]]:
     collectors = yield
-    named = file_path.suffix == ".py" and any(
-        fnmatch(file_path.name, p) for p in parent.config.getini("relucheck_files")
-    )
-    if named and not any(type(collector) is pytest.Module for collector in collectors):
+    named = any(fnmatch(file_path.name, p) for p in parent.config.getini("relucheck_files"))
+    asked = parent.session.isinitpath(file_path)
+    if (file_path.suffix == ".tex" and (named or asked)) or (file_path.suffix == ".md" and named):
+        from relucheck.testing.items import DocumentFile
+
+        return [*collectors, DocumentFile.from_parent(parent, path=file_path)]
+    if named and file_path.suffix == ".py" and not any(type(collector) is pytest.Module for collector in collectors):
         return [*collectors, pytest.Module.from_parent(parent, path=file_path)] if _declares(file_path) else collectors
     return collectors
 
 
 def _declares(file: Path) -> bool:
     source = file.read_bytes() if os.access(file, os.R_OK) and file.is_file() else b""
-    return b"relucheck" in source and b"Paper(" in source
+    return b"relucheck" in source and (b"Paper(" in source or b"Document(" in source)
 
 
 @pytest.hookimpl(wrapper=True)

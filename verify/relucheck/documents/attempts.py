@@ -1,0 +1,140 @@
+"""A link as it is read, and attempts to decide it under some of its hypotheses."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from relucheck.api.proving import Result, prove
+from relucheck.base import budget
+from relucheck.base.errors import InputError
+from relucheck.documents.comments import is_plain
+from relucheck.documents.questions import Hypothesis, Question
+from relucheck.documents.signs import letters
+from relucheck.kernel import Verdict
+from relucheck.language import Statement, parse
+from relucheck.latex.glossary import Glossary
+from relucheck.latex.reading import read
+
+_UNLIMITED = 1e15
+
+
+class Item(NamedTuple):
+    """A hypothesis in the statement language."""
+
+    text: str
+    origin: Hypothesis | None = None
+    """None if it only says that a term of the link exists."""
+
+    @property
+    def is_granted(self) -> bool:
+        return self.origin is not None and self.origin.source in ("granted", "comment")
+
+
+@lru_cache(maxsize=1 << 12)
+def words(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W\d][\w']*", text))
+
+
+class Problem:
+    """Raises `InputError` if the link has no reading."""
+
+    def __init__(self, question: Question, more: Iterable[Hypothesis] = ()) -> None:
+        self.question, glossary = question, Glossary(euclidean=question.euclidean)
+        for tex, kind in question.evidence:
+            glossary.declare(tex, kind) if kind else glossary.learn(tex)  # type: ignore[arg-type]
+        for sign in question.introduced:
+            if sign.letter in ("e", "\\pi") and not sign.subscript:
+                glossary.declare(sign.letter, "number")
+        hypotheses = [*question.hypotheses, *more]
+        in_tex = [h for h in hypotheses if h.source != "comment" or not is_plain(h.tex)]
+        self.reading = reading = read(question.tex, glossary, [hypothesis.tex for hypothesis in in_tex])
+        self.text, self.names = reading.text, frozenset(reading.legend).union(*map(_declared, reading.declarations))
+        texts = dict(zip(in_tex, reading.hypotheses, strict=True))
+        texts |= {h: h.tex if self._parses([Item(h.tex)]) else None for h in hypotheses if h not in texts}
+        self.items = list({text: Item(text, h) for h in reversed(hypotheses) if (text := texts[h])}.values())[::-1]
+        self.defined = [Item(text) for text in reading.defined if all(text != item.text for item in self.items)]
+        self.unread = [h for h in hypotheses if not texts[h] and not h.spare]
+        self.spent = 0.0
+        """The work of the last attempt."""
+        self.parsed(self.defined)
+
+    def names_in(self, *texts: str) -> frozenset[str]:
+        return self.names & frozenset[str]().union(*map(words, texts))
+
+    def statement(self, items: Sequence[Item], conclusion: str | None = None) -> str:
+        """With only the declarations that it needs."""
+        parts = [item.text for item in items]
+        needed = self.names_in(conclusion or self.text, *parts)
+        for declaration in reversed(self.reading.declarations):
+            if own := [name for name in _declared(declaration) if name in needed]:
+                sort = declaration[_DECLARED.match(declaration).end() :]  # type: ignore[union-attr]
+                parts.insert(0, ", ".join(own) + sort)
+                needed |= self.names_in(sort)
+        return " => ".join(filter(None, ["; ".join(parts), conclusion or self.text]))
+
+    def parsed(self, items: Sequence[Item], conclusion: str | None = None) -> Statement:
+        with budget.limit(work=2_000_000):
+            return parse(self.statement(items, conclusion))
+        raise InputError("it is too large when it is written out")
+
+    def _parses(self, items: Sequence[Item]) -> bool:
+        with suppress(InputError):
+            return bool(self.parsed(items))
+        return False
+
+    def attempt(self, items: Sequence[Item], work: float, conclusion: str | None = None) -> Result:
+        """A proof from hypotheses that contradict each other has the verdict `unknown`, and is marked `vacuous`."""
+        text = self.statement(items, conclusion)
+        with budget.limit(work=_UNLIMITED) as meter:
+            try:
+                result = prove(text, hints=self.question.hints, timeout=None, work=work)
+            except InputError as error:
+                result = Result(text, Verdict.UNKNOWN, str(error).partition("\n")[0])
+        self.spent = _UNLIMITED - meter.work
+        if result.vacuous:
+            return Result(text, Verdict.UNKNOWN, "its hypotheses contradict each other", vacuous=True)
+        return result
+
+    def fewest(self, items: Sequence[Item], proof: Result, conclusion: str | None = None) -> tuple[list[Item], Result]:
+        """The hypotheses that the proof needs. Those that would have to be taken on trust go first."""
+        kept, work = list(items), max(1.5 * self.spent, 100_000)
+        trusted = [item for item in items if not item.is_granted]
+        groups = [list(items), trusted, *([item] for item in sorted(items, key=lambda item: item.is_granted))]
+        tried = [kept]
+        for group in groups:
+            if (rest := [item for item in kept if item not in group]) not in tried:
+                tried.append(rest)
+                if result := self.attempt(rest, work, conclusion):
+                    kept, proof = rest, result
+        return kept, proof
+
+    def connected(self, items: Sequence[Item]) -> list[Item]:
+        """Those that can bear on the link. An assertion about a sign that occurs nowhere else seldom does."""
+        items = list(items)
+        for item in [item for item in items if not item.is_granted and item.origin]:
+            others = self.names_in(self.text, *(other.text for other in items if other is not item))
+            if not self.names_in(item.text) <= others | _bound(item.text):
+                items.remove(item)
+        about = self.names_in(self.statement([]))
+        for _ in range(4):
+            about = about.union(*(names for item in items if (names := self.names_in(item.text)) & about))
+        return [item for item in items if self.names_in(item.text) & about or not self.names_in(item.text)]
+
+    def legend(self, statement: str) -> dict[str, str]:
+        return {name: tex for name, tex in self.reading.legend.items() if name in words(statement)}
+
+    def letter_of(self, name: str) -> str:
+        return min(letters(self.reading.legend.get(name, name).partition("_")[0]), default=name)
+
+
+_DECLARED = re.compile(r"[\w']+(?:, [\w']+)*")
+
+
+def _declared(declaration: str) -> list[str]:
+    return found[0].split(", ") if (found := _DECLARED.match(declaration)) else []
+
+
+def _bound(text: str) -> set[str]:
+    return set(re.findall(r"\bfor ([\w']+) in", text))

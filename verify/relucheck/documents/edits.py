@@ -1,0 +1,159 @@
+"""The small edits of a comparison: a sign, a factor, a number, an exponent or the direction."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+MAX_EDITS = 160
+
+_TOKEN = re.compile(r"\d+(?:\.\d+)?|[^\W\d][\w']*|[<>=!]=|<~|\.\.|\S")
+_RELATIONS = {"<=": [">="], ">=": ["<="], "<": ["<=", ">", ">="], ">": [">=", "<", "<="], "==": [], "!=": [], "<~": []}
+_OPPOSITES = {"max": "min", "min": "max", "sup": "inf", "inf": "sup", "floor": "ceil", "ceil": "floor"}
+_NUMERIC = {"exp", "ln", "log", "sqrt", "abs", "sum", "expect", "integral", "max", "min", "sup", "inf", "prob", ""}
+"""In the arguments of these, and in plain brackets, a term may lack a factor."""
+_AROUND = 5
+
+
+class Edit(NamedTuple):
+    text: str
+    """The edited comparison."""
+    says: str
+    turns: bool = False
+    """Whether it changes the relation."""
+
+
+class _Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+    inside: str | None
+    """The function whose bracket it stands in. None in a range or in the position of an entry."""
+
+
+def edits(text: str) -> list[Edit]:
+    """The most likely first."""
+    tokens = list(_tokens(text))
+    kinds = (_relations, _signs, _numbers, _exponents, _factors, _functions)
+    found = (_edit(text, tokens, *change) for kind in kinds for change in kind(tokens))
+    return list({edit.text: edit for edit in reversed(list(found)) if edit.text != text}.values())[::-1][:MAX_EDITS]
+
+
+def _tokens(text: str) -> Iterator[_Token]:
+    brackets: list[str | None] = [""]
+    last = ""
+    for found in _TOKEN.finditer(text):
+        if found[0] in ")]" and len(brackets) > 1:
+            brackets.pop()
+        elif found[0] == "for":
+            brackets[-1] = None
+        yield _Token(found[0], found.start(), found.end(), brackets[-1])
+        called = last if _is_name(last) else ""
+        if found[0] in "([":
+            brackets.append(None if brackets[-1] is None or (found[0] == "[" and (called or last in ")]")) else called)
+        last = found[0]
+
+
+def _is_name(text: str) -> bool:
+    return text[:1].isalpha()
+
+
+def _is_number(text: str) -> bool:
+    return text[:1].isdecimal()
+
+
+_Change = tuple[int, int, str]
+"""The tokens from the first position to before the second are replaced by the text."""
+
+
+def _at(tokens: list[_Token], k: int) -> str:
+    return tokens[k].text if 0 <= k < len(tokens) else ""
+
+
+def _edit(text: str, tokens: list[_Token], first: int, last: int, new: str) -> Edit:
+    start = tokens[first].start if last > first or not new.startswith(("^", "/")) else tokens[first - 1].end
+    end = tokens[last - 1].end if last > first else start
+    if last == first + 1 and tokens[first].text in _RELATIONS:
+        return Edit(text[:start] + new + text[end:], f"with `{new}` in place of `{text[start:end]}`", True)
+    left, right = _term_around(tokens, first, last)
+    before, after = text[min(tokens[left].start, start) : start], text[end : max(tokens[right].end, end)]
+    old, changed = before + text[start:end] + after, before + new + after
+    return Edit(text[:start] + new + text[end:], f"with `{changed.strip()}` in place of `{old.strip()}`")
+
+
+def _term_around(tokens: list[_Token], first: int, last: int) -> tuple[int, int]:
+    """The first and the last token of the smallest product that holds the place, or of the two beside a sign."""
+
+    def reach(k: int, step: int) -> int:
+        depth = 0
+        while text := _at(tokens, k + step):
+            depth += ((text in "([") - (text in ")]")) * step
+            unary = text == "-" and not _ends_term(_at(tokens, k + step - 1))
+            if depth < 0 or (not depth and (text in (*_RELATIONS, ",", "for", "+") or (text == "-" and not unary))):
+                break
+            k += step
+        return k
+
+    return min(reach(first, -1), len(tokens) - 1), max(reach(last - 1, 1), 0)
+
+
+def _ends_term(text: str) -> bool:
+    return text in (")", "]", "!") or _is_number(text) or (_is_name(text) and text not in ("in", "for"))
+
+
+def _starts(tokens: list[_Token]) -> Iterator[int]:
+    """Where an addend begins."""
+    for k, token in enumerate(tokens):
+        after = _at(tokens, k - 1)
+        if token.inside in _NUMERIC and token.text != "-" and (not k or after in (*_RELATIONS, "+", "-", "(")):
+            yield k
+
+
+def _relations(tokens: list[_Token]) -> Iterator[_Change]:
+    for k, token in enumerate(tokens):
+        yield from ((k, k + 1, other) for other in _RELATIONS.get(token.text, ()) if token.inside is not None)
+
+
+def _signs(tokens: list[_Token]) -> Iterator[_Change]:
+    for k, token in enumerate(tokens):
+        if token.text in ("+", "-") and token.inside is not None:
+            yield k, k + 1, "" if not _ends_term(_at(tokens, k - 1)) else "+" if token.text == "-" else "-"
+    is_equation = any(token.text == "==" and token.inside == "" for token in tokens)
+    for k in _starts(tokens):  # A minus before the smaller side mends almost any inequality.
+        if _at(tokens, k - 1) not in ("+", "-") and (is_equation or tokens[k].inside == "exp"):
+            yield k, k, "-"
+
+
+def _numbers(tokens: list[_Token]) -> Iterator[_Change]:
+    places = [k for k, token in enumerate(tokens) if token.text.isdecimal() and token.inside is not None]
+    present = [int(tokens[k].text) for k in places]
+    for k in places:
+        n = int(tokens[k].text)
+        if _at(tokens, k - 1) in ("^", "/") and _at(tokens, k + 1) != "^":
+            yield k - 1, k + 1, ""
+        elif _at(tokens, k + 1) == "*":
+            yield k, k + 2, ""
+        others = [n - 1, n + 1, 2 * n, *[n // 2] * (n % 2 == 0), *present[:4], *[n // 4] * (n % 4 == 0), 4 * n]
+        yield from ((k, k + 1, str(other)) for other in others if other > 0 and other != n)
+
+
+def _exponents(tokens: list[_Token]) -> Iterator[_Change]:
+    """A square goes where the same term has one elsewhere, or after a norm."""
+    squared = {_at(tokens, k - 1) for k, token in enumerate(tokens) if token.text == "^"}
+    for k, token in enumerate(tokens):
+        free = _at(tokens, k + 1) not in ("^", "(", "[") and _at(tokens, k - 1) != "^" and token.inside is not None
+        if free and token.text in squared and not _is_number(token.text):
+            yield k + 1, k + 1, "^2"
+
+
+def _factors(tokens: list[_Token]) -> Iterator[_Change]:
+    present = [token.text for token in tokens if token.text.isdecimal() and token.inside is not None]
+    for k in _starts(tokens):
+        if tokens[k].text != "0":
+            for factor in dict.fromkeys(["2", *(n for n in present[:4] if int(n) > 2)]):
+                yield from ((k, k, f"{factor}*"), (k, k, f"1/{factor}*"))
+
+
+def _functions(tokens: list[_Token]) -> Iterator[_Change]:
+    for k, token in enumerate(tokens):
+        if token.inside is not None and _at(tokens, k + 1) == "(" and token.text in (*_OPPOSITES, "sqrt"):
+            yield k, k + 1, _OPPOSITES.get(token.text, "")

@@ -1,0 +1,128 @@
+"""All that the verdict on a link depends on. It holds no place, so an edit elsewhere leaves it as it is."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from relucheck.documents.comments import is_plain
+from relucheck.documents.scopes import Fact, Scope, Source
+from relucheck.documents.signs import (
+    INDICES,
+    RELATION,
+    Sign,
+    has_relation,
+    indices,
+    introduction,
+    letters,
+    signs,
+    split,
+    squeezed,
+)
+
+MAX_GRANTED, MAX_ASSERTED = 20, 6
+"""How many of the facts about a link's signs are tried."""
+
+
+class Hypothesis(NamedTuple):
+    tex: str
+    source: Source
+    links: tuple[str, ...] = ()
+    """The earlier links that it comes from."""
+    spare: bool = False
+    """Whether another hypothesis says all that it says."""
+
+
+@dataclass(frozen=True)
+class Question:
+    left: str
+    sign: str
+    right: str
+    hypotheses: tuple[Hypothesis, ...] = ()
+    evidence: tuple[tuple[str, str], ...] = ()
+    """Formulas, and signs with their kinds, from which the sorts of the signs are learnt."""
+    euclidean: bool = False
+    hints: tuple[str, ...] = ()
+    introduced: tuple[Sign, ...] = ()
+    """The signs of which the text has said what they are."""
+    doubt: str = ""
+    """Why a counterexample would refute nothing."""
+    may_be_suspect: bool = True
+    lapsed: tuple[str, ...] = ()
+    """Conditions on its signs that the text gives elsewhere."""
+
+    @property
+    def tex(self) -> str:
+        return f"{self.left} {self.sign} {self.right}"
+
+
+class Gathered(NamedTuple):
+    hypotheses: tuple[Hypothesis, ...]
+    letters: frozenset[str]
+    """Those of the link, and of what is granted about them."""
+    doubt: str
+
+
+def gathered(tex: str, scope: Scope, labels: Sequence[str]) -> Gathered:
+    """The facts that bear on a link. `labels` are those that its sentence refers to."""
+    own = about = letters(tex)
+    granted = [fact for fact in scope.facts if fact.is_granted]
+    chosen: list[Fact] = []
+    for _ in range(4):
+        chosen += [
+            f
+            for f in reversed(granted)
+            if f not in chosen and (f.letters & about or (f.source == "comment" and is_plain(f.tex)))
+        ]
+        about = about.union(*(fact.letters for fact in chosen[:MAX_GRANTED]))
+    left_out = [*chosen[MAX_GRANTED:], *(f for f in granted if f not in chosen and f.letters & about)]
+
+    def nearness(fact: Fact) -> float:
+        shared = len(fact.letters & own) / max(len(fact.letters | own), 1)
+        return 2 * bool({*fact.labels} & {*labels}) + shared + (not fact.letters or fact.life == "sentence")
+
+    others = [f for f in reversed(scope.facts) if not f.is_granted and (f.letters & about or not f.letters)]
+    others.sort(key=nearness, reverse=True)
+    near = [fact for fact in others if fact.letters & own or nearness(fact) >= 1][:MAX_ASSERTED]
+    left_out += [fact for fact in others if fact not in near and fact.source == "mentioned"]
+    found, kept = list[Hypothesis](), {*chosen[:MAX_GRANTED], *near}
+    for fact in scope.facts:
+        if (fact in kept and has_relation(fact.tex)) or (fact in kept and fact.source == "comment"):
+            found += (forms := list(_forms(fact, tex, scope)))
+            left_out += [fact] * (not forms and fact.source != "asserted")
+    doubts = [doubt for doubt in scope.doubts.values() if not doubt.letter or doubt.letter in about]
+    doubt = doubts[-1].why if doubts else f"${left_out[0].tex}$ was not used" if left_out else ""
+    return Gathered(tuple(dict.fromkeys(found)), about, doubt)
+
+
+def _forms(fact: Fact, link: str, scope: Scope) -> Iterator[Hypothesis]:
+    """A fact under conditions serves where the same conditions hold, and otherwise with its quantifier."""
+    if any(not condition.tex for condition in fact.conditions):
+        return
+    ranges = [condition.tex.removeprefix("\\forall").strip() for condition in fact.conditions]
+    holding = {squeezed(other.tex) for other in scope.facts if not other.conditions}
+    bare = [tex for tex in ranges if not has_relation(tex)]
+    applies = all(squeezed(tex) in holding for tex in ranges if tex not in bare) and fact.bound <= letters(link)
+    binding = [tex for tex in ranges if letters(tex) & fact.bound]
+    if not fact.conditions:
+        binding = [f"{index} \\in \\mathbb{{Z}}" for index in _loose_indices(fact, link, scope)]
+    general = bool(binding) and all(squeezed(tex) in holding for tex in ranges if tex not in binding)
+    if general and len(bare) == len(binding) and introduction(fact.tex).parameters:
+        yield Hypothesis(_as_definition(fact.tex), fact.source, fact.links)
+    elif general:
+        yield Hypothesis(f"\\forall {', '.join(binding)} \\colon {fact.tex}", fact.source, fact.links)
+    if applies:
+        yield Hypothesis(fact.tex, fact.source, fact.links, spare=general)
+
+
+def _loose_indices(fact: Fact, link: str, scope: Scope) -> list[str]:
+    """In "assume $x_i > 0$", an index that nothing introduces stands for every index."""
+    if not fact.is_granted or fact.tex.startswith("\\forall"):
+        return []
+    used = letters(*(sign.subscript for sign in signs(fact.tex)), *re.findall(r"\^\s*\{\(([^()]*)\)\}", fact.tex))
+    return [index for index in sorted(used & INDICES & indices(link)) if not scope.introducing([Sign(index)])]
+
+
+def _as_definition(tex: str) -> str:
+    left, _, *rest = split(tex, RELATION)
+    return " ".join([left, ":=", *rest])
