@@ -67,7 +67,6 @@ def templates() -> Environment:
         first_sentence=first_sentence,
         as_sentence=as_sentence,
         counted=counted,
-        edit=_edit,
         url=lambda text: quote(text, safe="/:'()+"),
     )
     environment.tests.update(
@@ -95,11 +94,6 @@ def _witness(result: ClaimResult) -> list[Markup]:
     return [
         mathml.prose(line if len(line) <= MAX_WITNESS else "a long point, which results.json has") for line in lines
     ]
-
-
-def _edit(text: str) -> Markup:
-    """A sentence whose formulas are in TeX or in the statement language."""
-    return (tex.sentence if "$" in text else mathml.prose)(as_sentence(text))
 
 
 def _legend(result: ClaimResult) -> list[Markup]:

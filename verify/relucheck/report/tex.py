@@ -14,6 +14,7 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
 from relucheck.base.text import without_controls
+from relucheck.latex.mathml import prose
 from relucheck.latex.wrapping import CLOSING, OPENING, wrapped
 
 MAX_LENGTH = 5000
@@ -85,9 +86,9 @@ def typeset(tex: str, display: bool = True) -> Markup:
 
 
 def sentence(text: str) -> Markup:
-    """Text in which formulas stand between dollar signs."""
+    """Text with TeX between dollar signs, and formulas of the statement language between backticks."""
     parts = re.split(r"(?<!\\)\$+((?:\\.|[^$\\])+)\$+", text)
-    return Markup().join(typeset(part, False) if k % 2 else part for k, part in enumerate(parts))
+    return Markup().join(typeset(part, False) if k % 2 else prose(part) for k, part in enumerate(parts))
 
 
 def _prepared(tex: str) -> str:
