@@ -1,11 +1,14 @@
 """The page of a document, and the typesetting of an author's TeX."""
 
 import re
+import shlex
 from dataclasses import replace
 
 import pytest
+from typer.testing import CliRunner
 
 from relucheck import Paper, Verdict
+from relucheck.cli import app
 from relucheck.report.displays import Display, Row
 from relucheck.report.findings import Findings
 from relucheck.report.folder import write_report
@@ -76,6 +79,18 @@ def test_the_first_screen_gives_the_place_of_each_false_step_and_suspect(visit, 
 def test_only_a_false_statement_refutes_a_result_and_no_display_proves_one(report):
     verdicts = [(result["id"], result["name"], result["verdict"]) for result in report[1]["results"]]
     assert verdicts == [("d/lemma-2.1", "Lemma 2.1", "refuted"), ("d/thm-3", "Theorem 3", "unknown")]
+
+
+def test_from_a_tex_file_to_its_page_and_back(visit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = r"Let $a, b \in \mathbb{R}$. Then \[ (a+b)^2 = a^2 + 2ab + b^2 \le a^2 + b^2. \] \input{lost}"
+    (tmp_path / "my notes.tex").write_text(rf"\documentclass{{article}}\begin{{document}}{text}\end{{document}}")
+    assert CliRunner().invoke(app, ["run", "my notes.tex", "--jobs", "1"]).exit_code == 1
+    page = visit(tmp_path / "reports/latest/index.html")
+    assert "lost" in page.locator("#front").inner_text()
+    assert ["".join(text.split()) for text in page.locator(".sign").all_text_contents()] == ["=✓✓", "≤✗"]
+    done = CliRunner().invoke(app, shlex.split(page.locator(".step.proved pre.rerun").text_content())[1:])
+    assert done.exit_code == 0 and "1 proved" in done.stdout
 
 
 def test_a_phone_shows_every_display_in_full(on_a_phone, report):

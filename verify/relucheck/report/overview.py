@@ -39,7 +39,7 @@ def tags(result: ClaimResult) -> list[str]:
         "surprise": not result.as_declared and result.source is None,
         "suspect": result.suspect,
         "suggestion": result.suggestion,
-        "unread": result.source is not None and result.statement is None,
+        "unread": result.source is not None and result.statement is None and result.verdict is Verdict.UNKNOWN,
     }
     return [result.verdict, *(flag for flag, raised in flags.items() if raised)]
 

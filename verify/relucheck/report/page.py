@@ -37,7 +37,7 @@ MEANINGS = {
     Verdict.REFUTED: ("✗", "False, at a witness that was confirmed exactly."),
     Verdict.REJECTED: ("≉", "Contradicted by statistical evidence."),
     Verdict.UNKNOWN: ("?", "Neither proved nor refuted."),
-    Verdict.ASSUMED: ("○", "Beyond a program's reach, or only cited."),
+    Verdict.ASSUMED: ("○", "Not checked: it is cited, defined or supposed, or beyond a program's reach."),
     Verdict.ERROR: ("!", "The check broke, or could not have failed."),
 }
 

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from functools import lru_cache
 from html import unescape
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
@@ -112,6 +113,9 @@ def _rebuilt(old: Element) -> Element:
         return _token(old, kept)
     new = Element(old.tag if old.tag in _LAYOUTS else "mrow", kept)
     new.extend(_rebuilt(child) for child in old if old.tag != "mphantom")
+    for before, sign in pairwise(new):
+        if before.text in OPENING and sign.text in ("+", "−"):
+            sign.set("form", "prefix")
     if new.tag == "mrow" and len(new) == 1 and not kept:
         return new if len(new[0]) or new[0].tag != "mo" else new[0]
     if new.tag in _UNDER and len(new) and new[0].text in _WITH_LIMITS:
