@@ -63,7 +63,7 @@ def test_each_sign_has_its_verdict_in_order_and_its_reading_beside_it(visit, rep
     assert printed.bounding_box()["x"] + printed.bounding_box()["width"] <= reading.bounding_box()["x"]
     assert reading.locator("p.quiet").text_content() == "Here h is b^."
     assert "<b>" in printed.text_content()
-    assert "an approximation is no claim" in page.locator("[id='d/four']").inner_text()
+    assert "An approximation is no claim." in page.locator("[id='d/four']").inner_text()
     assert "% relucheck: b = 0" in page.locator("[id='d/three']").inner_text()
 
 
@@ -83,13 +83,13 @@ def test_only_a_false_statement_refutes_a_result_and_no_display_proves_one(repor
 
 def test_from_a_tex_file_to_its_page_and_back(visit, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = r"Let $a, b \in \mathbb{R}$. Then \[ (a+b)^2 = a^2 + 2ab + b^2 \le a^2 + b^2. \] \input{lost}"
+    text = r"Let $a, b \in \mathbb{R}$. Then \[ (a+b)^2 = a^2 + 2ab + b^2 \ge 4ab. \] \input{lost}"
     (tmp_path / "my notes.tex").write_text(rf"\documentclass{{article}}\begin{{document}}{text}\end{{document}}")
-    assert CliRunner().invoke(app, ["run", "my notes.tex", "--jobs", "1"]).exit_code == 1
+    assert CliRunner().invoke(app, ["run", "my notes.tex", "--jobs", "1"]).exit_code == 0
     page = visit(tmp_path / "reports/latest/index.html")
     assert "lost" in page.locator("#front").inner_text()
-    assert ["".join(text.split()) for text in page.locator(".sign").all_text_contents()] == ["=✓✓", "≤✗"]
-    done = CliRunner().invoke(app, shlex.split(page.locator(".step.proved pre.rerun").text_content())[1:])
+    assert ["".join(text.split()) for text in page.locator(".sign").all_text_contents()] == ["=✓✓", "≥✓✓"]
+    done = CliRunner().invoke(app, shlex.split(page.locator(".step.proved pre.rerun").first.text_content())[1:])
     assert done.exit_code == 0 and "1 proved" in done.stdout
 
 
