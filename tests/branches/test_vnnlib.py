@@ -19,6 +19,9 @@ PUBLIC = Path(__file__).parents[2].parent / "shared/networks"
 NETWORK = rn.fan(rn.maximum(2), rn.norm1(2))
 HEAD = "".join(f"(declare-const {name} Real) ; a comment (\n" for name in ("X_0", "X_1", "Y_0", "Y_1"))
 BOX = "(assert (>= X_0 0)) (assert (<= X_0 0.1)) (assert (and (>= X_1 (- 0.2)) (<= X_1 0.05)))\n"
+GAP = """(define-fun gap ((a Real) (b Real)) Real (- a b)) (define-fun top () Real (gap Y_1 0))
+(define-fun big ((b Real)) Bool (>= (gap b 0.1) 0.2))"""
+DOUBLING = "".join(f"(define-fun f{k + 1} ((x Real)) Real (+ (f{k} x) (f{k} x)))" for k in range(30))
 TWO = "(assert (or (and (<= 0 X_0 1) (<= 0 X_1 1)) (and (<= 3 X_0 4) (= X_1 (- 1)))))\n"
 
 
@@ -36,6 +39,14 @@ TWO = "(assert (or (and (<= 0 X_0 1) (<= 0 X_1 1)) (and (<= 3 X_0 4) (= X_1 (- 1
         "(assert (or (and (<= 0 X_0 1) (<= 0 X_1 1) (> Y_1 2)) (and (<= 1 X_0 2) (<= 1 X_1 2) (< Y_1 2))))",
         "(assert (> Y_0 Y_1))",
         BOX,
+        BOX + "(assert (let ((a Y_1) (Y_1 0.3)) (let ((a (+ a Y_1))) (>= a 0.6))))",
+        BOX + "(assert (let ((a Y_1) (Y_1 0.3)) (let ((|a| (+ a Y_1))) (> a 0.6))))",
+        BOX + GAP + "(assert (let ((Y_0 7) (b Y_1)) (big (gap b 0))))",
+        BOX + GAP + "(assert (let ((Y_1 7)) (and (big (gap Y_1 Y_0)) (not (big top)))))",
+        BOX + GAP + "(assert (let ((c (big (* 0.9 top)))) (or c c)))",
+        BOX + "(assert (distinct X_0 X_1 Y_0)) (assert (> X_1 0))",
+        BOX + "(assert (distinct X_0 1 Y_0)) (assert (< X_1 0))",
+        BOX + "(assert (distinct X_0 X_1 Y_1))",
     ],
 )
 def test_against_z3(text):
@@ -69,8 +80,18 @@ def test_version_2():
         (HEAD + "(declare-const X_2 Int)", "declared once"),
         (HEAD, "asserts nothing"),
         (HEAD + "(" * 10**5, "nested"),
+        (HEAD + "(define-fun f ((x Real)) Real (f x)) (assert (< (f 1) 0))", "'f' is not a number"),
+        (HEAD + "(define-fun f () Real a) (assert (let ((a 1)) (< f 0)))", "'a' is not a number"),
+        (HEAD + "(define-fun f () Int 1)", "Real or Bool"),
+        (HEAD + "(define-const X_0 Real 1)" + BOX, "both declared and defined"),
+        (HEAD + GAP + GAP, "defined twice"),
+        (HEAD + GAP + "(assert (< (gap 1) 0))", "takes 2 arguments"),
+        (HEAD + "(assert (let ((a 1) (a 2)) (< a 0)))", "stands twice"),
+        (HEAD + "(assert (let ((1 2)) (< 1 0)))", "cannot be the name"),
+        (HEAD + "(assert (let ((X_0 2)) (< x_0 0)))", "only in case"),
+        (HEAD + "(define-fun f0 ((x Real)) Real (+ x 1" + "0" * 999 + "))" + DOUBLING, "characters"),
     ],
-    ids=range(10),
+    ids=range(20),
 )
 def test_refused(text, message):
     with pytest.raises(InputError, match=message):

@@ -58,6 +58,28 @@ def test_nnet_as_people_save_it(tmp_path, data):
     assert rn.load(tmp_path / "a.nnet") == rn.load(tmp_path / "a.NNET.gz") == rn.from_nnet(NNET)
 
 
+def with_lines(*lines):
+    """In place of the flag and the normalisation."""
+    return "\n".join([*NNET.split("\n")[:3], *lines, *NNET.split("\n")[8:]])
+
+
+@pytest.mark.parametrize("filler", ["This line extraneous", "0", "0.0,0.0,", "-0e0, none"])
+def test_a_nnet_file_without_a_normalisation_is_its_layers(filler):
+    assert rn.from_nnet(with_lines(*[filler] * 5)) == rn.from_nnet(NNET, bare=True)
+
+
+@pytest.mark.parametrize("header", ["2,2,1,0,", "2,2,1,", "2,2,1,unused,"])
+def test_what_the_nnet_format_ignores_may_be_anything(header):
+    assert rn.from_nnet(NNET.replace("2,2,1,3,", header).replace("\n0,\n", "\nFalse, 1\n")) == rn.from_nnet(NNET)
+
+
+@pytest.mark.parametrize("lines", ["0,0 0,0 0,0,0 1,1,1", "-1,-1 1,1 0 0", "-1,-1 1,1 0,0,0 1,1,0", "min max 0 1"])
+def test_half_a_normalisation_is_read_only_bare(lines):
+    with pytest.raises(rn.FormatError, match="--bare"):
+        rn.from_nnet(with_lines("0", *lines.split()))
+    assert rn.from_nnet(with_lines("0", *lines.split()), bare=True) == rn.from_nnet(NNET, bare=True)
+
+
 def test_each_truncated_nnet_is_refused():
     for length in range(len(NNET.rstrip())):
         with pytest.raises(rn.FormatError):

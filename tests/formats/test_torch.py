@@ -165,6 +165,8 @@ def in_inference_mode():
         lambda: Calls(lambda x: torch.einsum("bi,ij->bj", x, torch.arange(6.0).view(3, 2).sqrt())),
         lambda: Calls(lambda x: x.clamp(x[:, :1], torch.tensor(1.0)) + torch.rsub(x, 2, alpha=3)),
         lambda: Calls(lambda x: x.unsqueeze(1).expand(-1, 2, -1).amin((1, 2)) * x.shape[1] + x[:, 0].type_as(x)),
+        lambda: Calls(lambda x: torch.max(torch.as_tensor(x).cpu().to(x), torch.zeros_like(x)).sum(axis=1)),
+        lambda: Calls(lambda x: x.max(1).values - torch.min(x, -1, keepdim=True)[0][:, 0] + x.cumsum(1)[:, 1]),
         lambda: nn.utils.spectral_norm(nn.Linear(3, 2)).eval(),
         lambda: nn.utils.parametrizations.spectral_norm(nn.Linear(3, 2)).eval(),
         lambda: nn.utils.parametrizations.weight_norm(nn.Linear(3, 2)),
@@ -220,6 +222,8 @@ def counting():
         (Calls(lambda x: x * (1 + torch.is_grad_enabled())), "the module gives"),
         (Calls(lambda x: x.clamp(-6, 6) if torch.is_grad_enabled() else x), "the module gives"),
         (Calls(lambda x: x.add_(x[:, :1])), "also reads"),
+        (Calls(lambda x: x.gather(1, x.max(1, keepdim=True).indices)), "places of maxima"),
+        (nn.Sequential(nn.Linear(3, 2), nn.Softmax(1)), "outputs='0'"),
         (counting(), "keeps a state"),
         (nn.utils.spectral_norm(nn.Linear(3, 2)), "training mode"),
         (nn.utils.parametrizations.spectral_norm(nn.Linear(3, 2)), "training mode"),
@@ -236,6 +240,32 @@ def test_a_refusal_changes_nothing(module, message):
     with pytest.raises(rn.FormatError, match=message):
         rn.from_torch(module, (1, 3))
     assert state() == before
+
+
+def test_parts_of_a_module_can_be_named_as_its_outputs():
+    model = nn.Sequential(nn.Linear(3, 4), nn.ReLU(inplace=True), nn.Linear(4, 2), nn.Softmax(1))
+    assert rn.from_torch(model, outputs="2") == rn.from_torch(model[:3])
+    assert_same(rn.from_torch(model, outputs=["2", "0"]), lambda x: torch.cat([model[:3](x), model[0](x)], 1), (1, 3))
+    assert not any(part._forward_hooks for part in model.modules())
+    unused = Calls(torch.relu)
+    unused.extra = nn.Linear(3, 1)
+    for module, name, message in [
+        (model, "22", "no part '22'"),
+        (unused, "extra", "does not call"),
+        (nn.Sequential(model[0], model[1], model[2], model[1]), "3", "several places"),
+    ]:
+        with pytest.raises(rn.NetworkError, match=message):
+            rn.from_torch(module, outputs=name)
+
+
+@pytest.mark.parametrize("shape", [3, "13", (1, -3), (1, 2.5)])
+def test_a_bad_shape_is_named(shape):
+    with pytest.raises(rn.NetworkError, match="shape lists"):
+        rn.from_torch(nn.Linear(3, 1), shape)
+
+
+def test_the_extremes_of_a_whole_tensor():
+    assert rn.from_torch(Calls(lambda x: x.max() - 2 * x.min()), (1, 3))([2, -1, 5]) == (7,)
 
 
 def test_attributes_that_forward_sets_are_put_back():

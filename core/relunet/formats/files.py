@@ -3,6 +3,7 @@
 import gzip
 import os
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from relunet.errors import FormatError, NetworkError
@@ -30,12 +31,15 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
     return data
 
 
-def load(path: str | os.PathLike[str], *, bare: bool = False) -> Network:
+def load(path: str | os.PathLike[str], *, bare: bool = False, outputs: str | Sequence[str] = ()) -> Network:
     """Read an .onnx or .nnet file, which may be gzipped, or else one in the exact JSON format.
 
-    `bare` leaves out the normalisation of a .nnet file.
+    `bare` leaves out the normalisation of a .nnet file. `outputs` names values of an ONNX model that take the place of
+    its outputs, and "logits" is the input of a final Softmax.
     """
     suffix = _suffix(Path(path))
+    if outputs and suffix != ".onnx":
+        raise FormatError(f"{path}: only an ONNX model has values that can be named as outputs")
     if suffix in _PICKLES:
         raise FormatError(
             f"{path}: such a file holds a pickle, which can run code and is never loaded. "
@@ -48,7 +52,7 @@ def load(path: str | os.PathLike[str], *, bare: bool = False) -> Network:
         if suffix == ".onnx":
             from relunet.formats.onnx_reader import from_onnx
 
-            return from_onnx(data, Path(path).parent)
+            return from_onnx(data, Path(path).parent, outputs=outputs)
         if suffix == ".nnet":
             from relunet.formats.nnet import from_nnet
 

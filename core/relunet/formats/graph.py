@@ -179,6 +179,12 @@ class Graph:
         summed = self.fold(lambda parts: self.matmul(np.ones(len(parts)), parts.reshape(len(parts), -1)), x, axes, keep)
         return self.divide(summed, x.size // summed.size) if mean else summed
 
+    def running_sums(self, x: Tensor, axis: int, *, exclusive: bool = False, backwards: bool = False) -> Tensor:
+        """Along the axis, each entry plus those before it, or after it."""
+        size = bounded([x.shape[axis]] * 2, MAX_ENTRIES)[0]
+        counted = np.tri(size, k=-exclusive, dtype=np.int8)
+        return np.moveaxis(self.matmul(np.moveaxis(x, axis, -1), counted if backwards else counted.T), -1, axis)
+
     def fold(self, function: Callable[[Tensor], Tensor], x: Tensor, axes: Sequence[int] | None, keep: bool) -> Tensor:
         """Reduce these axes, or all, by a function that reduces the first axis of a matrix."""
         chosen = list(range(x.ndim) if axes is None else np.lib.array_utils.normalize_axis_tuple(tuple(axes), x.ndim))

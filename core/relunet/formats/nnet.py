@@ -1,9 +1,10 @@
 """Reading the .nnet text format of ACAS Xu and Reluplex. Each decimal is taken exactly as it is written."""
 
+import re
 from collections.abc import Callable
 from io import StringIO
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
@@ -11,6 +12,30 @@ from relunet.errors import FormatError, NetworkError
 from relunet.layer import Layer
 from relunet.network import Network
 from relunet.numbers import rational
+
+_ZERO = r"[+-]?[0.]+([eE][+-]?\d+)?"
+
+
+class _Line(NamedTuple):
+    number: int
+    what: str
+    fields: list[str]
+
+    def numbers(self, count: int, read: Callable[[str], Any] = rational) -> list[Any]:
+        try:
+            values = [read(field) for field in self.fields]
+        except NetworkError as error:
+            raise FormatError(f"line {self.number}, {self.what}: {error}") from None
+        if count != len(values):
+            raise FormatError(
+                f"line {self.number}, {self.what}: expected {count} numbers between commas, got {len(values)}"
+            )
+        return values
+
+    @property
+    def is_filler(self) -> bool:
+        """Whether it holds only words and zeros, as a writer without a normalisation leaves it."""
+        return all(not re.search(r"\d", field) or re.fullmatch(_ZERO, field.strip()) for field in self.fields)
 
 
 class _Lines:
@@ -23,17 +48,14 @@ class _Lines:
         if len(last) == 2 and last[1].endswith(",") and not last[0].endswith(",") and text == text.rstrip():
             raise FormatError("the last number lacks the comma that the others have: the file may be truncated")
 
-    def take(self, what: str, count: int | None, read: Callable[[str], Any] = rational) -> list[Any]:
+    def next(self, what: str) -> _Line:
         if not self.lines:
             raise FormatError(f"the file ends before {what}: it may be truncated")
         k, line = self.lines.pop()
-        try:
-            values = [read(field) for field in line.rstrip(", \t").split(",")]
-        except NetworkError as error:
-            raise FormatError(f"line {k}, {what}: {error}") from None
-        if count not in (None, len(values)):
-            raise FormatError(f"line {k}, {what}: expected {count} numbers between commas, got {len(values)}")
-        return values
+        return _Line(k, what, line.rstrip(", \t").split(","))
+
+    def take(self, what: str, count: int, read: Callable[[str], Any] = rational) -> list[Any]:
+        return self.next(what).numbers(count, read)
 
 
 def _size(text: str) -> int:
@@ -49,29 +71,39 @@ def _end(infinite: tuple[str, ...]) -> Callable[[str], fmpq | None]:
 def from_nnet(text: str, *, bare: bool = False) -> Network:
     """The network with its normalisation: inputs are clipped, shifted and scaled, and outputs scaled and shifted.
 
-    With `bare` it is the layers alone, from normalised inputs to raw outputs.
+    With `bare` it is the layers alone, from normalised inputs to raw outputs. So it is if the four lines of the
+    normalisation hold only words and zeros.
     """
     lines = _Lines(text)
-    depth, inputs, outputs, _ = lines.take("the four sizes", 4, _size)
+    header = lines.next("the numbers of layers, inputs and outputs")
+    # A fourth field is the greatest width, which nothing uses.
+    depth, inputs, outputs = header._replace(fields=header.fields[:3] + header.fields[4:]).numbers(3, _size)
     widths = lines.take("the sizes of the layers", depth + 1, _size)
     if (widths[0], widths[-1]) != (inputs, outputs):
         raise FormatError(f"the header gives {inputs} inputs and {outputs} outputs, and the layers are {widths!s:.200}")
-    lines.take("the unused flag", 1)
-    lows = lines.take("the least inputs", inputs, _end(("-inf", "-infinity")))
-    highs = lines.take("the greatest inputs", inputs, _end(("inf", "+inf", "infinity")))
-    means, ranges = lines.take("the means", None), lines.take("the ranges", None)
+    lines.next("the unused flag")
+    stated = [lines.next(what) for what in ("the least inputs", "the greatest inputs", "the means", "the ranges")]
     layers = []
     for k, (n, m) in enumerate(pairwise(widths), start=1):
         weights = [lines.take(f"the weights of layer {k}", n) for _ in range(m)]
         layers.append(Layer(weights, [lines.take(f"the biases of layer {k}", 1)[0] for _ in range(m)]))
     if lines.lines:
         raise FormatError(f"line {lines.lines[-1][0]}: there are more numbers than the sizes of the layers call for")
-    if bare:
+    if bare or all(line.is_filler for line in stated):
         return Network(layers)
-    if not len(means) == len(ranges) == inputs + 1 or not all(ranges[:-1]):
-        raise FormatError(f"the normalisation needs {inputs + 1} means and ranges, and no input's range may be 0")
+    try:
+        lows = stated[0].numbers(inputs, _end(("-inf", "-infinity")))
+        highs = stated[1].numbers(inputs, _end(("inf", "+inf", "infinity")))
+        means, ranges = (line.numbers(inputs + 1) for line in stated[2:])
+        if not all(ranges):
+            raise FormatError(f"line {stated[3].number}: no range may be 0")
+        if all(end == 0 for end in lows + highs):
+            raise FormatError(f"line {stated[0].number}: the least and greatest inputs are all 0, so no input counts")
+        before = _normalisation(lows, highs, means, ranges)
+    except FormatError as error:
+        raise FormatError(f"{error}. With --bare, or bare=True, the normalisation is not read") from None
     scale = Layer.sparse((outputs, outputs), {(i, i): ranges[-1] for i in range(outputs)}, [means[-1]] * outputs)
-    return Network([scale]) @ Network(layers) @ _normalisation(lows, highs, means, ranges)
+    return Network([scale]) @ Network(layers) @ before
 
 
 def _normalisation(lows: list[Any], highs: list[Any], means: list[fmpq], ranges: list[fmpq]) -> Network:

@@ -1,6 +1,7 @@
 """The ONNX operators that are piecewise linear, each a method that takes its inputs and, by keyword, its attributes."""
 
 import math
+import re
 from functools import reduce
 from typing import Any
 
@@ -21,7 +22,7 @@ INTEGER_TYPES: dict[int, Any] = {
     7: np.int64,
     9: np.bool_,
 }
-FLOAT, FLOAT16, BFLOAT16, INT64, BOOL = 1, 10, 16, 7, 9
+FLOAT, DOUBLE, FLOAT16, BFLOAT16, INT64, BOOL = 1, 11, 10, 16, 7, 9
 
 _LEAK = float(np.float32(0.01))
 
@@ -53,6 +54,8 @@ def stored(x: Tensor, code: int) -> Tensor:
     """An operator's exact result. If it is constant, it is brought into its element type, as a runtime does."""
     if x.dtype != object or varies(x):
         return x
+    if code == BOOL:
+        return np.array([bool(number(entry)) for entry in x.flat], bool).reshape(x.shape)
     if code in INTEGER_TYPES:
         values, limits = list(map(number, x.flat)), np.iinfo(INTEGER_TYPES[code])
         if not all(value.q == 1 and limits.min <= value <= limits.max for value in values):
@@ -155,6 +158,11 @@ class Operators(WindowOperators):
     def HardSigmoid(self, x: Tensor, /, *, alpha: float = float(np.float32(0.2)), beta: float = 0.5) -> Tensor:
         return self._graph.clip(self._graph.add(self._graph.multiply(alpha, x), beta), 0, 1)
 
+    def Shrink(self, x: Tensor, /, *, bias: float = 0.0, lambd: float = 0.5) -> Tensor:
+        if bias != lambd or lambd < 0:
+            raise FormatError("it is continuous only if its bias equals its lambd")
+        return self.Sub(self.Relu(self._graph.add(x, -lambd)), self.Relu(self._graph.add(-lambd, x, -1)))
+
     def Max(self, first: Tensor, /, *rest: Tensor) -> Tensor:
         return reduce(lambda a, b: self._graph.extreme(a, b, 1), rest, first)
 
@@ -174,8 +182,6 @@ class Operators(WindowOperators):
         noop_with_empty_axes: int = 0,
     ) -> Tensor:
         chosen = _either(given, axes) or None
-        if _whole(x):
-            raise FormatError("it is read for floating-point tensors only")
         return x if chosen is None and noop_with_empty_axes else np.asarray(how(x, chosen, bool(keepdims), last))
 
     def ReduceSum(self, /, *inputs: Any, **attributes: Any) -> Tensor:
@@ -189,6 +195,34 @@ class Operators(WindowOperators):
 
     def ReduceMin(self, /, *inputs: Any, **attributes: Any) -> Tensor:
         return self._reduced(self._graph.extremes, -1, *inputs, **attributes)
+
+    def CumSum(self, x: Tensor, axis: Tensor, /, *, exclusive: int = 0, reverse: int = 0) -> Tensor:
+        (chosen,) = _integers(axis)
+        return self._graph.running_sums(x, chosen, exclusive=bool(exclusive), backwards=bool(reverse))
+
+    def Einsum(self, *factors: Tensor, equation: bytes) -> Tensor:
+        """Two factors are a batch of matrix products. A single one is multiplied by 1."""
+        match = re.fullmatch(r"([a-zA-Z]*)(?:,([a-zA-Z]*))?->([a-zA-Z]*)", equation.decode().replace(" ", ""))
+        if not match or len(factors) != 1 + (match[2] is not None) or any(len({*s}) < len(s) for s in match.groups("")):
+            raise FormatError("it is read for one or two factors and a stated result, without ... or a repeated index")
+        (a, b), (left, right, result) = (*factors, np.ones(()))[:2], match.groups("")
+        pairs = {*zip(left, a.shape, strict=True), *zip(right, b.shape, strict=True)}
+        if len(sizes := dict(pairs)) < len(pairs):
+            raise FormatError("one of its indices has two sizes")
+        batch = [i for i in result if i in left and i in right]
+        rows, columns = ([i for i in result if i not in other] for other in (right, left))
+        summed = sorted(sizes.keys() - {*result})
+
+        def grouped(x: Tensor, own: str, *groups: list[str]) -> Tensor:
+            order = [i for group in groups for i in group]
+            x = x.transpose([own.index(i) for i in order if i in own])
+            x = x.reshape([sizes[i] if i in own else 1 for i in order])
+            x = np.broadcast_to(x, _fitting([sizes[i] for i in order], x))
+            return x.reshape([math.prod(sizes[i] for i in group) for group in groups])
+
+        product = self._graph.matmul(grouped(a, left, batch, rows, summed), grouped(b, right, batch, summed, columns))
+        order = batch + rows + columns
+        return product.reshape([sizes[i] for i in order]).transpose([order.index(i) for i in result])
 
     def Identity(self, x: Tensor, /) -> Tensor:
         return x
@@ -236,6 +270,13 @@ class Operators(WindowOperators):
 
     def ConstantOfShape(self, shape: Tensor, /, *, value: Tensor | None = None) -> Tensor:
         return self.Expand(np.zeros((), np.float32) if value is None else value.reshape(()), shape)
+
+    def Range(self, start: Tensor, limit: Tensor, step: Tensor, /) -> Tensor:
+        first, end, stride = (number(x.item()) for x in (start, limit, step))
+        if any(n.q != 1 or (abs(n) > 2**23 and not _whole(start)) for n in (first, end, stride)):
+            raise FormatError("it is read for whole numbers only, since runtimes round the others differently")
+        values = range(int(first.p), int(end.p), int(stride.p))
+        return np.fromiter(values, start.dtype, bounded([len(values)])[0])
 
     def Shape(self, x: Tensor, /, *, start: int = 0, end: int | None = None) -> Tensor:
         return np.array(x.shape[start:end], dtype=np.int64)

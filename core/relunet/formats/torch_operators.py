@@ -119,6 +119,15 @@ class Operators:
     def amin(self, x: Tensor, axes: Any = None, keep: bool = False) -> Tensor:
         return self._graph.extremes(x, axes or None, keep, -1)
 
+    def max(self, x: Tensor, axis: int | None = None, keep: bool = False) -> Tensor:
+        return self.amax(x, None if axis is None or not x.ndim else [axis], keep)
+
+    def min(self, x: Tensor, axis: int | None = None, keep: bool = False) -> Tensor:
+        return self.amin(x, None if axis is None or not x.ndim else [axis], keep)
+
+    def cumsum(self, x: Tensor, axis: int, *, dtype: Any = None) -> Tensor:
+        return self._graph.running_sums(np.atleast_1d(x), axis).reshape(x.shape)
+
     def convolution(
         self,
         x: Tensor,

@@ -4,13 +4,15 @@ import math
 import pickle
 import random
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
 import torch
 from torch.nn.modules.conv import _ConvNd
+from torch.utils._pytree import tree_leaves, tree_map_only
 
 from relunet.errors import FormatError, NetworkError
 from relunet.floats import rounded_layers
@@ -23,8 +25,17 @@ _SCALES = (2**10, 2**7, 2**4, 2**2, 2**-4, 0, 1, 1, 1, 1)
 """The sizes of the points at which the network is compared with the module."""
 
 
-def from_torch(module: torch.nn.Module, shape: Sequence[int] | None = None) -> Network:
-    """The network that a module computes on one input of this shape; by default (1, n), from its first Linear."""
+class _Reached(BaseException):
+    """Ends `forward` once the parts that were asked for have given their results. No `except Exception` stops it."""
+
+
+def from_torch(
+    module: torch.nn.Module, shape: Sequence[int] | None = None, *, outputs: str | Sequence[str] = ()
+) -> Network:
+    """The network that a module computes on one input of this shape; by default (1, n), from its first Linear.
+
+    `outputs` names submodules. What each gives at its first call takes the place of the module's result.
+    """
     if not isinstance(module, torch.nn.Module) or any(isinstance(m, torch.jit.ScriptModule) for m in module.modules()):
         raise NetworkError(f"expected a torch.nn.Module with no scripted part, got {type(module).__name__}")
     if any(map(torch.nn.parameter.is_lazy, (*module.parameters(), *module.buffers()))):
@@ -37,37 +48,67 @@ def from_torch(module: torch.nn.Module, shape: Sequence[int] | None = None) -> N
         if first is None:
             raise NetworkError("the module has no Linear to tell the shape of its input: pass shape=(1, n)")
         shape = (1, first.in_features)
+    if not (isinstance(shape, Sequence) and all(isinstance(n, int | np.integer) and n > 0 for n in shape)):
+        raise NetworkError(f"shape lists the sizes of one input, as in shape=(1, 4); got {shape!r:.60}")
+    ends = [_part(module, name) for name in ([outputs] if isinstance(outputs, str) else outputs)]
     like = next((p for p in (*module.parameters(), *module.buffers()) if p.is_floating_point()), torch.empty(0))
     with _undisturbed(module), torch.inference_mode(False), torch.no_grad(), full_precision(like.device.type):
         trace = Trace(module)
         x = trace.input(tuple(shape), like)
         try:
             with torch.backends.cudnn.flags(enabled=False), trace.guard, trace:  # cuDNN has operators of its own.
-                parts = _outputs(module, x)
+                parts = _outputs(module, x, ends)
         finally:
             if trace.refusal:
                 raise trace.refusal from None
         network = _network(trace, [trace.read(part, part.dtype) for part in parts])
         for scale, point in zip(_SCALES, np.random.default_rng(0).normal(size=(len(_SCALES), *shape)), strict=True):
             x = like.new_tensor(scale * point)
-            _compare(network, x, parts := _outputs(module, x.clone()), trace.epsilon)
+            _compare(network, x, parts := _outputs(module, x.clone(), ends), trace.epsilon)
             tracked = parts
             with torch.enable_grad(), suppress(FormatError):  # Some modules run only without gradients.
-                tracked = _outputs(module, x.clone())
+                tracked = _outputs(module, x.clone(), ends)
             if [part.tolist() for part in tracked] != [part.tolist() for part in parts]:
                 _compare(network, x, tracked, trace.epsilon)
     return network
 
 
-def _outputs(module: torch.nn.Module, x: torch.Tensor) -> list[torch.Tensor]:
+def _part(module: torch.nn.Module, name: str) -> torch.nn.Module:
+    parts: dict[str, torch.nn.Module] = dict(module.named_modules(remove_duplicate=False))
+    if name not in parts:
+        near = get_close_matches(str(name), parts, 3) or [*parts][1:][-5:]
+        raise NetworkError(f"the module has no part {name!r:.80}. Some that it has are {near}")
+    if sum(part is parts[name] for part in parts.values()) > 1:
+        raise NetworkError(f"the part {name!r} stands in several places, so its name does not tell which is meant")
+    return parts[name]
+
+
+def _outputs(module: torch.nn.Module, x: torch.Tensor, ends: list[torch.nn.Module]) -> list[torch.Tensor]:
     try:
-        result = module(x)
+        result = _results_of(ends, module, x) if ends else module(x)
     except Exception as error:
         raise FormatError(f"the module fails on an input of shape {tuple(x.shape)}: {error}") from error
     parts = list(result) if isinstance(result, tuple | list) else [result]
     if not all(isinstance(part, torch.Tensor) and not part.is_complex() for part in parts):
         raise FormatError(f"the module returns a {type(result).__name__}, and not a real tensor")
     return parts
+
+
+def _results_of(ends: list[torch.nn.Module], module: torch.nn.Module, x: torch.Tensor) -> list[Any]:
+    """They are copied, since the rest of `forward` may change them in place."""
+    found: dict[int, Any] = {}
+
+    def note(part: torch.nn.Module, _: Any, result: Any) -> None:
+        found.setdefault(id(part), tree_map_only(torch.Tensor, torch.clone, result))
+        if all(id(end) in found for end in ends):
+            raise _Reached
+
+    with ExitStack() as hooks, suppress(_Reached):
+        for end in ends:
+            hooks.enter_context(end.register_forward_hook(note))
+        module(x)
+        raise FormatError("it does not call each part that `outputs` names")
+    return tree_leaves([found[id(end)] for end in ends])
 
 
 def _network(trace: Trace, outputs: list[Tensor]) -> Network:

@@ -27,6 +27,8 @@ _BLANKS = {"empty_like", "zeros_like", "ones_like", "full_like", "new_empty", "n
 _QUESTIONS = {"__get__", "__len__", "__hash__", "size", "dim", "ndimension", "numel", "nelement", "stride", "type"}
 _QUESTIONS |= {"is_contiguous", "is_floating_point", "is_complex"}
 """Methods whose answer is no tensor, and does not depend on the entries."""
+_HEADS = {"_softmax", "_log_softmax", "logsumexp", "sigmoid", "tanh", "argmax", "exp", "eq"}
+"""What classifiers and policies do after their last layer."""
 _UNSEEN_WRITES = {"__set__", "apply_", "map_", "map2_"}
 
 _NOT_READ = "it is not read: only piecewise linear networks are"
@@ -54,6 +56,8 @@ class Trace(TorchDispatchMode):
         self.refusal: FormatError | None = None
         """Kept, since the module may catch it and carry on."""
         self._names = {id(part): name for name, part in module.named_modules()}
+        layers = [name for name, part in module.named_modules() if isinstance(part, torch.nn.Linear)]
+        self._last = layers[-1] if layers else ""
         self._made: set[torch.UntypedStorage] = set()
         self._entries: dict[torch.UntypedStorage, Tensor] = {}
         self._hidden: set[torch.UntypedStorage] = set()
@@ -95,7 +99,9 @@ class Trace(TorchDispatchMode):
         part = next((caller for caller in callers if id(caller) in self._names), None)
         kind, name = type(part).__name__, self._names.get(id(part))
         label = f"module {name!r} ({kind})" if name else kind
-        self.refusal = self.refusal or FormatError(f"{label} calls {call}: {reason}")
+        advice = f". To read the module up to a part of it, name that part, as in outputs={self._last!r}"
+        advice *= bool(self._last and call in _HEADS)
+        self.refusal = self.refusal or FormatError(f"{label} calls {call}: {reason}{advice}")
         raise self.refusal from None
 
     def __torch_dispatch__(self, operator: Any, types: Any, args: Any = (), options: Any = None) -> Any:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -17,7 +18,8 @@ from relucheck.base.text import printable as printable
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Networks = Annotated[
-    list[str] | None, typer.Option("--net", metavar="NAME=FILE", help="A network that the statement names.")
+    list[str] | None,
+    typer.Option("--net", metavar="NAME=FILE", help="A network of the statement. FILE#logits omits a Softmax."),
 ]
 Bare = Annotated[bool, typer.Option("--bare", help="Read .nnet files without their normalisation.")]
 Device = Annotated[str, typer.Option(metavar="auto|cpu|cuda[:N]", help="Where training runs. auto prefers CUDA.")]
@@ -80,10 +82,32 @@ def networks(options: list[str] | None, bare: bool = False) -> dict[str, Any]:
         name, file = (name.strip(), file.strip()) if sign and name.strip().isidentifier() else ("N", option)
         if name in found:
             raise InputError(f"two networks are named {name}: write --net NAME=FILE with different names")
-        import relunet
-
-        found[name] = relunet.load(Path(file).expanduser(), bare=bare)
+        with rounding_notes():
+            found[name] = network_in(file, bare)
     return found
+
+
+@contextmanager
+def rounding_notes() -> Iterator[list[str]]:
+    """Prints each warning about a rounded network as a plain line. At the end the list holds them."""
+    from relunet.errors import RoundingWarning
+
+    notes: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", RoundingWarning)
+        yield notes
+    notes += dict.fromkeys(str(warning.message) for warning in caught if warning.category is RoundingWarning)
+    for note in notes:
+        typer.echo(printable(f"warning: {note}"), err=True)
+
+
+def network_in(file: str, bare: bool = False) -> Any:
+    """In `model.onnx#NAME`, each NAME is a value that takes the place of the model's outputs."""
+    import relunet
+
+    named = re.fullmatch(r"(.*?\.onnx(?:\.gz)?)#(.*)", file, re.IGNORECASE)
+    path, outputs = (named[1], named[2].split("#")) if named else (file, [])
+    return relunet.load(Path(path).expanduser(), bare=bare, outputs=outputs)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from relucheck.base.errors import InputError
-from relucheck.cli.common import Bare, Json, emit
+from relucheck.cli.common import Bare, Json, emit, network_in, rounding_notes
 
 if TYPE_CHECKING:
     from relunet import Network
@@ -15,7 +15,7 @@ BAR, MAX_BARS = 40, 200
 
 
 def show(
-    net: Annotated[Path, typer.Argument(help="A network file.")],
+    net: Annotated[str, typer.Argument(help="A network file.")],
     picture: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it as .svg, .png or .pdf.")] = None,
     domain: Annotated[
         tuple[str, str] | None, typer.Option(metavar="A B", help="Draw its graph on [A,B]^d, and not its wiring.")
@@ -24,14 +24,14 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Show a network's shape, counts and picture."""
-    import relunet
     from relunet.network import clip_texts
 
     if domain and not picture:
         raise InputError("--domain needs --picture FILE")
     if picture and picture.suffix.lower() not in (".svg", ".png", ".pdf"):
         raise InputError(f"a picture is a .svg, .png or .pdf file, got {picture}")
-    network = relunet.load(net, bare=bare)
+    with rounding_notes():
+        network = network_in(net, bare)
     facts = {
         "architecture": network.architecture,
         "depth": network.depth,

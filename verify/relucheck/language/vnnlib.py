@@ -7,36 +7,21 @@ The translation is trusted, like the parser. Decimals pass through as text, so t
 import math
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from relucheck.base.errors import InputError
+from relucheck.language.smtlib import Abbreviations, Term, terms
 
 if TYPE_CHECKING:
     from relunet import Network
 
-MAX_NESTING = 40
+_MOST_DISTINCT = 50
 
-_TOKEN = re.compile(r';[^\r\n]*|"[^"]*"|\|[^|]*\||[()]|[^\s();\[]*\s*\[[^\]();]{0,200}\]|[^\s();]+')
 _NUMBER = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(e[+-]?\d+)?", re.ASCII)
 _NAME = re.compile(r"([xy])_(0|[1-9]\d{0,8})", re.ASCII)
 _RELATIONS = {"<=": "<=", ">=": ">=", "<": "<", ">": ">", "=": "==", "==": "==", "!=": "!="}
 _IGNORED = ("set-logic", "set-info", "set-option", "check-sat", "get-model", "exit", "vnnlib-version")
-
-
-class _Term(NamedTuple):
-    """A word, or a list of terms in brackets."""
-
-    line: int
-    word: str = ""
-    parts: Any = ()
-
-    @property
-    def head(self) -> str:
-        return self.parts[0].word.lower() if self.parts else ""
-
-    def fault(self, message: str) -> InputError:
-        return InputError(f"line {self.line}: {message}")
 
 
 class _Tensor(NamedTuple):
@@ -64,14 +49,20 @@ class Translation:
 def translated(text: str, network: "Network") -> Translation:
     """The property in a text, for this network."""
     reader, assertions, asked = _Reader(), [], False
-    for command in _terms(text):
+    short = Abbreviations()
+    abbreviates = re.search(r"let|define-", text, re.IGNORECASE)
+    for command in terms(text):
         asked = asked or command.head in ("check-sat", "exit")
         if command.head == "assert" and asked:
             raise command.fault("this assertion stands after (check-sat) or (exit), so it is no part of the property")
         if command.head == "assert" and len(command.parts) == 2:
-            assertions += reader.conjuncts(command.parts[1])
+            assertions += reader.conjuncts(short.written_out(command.parts[1]) if abbreviates else command.parts[1])
+        elif command.head in ("define-fun", "define-const"):
+            short.define(command)
         elif command.head not in _IGNORED:
             reader.declare(command)
+    if clash := [name for name in short.defined if name.lower() in reader.names or name in reader.tensors]:
+        raise InputError(f"{clash[0]!r:.40} is both declared and defined")
     for vector, kind, size in (("X", "inputs", network.inputs), ("Y", "outputs", network.outputs)):
         if reader.sizes[vector] != size:
             raise InputError(f"the property declares {reader.sizes[vector]} {kind}, and the network has {size}")
@@ -84,26 +75,7 @@ def translated(text: str, network: "Network") -> Translation:
     )
 
 
-def _terms(text: str) -> list[_Term]:
-    stack, line, seen = [_Term(1, "", [])], 1, 0
-    for match in _TOKEN.finditer(text):
-        line, seen = line + text.count("\n", seen, match.start()), match.start()
-        if match[0] == "(":
-            stack[-1].parts.append(term := _Term(line, "", []))
-            stack.append(term)
-            if len(stack) > MAX_NESTING:
-                raise term.fault(f"this is nested more than {MAX_NESTING} levels deep")
-        elif match[0] == ")":
-            if stack.pop() and not stack:
-                raise InputError(f"line {line}: this bracket closes nothing")
-        elif match[0][0] != ";":
-            stack[-1].parts.append(_Term(line, match[0].strip()))
-    if len(stack) > 1:
-        raise stack[1].fault("this bracket is never closed: the file may be truncated")
-    return list(stack[0].parts)
-
-
-def _indexed(term: _Term, word: str) -> tuple[str, tuple[int, ...]]:
+def _indexed(term: Term, word: str) -> tuple[str, tuple[int, ...]]:
     """X[0, 1] as a name and numbers."""
     name, bracket, rest = word.partition("[")
     fields = rest.removesuffix("]").split(",") if rest.strip("] ") else []
@@ -118,7 +90,7 @@ class _Reader:
         self.names: dict[str, str] = {}
         self.tensors: dict[str, _Tensor] = {}
 
-    def declare(self, command: _Term) -> None:
+    def declare(self, command: Term) -> None:
         words = [part.word for part in command.parts[1:]]
         if command.head == "declare-network" and not (self.names or self.tensors):
             for part in command.parts[2:]:
@@ -136,7 +108,7 @@ class _Reader:
                 f"expected (declare-const ...) or (assert CONDITION), got {command.head or command.word!r:.40}"
             )
 
-    def _tensor(self, term: _Term) -> None:
+    def _tensor(self, term: Term) -> None:
         vector = {"declare-input": "X", "declare-output": "Y"}.get(term.head)
         if not vector or len(term.parts) < 3 or term.parts[1].word in self.tensors:
             raise term.fault("a network declares only its inputs and outputs, as in (declare-input X float32 [5])")
@@ -146,12 +118,12 @@ class _Reader:
         self.tensors[name] = _Tensor(f"{name} {kind} [{','.join(map(str, shape))}]", vector, self.sizes[vector], shape)
         self.sizes[vector] += math.prod(shape)
 
-    def conjuncts(self, term: _Term) -> list[str]:
+    def conjuncts(self, term: Term) -> list[str]:
         if term.head == "and" and len(term.parts) > 1:
             return [text for part in term.parts[1:] for text in self.conjuncts(part)]
         return [self._condition(term)]
 
-    def _condition(self, term: _Term) -> str:
+    def _condition(self, term: Term) -> str:
         head, args = term.head, term.parts[1:]
         if term.word.lower() in ("true", "false"):
             return term.word.lower()
@@ -161,6 +133,8 @@ class _Reader:
             return f"(not {self._condition(args[0])})"
         if head == "=>" and len(args) == 2:
             return f"(not {self._condition(args[0])} or {self._condition(args[1])})"
+        if head == "distinct" and 2 <= len(args) <= _MOST_DISTINCT:
+            return f"({' and '.join(f'{a} != {b}' for a, b in combinations(map(self._number, args), 2))})"
         if head in _RELATIONS and (len(args) == 2 or (len(args) > 2 and head != "!=")):
             links = [f"{a} {_RELATIONS[head]} {b}" for a, b in pairwise(map(self._number, args))]
             return links[0] if len(links) == 1 else f"({' and '.join(links)})"
@@ -168,7 +142,7 @@ class _Reader:
             f"expected a condition such as (<= X_0 1), got {head or term.word!r:.40} with {len(args)} arguments"
         )
 
-    def _number(self, term: _Term) -> str:
+    def _number(self, term: Term) -> str:
         head, args = term.head, term.parts[1:]
         if head in ("+", "-", "*", "/") and len(args) > (head in "*/"):
             texts = list(map(self._number, args))
