@@ -44,11 +44,11 @@ def can_be_met(statement: Statement, hints: Sequence[str], work: float | None) -
 
 def counterexample(statement: Statement) -> Result | None:
     """The refutation of a statement that is taken on trust, if a short hunt finds one."""
-    from relucheck.provers import general
+    from relucheck.provers import driver, general
 
     with budget.limit(work=GENERAL_WORK):
         if statement.is_general or "call" in statement.operations:
-            found = general.small_counterexample(statement, PREMISE_WORK)
+            found = general.small_counterexample(statement, PREMISE_WORK, driver.search)
             return found and result_of(statement, found.judgement, found.proof)
         result = decide(statement, work=GENERAL_WORK)
         return result if result.verdict in (Verdict.REFUTED, Verdict.ERROR) else None

@@ -8,10 +8,9 @@ from relucheck.base.precision import precision
 from relucheck.kernel.arithmetic.domains import defined
 from relucheck.kernel.rules import points
 from relucheck.kernel.verdicts import Judgement, Law, Proof, Refusal, Verdict
-from relucheck.language import Expr, Link, Statement, families
+from relucheck.language import Link, Statement, families, functions
 from relucheck.language.arithmetic import TooLarge, Undefined
-from relucheck.language.expr import FALSE, TRUE, conjuncts, rebuild, walk
-from relucheck.language.functions import realize, relu
+from relucheck.language.expr import FALSE, TRUE, conjuncts, walk
 
 
 def check(statement: Statement, proof: Proof) -> Judgement:
@@ -21,7 +20,7 @@ def check(statement: Statement, proof: Proof) -> Judgement:
         raise Refusal(f"unknown rule {rule!r:.60}")
     if rule not in ("families", "links", "vacuous") and not families.OPERATIONS.isdisjoint(statement.operations):
         raise Refusal("only the rule families speaks of networks of symbolic size")
-    if statement.is_general and rule not in ("scalar", "model", "constant", "links", "vacuous"):
+    if statement.is_general and rule not in ("scalar", "model", "sizes", "definition", "constant", "links", "vacuous"):
         raise Refusal(f"the rule {rule} does not speak of general statements")
     try:
         with precision():
@@ -77,19 +76,13 @@ def _vacuously(statement: Statement, proof: Proof) -> Judgement:
 
 def unrolled(statement: Statement) -> Statement:
     """The statement with each network written out in sums and maxima."""
-    outputs: dict[Expr, tuple[Expr, ...]] = {}
-    done: dict[Expr, Expr] = {}
-    for part in walk(*statement.hypotheses, statement.conclusion):
-        if part.op == "apply":
-            if defined(part) is not TRUE:  # An input with zero weights would vanish, and its domain with it.
-                raise Refusal("a network's input may be undefined")
-            outputs[part] = realize(part.value, [done[arg] for arg in part.args], relu)
-        elif part.op == "output":
-            done[part] = outputs[part.args[0]][part.value]
-        else:
-            done[part] = rebuild(part, [done[arg] for arg in part.args]) if part.args else part
-    hypotheses = tuple(done[hypothesis] for hypothesis in statement.hypotheses)
-    return replace(statement, hypotheses=hypotheses, links=tuple(Link(t, done[f]) for t, f in statement.links))
+    hypotheses = tuple(map(functions.unrolled, statement.hypotheses))
+    if any(
+        defined(part) is not TRUE for part in walk(*statement.hypotheses, statement.conclusion) if part.op == "apply"
+    ):
+        raise Refusal("a network's input may be undefined")  # With zero weights it would vanish, and its domain too.
+    links = tuple(Link(text, functions.unrolled(formula)) for text, formula in statement.links)
+    return replace(statement, hypotheses=hypotheses, links=links)
 
 
 def _by_unrolling(statement: Statement, proof: Proof) -> Judgement:
@@ -97,9 +90,11 @@ def _by_unrolling(statement: Statement, proof: Proof) -> Judgement:
     return Judgement(Verdict.PROVED, "with the networks written out", subproof(unrolled(statement), proof["proof"]))
 
 
-def _in_module(name: str) -> Callable[[Statement, Proof], Judgement]:
-    """A rule whose module is loaded when a proof first names it."""
-    return lambda statement, proof: import_module(f"relucheck.kernel.rules.{name}").check(statement, proof, subproof)
+def _in_module(
+    name: str, inner: Callable[[Statement, Proof], object] = subproof
+) -> Callable[[Statement, Proof], Judgement]:
+    """A rule whose module is loaded when a proof first names it. `inner` checks the proofs inside its own."""
+    return lambda statement, proof: import_module(f"relucheck.kernel.rules.{name}").check(statement, proof, inner)
 
 
 RULES: dict[str, Callable[[Statement, Proof], Judgement]] = {
@@ -109,8 +104,7 @@ RULES: dict[str, Callable[[Statement, Proof], Judgement]] = {
     "unrolled": _by_unrolling,
     "links": _by_links,
     "vacuous": _vacuously,
-    "constant": lambda statement, proof: import_module("relucheck.kernel.rules.constant").check(
-        statement, proof, check
-    ),
+    "definition": _in_module("definitions"),
+    **{name: _in_module(name, check) for name in ("constant", "sizes")},
     **{name: _in_module(name) for name in ("scalar", "model", "families", "blocks", "branches")},
 }

@@ -5,13 +5,16 @@ from relucheck.language.chance import OUTCOME
 from relucheck.language.context import Context, Notes
 from relucheck.language.evident import ZERO, Known
 from relucheck.language.expr import Expr, node
-from relucheck.language.values import Arbitrary, Array, Misuse, Value, describe, entries, is_vector, scalar
+from relucheck.language.networks import forms
+from relucheck.language.values import Arbitrary, Array, Misuse, Net, Value, describe, entries, is_vector, scalar
 
 ONE_NUMBER = ("a number",)
 
 
 def argument(known: Known, value: Value) -> Value:
-    """A number, a tuple of numbers or an `Array`."""
+    """A number, a tuple of numbers, an `Array` or a `Net`."""
+    if forms.is_network(value):
+        return forms.as_term(value)
     if not is_vector(value):
         return scalar(value)
     plain = isinstance(value, tuple) and not any(map(is_vector, value))
@@ -25,8 +28,9 @@ def kind(value: Value) -> str:
 
 
 def passed(*args: Value) -> list[Expr]:
-    """The arguments of a `call`: the entries of a vector of fixed length, and the code of any other."""
-    return [x for arg in args for x in ([arrays.code_of(arg)] if isinstance(arg, Array) else entries(arg))]
+    """The arguments of a `call`: the entries of a vector of fixed length, and the code of anything else."""
+    codes = (arrays.code_of(x) if isinstance(x, Array) else x.code if isinstance(x, Net) else x for x in args)
+    return entries(*codes)
 
 
 def applied(context: Context, function: Arbitrary, args: list[Value]) -> Value:
@@ -36,6 +40,9 @@ def applied(context: Context, function: Arbitrary, args: list[Value]) -> Value:
     def call(*terms: Expr) -> Expr:
         return node("call", (*terms, *[OUTCOME] * function.random), name)
 
+    if function.networks or any(map(forms.is_network, args)):
+        value = call(*_checked(context, name, args))
+        return forms.sealed(value) if function.networks else value
     if len(args) == 1 and not is_vector(args[0]):
         x, untyped = scalar(args[0]), notes.untyped.union(context.declared or ()) - notes.constants
         certain = x is not ZERO and not (x.op == "var" and x.value in untyped)
@@ -44,11 +51,16 @@ def applied(context: Context, function: Arbitrary, args: list[Value]) -> Value:
         notes.signatures[name] = ONE_NUMBER
         notes.entrywise.update([name] * is_vector(args[0]))
         return arrays.entrywise(context.known, call, args[0])
-    args = [argument(context.known, arg) for arg in args]
+    return call(*_checked(context, name, args))
+
+
+def _checked(context: Context, name: str, args: list[Value]) -> list[Expr]:
+    """The arguments, which must be of the same kinds in each call."""
+    args, notes = [argument(context.known, arg) for arg in args], context.notes
     kinds = tuple(map(kind, args))
     if notes.signatures.setdefault(name, kinds) != kinds:
         raise Misuse(f"{name} takes {', '.join(notes.signatures[name])} elsewhere, and here {', '.join(kinds)}")
-    return call(*passed(*args))
+    return passed(*args)
 
 
 def on_vectors(notes: Notes) -> list[str]:

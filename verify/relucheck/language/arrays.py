@@ -36,14 +36,14 @@ def among(*candidates: Value) -> bool:
     return Array in map(type, candidates)
 
 
-def _only_if(condition: Expr, term: Expr) -> Expr:
+def only_if(condition: Expr, term: Expr) -> Expr:
     """The term where the condition holds. Elsewhere it is 0, whether or not the term is defined."""
     if defined(term) is TRUE:
         return make("ind", condition) * term
     return node("sum", (term, node("range", (fresh_index(term), ONE, make("ind", condition)))))
 
 
-def _filled(body: Expr, places: dict[Expr, Expr]) -> Expr:
+def filled(body: Expr, places: dict[Expr, Expr]) -> Expr:
     """A body with terms in its slots. A `select`, which picks from listed entries, goes when its slot is filled."""
     done: dict[Expr, Expr] = {}
     for part in walk(body := substitute(body, places)):
@@ -54,7 +54,7 @@ def _filled(body: Expr, places: dict[Expr, Expr]) -> Expr:
             inside = args[0].value.q == 1 and 0 <= args[0].value < len(args) - 1
             done[part] = args[1 + int(args[0].value.p)] if inside else ZERO
         else:
-            cases = (_only_if(make("eq", args[0], num(k)), x) for k, x in enumerate(args[1:]) if x is not ZERO)
+            cases = (only_if(make("eq", args[0], num(k)), x) for k, x in enumerate(args[1:]) if x is not ZERO)
             done[part] = make("add", *cases)
     budget.spend(10 * len(done))
     return done[body]
@@ -62,7 +62,7 @@ def _filled(body: Expr, places: dict[Expr, Expr]) -> Expr:
 
 def at(array: Array, *position: Expr) -> Expr:
     """The entry at a position that is known to be in range."""
-    return _filled(array.body, dict(zip(SLOTS, position, strict=False)))
+    return filled(array.body, dict(zip(SLOTS, position, strict=False)))
 
 
 def line(array: Array, i: Expr) -> Value:
@@ -115,7 +115,7 @@ def gathered(known: Known, value: Value, index: Expr, low: Expr, high: Expr) -> 
     first, count = known.count(low, high)
     place = ROW if first is ZERO else ROW + first
     if not is_vector(value):
-        return simplest(Array((count,), substitute(scalar(value), {index: place})))
+        return simplest(Array((count,), substitute(scalar(value), {index: place}), isinstance(value, tuple)))
     row = _vector(known, value)
     if substitute(row.sizes[0], {index: place}) is not row.sizes[0]:
         raise Misuse("the rows of a matrix need one length")
@@ -139,7 +139,8 @@ def _paired(known: Known, function: Callable[..., Expr], operands: Sequence[Valu
     if len({len(array.sizes) for array in arrays}) > 1:
         raise Misuse("a matrix and a vector cannot be paired entry by entry: W @ x is their product")
     sizes = tuple(_common(known, list(axis)) for axis in zip(*(array.sizes for array in arrays), strict=True))
-    return Array(sizes, function(*(item.body if isinstance(item, Array) else item for item in items)))
+    body = function(*(item.body if isinstance(item, Array) else item for item in items))
+    return Array(sizes, body, all(array.column for array in arrays))
 
 
 def entrywise(known: Known, function: Callable[..., Expr], *operands: Value) -> Value:
@@ -158,7 +159,7 @@ def folded(op: str, term: Callable[[Expr], Expr], index: Expr, low: Expr, high: 
 
 
 def _along(op: str, body: Expr, slot: Expr, size: Expr) -> Expr:
-    return folded(op, lambda i: _filled(body, {slot: i}), fresh_index(body, size), ZERO, shifted(size, -1))
+    return folded(op, lambda i: filled(body, {slot: i}), fresh_index(body, size), ZERO, shifted(size, -1))
 
 
 def _over_entries(op: str, array: Array, function: Callable[[Expr], Expr] = lambda x: x) -> Expr:
@@ -190,6 +191,8 @@ def _fits(known: Known, array: Array, sizes: tuple[Expr, ...]) -> list[Expr]:
 
 def bounds(known: Known, value: Value, region: Region, typed: bool = False) -> list[Expr]:
     """The conditions for a value to lie in a set. If `typed`, a value that is no array is known to be whole."""
+    if region.networks:
+        raise Misuse("write 'P network' to declare a network: 'networks' stands only after 'for ... in'")
     if region.listed:
         raise Misuse("write any(t == x[i] for i in 0..len(x)-1) to say that t is an entry of x")
     if region.members is not None and among(value, *region.members):
@@ -247,8 +250,8 @@ def _joined(known: Known, pieces: Sequence[Value]) -> Array:
     whole_vector, *rest = (_vector(known, piece) for piece in pieces)
     for piece in rest:
         size = whole_vector.sizes[0]
-        tail = _only_if(make("le", size, ROW), substitute(piece.body, {ROW: ROW - size}))
-        whole_vector = Array((size + piece.sizes[0],), _only_if(make("lt", ROW, size), whole_vector.body) + tail)
+        tail = only_if(make("le", size, ROW), substitute(piece.body, {ROW: ROW - size}))
+        whole_vector = Array((size + piece.sizes[0],), only_if(make("lt", ROW, size), whole_vector.body) + tail)
     return whole_vector
 
 
@@ -275,7 +278,7 @@ def _reduced(known: Known, name: str, args: list[Value]) -> Value:
             return _euclidean(array)
         case "norminf":
             largest = _over_entries("maximum", array, _abs)
-            return largest if _has_entries(known, array) else _only_if(make("le", ONE, array.sizes[0]), largest)
+            return largest if _has_entries(known, array) else only_if(make("le", ONE, array.sizes[0]), largest)
     return array.sizes[0] if name == "len" else array
 
 

@@ -48,6 +48,10 @@ class Notes:
     """The variables that are numbers only because a hypothesis used them without a declaration."""
     doubt: str | None = None
     """Why a part is likely to be misread. A general statement is refused for it."""
+    networks: bool = False
+    """Whether a definition may give a network."""
+    prelude: dict[str, Value] = field(default_factory=dict)
+    """The constructions that every statement may name, once one of them is needed."""
 
 
 @dataclass

@@ -8,10 +8,11 @@ from typing import Any
 from flint import fmpq, fmpz
 from lark import Tree
 
-from relucheck.language import advice, arbitrary, arrays, chance, functions, limits, ranges, recursion
+from relucheck.language import advice, arbitrary, arrays, chance, families, functions, limits, ranges, recursion
 from relucheck.language.context import Context, infinity
 from relucheck.language.evident import ZERO, shifted
 from relucheck.language.expr import FALSE, MEASURES, PI, TRUE, E, Expr, Named, make, node, num, var, variables, walk
+from relucheck.language.networks import calculus, forms, reading
 from relucheck.language.syntax import SUPERSCRIPTS, Syntax, names, spelled
 from relucheck.language.values import (
     TWO_NUMBERS,
@@ -21,6 +22,7 @@ from relucheck.language.values import (
     Function,
     Member,
     Misuse,
+    Net,
     Pair,
     Recursive,
     Region,
@@ -254,6 +256,9 @@ class Elaborator(Context):
             text = self.text[sides[k].meta.start_pos : sides[k + 1].meta.end_pos]
             if "~" in sign:
                 yield text, node("dominated", tuple(map(scalar, values[k : k + 2]))[:: 1 if sign == "<~" else -1])
+            elif sign in ("==", "!=") and any(map(forms.is_network, values[k : k + 2])):
+                same = calculus.equal(self.known, values[k], values[k + 1])
+                yield text, same if sign == "==" else make("not", same)
             else:
                 yield text, arrays.compare(self.known, sign, values[k], values[k + 1])
 
@@ -286,6 +291,8 @@ class Elaborator(Context):
         name = str(parts[0]) if kind == "name" else ""
         if name in ("R", "Z", "N") and not isinstance(self.scope.get(name), tuple | Region | Array):
             return self._numbers(name)
+        if name == "networks" and name not in self.scope:
+            return Region(networks=True)
         value = self(tree)
         if isinstance(value, Pair) and not value.region:
             raise Misuse(TWO_NUMBERS)
@@ -314,18 +321,31 @@ class Elaborator(Context):
         written = self._written(contents)
         return [self._unwritten(contents.children[0])] if written is None else written
 
+    def _applied(self, token: str, contents: Syntax, inputs: Syntax) -> Value:
+        if isinstance(network := self._call(token, contents), Member):
+            return functions.applied(network, self.arguments(inputs))
+        if not forms.is_network(network):
+            raise Misuse(f"{token}(...) is {describe(network)}: write * between factors, and ; between hypotheses")
+        return reading.applied(self, network, self.arguments(inputs))
+
     def _call(self, token: str, contents: Syntax) -> Value:
         own, name, first = self.scope.get(spelled(token)), functions.canonical(token), contents.children[0]
         if isinstance(own, Member):
             return functions.applied(own, self.arguments(contents))
-        if isinstance(own, Named | Function | Arbitrary | Recursive):
+        if isinstance(own, Named | Net | Function | Arbitrary | Recursive):
             args = self.arguments(contents)
             return self._outer(spelled(token), self._apply(own, args), args)
+        if (construction := reading.defined_in_prelude(self, name)) and not self._hides(spelled(token), contents):
+            return self._apply(construction, self.arguments(contents))
         if name not in functions.NAMES or self._hides(spelled(token), contents):
             taken = token in self.scope or token in CONSTANTS or token in (self.declared or ())
             raise Misuse(advice.no_function(token, self.known.variables) if taken else advice.unknown_function(token))
         if first.data == "comprehension" and name in ranges.OVER:
             return ranges.over(self, name, first.children[0], ranges.clauses_of(first))
+        if reading.is_over_range(self, name, first):
+            return calculus.over_range(self, name, first.children[0], ranges.clauses_of(first))
+        if name == "ifelse":
+            return reading.ifelse(self, contents.children)
         if name in MEASURES:
             raise Misuse(f"write {name}(EXPRESSION for x in SET)")
         if name in ("limit", "derivative"):
@@ -340,7 +360,7 @@ class Elaborator(Context):
             advice.check_reduced(name, args, self.known.variables)
             if name.startswith("norm") and isinstance(args[0], Expr) and (len(args) == 1 or name == "norm"):
                 self.notes.doubt = advice.ONE_NUMBER.format(name)
-        if token in advice.MEANT and not any(isinstance(arg, Named | Member) for arg in args):
+        if token in advice.MEANT and not any(isinstance(arg, Named | Net | Member) for arg in args):
             raise Misuse(advice.unknown_function(token))
         return self._built_in(name, args)
 
@@ -349,12 +369,10 @@ class Elaborator(Context):
             return make("and" if name == "all" else "or", *map(condition, args))
         if name in chance.MOMENTS:
             return chance.moment(self, name, args)
-        if name == "realize":
-            if len(args) < 3 or not isinstance(activation := args[1], Function | Arbitrary):
-                raise Misuse("write realize(N, a, x), after 'a function' or 'a(t) := ...'")
-            if isinstance(activation, Arbitrary):
-                self._apply(activation, [PI])  # This fixes its argument, even if the network has no hidden layer.
-            return functions.realize(args[0], entries(*args[2:]), lambda z: self._apply(activation, [z]))
+        if name == "realize" and args and isinstance(args[0], Member):
+            args = [Named(repr(args[0].expr), families.network(args[0].expr)), *args[1:]]
+        if (value := reading.built_in(self, name, args, self._apply)) is not None:
+            return value
         return arrays.builtin(self.known, name, args)
 
     def _hides(self, name: str, contents: Syntax) -> bool:
@@ -362,7 +380,7 @@ class Elaborator(Context):
         if name not in self.scope and name not in (self.declared or ()):
             return False
         first = contents.children[0]
-        return first.data == "comprehension" or not isinstance(self(first), Named | Member)
+        return first.data == "comprehension" or not isinstance(self(first), Named | Net | Member)
 
     def _apply(self, function: Value, args: list[Value]) -> Value:
         if isinstance(function, Arbitrary):
@@ -370,7 +388,7 @@ class Elaborator(Context):
         if isinstance(function, recursion.Recurrence):
             return recursion.applied(self, function, args)
         if not isinstance(function, Function):
-            return functions.realize(function, entries(*args))
+            return reading.applied(self, function, args)
         if len(args) != len(function.parameters):
             raise Misuse(f"this function takes {len(function.parameters)} argument(s), got {len(args)}")
         if self.notes.random:

@@ -12,6 +12,7 @@ from flint import fmpq
 
 from relucheck.language.domains import whole
 from relucheck.language.expr import Expr, conjuncts, make, node, num, substitute
+from relucheck.language.networks import terms
 
 ZERO, ONE = num(0), num(1)
 MAX_FACTS, MAX_STEPS = 40, 3
@@ -52,12 +53,20 @@ def provided(value: Expr, *conditions: Expr) -> Expr:
 
 
 def _follows(goal: Form, facts: list[Form], steps: int) -> bool:
-    """Whether the goal is a sum of a number and of multiples of facts, none of them negative."""
+    """Whether the goal, an integer, is a sum of a number above -1 and of multiples of facts that are not negative."""
     term = next((term for term in goal if term is not ONE), None)
     if term is None:
-        return bool(goal.get(ONE, 0) >= 0)
+        return bool(goal.get(ONE, 0) > -1)
     useful = (fact for fact in facts if steps and fact.get(term, 0) * goal[term] > 0)
     return any(_follows(_combined((1, goal), (-goal[term] / f[term], f)), facts, steps - 1) for f in useful)
+
+
+def _quotient(term: Expr) -> tuple[Expr, Expr] | None:
+    """x and c, if the term is x/c for a whole number c > 0, rounded up or down."""
+    if term.op not in ("floor", "ceil") or term.args[0].op != "div":
+        return None
+    x, c = term.args[0].args
+    return (x, c) if c.op == "num" and c.value.q == 1 and c.value > 0 else None
 
 
 @dataclass(frozen=True)
@@ -80,10 +89,12 @@ class Known:
         return replace(self, guarded=True)
 
     def is_whole(self, x: Expr) -> bool:
-        """Whether it is defined, and an integer."""
+        """Whether it is defined, and an integer. A network's depth and widths count as defined."""
+        if pair := _quotient(x):
+            return self.is_whole(pair[0])
         if x.op == "num":
             return bool(x.value.q == 1)
-        if x in self.integers or any(x in sizes for sizes in self.sizes.values()):
+        if x in self.integers or terms.is_size(x) or any(x in sizes for sizes in self.sizes.values()):
             return True
         if x.op == "pow":
             return x.args[1].op == "num" and x.args[1].value >= 0 and all(map(self.is_whole, x.args))
@@ -96,7 +107,23 @@ class Known:
         if not (self.is_whole(a) and self.is_whole(b)):
             return False
         goal = linear(b - a)
-        return _follows(goal, [] if goal.keys() <= {ONE} else self._facts(), MAX_STEPS)
+        facts = [] if goal.keys() <= {ONE} else self._facts()
+        own = dict.fromkeys(term for form in (goal, *facts) for term in form if self.is_whole(term))
+        return _follows(goal, [*facts, *(bound for term in own for bound in self._bounds(term))], MAX_STEPS)
+
+    def _bounds(self, term: Expr) -> list[Form]:
+        """What holds of a whole term, whatever the variables are."""
+        if pair := _quotient(term):
+            rest = pair[0] - pair[1] * term if term.op == "floor" else pair[1] * term - pair[0]
+            return [linear(rest), linear(pair[1] - 1 - rest)]
+        parts = terms.depth_by_parts(terms.bare(term))
+        plain = (
+            replace(self, guards=(), hypotheses=[h for h in self.hypotheses if not terms.occur_in(h)])
+            if parts
+            else self
+        )
+        equal = [linear(term - parts), linear(parts - term)] if parts and plain.at_most(ONE, parts) else []
+        return [linear(term - 1)] * terms.is_size(term) + equal
 
     def _facts(self) -> list[Form]:
         facts = []

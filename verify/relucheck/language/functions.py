@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpq
 
 from relucheck.language import families
-from relucheck.language.expr import Expr, Named, make, node, num, var
+from relucheck.language.domains import defined
+from relucheck.language.evident import provided
+from relucheck.language.expr import TRUE, Expr, Named, make, node, num, rebuild, var, walk
 from relucheck.language.operations import FUNCTIONS
 from relucheck.language.values import (
     MAX_LENGTH,
@@ -109,7 +111,7 @@ def _layer(network: Value, number: Value) -> "Layer":
     return layers[k - 1]
 
 
-def _weight(weight: Any) -> Expr:
+def weight_term(weight: Any) -> Expr:
     """A rational or a polynomial from a layer. Its symbols become variables."""
     if isinstance(weight, fmpq):
         return num(weight)
@@ -124,7 +126,9 @@ def _weight(weight: Any) -> Expr:
 def _affine(layer: "Layer", x: list[Expr]) -> tuple[Expr, ...]:
     if len(x) != layer.shape[1]:
         raise Misuse("a {} x {} matrix meets a vector of length {}".format(*layer.shape, len(x)))
-    return tuple(make("add", *(_weight(w) * x[j] for j, w in row), _weight(b)) for row, b in paced(layer.neurons()))
+    return tuple(
+        make("add", *(weight_term(w) * x[j] for j, w in row), weight_term(b)) for row, b in paced(layer.neurons())
+    )
 
 
 def _width(network: Value, i: Value) -> Expr:
@@ -138,11 +142,11 @@ def _theta(network: Value) -> tuple[Expr, ...]:
     if _network(network).parameter_count > MAX_LENGTH:
         raise Misuse(f"a vector has at most {MAX_LENGTH:,} entries: weights(N, i) leaves the zeros out")
     matrices = (matrix for layer in _network(network).layers for matrix in (layer.weight, layer.bias))
-    return tuple(_weight(entry) for matrix in matrices for entry in paced(matrix.to_list_flat()))
+    return tuple(weight_term(entry) for matrix in matrices for entry in paced(matrix.to_list_flat()))
 
 
 def _max_weight(network: Value) -> Value:
-    return REDUCTIONS["norminf"]([_weight(w) for layer in _network(network).layers for w in layer.entries()])
+    return REDUCTIONS["norminf"]([weight_term(w) for layer in _network(network).layers for w in layer.entries()])
 
 
 def _dot(a: Value, b: Value) -> Expr:
@@ -166,17 +170,19 @@ SPECIAL: dict[str, tuple[tuple[int, ...], Callable[..., Value]]] = {
     "width": ((2,), _width),
     "theta": ((1,), _theta),
     "maxweight": ((1,), _max_weight),
-    "weights": ((2,), lambda N, i: tuple(_weight(w) for row, _ in _layer(N, i).neurons() for _, w in sorted(row))),
-    "bias": ((2,), lambda N, i: tuple(_weight(b) for _, b in _layer(N, i).neurons())),
+    "weights": ((2,), lambda N, i: tuple(weight_term(w) for row, _ in _layer(N, i).neurons() for _, w in sorted(row))),
+    "bias": ((2,), lambda N, i: tuple(weight_term(b) for _, b in _layer(N, i).neurons())),
     "rowsums": (
         (2,),
-        lambda N, i: tuple(REDUCTIONS["norm1"]([_weight(w) for _, w in row]) for row, _ in _layer(N, i).neurons()),
+        lambda N, i: tuple(REDUCTIONS["norm1"]([weight_term(w) for _, w in row]) for row, _ in _layer(N, i).neurons()),
     ),
     "layer": ((3,), lambda N, i, x: _affine(_layer(N, i), entries(x))),
 }
 
 ELSEWHERE = (
     *("all", "any", "sup", "inf", "integral", "lipschitz", "limit", "derivative", "realize"),
+    *("affine", "relu_net", "compose", "parallel", "from_layers", "network"),
+    *("neurons", "matrix", "preactivation", "ifelse"),
     *("norm", "opnorm", "frobenius", "transpose", "trace", "outer", "expect", "prob", "variance", "independent"),
 )
 """The built-in functions that other modules define."""
@@ -196,6 +202,15 @@ def builtin(name: str, args: list[Value]) -> Value:
     if isinstance(args[0], Member) and name in (*families.SIZES, "depth", "arch"):
         return families.size(name, args[0], *map(scalar, args[1:]))
     return entrywise(ENTRYWISE[name][1], *args) if name in ENTRYWISE else SPECIAL[name][1](*args)
+
+
+def measured(name: str, named: Named, *ends: Value) -> Value | None:
+    """`params`, `neurons`, `nonzeros` or `maxweight` of some layers of a rational network, if there are such layers."""
+    network, numbers = named.network, [integer(end, "a layer's number") for end in ends] or [1, named.network.depth]
+    if network.symbols or not 1 <= numbers[0] <= numbers[-1] <= network.depth:
+        return None
+    part = type(network)(network.layers[numbers[0] - 1 : numbers[-1]])
+    return num(sum(part.architecture[1:])) if name == "neurons" else builtin(name, [Named(named.name, part)])
 
 
 def applied(member: Member, args: list[Value]) -> Value:
@@ -219,3 +234,19 @@ def realize(named: Value, x: list[Expr], activation: Callable[[Expr], Value] | N
     low, high = network.clip or (None, None)
     y = y if high is None else tuple(make("min", z, num(high)) for z in y)
     return y if low is None else tuple(make("max", z, num(low)) for z in y)
+
+
+def unrolled(expr: Expr) -> Expr:
+    """The same with each network written out in sums and maxima."""
+    outputs: dict[Expr, list[Expr]] = {}
+    done: dict[Expr, Expr] = {}
+    for part in walk(expr):
+        if part.op == "apply":
+            x = [done[arg] for arg in part.args]
+            needed = [condition for condition in map(defined, x) if condition is not TRUE]
+            outputs[part] = [provided(y, *needed) for y in realize(part.value, x, relu)]
+        elif part.op == "output":
+            done[part] = outputs[part.args[0]][part.value]
+        else:
+            done[part] = rebuild(part, [done[arg] for arg in part.args]) if part.args else part
+    return done[expr]

@@ -13,6 +13,7 @@ from flint import fmpq, fmpz
 from relucheck.base.errors import InputError
 from relucheck.language.elaborate import CONSTANTS, Elaborator
 from relucheck.language.expr import Expr, Named, num, var
+from relucheck.language.networks import forms
 from relucheck.language.syntax import spelled, syntax
 from relucheck.language.values import Entries, Function, Pair, Region, Value, paced
 
@@ -72,7 +73,7 @@ def _value(name: str, value: Any, depth: int) -> Value:
     if isinstance(value, numbers.Rational):
         return num(fmpq(int(value.numerator), int(value.denominator)))
     if isinstance(value, str | Decimal):
-        return _vector(name, Elaborator(str(value), {}, [0])(syntax(str(value), "formula")))
+        return _from_text(name, Elaborator(str(value), {}, [0])(syntax(str(value), "formula")))
     if isinstance(value, numbers.Real):
         raise InputError(
             f"{name} holds the float {value}: write the string '{value}', a Fraction or relunet.exact(...)"
@@ -103,6 +104,14 @@ def _check_symbols(name: str, symbols: Iterable[Any]) -> None:
             real = Symbol("x", real=True).assumptions0
             if symbol.is_Dummy or symbol.is_Wild or symbol.assumptions0.items() - real.items():
                 raise InputError(f"{name} holds {symbol}: give a plain Symbol, and state its assumptions as hypotheses")
+
+
+def _from_text(name: str, value: Value) -> Value:
+    if not forms.is_network(value):
+        return _vector(name, value)
+    if not forms.neurons(value):
+        raise InputError(f"{name} has weights that are not rational: define it in the statement, as in {name} := ...")
+    return Named(name, forms.as_named(value).network)
 
 
 def _vector(name: str, value: Value) -> Value:

@@ -1,9 +1,10 @@
 """Expressions as text in the statement language."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from relucheck.language.expr import BINDERS, MEASURES, TRUE, E, Expr, walk
+from relucheck.language.expr import BINDERS, MEASURES, TRUE, E, Expr, num, walk
+from relucheck.language.networks import terms
 from relucheck.language.syntax import unhidden
 
 _INFIX = {
@@ -41,6 +42,21 @@ def _precedence(expr: Expr) -> int:
     if expr.op == "num":
         return 4 if expr.value < 0 else 5 if expr.value.q != 1 else _ATOM
     return _INFIX[expr.op][1] if expr.op in _INFIX else {"not": 2, "neg": 4}.get(expr.op, _ATOM)
+
+
+def _of_networks(term: Expr) -> list[str | Expr]:
+    def listed(parts: Sequence[Expr]) -> list[str | Expr]:
+        return [piece for part in parts for piece in (", ", part)][1:]
+
+    name, (first, *rest) = terms.name_of(term), term.args
+    whole = rest[:1] == [terms.depth(first)]
+    if name == "preactivation" and whole and len(rest) == 3:
+        return [first, "(", rest[1], ")[", rest[2], "]"]
+    if name == "width" and (whole or term is terms.inputs(first)):
+        name, rest = "outputs" if whole else "inputs", []
+    if name in terms.MEASURES and rest == [num(1), terms.depth(first)]:
+        rest = []
+    return ["[", *listed(term.args), "]"] if name == "list" else [f"{name}(", *listed([first, *rest]), ")"]
 
 
 class _Printer:
@@ -90,6 +106,9 @@ class _Printer:
             yield "inf" if expr.value > 0 else "-inf"
         elif op == "outcome":
             yield "_outcome"
+        elif terms.name_of(expr):
+            for piece in _of_networks(expr):
+                yield from [piece] if isinstance(piece, str) else self.pieces(piece, 0)
         elif op == "image":
             yield from self.pieces(args[0], 0)
             yield f"({args[1].value})"

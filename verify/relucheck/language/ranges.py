@@ -25,7 +25,7 @@ from relucheck.language.expr import (
     walk,
 )
 from relucheck.language.syntax import Syntax, names, spelled
-from relucheck.language.values import MAX_LENGTH, Misuse, Region, Value, condition, is_vector, paced, scalar
+from relucheck.language.values import MAX_LENGTH, Misuse, Net, Region, Value, condition, is_vector, paced, scalar
 
 OVER = frozenset({*MEASURES, "sum", "prod", "mean", "max", "min", "all", "any"})
 MAX_TERMS = 2**16
@@ -96,6 +96,8 @@ def bind(context: Context, name: object, region: Region) -> Binding:
         listed = arrays.lifted(context.known, region.members)
         region = Region(num(0), num(len(region.members) - 1), integer=True, listed=listed)
     known, indices = context.known, tuple(node("index", (), context.indices + k) for k in range(region.dimension or 1))
+    if region.networks:
+        return Binding(context.within(name, Net(indices[0]), 1), indices, TRUE, region)
     point: Value = indices if region.dimension else indices[0]
     if region.sizes:
         point = arrays.of_code(indices[0], region.sizes)
@@ -121,13 +123,24 @@ def written_out(context: Context, body: Syntax, clauses: Clauses, op: str = "lis
     return found
 
 
+def is_fixed(context: Context, clauses: Clauses) -> bool:
+    """Whether the first range of a comprehension can be written out."""
+    return _members(context.region(clauses[0][1])) is not None
+
+
 def listed(context: Context, body: Syntax, clauses: Clauses) -> Value:
     """The vector of the values of a comprehension that is not written out."""
+    span, value = over_positions(context, body, clauses)
+    return arrays.gathered(context.known, value, *span)
+
+
+def over_positions(context: Context, body: Syntax, clauses: Clauses) -> tuple[tuple[Expr, Expr, Expr], Value]:
+    """The index of a list's one range, with its ends, and the value at that index."""
     binding = bind(context, clauses[0][0], context.region(clauses[0][1]))
     region = binding.region
     if len(clauses) > 1 or not (_counted(region) and region.low and region.high):
         raise Misuse("a list needs one range of integers with finite ends, such as 0..d-1, or ranges that are fixed")
-    return arrays.gathered(context.known, binding.inner(body), binding.indices[0], region.low, region.high)
+    return (binding.indices[0], region.low, region.high), binding.inner(body)
 
 
 def over(context: Context, op: str, body: Syntax, clauses: Clauses) -> Value:
@@ -228,7 +241,7 @@ def _integral(context: Context, op: str, body: Syntax, clauses: Clauses) -> Expr
     region = _region(context, op, where)
     if op == "lipschitz" and (rest or not _closed_box(region)):
         raise Misuse("lipschitz needs one closed box, such as [0, 1]^2")
-    if region.integer or region.sizes or region.members is not None:
+    if region.integer or region.sizes or region.networks or region.members is not None:
         raise Misuse("integral needs an interval, or a box of fixed dimension such as [0, 1]^2")
     binding = bind(context, name, region)
     term = _integral(binding.inner, op, body, rest) if rest else scalar(binding.inner(body))

@@ -4,6 +4,9 @@ A definition has base cases at consecutive integers, and one step for all the in
 each other form a group, and are ranked by the place of their steps in the text. An equation may use the group only at
 earlier integers, or at the same integer and a lower rank. So the values can be computed one after the other. Each
 equation is asserted only where its right side is defined, and a use is defined only if all the equations up to it are.
+
+The equations of networks are asserted everywhere, since a term has some value even where it is undefined. A second
+function is 1 wherever the right side is defined, and a use is defined only where that function is 1.
 """
 
 from collections.abc import Iterator, Mapping
@@ -14,14 +17,30 @@ from relucheck.language import arbitrary, arrays
 from relucheck.language.binders import bare, fresh_index, function, quantified
 from relucheck.language.chance import OUTCOME, outcomes
 from relucheck.language.context import Context, bindable
-from relucheck.language.domains import defined
+from relucheck.language.domains import defined, total
 from relucheck.language.evident import ZERO, Known, provided, shifted
-from relucheck.language.expr import TRUE, Expr, conjuncts, free_indices, make, node, num, opened, substitute, walk
+from relucheck.language.expr import (
+    TRUE,
+    Expr,
+    Named,
+    conjuncts,
+    free_indices,
+    make,
+    node,
+    num,
+    opened,
+    substitute,
+    walk,
+)
+from relucheck.language.networks import forms
+from relucheck.language.networks.building import MAX_SIZE, Built, TooMany
 from relucheck.language.numbering import renumbered
 from relucheck.language.syntax import Syntax, names, spelled
-from relucheck.language.values import Array, Function, Misuse, Recursive, Value, describe, scalar
+from relucheck.language.values import Array, Function, Misuse, Net, Recursive, Value, describe, scalar
 
 FORM = "a recursive definition has a base, such as w(0) := 1, and a step, such as w(k + 1) := 2*w(k)"
+EXISTS = " exists"
+"""Ends the name of the function that is 1 where a network is defined."""
 _COUNTER = node("index", (), 0)
 
 
@@ -50,6 +69,9 @@ class Group:
     parameters: list[Value] | None = None
     """What stands for the further arguments in the equations. The first use fixes their shapes."""
     random: bool = False
+    networks: bool | None = None
+    """Whether its values are networks. That is known from the first use on."""
+    built: Built = field(default_factory=Built)
     reading: tuple[Recurrence, Expr, list[Value]] | None = None
     """The member whose equation is being read, the integer at which it defines that member, and the parameters."""
 
@@ -140,8 +162,15 @@ def applied(context: Context, member: Recurrence, args: list[Value]) -> Value:
         raise Misuse(f"{name} is used before its definition is complete")
     if len(args) != member.arity:
         raise Misuse(f"{name} takes {member.arity} argument(s), got {len(args)}")
-    others = [arbitrary.argument(known, arg) for arg in args]
+    others = list(args)
     level, first = scalar(others.pop(member.position)), num(min(member.bases))
+    if (
+        gives_networks(context, group, others)
+        and not group.reading
+        and (built := _built(context, member, level, others))
+    ):
+        return built
+    others = [arbitrary.argument(known, arg) for arg in others]
     if group.parameters is None and not group.reading:
         solve(context, group, others)
     for expected, given in zip(group.reading[2] if group.reading else group.parameters or (), others, strict=True):
@@ -160,7 +189,49 @@ def applied(context: Context, member: Recurrence, args: list[Value]) -> Value:
         raise Misuse(f"{name} is defined at the integers from {first} on, and not at {level}")
     ready = opened(member.domain, level, *arbitrary.passed(*others))
     needed = known.missing(level, first) + [ready] * (ready is not TRUE)
-    return arrays.entrywise(known, lambda x: provided(x, *needed), _value(member, level, others))
+    if isinstance(value := _value(member, level, others), Net):
+        return forms.sealed(value.code, *needed, outputs=value.outputs)
+    return arrays.entrywise(known, lambda x: provided(x, *needed), value)
+
+
+def _apart(context: Context) -> Context:
+    """The context without what holds only at this place of the statement."""
+    return replace(context, declared=None, known=replace(context.known, integers=frozenset(), guards=()))
+
+
+def gives_networks(context: Context, group: Group, others: list[Value]) -> bool:
+    """The first base of a group shows it."""
+    if group.networks is None:
+        group.networks, first = False, min(group.members, key=lambda member: min(member.bases))
+        if context.notes.networks and len(others) + 1 == first.arity:
+            case, group.reading = first.bases[min(first.bases)], (first, num(min(first.bases)), others)
+            try:
+                group.networks = forms.is_network(_apart(context).inside(case, others)(case.body))
+            finally:
+                group.reading = None
+    return group.networks
+
+
+def _built(context: Context, member: Recurrence, level: Expr, others: list[Value]) -> Value | None:
+    """The network at a fixed integer, unless it is too large."""
+    if level.op != "num" or level.value.q != 1 or not 0 <= level.value - min(member.bases) <= MAX_SIZE:
+        return None
+    n, built = int(level.value.p), member.group.built
+    case, args = (member.bases[n], others) if n in member.bases else (member.step, [level - member.offset, *others])
+    assert case
+
+    def read() -> Value:
+        if not forms.is_network(value := _apart(context).inside(case, args)(case.body)):
+            raise Misuse(f"{member.name} is a network at its base, and at {n} {describe(value)}")
+        return Named(f"{member.name.lstrip('·')}({n})", value.network) if isinstance(value, Named) else value
+
+    outermost = not built.pending
+    try:
+        return built.member((n, member.rank), tuple(others), read)
+    except TooMany:
+        if outermost:
+            return None
+        raise
 
 
 def _alike(known: Known, a: Value, b: Value) -> bool:
@@ -173,8 +244,14 @@ def _call(member: Recurrence, level: Expr, others: list[Value]) -> Expr:
     return node("call", (*args, *[OUTCOME] * member.group.random), member.name)
 
 
+def _exists(call: Expr) -> Expr:
+    return make("eq", node("call", call.args, call.value + EXISTS), num(1))
+
+
 def _value(member: Recurrence, level: Expr, others: list[Value]) -> Value:
     call, shape = _call(member, level, others), member.shape
+    if isinstance(shape, Net):
+        return Net(provided(call, _exists(call)), shape.outputs)
     if isinstance(shape, tuple):
         return tuple(node("entry", (call, num(i))) for i in range(len(shape)))
     return arrays.of_code(call, shape.sizes) if isinstance(shape, Array) else call
@@ -195,15 +272,18 @@ def solve(context: Context, group: Group, examples: list[Value]) -> None:
         new = tuple(node("index", (), len(indices) + 1 + k) for k in range(len(arbitrary.passed(example))))
         indices += new
         coded = arrays.of_code(new[0], example.sizes) if isinstance(example, Array) else None
-        parameters.append(coded or (new if isinstance(example, tuple) else new[0]))
-    outside = replace(context.known, integers=frozenset(), guards=())
-    context = replace(context, declared=None, indices=len(indices) + 1, known=outside)
+        parameters.append(
+            coded or (new if isinstance(example, tuple) else Net(new[0]) if isinstance(example, Net) else new[0])
+        )
+    context, shapes = replace(_apart(context), indices=len(indices) + 1), None
     try:
-        equations = list(_equations(context, group, parameters))
+        while shapes != (shapes := [member.shape for member in group.members]):
+            equations = list(_equations(context, group, parameters))
+            shapes = shapes if group.networks else [member.shape for member in group.members]
         if outcomes(*(equation.formula for equation in equations)):
             group.random = True
             equations = list(_equations(context, group, parameters))
-        if any(equation.domain is not TRUE for equation in equations):
+        if not group.networks and any(equation.domain is not TRUE for equation in equations):
             _check_unchanged(group, parameters, equations)
     finally:
         group.reading = None
@@ -211,7 +291,7 @@ def solve(context: Context, group: Group, examples: list[Value]) -> None:
     context.notes.definitions += [_closed(equation, indices) for equation in equations]
     for member in group.members:
         needed = (_needed(equation, member) for equation in equations if equation.domain is not TRUE)
-        member.domain = function(make("and", *needed), _COUNTER, *indices)
+        member.domain = function(TRUE if group.networks else make("and", *needed), _COUNTER, *indices)
 
 
 def _start(member: Recurrence) -> Expr:
@@ -231,15 +311,29 @@ def _equations(context: Context, group: Group, parameters: list[Value]) -> Itera
         try:
             value = arbitrary.argument(known, inner(case.body))
             _check_sizes(value)
-            member.shape = value if member.shape is None else member.shape
+            if isinstance(value, Net) != group.networks:
+                raise Misuse("the definitions of one recursion give networks in all their cases, or in none")
+            member.shape = _shape(known, member.shape, value)
             if not _alike(known, member.shape, value):
                 raise Misuse(f"{member.name} is {describe(member.shape)} at its base, and here {describe(value)}")
         except Misuse as error:
             raise inner.fault(str(error), case.body) from None
-        formula = arrays.compare(known, "==", _value(member, level, parameters), value)
-        sure = replace(known, hypotheses=())
-        needed = (part for part in conjuncts(defined(formula)) if part is not TRUE and not sure.holds(part))
+        sure, call = replace(known, hypotheses=()), _call(member, level, parameters)
+        if isinstance(value, Net):
+            yield _Equation(member, level, make("eq", call, total(value.code)), TRUE)
+            formula, domain = _exists(call), defined(value.code)
+        else:
+            domain = defined(formula := arrays.compare(known, "==", _value(member, level, parameters), value))
+        needed = (part for part in conjuncts(domain) if part is not TRUE and not sure.holds(part))
         yield _Equation(member, level, formula, make("and", *needed))
+
+
+def _shape(known: Known, earlier: Value | None, value: Value) -> Value:
+    """That of the first base. A network's number of outputs is part of it as long as all the cases agree on one."""
+    if not isinstance(value, Net):
+        return value if earlier is None else earlier
+    outputs = forms.fixed_outputs(known, value)
+    return Net(ZERO, outputs if earlier in (None, Net(ZERO, outputs)) else None)
 
 
 def _check_unchanged(group: Group, parameters: list[Value], equations: list[_Equation]) -> None:

@@ -14,6 +14,7 @@ from relucheck.language.elaborate import CONSTANTS, NUMBER_SETS, Elaborator
 from relucheck.language.evident import ONE, ZERO, Known
 from relucheck.language.expr import FORMULAS, GENERAL, TRUE, Expr, Named, conjuncts, make, node, num, var, walk
 from relucheck.language.given import Given, is_free, premises_of, scope_of
+from relucheck.language.networks import forms, reading, terms
 from relucheck.language.numbering import renumbered
 from relucheck.language.syntax import Syntax, check_unequal, names, spelled, syntax
 from relucheck.language.values import (
@@ -21,6 +22,7 @@ from relucheck.language.values import (
     Array,
     Function,
     Misuse,
+    Net,
     Recursive,
     Region,
     Unsized,
@@ -50,8 +52,8 @@ class Statement:
     """Wherever every hypothesis is defined and true, every link is defined and true."""
 
     variables: Mapping[str, str]
-    """Each variable's type: "real", "int", "vector", "matrix", or for a name that is called "function", "random" or
-    "recursive". The last is no variable of a witness, since the `definitions` fix it."""
+    """Each variable's type: "real", "int", "vector", "matrix", "network", or for a name that is called "function",
+    "network function", "random" or "recursive". The last is no variable of a witness: the `definitions` fix it."""
     hypotheses: tuple[Expr, ...]
     links: tuple[Link, ...]
     text: str = ""
@@ -72,10 +74,20 @@ class Statement:
     @property
     def is_general(self) -> bool:
         """Whether it has quantifiers, symbolic sizes or anything else from `binders`."""
-        if self.sizes or not {"random", "recursive"}.isdisjoint(self.variables.values()):
+        if self.sizes or self.has_network_terms or not {"random", "recursive"}.isdisjoint(self.variables.values()):
             return True
         several = any(kinds != arbitrary.ONE_NUMBER for kinds in self.signatures.values())
         return several or bool(self.definitions) or not GENERAL.isdisjoint(self.operations)
+
+    @cached_property
+    def has_network_terms(self) -> bool:
+        """Whether it speaks of a network whose layers cannot be listed."""
+        declared = not {"network", "network function"}.isdisjoint(self.variables.values())
+        return (
+            declared
+            or ("call" in self.operations and terms.occur_in(*self.hypotheses, self.conclusion))
+            or terms.occur_in(*self.definitions)
+        )
 
     @property
     def conclusion(self) -> Expr:
@@ -95,6 +107,7 @@ class Statement:
         known, tree = Known(self.variables, self.sizes, self.hypotheses), syntax(text, "formula")
         notes = Notes(dict(self.signatures), definitions=[*self.definitions], constants={*self.variables})
         notes.given, notes.random = [*self.given.values()], "random" in self.variables.values()
+        notes.networks = self.has_network_terms or reading.may_build(tree)
         elaborator = Elaborator(text, self.scope, [0], known=known, notes=notes)
         value = elaborator(tree)
         try:
@@ -102,12 +115,20 @@ class Statement:
             value = chance.surely(value) if notes.random and isinstance(value, Expr) and value.op in FORMULAS else value
         except Misuse as error:
             raise elaborator.fault(str(error), tree) from None
-        return mapped(value, renumbered) if self.is_general else value
+        return mapped(value, self.as_general) if self.is_general else value
+
+    def as_general(self, expr: Expr) -> Expr:
+        """An expression in the form that the rules for general statements take."""
+        return renumbered(functions.unrolled(expr) if self.has_network_terms else expr)
 
 
 def parse(text: str, given: Given | None = None) -> Statement:
     """Read a statement. `given` holds the networks and values that it names."""
-    tree, values = syntax(text), scope_of(given or {})
+    return replace(parse_with(text, scope_of(given or {})), premises=premises_of(given or {}))
+
+
+def parse_with(text: str, values: Mapping[str, Value]) -> Statement:
+    tree = syntax(text)
     readings, tried, fault = [frozenset[str]()], 0, None
     while readings and (tried := tried + 1) <= MAX_READINGS:
         # A function that meets a vector acts entry by entry if it meets a number too, which may happen only later.
@@ -115,7 +136,7 @@ def parse(text: str, given: Given | None = None) -> Statement:
         try:
             statement = reader.statement(tree)
             if entrywise <= reader.notes.on_numbers.keys():
-                return replace(statement, premises=premises_of(given or {}))
+                return statement
         except (StatementError, Misuse) as error:
             candidates = arbitrary.on_vectors(reader.notes)
             certain = [name for name in candidates if name in reader.notes.on_numbers]
@@ -130,7 +151,7 @@ def parse(text: str, given: Given | None = None) -> Statement:
 class _Reader:
     """Reads the items of a statement from left to right. A hypothesis declares the names that are new in it."""
 
-    def __init__(self, text: str, given: dict[str, Value], entrywise: frozenset[str]) -> None:
+    def __init__(self, text: str, given: Mapping[str, Value], entrywise: frozenset[str]) -> None:
         self.text, self.given, self.scope = text, given, dict(given)
         self.variables: dict[str, str] = {}
         self.vectors: dict[str, int] = {}
@@ -150,6 +171,12 @@ class _Reader:
     def statement(self, tree: Syntax) -> Statement:
         *before, after = tree.children
         items = [item for part in before for item in self.items(part)]
+        typed = (str(part.children[1]) for part in tree.find_data("typed"))
+        self.notes.networks = (
+            reading.may_build(tree)
+            or any(map(forms.is_network, self.given.values()))
+            or any("network" in kind for kind in typed)
+        )
         recursive = recursion.announced([item for item in items if item.data == "definition"])
         self.scope.update(
             {name: value for name, value in recursive.items() if name not in (*CONSTANTS, "inf")} | self.scope
@@ -158,8 +185,11 @@ class _Reader:
             self.hypotheses += [h for h in conjuncts(*self.hypothesis(item)) if h is not TRUE]
         links = [link for item in self.items(after) for link in self.links(item)]
         for member in recursive.values():
-            if member.group.parameters is None:
-                recursion.solve(self.strict, member.group, [ZERO] * (member.arity - 1))
+            examples: list[Value] = [ZERO] * (member.arity - 1)
+            if member.group.parameters is None and recursion.gives_networks(self.strict, member.group, examples):
+                del self.variables[member.name]
+            elif member.group.parameters is None:
+                recursion.solve(self.strict, member.group, examples)
         limits.check(self.notes, self.known)
         reals = {name for name, kind in self.variables.items() if kind == "real"}
         check_unequal(self.text, reals.union(self.vectors) - self.listed)
@@ -171,8 +201,8 @@ class _Reader:
         if self.notes.doubt:
             raise Misuse(self.notes.doubt)
         arbitrary.check(self.notes)
-        hypotheses, definitions = (tuple(map(renumbered, formulas)) for formulas in (hypotheses, definitions))
-        numbered = tuple(Link(text, renumbered(formula)) for text, formula in links)
+        hypotheses, definitions = (tuple(map(found.as_general, formulas)) for formulas in (hypotheses, definitions))
+        numbered = tuple(Link(text, found.as_general(formula)) for text, formula in links)
         return replace(found, hypotheses=hypotheses, links=numbered, definitions=definitions)
 
     def items(self, tree: Syntax) -> list[Syntax]:
@@ -237,6 +267,8 @@ class _Reader:
 
     def _member(self, name: str, kind: str | None, region: Region) -> list[Expr]:
         """`x in SET`, where x may be new."""
+        if region.networks or (kind and "network" in kind):
+            raise Misuse(f"write '{name} network' alone")
         if kind in ("function", "random function"):
             raise Misuse(f"write '{name} {kind}', and then all({name}(t) in ... for t in R) for its values")
         if name not in self.scope and kind != "random" and chance.outcomes(*terms_of(region)):
@@ -295,7 +327,11 @@ class _Reader:
         if kind == "random":
             self._random(name)
             return []
-        if "function" in kind:
+        if name in self.given and kind in ("network", "network function"):
+            if not isinstance(self.given[name], Named | Net if kind == "network" else Function):
+                raise Misuse(f"{name} is given, and is no {kind}")
+            return []
+        if "function" in kind or kind == "network":
             self._check_uncalled(name, tree, tree)
         self.notes.constants.add(name)
         return self._declare(name, kind)
@@ -316,6 +352,9 @@ class _Reader:
             return whole_numbers(self.scope[name]) if kind == "int" else []
         elif kind in ("function", "random function"):
             self.variables[name], self.scope[name] = kind.split()[0], Arbitrary(name, kind != "function")
+        elif kind in ("network", "network function"):
+            self.variables[name] = kind
+            self.scope[name] = Net(var(name)) if kind == "network" else Arbitrary(name, networks=True)
         elif dimension is None:
             self.variables[name], self.scope[name] = kind or "real", var(name)
         else:
@@ -347,7 +386,10 @@ class _Reader:
             numbers = (
                 body.data != "call" and isinstance(space, str) and space in NUMBER_SETS and space not in self.scope
             )
-            self.scope[name] = self.strict.region(body) if numbers else self.strict(body)
+            value = self.strict.region(body) if numbers else self.strict(body)
+            self.scope[name] = (
+                Named(name, value.network) if isinstance(value, Named) and value.name == "network" else value
+            )
 
     def _check_uncalled(self, name: str, head: Syntax, body: Syntax) -> None:
         """A function's name must not have stood for a built-in one in its own body, or before it."""

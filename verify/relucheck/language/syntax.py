@@ -53,16 +53,16 @@ def unhidden(name: str, taken: Container[str]) -> str:
 
 
 class _Types(PostLex):
-    """`random` is a type right after a name, and a name anywhere else. `random function` is one type."""
+    """`random` and `network` are types right after a name, and names elsewhere. With `function` they are one type."""
 
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
         held = None
         for token in stream:
-            if held and held.type == "NAME" and token == "random":
+            if held and held.type == "NAME" and token in ("random", "network"):
                 token = token.update("TYPE")
-            if held and held.type == "TYPE" and (held, token) == ("random", "function"):
+            if held and held.type == "TYPE" and held in ("random", "network") and token == "function":
                 start, end = (held.start_pos, held.line, held.column), (token.end_line, token.end_column, token.end_pos)
-                token = Token("TYPE", "random function", *start, *end)
+                token = Token("TYPE", f"{held} function", *start, *end)
             elif held:
                 yield held
             held = token

@@ -1,11 +1,12 @@
 """What a name or a piece of syntax can stand for, and the rules for vectors."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 
 from relucheck.base import budget
 from relucheck.language.expr import FORMULAS, Expr, Named, make, num, walk
+from relucheck.language.networks import terms
 from relucheck.language.syntax import Syntax
 
 MAX_LENGTH = 2**20
@@ -30,10 +31,11 @@ class Function:
 
 @dataclass(frozen=True)
 class Arbitrary:
-    """A real function about which nothing is known, or a family of random variables."""
+    """A real function about which nothing is known, or a family of random variables or of networks."""
 
     name: str
     random: bool = False
+    networks: bool = False
 
 
 @dataclass(eq=False)
@@ -49,6 +51,17 @@ class Array:
 
     sizes: tuple[Expr, ...]
     body: Expr
+    column: bool = field(default=False, compare=False)
+    """Whether a vector was written as a list of rows with one entry each."""
+
+
+@dataclass(frozen=True)
+class Net:
+    """A network that is a term of `language.networks`."""
+
+    code: Expr
+    outputs: Expr | None = None
+    """Their number, if the construction shows it."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +96,8 @@ class Region:
     """After `for v in x`, x. The rest of the region is then the range of its positions."""
     loops: bool = False
     """Whether `for` may run over the list even if it has two numbers."""
+    networks: bool = False
+    """Whether it is the set of all networks."""
 
     def power(self, exponent: "Value") -> "Region":
         sizes = tuple(entries(exponent))
@@ -91,7 +106,7 @@ class Region:
             raise Misuse("a dimension cannot be random")
         symbolic = [not {"var", "index", "call"}.isdisjoint(ops) for ops in parts]
         fixed = [integer(size, "a dimension") for size, varies in zip(sizes, symbolic, strict=True) if not varies]
-        plain = self.members is None and not (self.dimension or self.sizes or self.listed)
+        plain = self.members is None and not (self.dimension or self.sizes or self.listed or self.networks)
         if not (plain and len(sizes) in (1, 2) and all(1 <= size <= MAX_LENGTH for size in fixed)):
             raise Misuse(f"a power needs an interval, R or Z, and a dimension from 1 to {MAX_LENGTH:,}")
         return replace(self, dimension=fixed[0]) if len(sizes) == len(fixed) == 1 else replace(self, sizes=sizes)
@@ -127,7 +142,7 @@ class Pair(tuple[Any, ...]):
     region: Region | None = None
 
 
-Value = Expr | tuple[Any, ...] | Named | Function | Arbitrary | Recursive | Array | Member | Unsized | Region
+Value = Expr | tuple[Any, ...] | Named | Function | Arbitrary | Recursive | Array | Net | Member | Unsized | Region
 """A tuple is a vector, or a list of vectors."""
 
 
@@ -138,11 +153,11 @@ def paced(items: Iterable[T]) -> Iterator[T]:
         yield item
 
 
-def folded(op: str, terms: list[Expr]) -> Expr:
+def folded(op: str, parts: list[Expr]) -> Expr:
     """A sum or product. Many constants are joined in pairs, which is quicker and can stop at a limit."""
-    if len(terms) > 64 and all([term.op == "num" for term in terms]):
-        return folded(op, [charged(make(op, *terms[k : k + 2])) for k in paced(range(0, len(terms), 2))])
-    return make(op, *terms)
+    if len(parts) > 64 and all([term.op == "num" for term in parts]):
+        return folded(op, [charged(make(op, *parts[k : k + 2])) for k in paced(range(0, len(parts), 2))])
+    return make(op, *parts)
 
 
 def charged(value: Expr) -> Expr:
@@ -164,6 +179,8 @@ def describe(value: Value) -> str:
         return f"a vector of length {sizes}" if len(value.sizes) == 1 else f"a matrix of size {sizes}"
     if isinstance(value, Unsized):
         return f"a vector of the symbolic length {value.expr.args[0]!r:.60}"
+    if isinstance(value, Net):
+        return "a network"
     if isinstance(value, Member):
         return f"the network {value.expr!r:.60}"
     return f"the network {value.name}" if isinstance(value, Named) else "a function"
@@ -176,6 +193,8 @@ def scalar(value: Value) -> Expr:
     if isinstance(value, tuple) and len(value) == 1:
         return scalar(value[0])
     advice = ": write ind(...) for its indicator" if isinstance(value, Expr) else ""
+    if isinstance(value, Array) and terms.is_size(value.sizes[0]):
+        advice = ": write P(x)[0] for a network's first output, or first say that outputs(P) == 1"
     raise Misuse(f"expected a number, got {describe(value)}{advice}")
 
 
@@ -216,7 +235,9 @@ def whole_numbers(value: Value) -> list[Expr]:
 def mapped(value: Value, change: Callable[[Expr], Expr]) -> Value:
     """The value with each expression in it changed."""
     if isinstance(value, Array):
-        return Array(tuple(map(change, value.sizes)), change(value.body))
+        return Array(tuple(map(change, value.sizes)), change(value.body), value.column)
+    if isinstance(value, Net):
+        return Net(change(value.code), value.outputs and change(value.outputs))
     if isinstance(value, Region):
         parts = {name: getattr(value, name) for name in ("low", "high", "members", "sizes", "listed")}
         changed: dict[str, Any] = {name: mapped(part, change) for name, part in parts.items() if part}

@@ -5,10 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from relucheck.library import analysis, approximation, logic, probability, sequences, sums
+from relucheck.kernel import DEFINITIONS, LAWS
+from relucheck.library import analysis, approximation, logic, networks, probability, sequences, sums
 from relucheck.library.lemma import Lemma
 
-FIELDS = (logic, sums, sequences, analysis, approximation, probability)
+FIELDS = (logic, sums, sequences, analysis, approximation, probability, networks)
 LEMMAS = {lemma.name: lemma for field in FIELDS for lemma in field.LEMMAS}
 PROOFS = Path(__file__).with_name("proofs")
 
@@ -18,6 +19,8 @@ __all__ = ["FIELDS", "LEMMAS", "PROOFS", "Lemma", "proof_of"]
 @cache
 def proof_of(name: str) -> Any:
     """A lemma's stored proof, which cites other lemmas without their proofs; or None if its statement has none."""
+    if name in DEFINITIONS or name in LAWS:
+        return {"rule": "definition"}
     file = PROOFS / f"{name}.json"
     stored = json.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
     return stored["proof"] if stored.get("statement") == LEMMAS[name].statement else None

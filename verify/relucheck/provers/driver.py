@@ -39,8 +39,12 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
 
         return asymptotics.search(statement, hints, search)
     if any(map(general.is_a_proof, hints)):
-        return general.follow(statement, hints)
-    if not hints and (statement.vectors or statement.sizes) and _is_curved_without_networks(statement):
+        return general.follow(statement, hints, search)
+    if (
+        not (hints or statement.has_network_terms)
+        and (statement.vectors or statement.sizes)
+        and _is_curved_without_networks(statement)
+    ):
         from relucheck.provers.general import rolling
 
         special, rolled = partial(_by_kind, statement, hints), partial(rolling.search, statement)
@@ -55,7 +59,7 @@ def _is_curved_without_networks(statement: Statement) -> bool:
 
 def _by_kind(statement: Statement, hints: Sequence[str]) -> Found | None:
     if statement.is_general:
-        return general.search(statement, hints)
+        return general.search(statement, hints, search)
     if found := blocks.search(statement, hints, search):
         return found
     if _has_many_dimensions(statement) and (found := attempt(statement, {"rule": "jets"})):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import Context
 from functools import cache
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from relucheck.base import budget
@@ -17,9 +18,13 @@ from relucheck.kernel.rules.scalar import root
 from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language import Statement
 from relucheck.language.arithmetic import TooLarge
-from relucheck.provers.attempts import Found, attempt
+from relucheck.provers.attempts import Found, Search, attempt
 from relucheck.provers.general.lemmas import with_lemmas
 from relucheck.provers.scalar.sketches import written
+from relucheck.provers.sizes import SizeHunt
+
+if TYPE_CHECKING:
+    from relucheck.provers.models import ModelHunt
 
 # The tactics and the hunt take half a second to load, so they are imported only where a statement needs them.
 
@@ -59,12 +64,18 @@ class Proving:
         return f"the goal {goal} stayed open" if goal else "no proof was found"
 
 
-def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
-    """A proof or a model. It runs until it has one, has nothing left to try, or meets an enclosing limit."""
+def _hunt(statement: Statement, decide: Search | None) -> "ModelHunt | SizeHunt":
     from relucheck.provers.models import ModelHunt
 
-    proving, work, found = Proving(statement, hints), FIRST_TURN, None
-    hunt = ModelHunt(statement, proof)
+    return SizeHunt(statement, decide or search) if statement.has_network_terms else ModelHunt(statement, proof)
+
+
+def search(statement: Statement, hints: Sequence[str] = (), decide: Search | None = None) -> Found | None:
+    """A proof or a model. It runs until it has one, has nothing left to try, or meets an enclosing limit.
+
+    `decide` is the search for statements about networks of fixed sizes.
+    """
+    proving, hunt, work, found = Proving(statement, hints), _hunt(statement, decide), FIRST_TURN, None
     try:
         found = hunt.advance(FIRST_HUNT)
         while not (found or proving.exhausted):
@@ -78,7 +89,7 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     return found
 
 
-def follow(statement: Statement, hints: Sequence[str]) -> Found | None:
+def follow(statement: Statement, hints: Sequence[str], decide: Search) -> Found | None:
     """Check a written proof. If a step stays open, hunt briefly for a counterexample to the statement."""
     from relucheck.provers.general.structured import WrittenProof
 
@@ -90,7 +101,7 @@ def follow(statement: Statement, hints: Sequence[str]) -> Found | None:
     finally:
         if not found:
             _OBSTACLES[statement] = Context().run(_in_words, written_proof.obstacle)
-    return found or small_counterexample(statement)
+    return found or small_counterexample(statement, decide=decide)
 
 
 def at_example(statement: Statement, hint: str) -> Found | None:
@@ -126,12 +137,10 @@ def proof(statement: Statement) -> Found | None:
     return Proving(statement).advance(math.inf)
 
 
-def small_counterexample(statement: Statement, work: float = 4e5) -> Found | None:
+def small_counterexample(statement: Statement, work: float = 4e5, decide: Search | None = None) -> Found | None:
     """Hold a statement against its own small instances. For one that was proved, this must find nothing."""
-    from relucheck.provers.models import ModelHunt
-
     with precision():
-        return ModelHunt(statement, proof).advance(work)
+        return _hunt(statement, decide).advance(work)
 
 
 def _in_words(obstacle: Callable[[], str]) -> str:

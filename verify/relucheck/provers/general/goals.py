@@ -52,7 +52,7 @@ def is_general(expr: Expr) -> bool:
 
 def closed_terms(*roots: Expr) -> list[Expr]:
     """The parts without free indices, each after its own parts."""
-    return [part for part in walk(*roots) if part.op not in ("range", "where") and not free_indices(part)]
+    return [part for part in walk(*roots) if part.op not in ("range", "where", "function") and not free_indices(part)]
 
 
 def lam(body: Callable[..., Expr], *near: Expr, arity: int = 1) -> Expr:

@@ -9,9 +9,10 @@ from relucheck.language.chance import OUTCOME, outcomes
 from relucheck.language.domains import total
 from relucheck.language.evident import Known
 from relucheck.language.expr import free_indices, node, substitute, var, walk
-from relucheck.language.values import Misuse, Value, describe, entries, is_vector, scalar
+from relucheck.language.networks import forms
+from relucheck.language.values import Misuse, Net, Value, describe, entries, is_vector, scalar
 
-CALLED = ("function", "random", "recursive")
+CALLED = ("function", "network function", "random", "recursive")
 _HEAD = r"(\w+)\s*(?:\(([\w\s,]*)\))?\s*:="
 
 
@@ -50,6 +51,8 @@ def _fixed(term: Expr, name: str) -> Expr:
 
 def _value(lemma: Statement, name: str, value: Value) -> dict[str, Expr]:
     own = lemma.scope[name]
+    if isinstance(own, Net):
+        return {name: _fixed(forms.as_term(value).code, name)}
     if not is_vector(own):
         return {name: _fixed(scalar(value), name)}
     if name in lemma.vectors:
@@ -86,7 +89,8 @@ def _function(
         raise Misuse(f"in the lemma {name} takes {len(args)} argument{'s' * (len(args) != 1)}")
     holes, known = [var(f"#hole {k}") for k in range(len(args))], {var(x): value for x, value in values.items()}
     scope = {p: _parameter(hole, arg, known) for p, hole, arg in zip(parameters, holes, args, strict=True)}
-    body = scalar(replace(statement, scope={**statement.scope, **scope}).read(text))
+    value = replace(statement, scope={**statement.scope, **scope}).read(text)
+    body = forms.as_term(value).code if forms.is_network(value) else scalar(value)
     return abstracted(total(body) if random else _fixed(body, name), [*holes, *[OUTCOME] * random])
 
 

@@ -86,6 +86,8 @@ class Instance:
     statement and has no description stays as it is."""
 
     def __init__(self, statement: Statement, witness: Any, free: Mapping[str, str] | None = None) -> None:
+        if statement.has_network_terms:
+            raise Refusal("a model fixes no network")
         self.statement, self.free, self.evaluator = statement, dict(free or {}), Evaluator({})
         self.given, self.chances, self.outcomes = witnesses.described(statement, witness, list(self.free))
         self.equations = list(equations(make("and", *statement.definitions)))

@@ -35,6 +35,7 @@ from relucheck.language.expr import (
     variables,
     walk,
 )
+from relucheck.language.networks import explicit, terms
 from relucheck.language.operations import OPERATIONS
 
 SIGNS = {"lt": POSITIVE, "le": AT_LEAST, "eq": ZERO, "ne": NONZERO}
@@ -137,7 +138,8 @@ class Context(Laws):
         return truth
 
     def evident(self, formula: Expr) -> bool:
-        return self.contradictory or formula in self.hypotheses or bool(self.truth(formula))
+        alike = formula.op in ("eq", "le") and formula.args[0] is formula.args[1]
+        return self.contradictory or alike or formula in self.hypotheses or bool(self.truth(formula))
 
     def follows(self, goal: Expr, known: Expr) -> bool:
         """Whether one plain formula evidently follows from another."""
@@ -163,8 +165,8 @@ class Context(Laws):
             return Poly.of("ind", expr=node("ind", (condition,))) if truth is None else UNIT if truth else NOTHING
         if op in ("sum", "prod"):
             return self._series(expr)
-        if op == "maximum" and (terms := self._written_out(expr)):
-            return self.poly(make("max", *terms))
+        if op == "maximum" and (members := self._written_out(expr)):
+            return self.poly(make("max", *members))
         if op in GENERAL and op in BINDERS:
             return Poly.of("opaque", expr=self.canonical(expr))
         if op == "entry":
@@ -172,6 +174,8 @@ class Context(Laws):
             vector = self.poly(vector).expr if vector.op == "entry" else vector
             if vector.op == "pack" and self.integer(self.poly(place)) and self.truth(inside(vector, place)):
                 return self.poly(opened(vector, place))
+            if terms.name_of(vector) == "list":
+                return self.poly(explicit.picked(len(vector.args), vector.args.__getitem__, self.poly(place).expr))
         if op not in (*OPERATIONS, "call", "entry"):
             raise Refusal(f"the scalar rules do not cover {op}")
         args = [self.poly(arg) for arg in expr.args]
@@ -259,8 +263,8 @@ class Context(Laws):
 
         if self.positive(first - last):
             return self.poly(make(join))
-        if terms := self._written_out(series):
-            return self.poly(make(join, *terms))
+        if members := self._written_out(series):
+            return self.poly(make(join, *members))
         inner, i, body = self.inside(series)
         varies, shift = (last - first).constant is None, last.terms.get((), 0)
         if varies and 0 < shift <= MAX_SHIFT and self.at_least_zero(last - first):

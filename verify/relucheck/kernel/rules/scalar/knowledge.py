@@ -43,6 +43,7 @@ from relucheck.kernel.rules.scalar.signs import (
     within,
 )
 from relucheck.language.arithmetic import ONE
+from relucheck.language.networks.terms import is_size
 
 Estimate = tuple[Interval, int]
 """A range that holds a value, and a set that holds its sign."""
@@ -224,6 +225,8 @@ class Knowledge:
                 budget.spend(5 * len(atom.args))
                 self._wholes[atom] = all(map(self.integer, atom.args))
             return self._wholes[atom]
+        if atom.op == "opaque":
+            return is_size(atom.expr)
         return atom.op in ("floor", "ceil", "ind") or (atom.op == "var" and atom.expr.value in self.integers)
 
     def positive(self, p: Poly) -> bool:

@@ -15,6 +15,7 @@ from relucheck.kernel.rules.scalar.polynomials import MAX_POWER, Exponent, Poly,
 from relucheck.kernel.rules.scalar.signs import ANY, AT_LEAST, NEGATIVE, POSITIVE, ZERO
 from relucheck.language.arithmetic import ONE
 from relucheck.language.expr import PI, Expr, node
+from relucheck.language.networks import terms
 from relucheck.language.operations import OPERATIONS, exactly
 
 UNIT, NOTHING = Poly.number(1), Poly.number(0)
@@ -65,7 +66,7 @@ class Laws(Knowledge):
 
     def opaque(self, like: Expr, args: Sequence[Poly]) -> Poly:
         """The operation of `like`, with its sign if it is a power that is known to be defined."""
-        signs = ANY
+        signs = POSITIVE if terms.is_size(like) else ANY
         if like.op == "pow":
             base, k = args[0], args[1].constant
             even = k is not None and k > 0 and k.q == 1 and k.p % 2 == 0

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from relucheck.kernel.arithmetic.derivatives import derivative, regular
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Context, Sequent
+from relucheck.kernel.rules.scalar.equations import computed, congruent, convert
 from relucheck.kernel.rules.scalar.laws import LAWS, Law
 from relucheck.kernel.rules.scalar.lemmas import lemma
 from relucheck.kernel.rules.scalar.quantifiers import arbitrary, choose, exhibit, outcome
@@ -15,6 +16,7 @@ from relucheck.kernel.verdicts import Refusal
 from relucheck.language import Statement, parse
 from relucheck.language.domains import assumed, defined, total, whole
 from relucheck.language.expr import TRUE, Expr, conjuncts, make, node, num, substitute, symbol, var, variables
+from relucheck.language.networks import terms
 
 Premises = list[Sequent]
 _ZERO = num(0)
@@ -90,6 +92,7 @@ def applied(
 ) -> Premises:
     """What is left to prove once a true statement is used, with values for some of its variables and functions."""
     _need(len(names) == len(values), "there is not one value for each name")
+    _need(not any(name.startswith(terms.PREFIX) for name in names), "the functions on networks are not arbitrary")
     put = {(symbol if x.op == "function" else var)(name): x for name, x in zip(names, values, strict=True)}
     *needed, known = _put(put, *map(whole, map(var, integers)), *hypotheses, goal)
     return _using(s, needed, known)
@@ -252,6 +255,9 @@ STEPS: dict[str, tuple[Callable[..., Premises], tuple[str, ...]]] = {
     "exhibit": (exhibit, ("terms",)),
     "outcome": (outcome, ("name",)),
     **{name: (partial(by_law, law), kinds) for name, (law, kinds) in LAWS.items()},
+    "compute": (partial(by_law, computed), ("term",)),
+    "convert": (convert, ("formula", "flag")),
+    "congruent": (congruent, ()),
     "replace": (replace, ("term", "term")),
     "monotone": (monotone, ("name", "term", "flag", "formulas", "flag")),
     "induction": (induction, ("name", "term", "flag", "formulas")),

@@ -8,6 +8,7 @@ from relucheck.kernel.verdicts import Refusal
 from relucheck.language.arithmetic import RELATIONS
 from relucheck.language.binders import EXISTING
 from relucheck.language.expr import FORMULAS, Expr, free_indices, node, num
+from relucheck.language.networks import terms
 from relucheck.language.operations import OPERATIONS
 
 MAX_HEIGHT = 300
@@ -20,7 +21,7 @@ _SHAPES = {
     **dict.fromkeys(["and", "or"], "ff+"),
     **dict.fromkeys(["sum", "prod", "pack", "maximum"], "tr"),
     **dict.fromkeys(["all", "any"], "W[bB]+"),
-    **{"ind": "f", "not": "f", "exists": "t", "call": "t+", "where": "[tf]f", "range": "t(|[to]{1,2})"},
+    **{"ind": "f", "not": "f", "exists": "t", "call": "t+l?", "where": "[tf]f", "range": "t(|[to]{1,2})"},
     **{"series": "tu", "area": "t[rua]", "limit": "t[pP]", "derivative": "tp", "greatest": "w[bB]+"},
     **{"expect": "tb", "surely": "fb", "independent": "t[ru]b", "function": "tb+"},
 }
@@ -50,6 +51,8 @@ def _well_formed(op: str, value: Any, args: tuple[Expr, ...]) -> bool:
         and re.fullmatch(_SHAPES[op], letters) is not None
         and (type(value) is _TYPES[op] if op in _TYPES else value in _VALUES.get(op, (None,)))
         and len(set(indices)) == len(indices)
+        and (op != "call" or ("l" in letters) == (value == terms.PREFIX + "preactivation" and len(args) == 5))
+        and (op != "call" or "l" not in letters or len(args[-1].args) == 2)
         and (op != "exists" or args[0].op in EXISTING)
         and (op != "limit" or value != "int" or letters == "tP")
         and all(arg.height <= MAX_HEIGHT for arg in args)

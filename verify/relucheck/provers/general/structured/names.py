@@ -12,6 +12,7 @@ from relucheck.language.domains import assumed, total
 from relucheck.language.elaborate import CONSTANTS, Elaborator
 from relucheck.language.evident import Known
 from relucheck.language.expr import conjuncts, make, substitute, var
+from relucheck.language.networks import forms
 from relucheck.language.syntax import spelled, syntax
 from relucheck.language.values import Array, Function, Misuse, Value, condition, entries, mapped, terms_of
 from relucheck.provers.general.structured.outline import split
@@ -81,6 +82,7 @@ class Names(Statement):
         put = dict(zip(binding.indices, map(var, own), strict=True))
         value = mapped(binding.inner.scope[name], lambda term: substitute(term, put))
         kind = (binding.spans[0].value, "vector", "matrix")[len(binding.region.sizes)]
+        kind = "network" if binding.region.networks else kind
         hypotheses = (*self.hypotheses, *conjuncts(substitute(binding.guard, put)))
         names, later = replace(self.naming(name, value, kind), hypotheses=hypotheses).fixing(clauses[1:])
         return names, [*own, *later]
@@ -93,6 +95,8 @@ def as_fact(formula: Expr) -> Expr:
 
 def at_indices(value: Value) -> list[Expr]:
     """A number, the entries of a vector of fixed length, or the code of any other vector."""
+    if forms.is_network(value):
+        return [total(forms.as_term(value).code)]
     if isinstance(value, Array):
         return [unpacked(total(arrays.code_of(value)))]
     return list(map(total, entries(value) if isinstance(value, tuple) else terms_of(value)))

@@ -21,6 +21,8 @@ from relucheck.provers.scalar.sketches import step
 
 MAX_USES, DEPTH, UNASKED_DEPTH = 6, 2, 2
 WORK_FOR_A_LEMMA = 30_000
+_UNASKED = [lemma for field in library.FIELDS if field is not library.networks for lemma in field.LEMMAS]
+"""The tactics for networks choose their own lemmas."""
 _MATCHED: WeakKeyDictionary[Goal, list[Fact]] = WeakKeyDictionary()
 
 
@@ -81,7 +83,7 @@ def unasked(goal: Goal, terms: Sequence[Expr]) -> list[Fact]:
     if goal.depth >= UNASKED_DEPTH and goal not in _MATCHED:
         own, kinds = set(map(kind_of, goal.terms)), set(map(kind_of, goal.near))
         found: list[tuple[Match, str]] = []
-        for text in (lemma.statement for lemma in library.LEMMAS.values()):
+        for text in (lemma.statement for lemma in _UNASKED):
             needed = pattern_of(text).kinds
             if needed <= kinds and needed & own and pattern_of(text).is_specific:
                 with budget.limit(work=WORK_FOR_A_LEMMA):

@@ -1,0 +1,60 @@
+"""Rule `sizes`: a statement about networks fails at stated sizes, or for stated networks.
+
+The proof is `{"rule": "sizes", "values": {NAME: VALUE, ...}, "proof": P}`. The statement's text is read again with
+these values given, and P refutes what it then says. A value is a fraction, a list of fractions, the text of a network,
+or for a family of networks `x -> ` and the text of its member x.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from relucheck.base.errors import InputError
+from relucheck.kernel.choices import rational
+from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
+from relucheck.language import Statement
+from relucheck.language.expr import FALSE
+from relucheck.language.given import FunctionText, scope_of
+from relucheck.language.statement import parse_with
+from relucheck.language.values import Entries
+
+MEMBER = "x -> "
+
+
+def _given(statement: Statement, name: str, value: Any) -> Any:
+    kind = "vector" if name in statement.vectors else statement.variables.get(name)
+    if kind in ("int", "real"):
+        return rational(value)
+    if kind == "vector" and isinstance(value, list):
+        return Entries(map(rational, value))
+    if kind == "network" and isinstance(value, str):
+        return value
+    if kind == "network function" and isinstance(value, str) and value.startswith(MEMBER):
+        return FunctionText(value.removeprefix(MEMBER))
+    raise Refusal(f"{name!r:.40} is no variable that can have this value")
+
+
+def at_sizes(statement: Statement, values: Any) -> Statement:
+    """The statement for these values of some of its variables."""
+    if not (isinstance(values, Mapping) and values) or statement.operations & {"limit", "derivative", "dominated"}:
+        raise Refusal("the rule needs some values, and a statement without limits, derivatives and <~")
+    try:
+        given = scope_of({name: _given(statement, name, value) for name, value in values.items()})
+        whole, special = (parse_with(statement.text, {**statement.given, **more}) for more in ({}, given))
+    except InputError as error:
+        raise Refusal(f"the statement cannot be read at these values: {error}") from None
+    links = dict(zip(whole.links, special.links, strict=True))
+    if whole.hypotheses != statement.hypotheses or any(
+        x not in links and x.formula is not FALSE for x in statement.links
+    ):
+        raise Refusal("this is not the statement as it is written")
+    return replace(special, links=tuple(links.get(link, link) for link in statement.links))
+
+
+def check(statement: Statement, proof: Proof, check: Callable[[Statement, Proof], Judgement]) -> Judgement:
+    if not statement.has_network_terms:
+        raise Refusal("the rule sizes is for statements about networks of any size")
+    judgement = check(at_sizes(statement, proof.get("values")), proof.get("proof", {}))
+    if judgement.verdict is not Verdict.REFUTED:
+        raise Refusal("the statement is not refuted at these values")
+    return replace(judgement, witness={**proof["values"], **(judgement.witness or {})})

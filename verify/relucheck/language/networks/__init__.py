@@ -1,0 +1,1 @@
+"""Networks as objects of statements: arbitrary ones, and those that a construction gives at every size."""

@@ -1,0 +1,159 @@
+"""Tactics for networks: closed forms for their sizes, the laws of the calculus, and induction along a recursion."""
+
+from collections.abc import Iterator, Sequence
+
+from relucheck.kernel.arithmetic.negation import plain
+from relucheck.kernel.rules.scalar.context import Context, Sequent
+from relucheck.language import Expr
+from relucheck.language.expr import PREDICATES, conjuncts, free_indices, make, walk
+from relucheck.language.networks import terms
+from relucheck.provers.general.goals import Fact, Goal, Move, Source, Tactic
+from relucheck.provers.general.tactics.networks import rules
+from relucheck.provers.general.tactics.networks.closed_forms import ClosedForms
+from relucheck.provers.general.tactics.networks.equalities import filled
+from relucheck.provers.general.tactics.networks.induction import by_induction, counters, unfolding
+from relucheck.provers.general.tactics.networks.recursions import members, recursions
+from relucheck.provers.general.tactics.networks.rules import is_observation, speaks_of_networks
+from relucheck.provers.general.tactics.networks.simplifier import Simplifier, guarded
+from relucheck.provers.general.tactics.sequences.citing import cited
+from relucheck.provers.general.tactics.sequences.induction import is_inside
+from relucheck.provers.scalar.sketches import EVIDENT, Sketch
+
+_BUILT = ("compose", "parallel", "family", "chain", "layers", "read")
+
+
+def _stated(context: Context) -> list[Expr]:
+    """The comparisons among the hypotheses that speak of networks, and are no definitions."""
+    definitions = {h for recursion in recursions(context).values() for h in recursion.formulas}
+    own = (h for h in context.facts if speaks_of_networks(h) and h not in definitions)
+    return [h for h in own if not rules.of_hypothesis(h)]
+
+
+def _simplified(goal: Goal) -> Sketch | None:
+    if goal.formula.op == "or":
+        return None
+    new, parts = Simplifier(goal.context).formula(make("and", *(_opaque(part) for part in conjuncts(goal.formula))))
+    changed = {part.old: part.new for part in parts if speaks_of_networks(part.old)}
+    new = _with(goal.formula, changed)
+    return filled(goal.step("convert", new, False), parts) if new is not goal.formula else None
+
+
+def _opaque(formula: Expr) -> Expr:
+    """An `or` is taken apart first, since its later parts may be undefined where an earlier one holds."""
+    return make("and") if formula.op == "or" or not speaks_of_networks(formula) else formula
+
+
+def _with(formula: Expr, sides: dict[Expr, Expr]) -> Expr:
+    from relucheck.language.expr import node
+
+    if formula.op == "and":
+        return node("and", tuple(_with(part, sides) for part in formula.args))
+    return (
+        formula
+        if formula.op in (*PREDICATES, "or", "not") or not formula.args
+        else node(formula.op, tuple(sides.get(x, x) for x in formula.args))
+    )
+
+
+def _hypotheses(goal: Goal) -> Sketch | None:
+    """The simplified forms of those that are comparisons."""
+    simplifier, facts = Simplifier(goal.context), []
+    for hypothesis in _stated(goal.context):
+        new, parts = simplifier.formula(hypothesis)
+        if plain(new) is new and not goal.context.evident(new):
+            sketch = filled(Goal(Sequent(goal.context, new), 0, goal.prove).step("convert", hypothesis, True), parts)
+            facts.append(Fact(new, sketch))
+    known = list(goal.established(facts))
+    return goal.using(known) if known else None
+
+
+def _ahead(goal: Goal) -> list[Expr]:
+    """The members that come a fixed number of steps after another one in the goal."""
+    own = [(r, m) for r, m in members(goal.context, goal.formula) if not free_indices(m)]
+    gaps = ((m, goal.context.poly(r.level(m) - r.level(other)).constant) for r, m in own for s, other in own if s is r)
+    return list(dict.fromkeys(m for m, gap in gaps if gap is not None and gap > 0))
+
+
+def _alone(goal: Goal) -> Sketch | None:
+    """The goal without the definitions and the closed forms, once they have nothing more to say."""
+    context, known = goal.context, recursions(goal.context)
+    spent = {h for recursion in known.values() for h in recursion.formulas}
+    spent |= {h for h in context.hypotheses if speaks_of_networks(h) and _is_closed_form(h)}
+    kept = [h for h in context.hypotheses if h not in spent]
+    is_built = any(terms.name_of(part) in _BUILT for part in walk(goal.formula))
+    return goal.step("keep", kept) if spent and not is_built and not _hides_members(goal) else None
+
+
+def _is_closed_form(formula: Expr) -> bool:
+    own = rules.of_hypothesis(formula)
+    return (
+        bool(own)
+        and all(terms.name_of(rule.left) != "preactivation" for rule in own)
+        and len(own) == _count(formula)
+        and any(rules.is_member(rule.left) or rules.is_member(rule.left.args[0]) for rule in own)
+    )
+
+
+def _count(formula: Expr) -> int:
+    return sum(map(_count, conjuncts(formula.args[0].args[0]))) if formula.op == "all" else 1
+
+
+def _hides_members(goal: Goal) -> bool:
+    """Whether a quantifier, a supremum or a mean has to be opened first."""
+    shut = (
+        part
+        for part in walk(goal.formula)
+        if part.op in (*PREDICATES, "greatest", "expect", "area", "limit", "series", "or")
+    )
+    return any(map(speaks_of_networks, shut))
+
+
+def moves(goal: Goal) -> Iterator[Move]:
+    context, formula = goal.context, goal.formula
+    stated = _stated(context) if any(map(speaks_of_networks, context.hypotheses)) else []
+    if formula.op == "all" or not (speaks_of_networks(formula) or stated or recursions(context)):
+        return
+    if formula.op == "or" and speaks_of_networks(formula):
+        yield Move(_either(goal), 0)
+        return
+    if recursions(context):
+        forms = ClosedForms(goal)
+        forms.cover(formula, *stated)
+        yield Move(forms.sketch(), 0, forced=True)
+    yield Move(_simplified(goal), 0)
+    yield Move(_hypotheses(goal) if stated else None, 0)
+    yield Move(unfolding(goal.sequent, _ahead(goal)), 0)
+    if formula.op != "and":
+        splits = (pair[0] for term in goal.terms if (pair := guarded(term)) and speaks_of_networks(pair[1]))
+        for condition in (c for c in splits if context.truth(plain(c)) is None):
+            yield Move(goal.step("cases", condition), 0, forced=True)
+    links = [part for part in conjuncts(formula) if any(members(context, part))]
+    if links and not is_inside(context):
+        for x in counters(goal):
+            yield Move(by_induction(goal, make("and", *links), x), 0)
+        yield Move(unfolding(goal.sequent, [m for _, m in members(context, formula) if not free_indices(m)][-1:]), 1)
+    elif formula.op != "and":
+        yield Move(_alone(goal), 0, forced=True)
+
+
+def _either(goal: Goal) -> Sketch | None:
+    """Where the first part fails, the rest."""
+    first, *rest = goal.formula.args
+    sketch = goal.step("cases", first)
+    return sketch and sketch.then(0, lambda _: EVIDENT).then(
+        1, lambda case: Goal(case, 0, goal.prove).step("know", [make("or", *rest)])
+    )
+
+
+def measures(goal: Goal, near: Sequence[Expr]) -> Iterator[Fact | None]:
+    """How the entries and the measures of some layers compare with those of the whole network."""
+    for term in filter(is_observation, near):
+        name, (code, *places) = terms.name_of(term), term.args
+        if name in terms.MEASURES:
+            yield cited(goal, f"{'params' if name == 'neurons' else name}-part", P=code, a=places[0], b=places[1])
+        elif name in ("weight", "bias") and any(terms.name_of(other) == "maxweight" for other in near):
+            yield cited(goal, f"{name}-bound", C=code, **dict(zip("kij", places, strict=False)))
+
+
+FIRST: list[Tactic] = [moves]
+SOURCES: list[Source] = [measures]
