@@ -13,7 +13,7 @@ from relucheck.base.errors import InputError
 from relucheck.kernel.choices import rational
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Statement
-from relucheck.language.expr import FALSE
+from relucheck.language.expr import FALSE, walk
 from relucheck.language.given import FunctionText, scope_of
 from relucheck.language.statement import parse_with
 from relucheck.language.values import Entries
@@ -48,7 +48,11 @@ def at_sizes(statement: Statement, values: Any) -> Statement:
         x not in links and x.formula is not FALSE for x in statement.links
     ):
         raise Refusal("this is not the statement as it is written")
-    return replace(special, links=tuple(links.get(link, link) for link in statement.links))
+    special = replace(special, links=tuple(links.get(link, link) for link in statement.links))
+    used = {part.value for part in walk(*special.hypotheses, special.conclusion, *special.definitions)}
+    return replace(
+        special, variables={x: kind for x, kind in special.variables.items() if kind != "function" or x in used}
+    )
 
 
 def check(statement: Statement, proof: Proof, check: Callable[[Statement, Proof], Judgement]) -> Judgement:

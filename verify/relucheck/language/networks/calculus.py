@@ -158,9 +158,12 @@ def _is_listed(value: Value) -> bool:
 
 def compose(known: Known, *parts: Value) -> Value:
     """The last acts first. Neighbours whose layers are listed are joined before the others."""
-    joined = partial(reduce, partial(_composed, known))
+
+    def joined(nets: Sequence[Value]) -> Value:
+        return reduce(partial(_composed, known), reversed(nets))
+
     runs = (list(run) for _, run in groupby(parts, lambda part: _is_listed(part) or object()))
-    return joined([_rationally("compose", run) or joined(run[::-1]) for run in runs][::-1])
+    return joined([_rationally("compose", run) or joined(run) for run in runs])
 
 
 def parallel(known: Known, *parts: Value) -> Value:

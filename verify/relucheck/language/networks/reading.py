@@ -62,7 +62,8 @@ def built_in(
     if name not in ("realize", "preactivation"):
         return None
     _check_count(name, "P, k, x; P, k, a, x" if name == "preactivation" else "P, a, x, ...", args)
-    network, layer, rest = args[0], *((args[1], args[2:]) if name == "preactivation" else (None, args[1:]))
+    network, *rest = args
+    layer = rest.pop(0) if name == "preactivation" else None
     if name == "preactivation" and len(rest) == 1:
         return observers.preactivation(known, network, layer, rest[0], None)
     if len(rest) < 2 or not isinstance(activation := rest[0], Function | Arbitrary):

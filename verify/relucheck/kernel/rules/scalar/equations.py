@@ -34,7 +34,8 @@ def congruent(s: Sequent) -> list[Sequent]:
     """The same operation has equal values at equal arguments, or over ranges with equal ends."""
     if s.goal.op != "eq":
         raise Refusal("the goal is not an equation")
-    return [Sequent(s.context, make("eq", *pair)) for pair in dict.fromkeys(_differences(*s.goal.args, within=True))]
+    pairs = dict.fromkeys(_differences(s.goal.args[0], s.goal.args[1], within=True))
+    return [Sequent(s.context, make("eq", *pair)) for pair in pairs]
 
 
 def computed(term: Expr) -> tuple[list[Expr], Expr]:

@@ -1,6 +1,6 @@
 """Formulas for the sizes and the outer layers of all the members of a recursion. Each is guessed, and then proved."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
@@ -211,7 +211,7 @@ class ClosedForms:
         ]
         return explicit.added(*cases, make("ind", make("le", num(start), n)) * formula) if cases else formula, start
 
-    def _by_the_step(self, question: Question, start: int, sample: "cache[Poly]") -> Expr | None:
+    def _by_the_step(self, question: Question, start: int, sample: Callable[[int], Poly]) -> Expr | None:
         """If the step alone gives the answer, or the greater of the earlier answer and something new."""
         if terms.name_of(question.term) in ("params", "neurons") and question.term.args[1] is not question.term.args[2]:
             return None

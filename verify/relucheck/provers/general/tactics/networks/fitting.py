@@ -39,9 +39,8 @@ def fitted(context: Context, n: Expr, first: int, value: Callable[[int], Poly], 
 
 def _combination(context: Context, n: Expr, basis: Sequence[Expr], sizes: range, values: Sequence[Poly]) -> Expr | None:
     monomials = list(dict.fromkeys(m for value in values for m in value.terms))
-    columns = [[context.poly(substitute(term, {n: num(k)})).constant for k in sizes] for term in basis]
-    if any(x is None for column in columns for x in column):
-        return None
+    exact = [[substitute(term, {n: num(k)}) for k in sizes] for term in basis]
+    columns = [[context.poly(x).terms.get((), fmpq(0)) for x in column] for column in exact]
     columns += [[value.terms.get(m, fmpq(0)) for value in values] for m in monomials]
     reduced, rank = fmpq_mat(columns).transpose().rref()
     if rank != len(basis) or any(reduced[k, k] != 1 for k in range(rank)):

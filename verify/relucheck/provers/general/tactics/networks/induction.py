@@ -175,11 +175,14 @@ def by_induction(goal: Goal, formula: Expr, x: Expr) -> Sketch | None:
     guard = make("and", *(h for h in tied if not _is_lower_bound(context, h, x, low)))
     claim = for_all([(y, "int" if y.value in context.integers else "real") for y in loose], guard, formula)
     fact = throughout(context, substitute(claim, {x: STEP}), STEP, low, apart)
-    there = continued(step(Sequent(context, plain(claim)), "specialise", fact.formula, [x]), lambda _: fact.sketch)  # type: ignore[arg-type,return-value]
-    if not loose:
-        return goal.using([there and Fact(plain(claim), there), goal.claim(make("eq", STEP, STEP))])
-    sketch = continued(step(Sequent(context, plain(formula)), "specialise", claim, loose), lambda _: there)
-    return goal.using([sketch and Fact(plain(formula), sketch), goal.claim(make("eq", STEP, STEP))])
+    fact = _instance(context, fact, [x], claim)
+    return goal.using([_instance(context, fact, loose, formula) if loose else fact, goal.claim(make("eq", STEP, STEP))])
+
+
+def _instance(context: Context, fact: Fact, values: Sequence[Expr], formula: Expr) -> Fact:
+    sketch = needed(step(Sequent(context, plain(formula)), "specialise", fact.formula, values))
+    sketch.premises[0] = fact.sketch
+    return Fact(plain(formula), sketch)
 
 
 def _is_lower_bound(context: Context, hypothesis: Expr, x: Expr, low: int) -> bool:

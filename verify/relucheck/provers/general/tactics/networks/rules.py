@@ -112,8 +112,9 @@ def _equations(whole: Expr, formula: Expr, path: list[tuple[Expr, list[Expr]]], 
         for part in conjuncts(body):
             yield from _equations(whole, part, [*path, (formula, own)], [*guards, guard])
     elif formula.op == "or" and not path and formula.args[-1].op == "eq" and is_observation(formula.args[-1].args[0]):
-        if not terms.name_of(formula.args[-1].args[0]):
-            yield Rule(*formula.args[-1].args, unknowns, lambda sequent, _: _otherwise(sequent, formula))
+        left, right = formula.args[-1].args
+        if not terms.name_of(left):
+            yield Rule(left, right, unknowns, lambda sequent, _: _otherwise(sequent, formula))
     elif formula.op == "eq":
         left, right = sorted(formula.args, key=_weight, reverse=True) if not path else formula.args
         fixed = {x.value for x in unknowns} <= names_in(left)
