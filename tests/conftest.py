@@ -1,5 +1,7 @@
 import signal
+from itertools import count
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -9,3 +11,11 @@ settings.load_profile("seeded")
 
 # A background job ignores Ctrl-C, and the commands that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+_TESTS = count()
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    """No test reads or fills the user's cache of links."""
+    monkeypatch.setenv("RELUCHECK_CACHE", str(tmp_path_factory.getbasetemp() / f"cache-{next(_TESTS)}"))

@@ -152,6 +152,8 @@ class _Parser:
         if kind == "reason" and clause.role in GRANTING and word.text in ("by", "from", "as"):
             return
         role: Role = "claim" if kind == "then" else kind  # type: ignore[assignment]
+        if role in GRANTING and clause.role == "void" and before not in (",", ";", ":", "and"):
+            role = "void"
         shown = any(isinstance(said.formula, Displayed) for earlier in self.clauses for said in earlier.said)
         explains = shown and kind in ("where", "reason") and (clause.explains or self._follows_display())
         self._begin(self.denied if self.denied and role in ("claim", "reason") and not explains else role)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from relucheck.documents import vocabulary
 from relucheck.documents.elements import Displayed, Inline
@@ -10,7 +10,7 @@ from relucheck.documents.links import Linker, Standing
 from relucheck.documents.prose import GRANTING, Clause, Condition, Parsed, Said, is_definition
 from relucheck.documents.scopes import Fact, Frame, Life, Scope, Source
 from relucheck.documents.sentences import Sentence
-from relucheck.documents.signs import introduction, letters, signs, squeezed
+from relucheck.documents.signs import introduction, letters, squeezed
 
 _NUMBER = re.compile(r"[^=]*=\s*-?[0-9.]+\s*")
 _ADDS = re.compile(r"addition|further|moreover|also")
@@ -113,7 +113,8 @@ class Saying:
         elif granted:
             self._add(Fact(formula.tex, "granted", tuple(said.conditions)), clause)
         elif clause.role not in ("void", "aim", *GRANTING):
-            source: Source = "mentioned" if clause.role == "plain" else "asserted"
+            unsure = clause.role == "plain" and (kind != "statement" or clause.odd)
+            source: Source = "mentioned" if unsure else "asserted"
             self._add(Fact(formula.tex, source, tuple(said.conditions)), clause)
         else:
             self.scope.doubt(letters(formula.tex), _why(clause))
@@ -136,30 +137,28 @@ class Saying:
         )
         for fact in self.linker.link(display, frame, scope, standing):
             if clause.role not in ("void", "aim"):
-                conditions = (*said.conditions, *fact.conditions)
-                self._add(Fact(fact.tex, fact.source, conditions, links=fact.links, labels=fact.labels), clause)
+                self._add(replace(fact, conditions=(*said.conditions, *fact.conditions)), clause)
 
     def _add(self, fact: Fact, clause: Clause) -> None:
         scope, frame, (subjects, relation, _) = self.scope, self.frame, introduction(fact.tex)
-        if frame.kind == "statement" and not fact.is_granted and not fact.links and not clause.explains:
-            fact = Fact(fact.tex, "mentioned", fact.conditions)
         defines = is_definition(fact.tex) and clause.role != "assume" and fact.source != "asserted"
-        conditions = tuple(self._conditions(fact, defines))
         introduces = (fact.is_granted or defines) and not fact.tex.startswith("\\forall")
         subjects = subjects if introduces and (relation != "=" or defines) else ()
-        narrows = relation == "<" and any(
-            not old.carried for old in scope.introducing(subjects) if old.unit is scope.unit
-        )
+        earlier = [old for old in scope.introducing(subjects) if not old.carried and old not in self.own]
+        narrows = relation == "<" and any(old.unit is scope.unit for old in earlier)
         late = frame.kind == "statement" and bool(frame.concluded)
+        fact = replace(
+            fact,
+            conditions=tuple(self._conditions(fact, defines)),
+            subjects=subjects,
+            life=self._life(fact, clause, defines and not _NUMBER.fullmatch(fact.tex), narrows, bool(earlier)),
+            level=frame.level if self.sets_up is None or not fact.is_granted else self.sets_up - 1,
+        )
         anew = late or (clause.role != "assume" and not narrows and (clause.role != "where" or relation != "<"))
         spare = self.own if frame.kind not in ("statement", "assumption") or late else list(scope.facts)
         scope.introduce(fact.tex, subjects, anew=anew, spare=spare)
-        life = self._life(fact, clause, defines and not _NUMBER.fullmatch(fact.tex), narrows)
-        level = frame.level if self.sets_up is None or not fact.is_granted else self.sets_up - 1
-        self.own.append(
-            scope.add(Fact(fact.tex, fact.source, conditions, subjects, life, fact.links, fact.labels, level=level))
-        )
-        frame.late += self.own[-1:] * (late and not defines)
+        self.own.append(scope.add(fact))
+        frame.late += self.own[-1:] * (late and fact.is_granted and not defines)
 
     def _conditions(self, fact: Fact, defines: bool) -> Iterator[Condition]:
         """A constant that merely exists is one more arbitrary sign, unless it may depend on a bound one."""
@@ -179,21 +178,21 @@ class Saying:
             if letters(parameter) - ranged and letters(parameter) <= letters(fact.tex.partition("=")[2]):
                 yield Condition(parameter, "all")
 
-    def _life(self, fact: Fact, clause: Clause, defines: bool, narrows: bool) -> Life:
+    def _life(self, fact: Fact, clause: Clause, defines: bool, narrows: bool, again: bool) -> Life:
+        """It `narrows` the range of a sign that is known, or it introduces a sign `again`."""
         kind, lasts = self.frame.kind, self.says(vocabulary.LASTS) or self.says(vocabulary.STANDS)
         if not fact.is_granted:
-            passing = fact.source == "mentioned" and not fact.links and not (defines and kind != "statement")
+            passing = not fact.links and (kind == "statement" or (fact.source == "mentioned" and not defines))
             return "sentence" if passing else "case" if self.apart else "scope"
         if self.is_standing:
             return "document"
-        if self.apart and not (kind == "text" and (defines or introduction(fact.tex).relation == "in")):
+        if self.apart and not (kind == "text" and defines):
             return "case"
         if kind in ("statement", "assumption"):
             return "case" if self.frame.concluded and not defines else "scope"
         if lasts or defines or (kind == "text" and self.sets_up is not None) or kind in ("remark", "definition"):
             return "case" if narrows and not lasts else "scope"
-        again = any(not old.carried for old in self.scope.introducing(signs(fact.tex)))
-        is_case = clause.role == "assume" or narrows or (again and self.says(vocabulary.BEGINS_CASE))
+        is_case = clause.role == "assume" or narrows or (again and kind == "proof")
         return "case" if is_case or _NUMBER.fullmatch(fact.tex) or "case" in self.sentence.text else "scope"
 
 

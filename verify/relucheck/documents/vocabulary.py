@@ -12,9 +12,9 @@ _NEXT = r"(?= (?:(?:any|an?|some|arbitrary) )*[$#]\d)"
 CUES = {
     "void": _any("if and only if|if , and only if|only if|iff|even if|as if|only when|only for"),
     "filler": _any("let us|let's|as follows|as well as|probability space|it is easy to|such as|in (?:this|that) case"),
+    "some": _any("there (?:exists?|is|are)|for (?:some|a suitable|an?(?= constant| universal| absolute))"),
     "all": _any("for (?:all|any|every|each)(?: of)?|given any|for" + _NEXT + "|(?:in|over|at) (?:all|any|every|each)"),
     "if": _any("if|when|whenever|provided|[as][so] long as|once|in (?:the )?case(?: where| when| of)?"),
-    "some": _any("there (?:exists?|is|are)|for (?:some|a suitable|an?(?= constant| universal| absolute))"),
     "assume": _any(
         "assum(?:e|ing)|suppos(?:e|ing)|(?:we )?require",
         "under the (?:assumptions?|conditions?|hypothesis)(?= that| [$#])",
