@@ -98,6 +98,9 @@ NOT_GRANTED = [
     real(rf"If $x \in [0,1]$, then \[ 2x^2 \le 2x. \] Hence {SQUARE}"),
     real(rf"We claim that \[ 2x^2 \le 2x. \] Indeed, {SQUARE}"),
     real(rf"We have \[ 2x^2 \le 2x. \] Hence {SQUARE}"),
+    lemma(rf"Assume that $t^2 \le t$ for all small $t > 0$. Let $x > 0$. Then {SQUARE}"),
+    real(rf"Assuming $x > 0$, the error obeys {SQUARE}"),
+    real(rf"Taking $x = 1$ gives one bound. \par We also have {SQUARE}"),
     lemma(r"Let $x > 1$ and $x < 0$. Then " + SQUARE),
     lemma(r"Let $x > 1$. Then $x > 0$.", label=r"\label{l}")
     + lemma(r"Let $x \in [0,1]$. Then $x < 2$.")
@@ -113,6 +116,7 @@ REFUTED = [
     ),
     lemma(r"Let $t \ge 1$. Then $t > 0$.", rf"Put $x = 2/t$. This implies that {SQUARE}"),
     rf"Here $x$ is a picture. {lemma('Let $x > 0$. Then ' + SQUARE)}",
+    lemma(r"Let $x > 0$, and let $f$ be convex. Then $f$ is bounded below.", f"We have {SQUARE}"),
     rf"For all $x \ge 0$ we have {SQUARE}",
     r"We compute \[ 2 \cdot 3 + 1 = 8. \]",
     r"Expanding gives \[ (a + b)^2 = a^2 + b^2. \]",
@@ -125,6 +129,8 @@ NOT_REFUTED = [
     lemma(rf"Let $x > 0$. Then, with high probability, {SQUARE}"),
     lemma(rf"Let $x > 0$. Then {SQUARE} provided that the step is short."),
     lemma(rf"Let $x > 0$. Then {SQUARE} The bound needs a small argument."),
+    lemma(r"Let $x > 0$, and assume that the step is at most $1/L$. Then $x > -1$.", f"We have {SQUARE}"),
+    lemma(r"Let $x > 0$. The step is short. Then $x > -1$.", f"We have {SQUARE}"),
     lemma(rf"There exists $x > 0$ such that {SQUARE}"),
     lemma(rf"We have {SQUARE} for some $x > 0$."),
     lemma(rf"For all small $x > 0$, {SQUARE}"),

@@ -145,7 +145,7 @@ class Walk:
                 self.sets_up = level if vocabulary.SETS_UP.search(heading.title) else None
             frame.level, self.linker.section = level, self.outline.printed(heading.title)
         if level <= 1:
-            frame.evidence = _of_sorts(frame.evidence)
+            frame.evidence = _of_sorts(frame.evidence) if level else []
         if statement := self._named(heading.title, heading.references):
             self.unproved = statement
             if re.search("proof", heading.title, re.IGNORECASE) and statement in self.finished:

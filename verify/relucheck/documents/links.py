@@ -24,6 +24,7 @@ MAX_DISPLAY = 20_000
 """Characters, with the macros expanded."""
 MAX_EVIDENCE = 80
 _REFERENCE = re.compile(r"\\[a-zA-Z]*ref\s*\{([^{}]*)\}")
+_REASON = re.compile(r"(?is)|\W*(?:by|using|since|because|from|via)\b.*|\((?!if|for|when|on|a\.)\S+(?: \S+)?\)\W*")
 _DIRECTIONS = {"=": "=", "\\le": "\\le", "<": "\\le", "\\ge": "\\ge", ">": "\\ge"}
 
 
@@ -214,7 +215,7 @@ class _Entry:
             standing.denied: standing.denied,
             f'the words "{" ".join(chain.remarks):.60}" are not understood': chain.remarks,
             "it rests on a citation": standing.cites or "\\cite" in note or cited,
-            "its note may restrict it": vocabulary.HEDGES.search(note.lower()) or re.search(r"\b(if|when|for) ", note),
+            "its note may restrict it": vocabulary.HEDGES.search(note.lower()) or not _REASON.fullmatch(note.strip()),
             "the text may not assert it": not standing.asserted and (len(chain.signs) == 1 or (is_equation and not k)),
             "it may be a definition": not k and is_definition(chain.link(k)) and not self._is_defined(chain.link(k)),
             "its numbers may be rounded": is_equation and re.search(r"\d\.\d", chain.link(k)),

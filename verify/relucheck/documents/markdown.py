@@ -13,6 +13,8 @@ _PARTS = re.compile(
     r"|\*\*(?P<bold>[^*$\n]+)\*\*|\*(?P<italic>[^*$\n]+)\*|(?P<special>[%$])",
     re.DOTALL | re.MULTILINE,
 )
+_COMMENT_FIRST = re.compile(r"(<!--\s*relucheck:.*?-->)(.+)")
+"""In TeX, a comment takes the rest of its line."""
 
 
 def as_latex(markdown: str) -> str:
@@ -28,7 +30,7 @@ def as_latex(markdown: str) -> str:
             lines[first] = f"\\{SECTIONS[min(len(block.markup), 5)]}*{{{lines[first].strip('# ')}}}"
         elif block.type == "list_item_open" and first not in in_display:
             lines[first] = re.sub(r"^\s*(?:[-+*]|\d+[.)])", r"\\item", lines[first])
-    return _PARTS.sub(_part, "\n".join(lines))
+    return _PARTS.sub(_part, _COMMENT_FIRST.sub(r"\2 \1", "\n".join(lines)))
 
 
 def _lines_in_displays(lines: list[str], code: set[int]) -> set[int]:
@@ -38,6 +40,7 @@ def _lines_in_displays(lines: list[str], code: set[int]) -> set[int]:
         if inside:
             found.add(k)
         if k not in code:
+            line = re.sub("`[^`]*`", "", line)
             inside ^= len(re.findall(r"\$\$|\\\[|\\\]|\\(?:begin|end)\{(?:align|equation|gather)", line)) % 2 == 1
     return found
 

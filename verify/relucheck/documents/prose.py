@@ -42,6 +42,10 @@ class Clause:
     said: list[Said] = field(default_factory=list)
     mentioned: list[str] = field(default_factory=list)
     """The formulas of which it says something that is not understood."""
+    described: list[str] = field(default_factory=list)
+    """The terms in a clause that grants something."""
+    is_about_its_formulas: bool = False
+    """Whether a formula comes before its first odd word, as in "assume that $f$ is convex"."""
     odd: list[str] = field(default_factory=list)
     """The words that are not understood."""
     labels: list[str] = field(default_factory=list)
@@ -122,6 +126,9 @@ class _Parser:
         return Parsed(self.clauses, self.all_conditions, self.governing)
 
     def _word(self, word: _Word) -> None:
+        after_comma = self.at(self.k - 2).text == "," and self.clause.said and self.clause.role in GRANTING
+        if after_comma and (word.text in ("we", "it") or (self.clause.brief and word.text != "and")):
+            self._begin(self.denied or "plain")
         clause, part = self.clause, self.sentence.parts[int(word.text[1:])] if word.kind == "reference" else None
         if isinstance(part, Reference):
             clause.labels.append(part.label)
@@ -135,6 +142,8 @@ class _Parser:
             self.clause.odd.append(word.text)
         elif word.kind == "word" and word.text not in vocabulary.PLAIN:
             clause.odd.append(word.text)
+            clause.is_about_its_formulas &= self.at(self.k - 3).text != "and" or clause.role != "assume"
+            self.restricting = False
         if clause.role == "where" and not clause.said and vocabulary.POINTS_BACK.fullmatch(word.text):
             clause.role = "reason"
         if word.text == ";" and clause.said:
@@ -156,7 +165,7 @@ class _Parser:
             role = "void"
         shown = any(isinstance(said.formula, Displayed) for earlier in self.clauses for said in earlier.said)
         explains = shown and kind in ("where", "reason") and (clause.explains or self._follows_display())
-        self._begin(self.denied if self.denied and role in ("claim", "reason") and not explains else role)
+        self._begin(self.denied if self.denied and role in ("claim", "reason", "aim") and not explains else role)
         self.clause.brief = word.text.endswith("ing") or word.text.startswith(("given", "under"))
         self.clause.explains = explains or (clause.explains and kind in ("given", "assume") and not clause.said)
 
@@ -182,8 +191,10 @@ class _Parser:
             clause = self.clause
         if shown or has_relation(formula.tex) or (clause.role == "given" and subjects and not clause.odd):
             clause.said.append(Said(formula, [*clause.conditions], self._is_granted(formula)))
-        described = vocabulary.PREDICATES.fullmatch(self.at(self.k).text) and clause.role not in GRANTING
-        if not shown and (described or (clause.role in GRANTING and not relation and clause.odd)):
+        clause.is_about_its_formulas |= not clause.odd or clause.role == "given"
+        if not shown and clause.role in GRANTING and not relation:
+            clause.described.append(formula.tex)
+        elif not shown and clause.role not in GRANTING and vocabulary.PREDICATES.fullmatch(self.at(self.k).text):
             clause.mentioned.append(formula.tex)
 
     def _is_granted(self, formula: Inline | Displayed) -> bool:
@@ -234,7 +245,7 @@ class _Parser:
             return
         self.all_conditions += found
         if clause.said:
-            self.clauses.append(replace(clause, said=[], mentioned=[], odd=[], labels=[]))
+            self.clauses.append(replace(clause, said=[], mentioned=[], described=[], odd=[], labels=[]))
             self.clause.conditions = _unrivalled(self.governing, found, True)
         self.clause.conditions = [*self.clause.conditions, *found]
         inside = before[0].kind in ("restricts", "assume", "reason") or before[0].text == "that"
@@ -274,7 +285,7 @@ class _Parser:
         if any(map(vocabulary.DENIES.fullmatch, odd)):
             self.clause.mentioned += [condition.tex for condition in found]
             return [UNKNOWN]
-        vague = any(not has_relation(c.tex) for c in found) or kind == "if"
+        vague = any(not has_relation(c.tex) for c in found) or not vocabulary.NAMES_AN_INDEX.fullmatch(" ".join(odd))
         return [*found, *[UNKNOWN] * bool(not found or (odd and vague))]
 
     @staticmethod

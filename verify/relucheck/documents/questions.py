@@ -107,6 +107,8 @@ def _forms(fact: Fact, link: str, scope: Scope) -> Iterator[Hypothesis]:
     if not fact.conditions:
         binding = [f"{index} \\in \\mathbb{{Z}}" for index in _loose_indices(fact, link, scope)]
     general = bool(binding) and all(squeezed(tex) in holding for tex in ranges if tex not in binding)
+    if fact.subjects and introduction(fact.tex).relation == "=":  # "For all x, let y = 2x" is no law for one y.
+        general = general and fact.bound <= letters(split(fact.tex, RELATION)[0])
     if general and len(bare) == len(binding) and introduction(fact.tex).parameters:
         yield Hypothesis(_as_definition(fact.tex), fact.source, fact.links)
     elif general:
@@ -120,7 +122,11 @@ def _loose_indices(fact: Fact, link: str, scope: Scope) -> list[str]:
     if not fact.is_granted or fact.tex.startswith("\\forall"):
         return []
     used = letters(*(sign.subscript for sign in signs(fact.tex)), *re.findall(r"\^\s*\{\(([^()]*)\)\}", fact.tex))
-    return [index for index in sorted(used & INDICES & indices(link)) if not scope.introducing([Sign(index)])]
+    return [
+        index
+        for index in sorted(used & INDICES & (indices(link) - indices(fact.tex)))
+        if not scope.introducing([Sign(index)])
+    ]
 
 
 def _as_definition(tex: str) -> str:

@@ -10,7 +10,7 @@ from relucheck.documents.links import Linker, Standing
 from relucheck.documents.prose import GRANTING, Clause, Condition, Parsed, Said, is_definition
 from relucheck.documents.scopes import Fact, Frame, Life, Scope, Source
 from relucheck.documents.sentences import Sentence
-from relucheck.documents.signs import introduction, letters, squeezed
+from relucheck.documents.signs import Sign, introduction, letters, squeezed
 
 _NUMBER = re.compile(r"[^=]*=\s*-?[0-9.]+\s*")
 _ADDS = re.compile(r"addition|further|moreover|also")
@@ -54,13 +54,12 @@ class Saying:
             conclusions = (said for c in self.parsed.clauses if not c.explains for said in c.said)
             frame.concluded += [said.conditions for said in conclusions if not said.granted]
         for tex, kind in self.parsed.conditions:
-            subjects, relation, _ = introduction(tex)
+            relation = introduction(tex).relation
             if (kind != "all" or relation != "in") and frame.kind != "statement":
                 self.scope.doubt(
                     letters(tex) if tex or frame.kind == "text" else None, "an earlier condition may go on"
                 )
-            if relation in ("<", "in"):
-                self.scope.lapsed |= {subject.letter: tex for subject in subjects}
+            self.scope.remember(tex)
 
     def _in_order(self) -> list[Clause]:
         """A clause such as "where c = 2" comes before the display that it explains."""
@@ -88,9 +87,15 @@ class Saying:
         if (word := self.says(vocabulary.UPSETS)) and (frame.kind != "text" or word.startswith("contra")):
             frame.upsets.append(f'the text says "{word}"')
         for clause in self.parsed.clauses:
-            if frame.kind in ("statement", "assumption") and clause.odd and clause.role != "reason":
-                frame.upsets.append(_why(clause))
-            elif clause.role == "assume" and (clause.odd or not clause.said):
+            refers = clause.role == "assume" and not (clause.said or clause.described or clause.labels)
+            vague = clause.role in (*GRANTING, "void") and clause.odd and not clause.is_about_its_formulas
+            if frame.kind in ("statement", "assumption"):
+                idle = clause.odd and not (clause.said or clause.mentioned or clause.described or clause.explains)
+                if vague or (idle and len(self.parsed.clauses) == 1):
+                    self.scope.doubt(None, _why(clause))
+                if vague or (clause.odd and clause.role not in (*GRANTING, "reason")):
+                    frame.upsets.append(_why(clause))
+            elif refers or (vague and clause.role == "assume"):
                 self.scope.doubt(None, _why(clause), standing=self.is_standing and not self.sentence.parts)
             elif self.is_standing and clause.odd and not self.sentence.parts:
                 self.scope.doubt(None, _why(clause), standing=bool(self.says(vocabulary.PREDICATES)))
@@ -99,6 +104,7 @@ class Saying:
         for clause in self.parsed.clauses:
             unsure = clause.role == "void" or (clause.role in GRANTING and clause.odd)
             formulas = [*clause.mentioned, *(said.formula.tex for said in clause.said if unsure)]
+            formulas += clause.described * bool(unsure)
             formulas += [
                 c.tex for said in clause.said if clause.odd and clause.role in GRANTING for c in said.conditions
             ]
@@ -174,8 +180,12 @@ class Saying:
                 self.scope.introduce(condition.tex, subjects, anew=True, spare=self.own)
                 self.own.append(self.scope.add(Fact(condition.tex, fact.source, (), subjects, level=self.frame.level)))
         ranged = letters(*(condition.tex for condition in fact.conditions))
-        for parameter in introduction(fact.tex).parameters if defines else ():
-            if letters(parameter) - ranged and letters(parameter) <= letters(fact.tex.partition("=")[2]):
+        own, _, parameters = introduction(fact.tex)
+        for parameter in parameters if defines else ():
+            is_index = not re.search(rf"[(,;]\s*{re.escape(parameter)}\s*[),;](?!\}})", fact.tex.partition("=")[0])
+            siblings = [old for old in self.scope.introducing([Sign(own[0].letter)]) if old.subjects != own]
+            fixed = is_index and (self.scope.introducing(signs(parameter)) or (parameter in "nm" and siblings))
+            if not fixed and letters(parameter) - ranged and letters(parameter) <= letters(fact.tex.partition("=")[2]):
                 yield Condition(parameter, "all")
 
     def _life(self, fact: Fact, clause: Clause, defines: bool, narrows: bool, again: bool) -> Life:
@@ -190,6 +200,8 @@ class Saying:
             return "case"
         if kind in ("statement", "assumption"):
             return "case" if self.frame.concluded and not defines else "scope"
+        if clause.brief and clause.role == "given" and not lasts:
+            return "case"
         if lasts or defines or (kind == "text" and self.sets_up is not None) or kind in ("remark", "definition"):
             return "case" if narrows and not lasts else "scope"
         is_case = clause.role == "assume" or narrows or (again and kind == "proof")

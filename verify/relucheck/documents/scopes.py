@@ -1,5 +1,6 @@
 """What holds at one place of a document, and what the text says there that is not understood."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -91,9 +92,14 @@ class Scope:
         for fact in gone:
             if not quietly and fact.source != "asserted" and not fact.carried:
                 self.doubt(fact.letters, f"${fact.tex}$ may still be meant", standing=fact.life == "document")
-            subjects, relation, _ = introduction(fact.tex)
-            if len(subjects) == len(fact.letters) and relation in ("<", "in") and not fact.conditions:
-                self.lapsed |= {sign.letter: fact.tex for sign in subjects}
+            if not fact.conditions:
+                self.remember(fact.tex)
+
+    def remember(self, tex: str) -> None:
+        """Keep a condition that bounds signs by numbers."""
+        subjects, relation, _ = introduction(tex)
+        if len(subjects) == len(signs(tex)) and (relation == "<" or re.search(r"\\in\s*[(\[]", tex)):
+            self.lapsed |= {sign.letter: tex for sign in subjects}
 
     def end_case(self) -> None:
         """An assumption ends, and with it all that was derived under it."""
@@ -224,10 +230,10 @@ class Frame:
         for (letter, _), doubt in cited.scope.doubts.items():
             if doubt.unit is cited.scope.unit:
                 self.scope.doubt([letter], doubt.why, standing=True)
+        for why in cited.upsets:
+            self.scope.doubt(None, why)
         self._share(cited)
 
     def _share(self, other: "Frame") -> None:
         self.evidence += [said for said in other.evidence if letters(said[0]) & other.spoken]
         self.directives += other.directives
-        for why in other.upsets:
-            self.scope.doubt(None, why)

@@ -69,6 +69,7 @@ def _sign(match: re.Match[str]) -> Sign:
     return Sign(letter + star, re.sub(r"[{}\s]", "", match["index"] or ""))
 
 
+@lru_cache(maxsize=1 << 14)
 def squeezed(tex: str) -> str:
     """The same for two formulas that differ only in their spacing."""
     return re.sub(r"\s|(?<=\\[lgn]e)q(?:slant)?", "", _SPACING.sub(" ", tex))
@@ -123,7 +124,7 @@ def introduction(tex: str) -> Introduction:
     if relation != "=":
         return Introduction(() if calls and relation else tuple(_heads(named)), relation)
     subjects = tuple(_heads(named))
-    if len(named) != 1 or subjects[0] in signs(sides[1]):
+    if len(named) != 1 or not subjects or subjects[0] in signs(sides[1]):
         return Introduction(subjects if len(named) > 1 else (), relation)
     arguments = [part for call in calls for part in re.split(r"\s*[,;]\s*", call.strip())]
     steps = [*re.findall(r"\^\s*\{\((.)[^()]*\)\}", named[0]), *letters(subjects[0].subscript) & INDICES]

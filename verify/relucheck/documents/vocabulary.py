@@ -45,6 +45,7 @@ RESTRICTS = _any(
     r"(?:such|so) that|s\.t\.|with|(?:which )?satisf(?:y|ies|ying)|subject to|obeys?",
     r"(?:i\.e\.|that is|namely)(?: ,)?|in the sense that|meaning(?: that)?",
 )
+NAMES_AN_INDEX = _any("(?:time )?(?:step|iteration|round|time|index|indice|layer|point|input|size|dimension)s?")
 COLLECTS = _any("events?|sets?|number|indicator|probability|class|collection|family|space|region|ball|fraction|those")
 """After "let A be the event that", a formula describes A and need not hold."""
 DENIES = _any(
