@@ -28,7 +28,7 @@ GRANTED = [
     lemma(r"We have \[ x^2 \le x \quad \forall x \in [0,1]. \]"),
     lemma(rf"Assume the following: \begin{{enumerate}} \item $x > 0$, \item $x < 1$. \end{{enumerate}} Then {SQUARE}"),
     lemma(rf"Let $t \ge 1$. Then {SQUARE} where $x = 1/t$."),
-    lemma(rf"Let $t \ge 1$. Then \[ x^2 \le x. \] Here $x := 1/t$."),
+    lemma(rf"Let $t \ge 1$. Then \[ x^2 \le x. \] Here $x = 1/t$."),
     lemma(r"Let $d \in \N$, $c \in [2,\infty)$, $x \in (0, 1/c]$. Then $x < d$.", rf"Observe that {SQUARE}"),
     lemma(r"For all $x \in [0,1]$ we have $x^3 \le x$.", rf"Note that {SQUARE}"),
     lemma(r"Let $t \ge 1$. Then $t > 0$.", rf"Throughout this proof let $x \in \R$ satisfy $x = 1/t$. Then {SQUARE}"),

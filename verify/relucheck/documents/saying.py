@@ -10,7 +10,7 @@ from relucheck.documents.links import Linker, Standing
 from relucheck.documents.prose import GRANTING, Clause, Condition, Parsed, Said, is_definition
 from relucheck.documents.scopes import Fact, Frame, Life, Scope, Source
 from relucheck.documents.sentences import Sentence
-from relucheck.documents.signs import Sign, introduction, letters, squeezed
+from relucheck.documents.signs import Sign, introduction, letters, signs, squeezed
 
 _NUMBER = re.compile(r"[^=]*=\s*-?[0-9.]+\s*")
 _ADDS = re.compile(r"addition|further|moreover|also")
