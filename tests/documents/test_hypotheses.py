@@ -28,16 +28,18 @@ GRANTED = [
     lemma(r"We have \[ x^2 \le x \quad \forall x \in [0,1]. \]"),
     lemma(rf"Assume the following: \begin{{enumerate}} \item $x > 0$, \item $x < 1$. \end{{enumerate}} Then {SQUARE}"),
     lemma(rf"Let $t \ge 1$. Then {SQUARE} where $x = 1/t$."),
-    lemma(rf"Let $t \ge 1$. Then \[ x^2 \le x. \] Here $x = 1/t$."),
+    lemma(r"Let $t \ge 1$. Then \[ x^2 \le x. \] Here $x = 1/t$."),
     lemma(r"Let $d \in \N$, $c \in [2,\infty)$, $x \in (0, 1/c]$. Then $x < d$.", rf"Observe that {SQUARE}"),
     lemma(r"For all $x \in [0,1]$ we have $x^3 \le x$.", rf"Note that {SQUARE}"),
     lemma(r"Let $t \ge 1$. Then $t > 0$.", rf"Throughout this proof let $x \in \R$ satisfy $x = 1/t$. Then {SQUARE}"),
     lemma(r"Let $t \ge 1$. Then $t > 0$.", rf"Define \[ x = \frac{{1}}{{t}}. \] Since $t \ge 1$, {SQUARE}"),
     real(
-        rf"Note that the fact that for all $y \in [2,3]$ it holds that $y > 1$ ensures that for all $x \in [0,1]$ it holds that {SQUARE}"
+        rf"Note that the fact that for all $y \in [2,3]$ it holds that $y > 1$ ensures that "
+        rf"for all $x \in [0,1]$ it holds that {SQUARE}"
     ),
     real(rf"\textbf{{Case 1:}} $0 \le x \le 1$. In this case, {SQUARE}"),
     real(rf"Suppose first that $x > 1$. Then we are done. Now suppose $0 \le x \le 1$. Then {SQUARE}"),
+    real(rf"\paragraph{{Case $0 < x < 1$}} We have {SQUARE}"),
     real(r"We have \[ 0 \le x \le 1 \implies x^2 \le x. \]"),
     rf"\section{{A}} Let $x \in [0,1]$. \subsection{{B}} {lemma('We have ' + SQUARE)}",
     rf"\section{{A}} Throughout the paper, we assume $0 < x < 1$. \section{{B}} Then {SQUARE}",

@@ -127,8 +127,9 @@ class Outline:
                     self._end("")
                 self.elements.append(Mark("paragraph"))
             case "\\item":
-                self.stream.option()
+                label = self.stream.option() or []
                 self.elements.append(Mark("item"))
+                self.stream.push([*label, token.at(" ")] if "$" in joined(label) else [])
             case "\\label":
                 self._label(self.stream.name())
             case "\\appendix":
@@ -233,13 +234,15 @@ class Outline:
         del self.open[depth:]
 
     def _heading(self, name: str) -> None:
-        starred, _, title = self.stream.take("*"), self.stream.option(), self.stream.name()
+        starred, _, tokens = self.stream.take("*"), self.stream.option(), self.stream.argument()
+        title = joined(tokens)
         if name == "chapter":
             self.counters.have_chapters()
         if not starred and "paragraph" not in name:
             self.last_number = self.counters.step(name)
         if self.open and self.open[0][0]:  # Inside a proof, a heading only begins a step.
-            self.elements += [Mark("paragraph"), *self.printed(title).split(), "."]
+            self.elements.append(Mark("paragraph"))
+            self.stream.push([*tokens, *(last.at(".") for last in tokens[-1:])])
             return
         self._close(0)
         number = "" if starred or "paragraph" in name else self.last_number
