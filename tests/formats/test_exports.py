@@ -156,6 +156,7 @@ DOUBLING = [f"F{k + 1}(x) => (y) {{ h = my.F{k}(x) y = my.F{k}(h) }}" for k in r
         (model("c = Greater(X, H) h = Where(c, X, Z) Y = Relu(h)", H=HALF, Z=ZERO), r"\(Greater\).*not continuous"),
         (model("c = Equal(X, H) Y = Where(c, Z, X)", H=HALF, Z=ZERO), "not continuous"),
         (model("h = MatMul(X, W) c = Less(h, Z) Y = Where(c, X, Z)", W=w(3, 3), Z=ZERO), "not continuous"),
+        (model("c = Less(X, Z) Y = Cast(c)", Z=ZERO), "not understood"),
         (model("Y = Shrink(X)"), "continuous only if"),
         (model("c = RandomNormal<shape=[3]>() Y = Add(X, c)"), "not read"),
         (model("e = Exp(C) f = Floor(e) Y = Add(X, f)", C=w(3)), "last digits of Exp"),

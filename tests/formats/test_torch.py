@@ -258,6 +258,14 @@ def test_parts_of_a_module_can_be_named_as_its_outputs():
             rn.from_torch(module, outputs=name)
 
 
+def test_a_named_head_comes_without_the_others():
+    policy = Calls(lambda x: (policy.value(x), policy.action(x).softmax(1)))
+    policy.action, policy.value = (nn.Sequential(nn.Linear(3, 4), nn.ReLU(), nn.Linear(4, 2)) for _ in range(2))
+    with pytest.raises(rn.FormatError, match=r"outputs='action\.2'"):
+        rn.from_torch(policy)
+    assert rn.from_torch(policy, outputs="action.2") == rn.from_torch(policy.action)
+
+
 @pytest.mark.parametrize("shape", [3, "13", (1, -3), (1, 2.5)])
 def test_a_bad_shape_is_named(shape):
     with pytest.raises(rn.NetworkError, match="shape lists"):

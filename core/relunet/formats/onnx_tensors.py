@@ -84,7 +84,7 @@ def result_type(node: Any, types: Mapping[str, int]) -> int:
         case "EyeLike":
             return next((int(a.i) for a in node.attribute if a.name == "dtype"), types[node.input[0]])
         case "Cast":
-            return next(int(attribute.i) for attribute in node.attribute if attribute.name == "to")
+            return {attribute.name: int(attribute.i) for attribute in node.attribute}["to"]
         case "Constant" | "ConstantOfShape":
             return next((a.t.data_type or (INT64 if "int" in a.name else FLOAT) for a in node.attribute), FLOAT)
     return types[node.input[node.op_type in ("CastLike", "Where")]]

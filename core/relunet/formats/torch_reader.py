@@ -61,6 +61,8 @@ def from_torch(
         finally:
             if trace.refusal:
                 raise trace.refusal from None
+        if ends:  # The ReLUs of other heads may have run too.
+            trace.graph.spare.update(neuron for neuron, level in enumerate(trace.graph.levels) if level)
         network = _network(trace, [trace.read(part, part.dtype) for part in parts])
         for scale, point in zip(_SCALES, np.random.default_rng(0).normal(size=(len(_SCALES), *shape)), strict=True):
             x = like.new_tensor(scale * point)

@@ -56,8 +56,8 @@ class Trace(TorchDispatchMode):
         self.refusal: FormatError | None = None
         """Kept, since the module may catch it and carry on."""
         self._names = {id(part): name for name, part in module.named_modules()}
-        layers = [name for name, part in module.named_modules() if isinstance(part, torch.nn.Linear)]
-        self._last = layers[-1] if layers else ""
+        self._last: str | None = None
+        """The name of the Linear that ran last."""
         self._made: set[torch.UntypedStorage] = set()
         self._entries: dict[torch.UntypedStorage, Tensor] = {}
         self._hidden: set[torch.UntypedStorage] = set()
@@ -94,9 +94,13 @@ class Trace(TorchDispatchMode):
             raise FormatError(f"it rounds a value that depends on the input to {dtype}")
         return rounded(entries, np.float32) if dtype.itemsize < tensor.dtype.itemsize else entries
 
-    def refuse(self, call: str, reason: object) -> NoReturn:
+    def _running(self) -> Any:
+        """The innermost part of the module that is being called."""
         callers = (frame.f_locals.get("self") for frame, _ in traceback.walk_stack(None))
-        part = next((caller for caller in callers if id(caller) in self._names), None)
+        return next((caller for caller in callers if id(caller) in self._names), None)
+
+    def refuse(self, call: str, reason: object) -> NoReturn:
+        part = self._running()
         kind, name = type(part).__name__, self._names.get(id(part))
         label = f"module {name!r} ({kind})" if name else kind
         advice = f". To read the module up to a part of it, name that part, as in outputs={self._last!r}"
@@ -147,6 +151,8 @@ class Trace(TorchDispatchMode):
         self._refuse_hidden(_tensors((args, options)))
         if "out" in options or not (name in _MOVES or name in vars(Operators)):
             raise FormatError(_NOT_READ)
+        if name in ("mm", "addmm") and isinstance(part := self._running(), torch.nn.Linear):
+            self._last = self._names[id(part)]
         results = operator(*args, **options) if not operator._schema.is_mutable else args[0]
         result, *others = _tensors(results)
         self._hidden |= {other.untyped_storage() for other in others}
