@@ -71,6 +71,7 @@ MODELS = {
     "gate": model("c = Less(X, Z) n = Not(c) g = Cast<to=1>(n) Y = Mul(g, X)", Z=ZERO),
     "sign times input": model("s = Sign(X) Y = Mul(X, s)"),
     "unused nodes": model("t = Tanh(X) u = other.Thing(t, S) Y = Relu(X) v = Mul(Y, Y)", S=np.array(["a"])),
+    "a float attribute": model("a = Constant<value_float=0.5>() c = Less(C, a) Y = Where(c, X, a)", C=F([0, 1, 0])),
     "If": model(SQUEEZE, A=np.int64(1), N=np.int64(3)),
     "else": model(SQUEEZE, A=np.int64(0), N=np.int64(3)),
     "functions": with_functions("h = my.Twice<s=2.0>(X) Y = my.Leaky<slope=-1.5>(h)", LEAKY, TWICE),

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from relunet.errors import FormatError
-from relunet.formats import windows
-from relunet.formats.graph import MAX_ENTRIES, MAX_NEURONS, Tensor, bounded, number, rounded, varies
+from relunet.formats.graph import Tensor, bounded, number, rounded, varies
+from relunet.formats.onnx_moves import MovingOperators, either, fitting, integers
 from relunet.formats.onnx_windows import WindowOperators
 
 FLOAT_TYPES = {1: np.float32, 10: np.float16, 11: np.float64}
@@ -27,27 +27,8 @@ FLOAT, DOUBLE, FLOAT16, BFLOAT16, INT64, BOOL = 1, 11, 10, 16, 7, 9
 _LEAK = float(np.float32(0.01))
 
 
-def _integers(values: Any) -> list[int]:
-    """A list of integers, from an attribute or from a constant tensor."""
-    array = np.asarray(values)
-    if array.size and (array.dtype.kind not in "iu" or array.size > MAX_NEURONS):
-        raise FormatError("it needs constant integers for a shape, an axis or an index")
-    return [int(n) for n in array.reshape(-1)]
-
-
-def _either(given: Any, attribute: Any) -> list[int] | None:
-    """What later opsets take as an input, and earlier ones as an attribute."""
-    if given is not None and attribute is not None:
-        raise FormatError("it has the same setting as an input and as an attribute")
-    return None if given is None and attribute is None else _integers(attribute if given is None else given)
-
-
 def _whole(*tensors: Tensor) -> bool:
     return all(tensor.dtype.kind in "iu" for tensor in tensors)
-
-
-def _fitting(shape: Any, like: Tensor) -> tuple[int, ...]:
-    return bounded(shape, MAX_NEURONS if like.dtype == object else MAX_ENTRIES)
 
 
 def stored(x: Tensor, code: int) -> Tensor:
@@ -82,7 +63,7 @@ def _cast(x: Tensor, to: int) -> Tensor:
     return result
 
 
-class Operators(WindowOperators):
+class Operators(MovingOperators, WindowOperators):
     """They compute exactly. The reader passes each result to `stored`."""
 
     def Gemm(
@@ -181,7 +162,7 @@ class Operators(WindowOperators):
         keepdims: int = 1,
         noop_with_empty_axes: int = 0,
     ) -> Tensor:
-        chosen = _either(given, axes) or None
+        chosen = either(given, axes) or None
         return x if chosen is None and noop_with_empty_axes else np.asarray(how(x, chosen, bool(keepdims), last))
 
     def ReduceSum(self, /, *inputs: Any, **attributes: Any) -> Tensor:
@@ -197,7 +178,7 @@ class Operators(WindowOperators):
         return self._reduced(self._graph.extremes, -1, *inputs, **attributes)
 
     def CumSum(self, x: Tensor, axis: Tensor, /, *, exclusive: int = 0, reverse: int = 0) -> Tensor:
-        (chosen,) = _integers(axis)
+        (chosen,) = integers(axis)
         return self._graph.running_sums(x, chosen, exclusive=bool(exclusive), backwards=bool(reverse))
 
     def Einsum(self, *factors: Tensor, equation: bytes) -> Tensor:
@@ -217,7 +198,7 @@ class Operators(WindowOperators):
             order = [i for group in groups for i in group]
             x = x.transpose([own.index(i) for i in order if i in own])
             x = x.reshape([sizes[i] if i in own else 1 for i in order])
-            x = np.broadcast_to(x, _fitting([sizes[i] for i in order], x))
+            x = np.broadcast_to(x, fitting([sizes[i] for i in order], x))
             return x.reshape([math.prod(sizes[i] for i in group) for group in groups])
 
         product = self._graph.matmul(grouped(a, left, batch, rows, summed), grouped(b, right, batch, summed, columns))
@@ -266,7 +247,8 @@ class Operators(WindowOperators):
         value_ints: Any = None,
     ) -> Tensor:
         (given,) = (v for v in (value, value_float, value_floats, value_int, value_ints) if v is not None)
-        return np.asarray(given, dtype=np.int64 if value_ints is not None else None)
+        whole = value_int is not None or value_ints is not None
+        return np.asarray(given, dtype=None if value is not None else np.int64 if whole else np.float32)
 
     def ConstantOfShape(self, shape: Tensor, /, *, value: Tensor | None = None) -> Tensor:
         return self.Expand(np.zeros((), np.float32) if value is None else value.reshape(()), shape)
@@ -283,93 +265,6 @@ class Operators(WindowOperators):
 
     def Size(self, x: Tensor, /) -> Tensor:
         return np.array(x.size)
-
-    def Flatten(self, x: Tensor, /, *, axis: int = 1) -> Tensor:
-        if not -x.ndim <= axis <= x.ndim:
-            raise FormatError(f"a tensor of shape {x.shape} has no axis {axis}")
-        return x.reshape(math.prod(x.shape[:axis]), math.prod(x.shape[axis:]))
-
-    def Reshape(self, x: Tensor, given: Tensor | None = None, /, *, shape: Any = None, allowzero: int = 0) -> Tensor:
-        if (sizes := _either(given, shape)) is None or min(sizes, default=0) < -1:
-            raise FormatError("it needs a shape whose sizes are at least -1")
-        return x.reshape([x.shape[k] if n == 0 and not allowzero else n for k, n in enumerate(sizes)])
-
-    def Squeeze(self, x: Tensor, given: Tensor | None = None, /, *, axes: Any = None) -> Tensor:
-        chosen = _either(given, axes)
-        return x.squeeze(tuple(chosen)) if chosen else x.squeeze()
-
-    def Unsqueeze(self, x: Tensor, given: Tensor | None = None, /, *, axes: Any = None) -> Tensor:
-        return np.expand_dims(x, tuple(_either(given, axes) or ()))
-
-    def Transpose(self, x: Tensor, /, *, perm: Any = None) -> Tensor:
-        return x.transpose(perm)
-
-    def Expand(self, x: Tensor, shape: Tensor, /) -> Tensor:
-        return np.broadcast_to(x, _fitting(np.broadcast_shapes(x.shape, _integers(shape)), x))
-
-    def Concat(self, first: Tensor, /, *rest: Tensor, axis: int) -> Tensor:
-        parts = [first, *rest]
-        bounded(
-            [sum(part.size for part in parts)], MAX_NEURONS if any(p.dtype == object for p in parts) else MAX_ENTRIES
-        )
-        return np.concatenate(parts, axis=axis)
-
-    def Gather(self, x: Tensor, indices: Tensor, /, *, axis: int = 0) -> Tensor:
-        _fitting([x.size // max(x.shape[axis], 1), len(_integers(indices))], x)
-        return np.asarray(x.take(indices, axis=axis), dtype=x.dtype)
-
-    def Slice(
-        self,
-        x: Tensor,
-        first: Any = None,
-        last: Any = None,
-        along: Any = None,
-        strides: Any = None,
-        /,
-        *,
-        starts: Any = None,
-        ends: Any = None,
-        axes: Any = None,
-    ) -> Tensor:
-        begins, index = _either(first, starts) or [], [slice(None)] * x.ndim
-        chosen, steps = _either(along, axes) or range(len(begins)), _either(strides, None) or [1] * len(begins)
-        for axis, begin, end, step in zip(chosen, begins, _either(last, ends) or [], steps, strict=True):
-            if index[axis] != slice(None) or (step < 0 and end in (2**31 - 1, 2**63 - 1)):
-                raise FormatError(
-                    "it repeats an axis, or goes backwards to the greatest integer, where runtimes differ"
-                )
-            index[axis] = slice(max(begin, -x.shape[axis]), end, step)
-        return x[tuple(index)]
-
-    def Split(
-        self, x: Tensor, given: Any = None, /, *, num_outputs: int, axis: int = 0, split: Any = None
-    ) -> list[Tensor]:
-        sizes = _either(given, split) or [-(-x.shape[axis] // num_outputs)] * bounded([num_outputs])[0]
-        if len(sizes) != num_outputs or min(sizes) < 0 or (_either(given, split) and sum(sizes) != x.shape[axis]):
-            raise FormatError(
-                f"it cannot split {x.shape[axis]} entries into {num_outputs} parts of sizes {sizes!s:.80}"
-            )
-        return np.split(x, np.cumsum(sizes[:-1]), axis=axis)
-
-    def Pad(
-        self,
-        x: Tensor,
-        given: Tensor | None = None,
-        filler: Tensor | None = None,
-        along: Tensor | None = None,
-        /,
-        *,
-        pads: Any = None,
-        mode: bytes = b"constant",
-        value: float = 0.0,
-    ) -> Tensor:
-        amounts, axes = _either(given, pads) or [], range(x.ndim) if along is None else _integers(along)
-        chosen = np.lib.array_utils.normalize_axis_tuple(tuple(axes), x.ndim)
-        if mode not in (b"constant", b"reflect", b"edge", b"wrap") or len(amounts) != 2 * len(chosen):
-            raise FormatError("it needs two pads for each axis, and the mode constant, reflect, edge or wrap")
-        widths = {axis: (amounts[k], amounts[len(chosen) + k]) for k, axis in enumerate(chosen)}
-        filler = np.asarray(value) if filler is None else filler
-        return windows.pad(x, [widths.get(axis, (0, 0)) for axis in range(x.ndim)], mode.decode(), filler)
 
 
 def final_clip(x: Tensor, low: Any = None, high: Any = None, /, *, min: Any = None, max: Any = None) -> Any:

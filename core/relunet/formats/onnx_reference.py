@@ -93,6 +93,8 @@ def moved(node: Any, inputs: list[Any], opset: int) -> Tensor:
 
 def _evaluated(node: Any, inputs: list[Any], opset: int, most: int) -> Tensor:
     """Shape inference checks the node against the operator's definition, and tells the size before any work."""
+    if opset < 7:
+        raise FormatError(f"it is not read in opset {opset}: export with opset 7 or later")
     import onnx
     from onnx.reference import ReferenceEvaluator
 
