@@ -80,6 +80,12 @@ LEMMAS: list[Lemma] = [
     Lemma("exp-increment", "exp lies above its tangents", "x real; y real => exp(x)*(1 + y - x) <= exp(y)"),
     Lemma("ln-increment", "ln lies below its tangents", "x > 0; y > 0 => ln(y) - ln(x) <= (y - x)/x"),
     Lemma(
+        "same-terms",
+        "Sums with the same terms are equal.",
+        "a, b function; m, n int; all(a(i) == b(i) for i in m..n) "
+        "=> sum(a(i) for i in m..n) == sum(b(i) for i in m..n)",
+    ),
+    Lemma(
         "first-terms",
         "A sum, with its first two terms and its last one written out.",
         "a function; m int; n int >= m + 2 => "

@@ -1,14 +1,15 @@
 """Written proofs: a hint that begins with the word `proof`, and says step by step how the statement follows."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from relucheck.base import budget
 from relucheck.kernel.rules.scalar import root
 from relucheck.kernel.rules.scalar.context import Sequent
-from relucheck.language import Statement
+from relucheck.language import Expr, Statement
 from relucheck.language.binders import kinds
-from relucheck.language.expr import var
+from relucheck.language.expr import var, walk
 from relucheck.provers.attempts import Found, attempt
 from relucheck.provers.general.goals import Goal, Move
 from relucheck.provers.general.leaves import Leaf
@@ -85,9 +86,18 @@ def _search_for(task: Task) -> GeneralSearch:
 
 
 def last_part(goal: Goal) -> Iterator[Move]:
-    """That `A and B` is defined says that A fails or B is defined, and B is often defined in any case."""
-    if goal.formula.op == "or" and not all(map(is_plain, goal.formula.args[:-1])):
-        yield Move(goal.using([goal.claim(goal.formula.args[-1])]), 0)
+    """That `A and B` is defined says that A fails or B is defined. That seldom needs more of A than its equations."""
+    if goal.formula.op == "or" and not is_plain(goal.formula):
+        *others, last = goal.formula.args
+        unequal = [part for part in others if any(inner.op == "ne" for inner in walk(part))]
+        yield Move(_unless(unequal, last, goal.sequent), 0)
+
+
+def _unless(conditions: Sequence[Expr], formula: Expr, sequent: Sequent) -> Sketch | None:
+    """Prove the formula where all the conditions fail."""
+    if not conditions:
+        return step(sequent, "know", [formula])
+    return continued(step(sequent, "cases", conditions[0]), None, partial(_unless, conditions[1:], formula))
 
 
 def alike(goal: Goal) -> Iterator[Move]:

@@ -61,6 +61,10 @@ class Names(Statement):
         sizes = {**self.sizes, name: value.sizes} if kind and isinstance(value, Array) else self.sizes
         return replace(self, scope={**self.scope, name: value}, variables=variables, sizes=sizes)
 
+    def knowing(self, formula: Expr) -> Self:
+        """The reader leaves out the conditions for a term to be defined that are evident from this formula."""
+        return replace(self, hypotheses=(*self.hypotheses, *conjuncts(formula)))
+
     def letting(self, text: str) -> Self:
         name, parameters, body = definition(text)
         if not parameters:
@@ -83,8 +87,7 @@ class Names(Statement):
         value = mapped(binding.inner.scope[name], lambda term: substitute(term, put))
         kind = (binding.spans[0].value, "vector", "matrix")[len(binding.region.sizes)]
         kind = "network" if binding.region.networks else kind
-        hypotheses = (*self.hypotheses, *conjuncts(substitute(binding.guard, put)))
-        names, later = replace(self.naming(name, value, kind), hypotheses=hypotheses).fixing(clauses[1:])
+        names, later = self.naming(name, value, kind).knowing(substitute(binding.guard, put)).fixing(clauses[1:])
         return names, [*own, *later]
 
 

@@ -10,9 +10,10 @@ from relucheck.kernel.rules.scalar.laws import attained
 from relucheck.kernel.rules.scalar.quantifiers import at_outcome
 from relucheck.language import Expr, arrays
 from relucheck.language.domains import total
-from relucheck.language.expr import conjuncts, make, opened, substitute, var, variables
+from relucheck.language.expr import conjuncts, make, opened, substitute, var, variables, walk
+from relucheck.language.networks import forms
 from relucheck.language.syntax import syntax
-from relucheck.language.values import Arbitrary, Array, Misuse, scalar
+from relucheck.language.values import Arbitrary, Array, Misuse, Net, scalar
 from relucheck.provers.general.goals import closed_terms
 from relucheck.provers.general.rows import is_plain
 from relucheck.provers.general.structured.names import at_indices, clause_for, definition
@@ -84,6 +85,8 @@ class Block(Place):
         if line.block or line.reasons or not block.recalled(block.hole):
             block._arbitrary(line.clauses)
             block.run(line.block, line)
+        if line.name is None and not line.clauses:
+            self.names = self.names.knowing(self.names.condition(text))
 
     def _hide(self, parts: Sequence[Expr]) -> None:
         """A hypothesis that gets a name is from then on seen only where it is cited."""
@@ -104,7 +107,7 @@ class Block(Place):
         block.run(line.block, line)
         known, self.hole = self.hole.apply("choose", formula, own)
         self.close(known)
-        self.names = names
+        self.names = names if line.name else names.knowing(names.condition(line.text))
         self.facts += [Fact(guard), Fact(body, line.name)]
 
     def _use(self, line: Line) -> None:
@@ -128,9 +131,11 @@ class Block(Place):
         value, context = inner.read(body), self.hole.context
         term = abstracted(total(scalar(value)), list(map(var, own))) if parameters else at_indices(value)[0]
         known = context.other(context.integers, self.visible())
-        whole = not parameters and not isinstance(value, Array) and known.integer(known.poly(total(scalar(value))))
+        whole = not parameters and isinstance(value, Expr) and known.integer(known.poly(term))
         if parameters:
             self.names = self.names.naming(name, Arbitrary(name, False), "function")
+        elif forms.is_network(value):
+            self.names = self.names.naming(name, Net(var(name), forms.as_term(value).outputs), "network")
         elif isinstance(value, Array):
             kind = "vector" if len(value.sizes) == 1 else "matrix"
             self.names = self.names.naming(name, arrays.of_code(var(name), value.sizes), kind)
@@ -166,7 +171,9 @@ class Block(Place):
         """Go on with the last part of the goal, which must be of this kind."""
         if self.wanted and self.wanted is not self.hole.goal:
             block = self.derive(self.wanted)
-            replace(self, line=Line(0, ""))._finish(*self._own())
+            parts = (part for fact in self._own() for part in fact.parts)
+            existing = [Fact(part) for part in parts if any(inner.op == "exists" for inner in walk(part))]
+            replace(self, line=Line(0, ""))._finish(*existing)
             self.hole, self.facts = block.hole, block.facts
         self.wanted = None
         if op and self.hole.goal.op == "and":
