@@ -15,8 +15,6 @@ from relunet.constructions.representations import constant, maximum_convolution
 from relunet.errors import NetworkError, ShapeError
 from relunet.network import Network
 from relunet.numbers import Number, Weight, common_domain, floor_root, rational, size
-from relunet.recipes import Block, Family, Recipe, build
-from relunet.shapes import NUMBERS, Arithmetic, Shape, Size, Stretch
 
 Target = Callable[[Any], Weight]
 
@@ -35,32 +33,11 @@ def interpolation(nodes: Sequence[Number], values: Sequence[Weight]) -> Network:
     return Network([([[1]] * len(r), [-node for node in r]), ([kinks], [f[0]])])
 
 
-def _interpolant(m: Arithmetic, A: Size, f: Target = abs, a: Any = 0, b: Any = 1) -> Recipe:
-    K = m.ceil(A)
-
-    def network(_: int) -> Network:
-        nodes = [a + k * (b - a) / K for k in range(K + 1)]
-        return interpolation(nodes, [f(_fraction(node)) for node in nodes])
-
-    return Block(Shape(1, [K + 1], 1), network)
-
-
-def _halving(m: Arithmetic, d: Size, A: Size) -> Recipe:
-    shape = Shape(d, (), 1)
-    if not m.at_most(A, d):
-        halves = Stretch(2, 1 + m.ceil_log2(A, 2 * d), lambda i: 3 * m.ceil(A, m.power(2, i) * d))
-        m.require(1, "<=", halves.last, "a number of layers is not negative")
-        shape = Shape(d, [m.ceil(A), halves], 1)
-    return Block(shape, lambda _: constant(0, shape.architecture))
-
-
-INTERPOLANT = Family({"A": None}, _interpolant, has_weights=False)
-HALVING = Family({"d": 1, "A": None}, _halving, has_weights=False)
-
-
 def interpolant(f: Target, *, A: Number, domain: Sequence[Number] = (0, 1)) -> Network:
     """The network of Lemma 4.1: f interpolated on ceil(A) equal steps. It errs by at most L (b - a) / A."""
-    return build(_interpolant(NUMBERS, _size_parameter(A), f, *_interval(domain)))
+    K, (a, b) = int(_size_parameter(A).ceil()), _interval(domain)
+    nodes = [a + k * (b - a) / K for k in range(K + 1)]
+    return interpolation(nodes, [f(_fraction(node)) for node in nodes])
 
 
 def midpoint_grid(d: int, Z: int, domain: Sequence[Number] = (0, 1)) -> list[tuple[Fraction, ...]]:
@@ -71,7 +48,10 @@ def midpoint_grid(d: int, Z: int, domain: Sequence[Number] = (0, 1)) -> list[tup
 
 def halving_architecture(d: int, A: Number) -> tuple[int, ...]:
     """(d, ceil(A), 3 ceil(A/(4d)), 3 ceil(A/(8d)), ..., 1), from the proof of Corollary 4.9; (d, 1) if A <= d."""
-    return _halving(NUMBERS, size("d", d), rational(A)).shape(NUMBERS).architecture
+    width, halved = rational(A), []
+    while width > 2 ** (len(halved) + 1) * size("d", d):
+        halved.append(3 * int((width / (2 ** (len(halved) + 2) * d)).ceil()))
+    return (d, int(width.ceil()), *halved, 1) if width > d else (d, 1)
 
 
 def approximant(

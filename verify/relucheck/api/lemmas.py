@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from relucheck.kernel import Verdict
-from relucheck.language import families, parse
+from relucheck.language import parse
 from relucheck.language.given import Given, Premise, premises_of
 
 Lemma = Mapping[str, Any] | Premise | None
@@ -53,4 +53,4 @@ def _is_a_lemma(certificate: Mapping[str, Any]) -> bool:
 
 
 def _can_be_applied(text: str) -> bool:
-    return parse(text).operations.isdisjoint({"dominated", "lipschitz", *families.OPERATIONS})
+    return parse(text).operations.isdisjoint({"dominated", "lipschitz"})

@@ -38,7 +38,7 @@ def replay(
                 raise InputError(f"the certificate is refused: it is not about this {name}")
         if statement is not None:
             _pin(about, statement_text(statement, about.given), given or {})
-        loaded = _migrated(loaded) if loaded.format == 1 else loaded
+        loaded = _migrated(loaded) if loaded.format == 1 or _is_by_families(loaded.proof) else loaded
         return replace(result_of(about, loaded.replay(), loaded.proof), certificate=loaded)
     return Result("", Verdict.UNKNOWN, "the kernel did not finish in time; a larger --timeout may help")
 
@@ -71,10 +71,18 @@ def _meaning(text: str, given: Given) -> object:
     return statement.variables, statement.hypotheses, statement.conclusion
 
 
+def _is_by_families(proof: Any) -> bool:
+    """Format 2 had a rule of this name, for five fixed constructions. Such a proof is searched for again."""
+    inner = [proof.get("proof"), *proof.get("proofs", ())] if isinstance(proof, dict) else []
+    return bool(inner) and (proof.get("rule") == "families" or any(map(_is_by_families, inner)))
+
+
 def _migrated(old: Certificate) -> Certificate:
     from relucheck.provers.migration import upgraded
 
     with budget.limit(work=MIGRATION_WORK), precision():
         if found := upgraded(old.statement, old.proof):
             return Certificate(old.statement, old.verdict, found.proof)
-    raise InputError("the certificate is refused: its proof, of format 1, could not be turned into one that holds")
+    raise InputError(
+        "the certificate is refused: its proof, of an earlier form, could not be turned into one that holds"
+    )

@@ -8,7 +8,7 @@ from relucheck.base.precision import precision
 from relucheck.kernel.arithmetic.domains import defined
 from relucheck.kernel.rules import points
 from relucheck.kernel.verdicts import Judgement, Law, Proof, Refusal, Verdict
-from relucheck.language import Link, Statement, families, functions
+from relucheck.language import Link, Statement, functions
 from relucheck.language.arithmetic import TooLarge, Undefined
 from relucheck.language.expr import FALSE, TRUE, conjuncts, walk
 
@@ -18,8 +18,6 @@ def check(statement: Statement, proof: Proof) -> Judgement:
     rule = proof.get("rule") if isinstance(proof, Mapping) else None
     if not isinstance(rule, str) or rule not in RULES:
         raise Refusal(f"unknown rule {rule!r:.60}")
-    if rule not in ("families", "links", "vacuous") and not families.OPERATIONS.isdisjoint(statement.operations):
-        raise Refusal("only the rule families speaks of networks of symbolic size")
     if statement.is_general and rule not in ("scalar", "model", "sizes", "definition", "constant", "links", "vacuous"):
         raise Refusal(f"the rule {rule} does not speak of general statements")
     try:
@@ -106,5 +104,5 @@ RULES: dict[str, Callable[[Statement, Proof], Judgement]] = {
     "vacuous": _vacuously,
     "definition": _in_module("definitions"),
     **{name: _in_module(name, check) for name in ("constant", "sizes")},
-    **{name: _in_module(name) for name in ("scalar", "model", "families", "blocks", "branches")},
+    **{name: _in_module(name) for name in ("scalar", "model", "blocks", "branches")},
 }

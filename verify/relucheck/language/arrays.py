@@ -328,6 +328,12 @@ def _outer(known: Known, left: Value, right: Value) -> Array:
     return Array((*x.sizes, *y.sizes), x.body * at(y, COLUMN))
 
 
+def _zeros(known: Known, *lengths: Value) -> Value:
+    if not 1 <= len(lengths) <= 2:
+        raise Misuse("write zeros(n) for a vector, or zeros(m, n) for a matrix")
+    return simplest(Array(tuple(known.count(ONE, scalar(length))[1] for length in lengths), ZERO))
+
+
 _LINEAR: dict[str, tuple[str, Callable[..., Value]]] = {
     "norm": ("x, p", _norm),
     "opnorm": ("W", _opnorm),
@@ -340,6 +346,8 @@ _LINEAR: dict[str, tuple[str, Callable[..., Value]]] = {
 
 def builtin(known: Known, name: str, args: list[Value]) -> Value:
     """The value of a built-in function, whatever the sizes of its arguments."""
+    if name == "zeros":
+        return _zeros(known, *args)
     if name in _LINEAR:
         parameters, function = _LINEAR[name]
         if len(args) != len(parameters.split()):

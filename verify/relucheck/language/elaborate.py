@@ -8,7 +8,7 @@ from typing import Any
 from flint import fmpq, fmpz
 from lark import Tree
 
-from relucheck.language import advice, arbitrary, arrays, chance, families, functions, limits, ranges, recursion
+from relucheck.language import advice, arbitrary, arrays, chance, functions, limits, ranges, recursion
 from relucheck.language.context import Context, infinity
 from relucheck.language.evident import ZERO, shifted
 from relucheck.language.expr import FALSE, MEASURES, PI, TRUE, E, Expr, Named, make, node, num, var, variables, walk
@@ -20,7 +20,6 @@ from relucheck.language.values import (
     Array,
     Entries,
     Function,
-    Member,
     Misuse,
     Net,
     Pair,
@@ -322,16 +321,12 @@ class Elaborator(Context):
         return [self._unwritten(contents.children[0])] if written is None else written
 
     def _applied(self, token: str, contents: Syntax, inputs: Syntax) -> Value:
-        if isinstance(network := self._call(token, contents), Member):
-            return functions.applied(network, self.arguments(inputs))
-        if not forms.is_network(network):
+        if not forms.is_network(network := self._call(token, contents)):
             raise Misuse(f"{token}(...) is {describe(network)}: write * between factors, and ; between hypotheses")
         return reading.applied(self, network, self.arguments(inputs))
 
     def _call(self, token: str, contents: Syntax) -> Value:
         own, name, first = self.scope.get(spelled(token)), functions.canonical(token), contents.children[0]
-        if isinstance(own, Member):
-            return functions.applied(own, self.arguments(contents))
         if isinstance(own, Named | Net | Function | Arbitrary | Recursive):
             args = self.arguments(contents)
             return self._outer(spelled(token), self._apply(own, args), args)
@@ -360,7 +355,7 @@ class Elaborator(Context):
             advice.check_reduced(name, args, self.known.variables)
             if name.startswith("norm") and isinstance(args[0], Expr) and (len(args) == 1 or name == "norm"):
                 self.notes.doubt = advice.ONE_NUMBER.format(name)
-        if token in advice.MEANT and not any(isinstance(arg, Named | Net | Member) for arg in args):
+        if token in advice.MEANT and not any(map(forms.is_network, args)):
             raise Misuse(advice.unknown_function(token))
         return self._built_in(name, args)
 
@@ -369,8 +364,6 @@ class Elaborator(Context):
             return make("and" if name == "all" else "or", *map(condition, args))
         if name in chance.MOMENTS:
             return chance.moment(self, name, args)
-        if name == "realize" and args and isinstance(args[0], Member):
-            args = [Named(repr(args[0].expr), families.network(args[0].expr)), *args[1:]]
         if (value := reading.built_in(self, name, args, self._apply)) is not None:
             return value
         return arrays.builtin(self.known, name, args)
@@ -380,7 +373,7 @@ class Elaborator(Context):
         if name not in self.scope and name not in (self.declared or ()):
             return False
         first = contents.children[0]
-        return first.data == "comprehension" or not isinstance(self(first), Named | Net | Member)
+        return first.data == "comprehension" or not forms.is_network(self(first))
 
     def _apply(self, function: Value, args: list[Value]) -> Value:
         if isinstance(function, Arbitrary):

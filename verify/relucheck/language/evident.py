@@ -80,6 +80,8 @@ class Known:
     """What their ranges say."""
     guarded: bool = False
     """Whether an `and` or an `or` may keep this place from being read."""
+    lenient: bool = False
+    """Whether networks whose fixed sizes do not fit are undefined, as they are at symbolic sizes, and no fault."""
 
     def under(self, guard: Expr, *integers: Expr) -> "Known":
         return replace(self, integers=self.integers.union(integers), guards=(*self.guards, *conjuncts(guard)))

@@ -6,16 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
-from relucheck.language import families
 from relucheck.language.domains import defined
 from relucheck.language.evident import provided
 from relucheck.language.expr import TRUE, Expr, Named, make, node, num, rebuild, var, walk
 from relucheck.language.operations import FUNCTIONS
 from relucheck.language.values import (
     MAX_LENGTH,
-    Member,
     Misuse,
-    Unsized,
     Value,
     condition,
     describe,
@@ -97,8 +94,6 @@ REDUCTIONS: dict[str, Callable[[list[Expr]], Value]] = {
 
 
 def _network(value: Value) -> "Network":
-    if isinstance(value, Member):
-        return families.network(value.expr)
     if not isinstance(value, Named):
         raise Misuse(f"expected a network, got {describe(value)}")
     return value.network
@@ -159,7 +154,6 @@ def _dot(a: Value, b: Value) -> Expr:
 SPECIAL: dict[str, tuple[tuple[int, ...], Callable[..., Value]]] = {
     "ind": ((1,), lambda formula: make("ind", condition(formula))),
     "dot": ((2,), _dot),
-    **{name: ((count,), partial(families.member, name)) for name, (_, count) in families.FAMILIES.items()},
     "depth": ((1,), lambda N: num(_network(N).depth)),
     "hidden": ((1,), lambda N: num(_network(N).hidden)),
     "inputs": ((1,), lambda N: num(_network(N).inputs)),
@@ -182,7 +176,7 @@ SPECIAL: dict[str, tuple[tuple[int, ...], Callable[..., Value]]] = {
 ELSEWHERE = (
     *("all", "any", "sup", "inf", "integral", "lipschitz", "limit", "derivative", "realize"),
     *("affine", "relu_net", "compose", "parallel", "from_layers", "network"),
-    *("neurons", "matrix", "preactivation", "ifelse"),
+    *("neurons", "matrix", "preactivation", "ifelse", "zeros"),
     *("norm", "opnorm", "frobenius", "transpose", "trace", "outer", "expect", "prob", "variance", "independent"),
 )
 """The built-in functions that other modules define."""
@@ -192,15 +186,11 @@ NAMES = frozenset({*ENTRYWISE, *REDUCTIONS, *SPECIAL, *ELSEWHERE})
 
 def builtin(name: str, args: list[Value]) -> Value:
     """The value of a function from the tables above."""
-    if len(args) == 1 and isinstance(args[0], Unsized):
-        return families.reduced(name, args[0])
     if name in REDUCTIONS:
         return REDUCTIONS[name](entries(*args))
     counts = (ENTRYWISE.get(name) or SPECIAL[name])[0]
     if len(args) not in counts:
         raise Misuse(f"{name} takes {' or '.join(map(str, counts))} argument{'s' * (counts != (1,))}, got {len(args)}")
-    if isinstance(args[0], Member) and name in (*families.SIZES, "depth", "arch"):
-        return families.size(name, args[0], *map(scalar, args[1:]))
     return entrywise(ENTRYWISE[name][1], *args) if name in ENTRYWISE else SPECIAL[name][1](*args)
 
 
@@ -213,20 +203,13 @@ def measured(name: str, named: Named, *ends: Value) -> Value | None:
     return num(sum(part.architecture[1:])) if name == "neurons" else builtin(name, [Named(named.name, part)])
 
 
-def applied(member: Member, args: list[Value]) -> Value:
-    """The output of a family's network: at a vector of symbolic length, or at fixed sizes."""
-    if len(args) == 1 and isinstance(args[0], Unsized):
-        return node("image", (member.expr, args[0].expr))
-    return realize(member, entries(*args))
-
-
 def realize(named: Value, x: list[Expr], activation: Callable[[Expr], Value] | None = None) -> tuple[Expr, ...]:
     """The outputs of a network. With symbolic weights or another activation, they are written out."""
     network = _network(named)
     if len(x) != network.inputs:
         raise Misuse(f"{describe(named)} of architecture {network.architecture} gets an input of length {len(x)}")
     if activation is None and not network.symbols:
-        application = node("apply", tuple(x), Named(repr(named.expr), network) if isinstance(named, Member) else named)
+        application = node("apply", tuple(x), named)
         return tuple(node("output", (application,), i) for i in range(network.outputs))
     y = tuple(x)
     for k, layer in enumerate(network.layers):

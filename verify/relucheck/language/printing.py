@@ -69,7 +69,7 @@ class _Printer:
     def taken(self) -> set[str]:
         """The names that are the user's."""
         parts = list(walk(self.whole))
-        names = [part.value for part in parts if part.op in ("var", "call", "vector")]
+        names = [part.value for part in parts if part.op in ("var", "call")]
         return {name.partition("[")[0] for name in names} | {part.value.name for part in parts if part.op == "apply"}
 
     def _index(self, index: Expr) -> str:
@@ -109,11 +109,8 @@ class _Printer:
         elif terms.name_of(expr):
             for piece in _of_networks(expr):
                 yield from [piece] if isinstance(piece, str) else self.pieces(piece, 0)
-        elif op == "image":
-            yield from self.pieces(args[0], 0)
-            yield f"({args[1].value})"
-        elif args and op != "vector":
-            own = expr.value.name if op == "apply" else expr.value if op == "call" else None
+        elif args:
+            own = expr.value.name if op == "apply" else expr.value.lstrip(terms.OWN) if op == "call" else None
             yield own or unhidden(expr.value or op, self.taken)
             for k, arg in enumerate(args):
                 yield ", " if k else "("

@@ -32,7 +32,7 @@ from relucheck.language.expr import (
     substitute,
     walk,
 )
-from relucheck.language.networks import forms
+from relucheck.language.networks import forms, terms
 from relucheck.language.networks.building import MAX_SIZE, Built, TooMany
 from relucheck.language.numbering import renumbered
 from relucheck.language.syntax import Syntax, names, spelled
@@ -164,6 +164,8 @@ def applied(context: Context, member: Recurrence, args: list[Value]) -> Value:
         raise Misuse(f"{name} takes {member.arity} argument(s), got {len(args)}")
     others = list(args)
     level, first = scalar(others.pop(member.position)), num(min(member.bases))
+    if gives_networks(context, group, others) and level.op == "num" and known.missing(level, first):
+        return forms.unfit(known, _outside(member, level))
     if (
         gives_networks(context, group, others)
         and not group.reading
@@ -186,12 +188,16 @@ def applied(context: Context, member: Recurrence, args: list[Value]) -> Value:
         return _value(member, level, others)
     assert member.domain
     if level.op == "num" and known.missing(level, first):
-        raise Misuse(f"{name} is defined at the integers from {first} on, and not at {level}")
+        raise Misuse(_outside(member, level))
     ready = opened(member.domain, level, *arbitrary.passed(*others))
     needed = known.missing(level, first) + [ready] * (ready is not TRUE)
     if isinstance(value := _value(member, level, others), Net):
         return forms.sealed(value.code, *needed, outputs=value.outputs)
     return arrays.entrywise(known, lambda x: provided(x, *needed), value)
+
+
+def _outside(member: Recurrence, level: Expr) -> str:
+    return f"{member.name.lstrip(terms.OWN)} is defined at the integers from {min(member.bases)} on, and not at {level}"
 
 
 def _apart(context: Context) -> Context:
@@ -223,7 +229,7 @@ def _built(context: Context, member: Recurrence, level: Expr, others: list[Value
     def read() -> Value:
         if not forms.is_network(value := _apart(context).inside(case, args)(case.body)):
             raise Misuse(f"{member.name} is a network at its base, and at {n} {describe(value)}")
-        return Named(f"{member.name.lstrip('·')}({n})", value.network) if isinstance(value, Named) else value
+        return Named(f"{member.name.lstrip(terms.OWN)}({n})", value.network) if isinstance(value, Named) else value
 
     outermost = not built.pending
     try:

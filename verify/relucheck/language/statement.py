@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 from lark import Tree
 
 from relucheck.base.errors import StatementError
-from relucheck.language import arbitrary, arrays, chance, families, functions, limits, recursion
+from relucheck.language import arbitrary, arrays, chance, functions, limits, recursion
 from relucheck.language.context import Notes, bindable
 from relucheck.language.elaborate import CONSTANTS, NUMBER_SETS, Elaborator
 from relucheck.language.evident import ONE, ZERO, Known
 from relucheck.language.expr import FORMULAS, GENERAL, TRUE, Expr, Named, conjuncts, make, node, num, var, walk
 from relucheck.language.given import Given, is_free, premises_of, scope_of
-from relucheck.language.networks import forms, reading, terms
+from relucheck.language.networks import reading, terms
 from relucheck.language.numbering import renumbered
 from relucheck.language.syntax import Syntax, check_unequal, names, spelled, syntax
 from relucheck.language.values import (
@@ -25,13 +25,10 @@ from relucheck.language.values import (
     Net,
     Recursive,
     Region,
-    Unsized,
     Value,
     condition,
-    is_vector,
     mapped,
     paced,
-    scalar,
     terms_of,
     whole_numbers,
 )
@@ -127,12 +124,12 @@ def parse(text: str, given: Given | None = None) -> Statement:
     return replace(parse_with(text, scope_of(given or {})), premises=premises_of(given or {}))
 
 
-def parse_with(text: str, values: Mapping[str, Value]) -> Statement:
+def parse_with(text: str, values: Mapping[str, Value], lenient: bool = False) -> Statement:
     tree = syntax(text)
     readings, tried, fault = [frozenset[str]()], 0, None
     while readings and (tried := tried + 1) <= MAX_READINGS:
         # A function that meets a vector acts entry by entry if it meets a number too, which may happen only later.
-        reader = _Reader(text, values, entrywise := readings.pop())
+        reader = _Reader(text, values, entrywise := readings.pop(), lenient)
         try:
             statement = reader.statement(tree)
             if entrywise <= reader.notes.on_numbers.keys():
@@ -151,7 +148,7 @@ def parse_with(text: str, values: Mapping[str, Value]) -> Statement:
 class _Reader:
     """Reads the items of a statement from left to right. A hypothesis declares the names that are new in it."""
 
-    def __init__(self, text: str, given: Mapping[str, Value], entrywise: frozenset[str]) -> None:
+    def __init__(self, text: str, given: Mapping[str, Value], entrywise: frozenset[str], lenient: bool) -> None:
         self.text, self.given, self.scope = text, given, dict(given)
         self.variables: dict[str, str] = {}
         self.vectors: dict[str, int] = {}
@@ -159,7 +156,7 @@ class _Reader:
         """The variables that range over a finite set."""
         self.sizes: dict[str, tuple[Expr, ...]] = {}
         self.hypotheses: list[Expr] = []
-        self.known = Known(self.variables, self.sizes, self.hypotheses)
+        self.known = Known(self.variables, self.sizes, self.hypotheses, guarded=lenient, lenient=lenient)
         self.notes = Notes(dict.fromkeys(entrywise, arbitrary.ONE_NUMBER), given=[*given.values()])
         self.untyped = self.notes.untyped
         self.strict = Elaborator(text, self.scope, [0], known=self.known, notes=self.notes)
@@ -172,11 +169,7 @@ class _Reader:
         *before, after = tree.children
         items = [item for part in before for item in self.items(part)]
         typed = (str(part.children[1]) for part in tree.find_data("typed"))
-        self.notes.networks = (
-            reading.may_build(tree)
-            or any(map(forms.is_network, self.given.values()))
-            or any("network" in kind for kind in typed)
-        )
+        self.notes.networks = reading.may_build(tree) or any("network" in kind for kind in typed)
         recursive = recursion.announced([item for item in items if item.data == "definition"])
         self.scope.update(
             {name: value for name, value in recursive.items() if name not in (*CONSTANTS, "inf")} | self.scope
@@ -238,8 +231,6 @@ class _Reader:
             return []
         if item.data == "conjunction":
             return [formula for part in item.children for formula in self.hypothesis(part)]
-        if length := self._unsized(item):
-            return [*whole_numbers(length), make("le", num(1), length)]
         new: dict[str, str] = {}
         lenient = replace(self.strict, declared=new)
         if item.data == "typed":
@@ -296,24 +287,6 @@ class _Reader:
         self._declare(name, "random")
         entry = node("call", (*arrays.SLOTS[: len(sizes)], chance.OUTCOME), name)
         self.scope[name] = arrays.simplest(Array(sizes, entry)) if sizes else entry
-
-    def _names_family(self) -> bool:
-        calls = (str(call.children[0]) for call in syntax(self.text).find_data("call"))
-        return any(functions.canonical(name) in families.FAMILIES for name in calls)
-
-    def _unsized(self, item: Syntax) -> Expr | None:
-        """If the item is `x in R^d` for a symbolic d in a statement about a family, declare x and return d."""
-        if item.data != "member" or [part.data for part in item.children] != ["name", "power"]:
-            return None
-        name, (space, power) = bindable(item.children[0].children[0]), item.children[1].children
-        if name in self.scope or name in CONSTANTS or space.data != "name" or spelled(space.children[0]) != "R":
-            return None
-        if is_vector(size := self.strict(power)) or (length := scalar(size)).op == "num" or not self._names_family():
-            return None
-        if self.strict.region(space) != NUMBER_SETS["R"]:
-            return None
-        self.scope[name] = Unsized(node("vector", (length,), name))
-        return length
 
     def _enter(self, new: dict[str, str]) -> None:
         for name in new.keys() - self.scope.keys():

@@ -65,20 +65,6 @@ class Net:
 
 
 @dataclass(frozen=True)
-class Member:
-    """The network of a family in `language.families`, at sizes that may be symbolic."""
-
-    expr: Expr
-
-
-@dataclass(frozen=True)
-class Unsized:
-    """A vector of symbolic length in a statement about a family of networks."""
-
-    expr: Expr
-
-
-@dataclass(frozen=True)
 class Region:
     """A set that a variable ranges over: an interval of reals or integers, a power of one, or listed members."""
 
@@ -142,7 +128,7 @@ class Pair(tuple[Any, ...]):
     region: Region | None = None
 
 
-Value = Expr | tuple[Any, ...] | Named | Function | Arbitrary | Recursive | Array | Net | Member | Unsized | Region
+Value = Expr | tuple[Any, ...] | Named | Function | Arbitrary | Recursive | Array | Net | Region
 """A tuple is a vector, or a list of vectors."""
 
 
@@ -177,12 +163,8 @@ def describe(value: Value) -> str:
     if isinstance(value, Array):
         sizes = " x ".join(f"{size!r:.60}" for size in value.sizes)
         return f"a vector of length {sizes}" if len(value.sizes) == 1 else f"a matrix of size {sizes}"
-    if isinstance(value, Unsized):
-        return f"a vector of the symbolic length {value.expr.args[0]!r:.60}"
     if isinstance(value, Net):
         return "a network"
-    if isinstance(value, Member):
-        return f"the network {value.expr!r:.60}"
     return f"the network {value.name}" if isinstance(value, Named) else "a function"
 
 

@@ -9,7 +9,7 @@ from relucheck.base import budget
 from relucheck.base.errors import InputError
 from relucheck.kernel import Proof, Verdict
 from relucheck.kernel.entry import link_of
-from relucheck.language import Statement, families
+from relucheck.language import Statement
 from relucheck.provers.attempts import Found, attempt, within
 from relucheck.provers.general import is_a_proof
 
@@ -55,8 +55,7 @@ class Chain:
 
     def _tasks(self, k: int) -> list[_Task]:
         hints = [*self.hints, *(hint for place, hint in self.tied if place == k)]
-        may_assume = k > 0 and families.OPERATIONS.isdisjoint(self.statement.operations)  # No hypothesis may have them.
-        return [_Task(link_of(self.statement, k, after), hints, k, after) for after in {False, may_assume}]
+        return [_Task(link_of(self.statement, k, after), hints, k, after) for after in {False, k > 0}]
 
     def search(self) -> Found | None:
         """With hints for its links it is searched link by link. Otherwise the whole statement comes first."""

@@ -12,7 +12,7 @@ from relucheck.kernel.entry import impossible
 from relucheck.language import Expr, Link, Statement
 from relucheck.language.arithmetic import RELATIONS
 from relucheck.language.expr import FORMULAS, MEASURES, TRUE, variables, walk
-from relucheck.provers import blocks, families, general, hinges, networks, regions, scalar
+from relucheck.provers import blocks, general, hinges, networks, regions, scalar
 from relucheck.provers.attempts import Found, Search, attempt, evaluated, try_points, within
 from relucheck.provers.hunt import Domain
 from relucheck.provers.measures import Measurer
@@ -32,8 +32,6 @@ def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
         if found := general.at_example(statement, hint):
             return found
     hints = [hint for hint in hints if not general.is_an_example(hint)]
-    if families.applies(statement):
-        return families.search(statement, hints, search)
     if "dominated" in statement.operations:
         from relucheck.provers.general import asymptotics
 

@@ -73,7 +73,7 @@ class SizeHunt:
         with budget.limit(work=work) as limit:
             found = self._decided(values)
         self.waiting += [(values, work)] * limit.exhausted
-        if limit.exhausted or not (found and found.judgement.verdict is Verdict.REFUTED):
+        if limit.exhausted or not found or found.judgement.verdict is Verdict.PROVED:
             return None
         return attempt(self.statement, {"rule": "sizes", "values": values, "proof": found.proof})
 

@@ -34,15 +34,16 @@ def _given(statement: Statement, name: str, value: Any) -> Any:
     raise Refusal(f"{name!r:.40} is no variable that can have this value")
 
 
-def at_sizes(statement: Statement, values: Any) -> Statement:
+def at_sizes(statement: Statement, values: Any, lenient: bool = True) -> Statement:
     """The statement for these values of some of its variables."""
     if not (isinstance(values, Mapping) and values) or statement.operations & {"limit", "derivative", "dominated"}:
         raise Refusal("the rule needs some values, and a statement without limits, derivatives and <~")
     try:
         given = scope_of({name: _given(statement, name, value) for name, value in values.items()})
-        whole, special = (parse_with(statement.text, {**statement.given, **more}) for more in ({}, given))
+        whole = parse_with(statement.text, statement.given)
+        special = parse_with(statement.text, {**statement.given, **given}, lenient)
     except InputError as error:
-        raise Refusal(f"the statement cannot be read at these values: {error}") from None
+        raise Refusal(str(error)) from None
     links = dict(zip(whole.links, special.links, strict=True))
     if whole.hypotheses != statement.hypotheses or any(
         x not in links and x.formula is not FALSE for x in statement.links
@@ -59,6 +60,13 @@ def check(statement: Statement, proof: Proof, check: Callable[[Statement, Proof]
     if not statement.has_network_terms:
         raise Refusal("the rule sizes is for statements about networks of any size")
     judgement = check(at_sizes(statement, proof.get("values")), proof.get("proof", {}))
-    if judgement.verdict is not Verdict.REFUTED:
-        raise Refusal("the statement is not refuted at these values")
+    if judgement.verdict is Verdict.PROVED:
+        raise Refusal("the statement holds at these values")
+    if judgement.verdict is Verdict.ERROR:
+        if "network function" in statement.variables.values():
+            raise Refusal("the family that was put in may be undefined")
+        try:
+            at_sizes(statement, proof["values"], lenient=False)
+        except Refusal as reason:
+            judgement = replace(judgement, detail=f"{judgement.detail}: {reason}".partition("\n")[0])
     return replace(judgement, witness={**proof["values"], **(judgement.witness or {})})

@@ -9,7 +9,7 @@ from relucheck.language.binders import fresh_index
 from relucheck.language.context import Context
 from relucheck.language.domains import defined, total
 from relucheck.language.evident import ONE, ZERO, Known, shifted
-from relucheck.language.expr import Expr, Named, conjuncts, make, node, num, opened, substitute
+from relucheck.language.expr import FALSE, Expr, Named, conjuncts, make, node, num, opened, substitute
 from relucheck.language.networks import explicit, forms, terms
 from relucheck.language.networks.building import TooMany
 from relucheck.language.networks.explicit import Layer, Vector
@@ -23,7 +23,7 @@ FEW_NEURONS, MAX_NEURONS = 24, 2**17
 
 def agreeing(known: Known, what: str, a: Expr, b: Expr) -> list[Expr]:
     """The condition for two sizes to be equal. `what` has a place for each."""
-    if a.op == b.op == "num" and a is not b:
+    if a.op == b.op == "num" and a is not b and not known.lenient:
         raise Misuse(what.format(a, b))
     return [] if known.equal(a, b) else [make("eq", a, b)]
 
@@ -37,7 +37,9 @@ def _size(known: Known, size: Expr) -> tuple[Expr, list[Expr]]:
     """A width without its conditions, and those with the one that it is a whole number from 1 on."""
     plain = total(size)
     if plain.op == "num" and not (plain.value.q == 1 and plain.value >= 1):
-        raise Misuse(f"a width is a whole number from 1 on, got {plain}")
+        if not known.lenient:
+            raise Misuse(f"a width is a whole number from 1 on, got {plain}")
+        return ONE, [FALSE]
     return plain, [defined(size), *known.missing(plain, ONE)]
 
 
@@ -68,7 +70,8 @@ def _matrix(known: Known, value: Value) -> tuple[Expr, Expr, Callable[[Expr, Exp
         raise Misuse(f"affine needs a matrix, which is a list of rows such as [[1, 2]], got {describe(value)}")
     rows = list(map(vector, value))
     for length, _ in rows:
-        agreeing(known, "a row of length {} meets a row of length {}", rows[0][0], length)
+        if length is not rows[0][0]:
+            raise Misuse(f"a row of length {rows[0][0]} meets a row of length {length}")
     return num(len(rows)), rows[0][0], lambda i, j: explicit.picked(len(rows), lambda k: rows[k][1](j), i)
 
 
@@ -93,7 +96,7 @@ def _check_count(neurons: int) -> None:
         raise TooMany(f"a network of a fixed size is built only if it has at most {MAX_NEURONS:,} neurons")
 
 
-def _rationally(name: str, parts: Sequence[Value]) -> Named | None:
+def _rationally(known: Known, name: str, parts: Sequence[Value]) -> Value | None:
     """The work of `relunet`, if the parts are rational and not small."""
     sizes = {part: forms.neurons(part) or 0 for part in set(parts)}
     neurons = sum(map(sizes.__getitem__, parts))
@@ -108,7 +111,7 @@ def _rationally(name: str, parts: Sequence[Value]) -> Named | None:
             return Named("network", relunet.Network([layer for network in networks for layer in network.layers]))
         return Named("network", getattr(relunet, name)(*networks))
     except relunet.NetworkError as error:
-        raise Misuse(str(error)) from None
+        return forms.unfit(known, str(error))
 
 
 def layers_of(value: Value) -> Sequence[Layer]:
@@ -147,7 +150,7 @@ def _beside(known: Known, first: Value, second: Value) -> Value:
     fits = agreeing(known, what, observed("depth", P), observed("depth", Q))
     if layers_of(P) and layers_of(Q):
         layers = list(map(Layer.beside, layers_of(P), layers_of(Q)))
-        return forms.listed(layers, *forms.conditions(P), *forms.conditions(Q))
+        return forms.listed(layers, *forms.conditions(P), *forms.conditions(Q), *fits)
     m, n = forms.fixed_outputs(known, P), forms.fixed_outputs(known, Q)
     return forms.sealed(terms.call("parallel", P.code, Q.code), *fits, outputs=m and n and m + n)
 
@@ -163,18 +166,18 @@ def compose(known: Known, *parts: Value) -> Value:
         return reduce(partial(_composed, known), reversed(nets))
 
     runs = (list(run) for _, run in groupby(parts, lambda part: _is_listed(part) or object()))
-    return joined([_rationally("compose", run) or joined(run) for run in runs])
+    return joined([_rationally(known, "compose", run) or joined(run) for run in runs])
 
 
 def parallel(known: Known, *parts: Value) -> Value:
-    return _rationally("parallel", parts) or reduce(partial(_beside, known), parts)
+    return _rationally(known, "parallel", parts) or reduce(partial(_beside, known), parts)
 
 
 def from_layers(known: Known, *parts: Value) -> Value:
     """The first acts first, and the activation stands between each two."""
     if not all(map(_is_listed, parts)):
         raise Misuse("from_layers takes networks such as affine(W, b): write compose(Q, relu_net(n), P) for others")
-    if found := _rationally("from_layers", parts):
+    if found := _rationally(known, "from_layers", parts):
         return found
     nets = list(map(forms.as_term, parts))
     needed = [part for net in nets for part in forms.conditions(net)]
@@ -204,8 +207,14 @@ def over_range(context: Context, name: str, body: Syntax, clauses: ranges.Clause
     needed = [each(ZERO, make("eq", own, wanted)) for own in alike]
     if name == "from_layers":
         needed.append(each(ONE, make("eq", observed("width", member(t), ZERO), outputs(member(t - 1)))))
+    each_has = (name == "parallel" and forms.fixed_outputs(known, forms.as_term(value))) or None
     whole = terms.call("family" if name == "parallel" else "chain", members, count)
-    return forms.sealed(whole, *known.missing(count, ONE), *_unless_stated(known, *needed))
+    return forms.sealed(
+        whole,
+        *known.missing(count, ONE),
+        *_unless_stated(known, *needed),
+        outputs=total(count * each_has) if each_has else None,
+    )
 
 
 def network(known: Known, architecture: Value, parameters: Value) -> Value:
@@ -234,7 +243,7 @@ def network(known: Known, architecture: Value, parameters: Value) -> Value:
         weight = partial(lambda start, n, i, j: theta(explicit.added(start, explicit.product(i, n), j)), used, n)
         layers.append(Layer(m, n, weight, partial(lambda start, i: theta(explicit.added(start, i)), used + m * n)))
         used = explicit.added(used, m * (n + 1))
-    if used.op == count.op == "num" and used.value > count.value:
+    if used.op == count.op == "num" and used.value > count.value and not known.lenient:
         raise Misuse(f"this architecture has {used} parameters, and the vector has {count} entries")
     needed += _unless_stated(known, make("le", used, count)) * (not known.at_most(used, count))
     return forms.listed(layers, *(part for _, own in sizes for part in own), *needed)

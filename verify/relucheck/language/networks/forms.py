@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from relucheck.language.domains import defined, total
 from relucheck.language.evident import ZERO, Known, provided
-from relucheck.language.expr import TRUE, Expr, Named, conjuncts, make, num, walk
+from relucheck.language.expr import FALSE, TRUE, Expr, Named, conjuncts, make, num, walk
 from relucheck.language.functions import weight_term
 from relucheck.language.networks import explicit, terms
 from relucheck.language.networks.explicit import Layer
@@ -39,6 +39,13 @@ def conditions(net: Net) -> list[Expr]:
 
 def listed(layers: Sequence[Layer], *needed: Expr) -> Net:
     return sealed(explicit.code_of(layers), *needed, outputs=total(layers[-1].rows))
+
+
+def unfit(known: Known, reason: str) -> Net:
+    """There is no such network. That is a fault in the text, unless the reading is lenient."""
+    if not known.lenient:
+        raise Misuse(reason)
+    return listed([explicit.identity(num(1))], FALSE)
 
 
 def as_term(value: Value) -> Net:
@@ -96,9 +103,12 @@ def _from_code(code: Expr) -> Named:
     return Named("network", Network(layers))
 
 
-def fixed_outputs(known: Known, net: Net) -> Expr | None:
-    """The number of outputs, if the construction or a hypothesis fixes it."""
-    sizes = (net.outputs, terms.outputs(terms.bare(net.code)))
+def fixed(known: Known, *sizes: Expr | None) -> Expr | None:
+    """The number that some equal sizes are, or that a hypothesis gives one of them."""
     stated = (h.args[::step] for h in known.hypotheses if h.op == "eq" for step in (1, -1))
-    candidates = (net.outputs, *(b for a, b in stated if terms.bare(a) in sizes))
+    candidates = (*sizes, *(b for a, b in stated if terms.bare(a) in sizes))
     return next((size for size in candidates if size and size.op == "num" and size.value.q == 1 <= size.value), None)
+
+
+def fixed_outputs(known: Known, net: Net) -> Expr | None:
+    return fixed(known, net.outputs, terms.outputs(terms.bare(net.code)))

@@ -1,6 +1,6 @@
 """What a statement can ask of any network: its sizes, its entries and its values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from relucheck.language import arrays, functions
@@ -32,24 +32,32 @@ def _vector(size: Expr, entry: explicit.Vector) -> Value:
 def _layer(known: Known, net: Net, number: Value) -> tuple[Expr, list[Expr]]:
     """The number of a layer, and the conditions for there to be such a layer."""
     k, depth = scalar(number), observed("depth", net)
-    if k.op == "num" and (k.value.q != 1 or k.value < 1 or (depth.op == "num" and k.value > depth.value)):
+    if (
+        k.op == "num"
+        and not known.lenient
+        and (k.value.q != 1 or k.value < 1 or (depth.op == "num" and k.value > depth.value))
+    ):
         raise Misuse(f"{describe(net)} has the layers 1 to {depth!r:.60}, and no layer {k}")
     return total(k), [defined(k), *known.missing(k, ONE, depth)]
 
 
 def _width(known: Known, net: Net, number: Value) -> Value:
     k, depth = scalar(number), observed("depth", net)
-    if k.op == "num" and k.value < 0:
+    if k.op == "num" and k.value < 0 and not known.lenient:
         raise Misuse(f"layers count from 0, got {k}")
     width = observed("width", net, total(k))
     inside = calculus.layers_of(net) or known.at_most(k, depth)
     return _guarded(width if inside else make("ind", make("le", k, depth)) * width, defined(k), *known.missing(k, ZERO))
 
 
-def _outputs(known: Known, net: Net) -> Value:
-    """A fixed number lets a range up to it be written out."""
-    size, fixed = calculus.outputs(net), net.outputs
-    return provided(fixed, make("eq", size, fixed)) if fixed and fixed.op == "num" and size.op != "num" else size
+def _end(known: Known, size: Expr, fixed: Expr | None) -> Value:
+    """The number of inputs or outputs. A fixed number lets a range up to it be written out."""
+    return provided(fixed, *[make("eq", size, fixed)] * (not known.equal(size, fixed))) if fixed else size
+
+
+def _inputs(known: Known, net: Net) -> Value:
+    size = observed("width", net, ZERO)
+    return _end(known, size, forms.fixed(known, size))
 
 
 def _measure(name: str, known: Known, net: Net, *layers: Value) -> Value:
@@ -105,11 +113,16 @@ def _as_function(activation: Activation) -> Expr:
     return function(substitute(body, {hole: (index := fresh_index(body))}), index)
 
 
+def _takes(known: Known, named: Named, x: Value) -> bool:
+    """Where the length of the input does not fit, `functions.realize` says so, unless the reading is lenient."""
+    return not known.lenient or named.network.inputs == len(entries(x))
+
+
 def preactivation(known: Known, value: Value, number: Value | None, x: Value, activation: Activation | None) -> Value:
     """The values in a layer before the activation. Those of the last layer, which None stands for, are the outputs."""
     if number is None and not isinstance(x, Array):
         large = (forms.neurons(value) or 0) > MAX_WRITTEN_OUT
-        if isinstance(value, Named) or large:
+        if (isinstance(value, Named) or large) and _takes(known, forms.as_named(value), x):
             return functions.realize(forms.as_named(value), entries(x), activation)
     net = forms.as_term(value)
     k, needed = (observed("depth", net), []) if number is None else _layer(known, net, number)
@@ -125,8 +138,8 @@ def preactivation(known: Known, value: Value, number: Value | None, x: Value, ac
 OBSERVERS: dict[str, tuple[str, Callable[..., Value]]] = {
     "depth": ("P", lambda known, net: observed("depth", net)),
     "hidden": ("P", lambda known, net: observed("depth", net) - 1),
-    "inputs": ("P", lambda known, net: observed("width", net, ZERO)),
-    "outputs": ("P", _outputs),
+    "inputs": ("P", _inputs),
+    "outputs": ("P", lambda known, net: _end(known, calculus.outputs(net), forms.fixed_outputs(known, net))),
     "width": ("P, k", _width),
     "arch": ("P", lambda known, net: _vector(observed("depth", net) + 1, partial(observed, "width", net))),
     **{name: ("P; P, k; P, first, last", partial(_measure, name)) for name in terms.MEASURES},
@@ -146,13 +159,21 @@ def _rational(net: Net) -> Named:
     return forms.as_named(net)
 
 
+def _by_itself(known: Known, name: str, named: Named, args: Sequence[Value]) -> Value | None:
+    """A `Named` network answers at fixed layers, whatever its size."""
+    layers = [scalar(k) for k in args[: 1 if name == "layer" else 2]]
+    if arrays.among(*args) or any(k.op != "num" for k in layers):
+        return None
+    least, most = (0, MAX_LENGTH) if name == "width" else (1, named.network.depth)
+    if known.lenient and not all(k.value.q == 1 and least <= k.value <= most for k in layers):
+        return None
+    if name in functions.SPECIAL and len(args) + 1 in functions.SPECIAL[name][0]:
+        return functions.builtin(name, [named, *args])
+    return functions.measured(name, named, *args) if name in terms.MEASURES else None
+
+
 def observation(known: Known, name: str, value: Value, *args: Value) -> Value:
-    """A `Named` network answers by itself where it can, whatever its size."""
-    own = name in functions.SPECIAL and len(args) + 1 in functions.SPECIAL[name][0]
-    if isinstance(value, Named) and own and not arrays.among(*args) and (not args or scalar(args[0]).op == "num"):
-        return functions.builtin(name, [value, *args])
-    fixed = name in terms.MEASURES and all(scalar(k).op == "num" for k in args)
-    if isinstance(value, Named) and fixed and (found := functions.measured(name, value, *args)):
+    if isinstance(value, Named) and (found := _by_itself(known, name, value, args)) is not None:
         return found
     net = forms.as_term(value)
     return _guarded(OBSERVERS[name][1](known, net, *args), *forms.conditions(net))

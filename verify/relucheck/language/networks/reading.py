@@ -2,19 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, reduce
+
+from flint import arb
 
 from relucheck.language import arrays, functions, ranges, recursion
 from relucheck.language.context import Context
 from relucheck.language.domains import defined
 from relucheck.language.evident import provided
-from relucheck.language.expr import PI, TRUE, Expr, make
-from relucheck.language.networks import calculus, explicit, forms, observers, prelude
+from relucheck.language.expr import PI, TRUE, Expr, make, num, walk
+from relucheck.language.networks import calculus, explicit, forms, observers, prelude, terms
+from relucheck.language.operations import OPERATIONS
 from relucheck.language.syntax import Syntax, names, spelled, syntax
-from relucheck.language.values import Arbitrary, Array, Function, Member, Misuse, Value, condition, entries, scalar
-
-OWN = "·"
-"""Marks the recursive functions of the prelude, which no statement can declare."""
+from relucheck.language.values import Arbitrary, Array, Function, Misuse, Value, condition, entries, scalar
 
 
 @cache
@@ -28,7 +28,7 @@ def defined_in_prelude(context: Context, name: str) -> Value | None:
         scope.update(recursion.announced(_definitions()))
         for head, body in (item.children for item in _definitions()):
             if isinstance(own := scope.get(spelled(head.children[0])), recursion.Recurrence):
-                own.name = OWN + spelled(head.children[0])
+                own.name = terms.OWN + spelled(head.children[0])
                 recursion.record(own, head, body, prelude.DEFINITIONS, scope)
             else:
                 parameters = tuple(spelled(part.children[0]) for part in head.children[1].children)
@@ -56,9 +56,11 @@ def built_in(
     if name in calculus.BUILDERS:
         _check_count(name, calculus.BUILDERS[name][0], args)
         return calculus.BUILDERS[name][1](known, *args)
-    if name in observers.OBSERVERS and not (args and isinstance(args[0], Member)):
+    if name in observers.OBSERVERS:
         _check_count(name, observers.OBSERVERS[name][0], args)
         return observers.observation(known, name, *args)
+    if name in ("floor", "ceil") and context.notes.networks and len(args) == 1 and isinstance(args[0], Expr):
+        return _rounded(name, args[0])
     if name not in ("realize", "preactivation"):
         return None
     _check_count(name, "P, k, x; P, k, a, x" if name == "preactivation" else "P, a, x, ...", args)
@@ -71,6 +73,18 @@ def built_in(
     if isinstance(activation, Arbitrary):
         apply(activation, [PI])  # This fixes its argument, even if the network has no hidden layer.
     return observers.preactivation(known, network, layer, _joined(context, rest[1:]), lambda z: apply(activation, [z]))
+
+
+def _rounded(op: str, term: Expr) -> Expr | None:
+    """A fixed size such as ceil(lg(5)), so that the network can be built."""
+    balls: dict[Expr, arb] = {}
+    for part in walk(term):
+        if part.op not in ("num", "add", "neg", "mul", "div", "pow", "sqrt", "exp", "ln", "lg"):
+            return None
+        operation, args = part.op != "num" and OPERATIONS[part.op].ball, [balls[arg] for arg in part.args]
+        balls[part] = arb(part.value) if not operation else reduce(operation, args) if args[1:] else operation(*args)
+    whole = OPERATIONS[op].ball(balls[term]).unique_fmpz() if abs(balls[term]) < 2**32 else None
+    return None if whole is None else num(whole)
 
 
 def _joined(context: Context, args: list[Value]) -> Value:

@@ -21,6 +21,8 @@ one means. Layers count from 1, and entries from 0.
 from relucheck.language.expr import Expr, node, num, walk
 
 PREFIX = "net."
+OWN = "·"
+"""Marks the recursive functions of the prelude, which no statement can declare either."""
 MEASURES = ("params", "neurons", "nonzeros", "maxweight")
 OBSERVERS = {"depth": (1,), "width": (2,), "weight": (4,), "bias": (3,), "preactivation": (4, 5)}
 OBSERVERS |= dict.fromkeys(MEASURES, (3,))

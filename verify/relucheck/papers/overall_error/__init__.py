@@ -13,7 +13,6 @@ from relucheck.papers.overall_error import (
     section5,
     section6,
     section6_runs,
-    sizes,
     steps_approximation,
     steps_estimation,
 )
@@ -29,7 +28,6 @@ paper = Paper(
         section2_calculus.section,
         section3.section,
         section4.section,
-        sizes.section,
         section5.section,
         section6.section,
         section6_runs.section,

@@ -14,7 +14,7 @@ from relucheck.kernel.entry import impossible
 from relucheck.kernel.rules.branches.circuit import exact
 from relucheck.kernel.rules.extremum import Supremum
 from relucheck.kernel.rules.points import read
-from relucheck.language import Statement, families
+from relucheck.language import Statement
 from relucheck.language.arithmetic import ZERO, Undefined
 from relucheck.provers.attempts import SEARCH_PRECISION, Found, attempt, within
 from relucheck.provers.branches.search import Decision, Search, explorer
@@ -86,7 +86,7 @@ class Climb:
 
     def _start(self) -> None:
         domain = self.supremum.at_most(ZERO)
-        if not families.OPERATIONS.isdisjoint(domain.operations):
+        if domain.has_network_terms:
             raise Refusal("the sizes of all vectors and networks must be fixed")
         if any(map(self._consider, Domain(domain).simple())):
             return

@@ -26,7 +26,7 @@ def upgraded(statement: Statement, proof: Proof) -> Found | None:
     with suppress(Refusal, LookupError, TypeError, AttributeError, ValueError, ArithmeticError):  # It is malformed.
         if (translated := _translated(statement, proof)) and (found := attempt(statement, translated)):
             return found
-    return within(SEARCH_WORK, lambda: driver.search(statement))
+    return within(SEARCH_WORK * (50 if statement.has_network_terms else 1), lambda: driver.search(statement))
 
 
 def _translated(statement: Statement, proof: Proof) -> Proof | None:

@@ -92,7 +92,7 @@ def read(text: str, args: Sequence[Value], free: Sequence[str]) -> tuple[Expr, d
         term = scalar(Statement({}, (), (), scope=scope).read(body))
     except (StatementError, Misuse) as error:
         raise Refusal(f"the witness cannot be read: {error}") from None
-    if any(part.op in GENERAL or part.op in ("call", "family") for part in walk(term)):
+    if any(part.op in GENERAL or part.op == "call" for part in walk(term)):
         raise Refusal(f"{text!r:.60} is not an elementary formula")
     indices = {hole: node("index", (), -1 - k) for k, hole in enumerate(values)}
     return substitute(term, indices), {indices[hole]: value for hole, value in values.items()}
