@@ -16,7 +16,7 @@ from relucheck.latex.formulas import from_latex
         (r"$x \in \mathbb{R}^8 \Rightarrow N(x) = \max(x)$", "x in R^8 => N(x) == max(x)"),
         (r"k int >= 3 => \left\lceil \log_2 k \right\rceil \geq 2", "k int >= 3 => ceil(lg(k)) >= 2"),
         (r"\sum_{i=1}^{n} i^2 \leq \binom{n}{k} n!", "sum(i^2 for i in 1..n) <= binomial(n, k)*factorial(n)"),
-        (r"||x|-|y|| \le 2|x||y| + \|x\|_\infty", "abs(abs(x) - abs(y)) <= 2*abs(x)*abs(y) + norminf(x)"),
+        (r"||x|-|y|| \le 2|x||y| + \|v\|_\infty", "abs(abs(x) - abs(y)) <= 2*abs(x)*abs(y) + norminf(v)"),
         (r"c > 0 \implies c(b-a)^2 \le f(x)^2 + \max\{1,p\}", "c > 0 => c*(b - a)^2 <= f(x)^2 + max(1, p)"),
         (r"\ln x \ln y + \sin^2 x \ne \ln x^2", "ln(x)*ln(y) + sin(x)^2 != ln(x^2)"),
         (r"K \in \{1,\dots,n\}; y \in (0,\infty)", "K in 1..n; y in (0, inf)"),
@@ -40,7 +40,6 @@ def test_readings(latex, text):
         r"\sum_{i=1}^n i + 1",
         r"\ln(x)^2",
         r"\sin^{-1} x",
-        r"\|x\|",
         "1{,}5",
     ],
 )
@@ -53,7 +52,6 @@ def test_what_is_ambiguous_is_refused(latex):
     "latex",
     [
         r"\foo x",
-        r"\bar x",
         r"\frac{1}{x",
         r"\frac{}{2}",
         "(x",
@@ -113,6 +111,6 @@ def test_an_opening_quantifier_gives_hypotheses(latex, plain):
     assert prove(latex).verdict == prove(plain).verdict
 
 
-def test_a_later_quantifier_is_refused():
-    with pytest.raises(InputError, match="∀"):
-        prove(r"x > 0 \implies \forall y > 0 : y > x")
+def test_a_later_quantifier_stays_in_the_conclusion():
+    assert prove(r"x > 0 \implies \forall y > 0 : y > x").verdict == "refuted"
+    assert prove(r"x > 0 \implies \exists y > 0 : y > x")

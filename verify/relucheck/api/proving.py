@@ -88,10 +88,15 @@ def prove(
     `InputError`.
     """
     check_timeout(timeout)
-    text = statement_text(statement, given or ())
+    reading = (
+        latex.statement(statement, given or ()) if isinstance(statement, str) and latex.is_latex(statement) else None
+    )
+    text = reading.statement if reading else statement_text(statement)
     result = Result(text, Verdict.UNKNOWN, "the limit ran out before the search began; a larger --timeout may help")
     with budget.limit(seconds=timeout, work=work), with_premises(given or {}):
         result = decide(parse(text, given), [hints] if isinstance(hints, str) else hints, work)
+    if reading and result.verdict in (Verdict.REFUTED, Verdict.ERROR) and (doubt := reading.doubt):
+        result = Result(text, Verdict.UNKNOWN, f"it fails as it is read, but {doubt}")
     return replace(result, translated=True) if text is not statement else result
 
 
@@ -100,10 +105,15 @@ def check_timeout(timeout: float | None) -> None:
         raise InputError(f"the timeout must be a positive number of seconds, got {timeout}")
 
 
-def statement_text(statement: Any, given: Collection[str] = ()) -> str:
-    """A statement in the statement language, from that, from LaTeX or from a sympy relation. `given` names values."""
+def statement_text(statement: Any, given: Collection[str] = (), more: bool = False) -> str:
+    """A statement in the statement language, from that, from LaTeX or from a sympy relation.
+
+    `given` names values. If there may be `more`, LaTeX declares no name that is missing from its hypotheses.
+    """
+    if isinstance(statement, str) and latex.is_latex(statement):
+        return latex.from_latex(statement, given) if more else latex.statement(statement, given).statement
     if isinstance(statement, str):
-        return latex.from_latex(statement, given) if latex.is_latex(statement) else statement
+        return statement
     from relucheck.language.sympy_text import as_text
 
     return as_text(statement)

@@ -88,7 +88,7 @@ class Section:
         quick = [] if over is None and full is None else listed(over or ())
         more = [case for case in listed(full) if case not in quick] if full is not None else []
         names = {name for part in (*quick, *more, given, compute) if isinstance(part, Mapping) for name in part}
-        text = statement_text(statement, names)
+        text = statement_text(statement, names, later := callable(given) or callable(compute))
         written = {text: statement if isinstance(statement, str) else text}
         if isinstance(control, tuple):
             old, new = control
@@ -97,7 +97,7 @@ class Section:
             control = written[text].replace(old, new)
         control = control if control is None or isinstance(control, Control) else Control(control)
         if control and control.statement is not None:
-            variant = statement_text(control.statement, names)
+            variant = statement_text(control.statement, names, later)
             written.setdefault(variant, control.statement if isinstance(control.statement, str) else variant)
             control = replace(control, statement=variant)
         if control and control.over is not None:

@@ -34,7 +34,8 @@ def instance(claim: Claim, case: Case) -> Instance:
     given = _added("given", claim.given, case)
     computed = _added("compute", claim.compute, {**case, **given})
     written = claim.written.get(claim.statement or "")
-    if written and _read(written, frozenset([*case, *given, *computed])) != claim.statement:
+    more = callable(claim.given) or callable(claim.compute)
+    if more and written and _read(written, frozenset([*case, *given, *computed]), more) != claim.statement:
         raise InputError("the LaTeX means something else with the names that a function gives: give them in a dict")
     return Instance(case, given, computed)
 

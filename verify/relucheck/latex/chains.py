@@ -5,9 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from relucheck.latex.pieces import Piece, pieces
-from relucheck.latex.tokens import TEXT_FONTS, meaning
-
-COMPARISONS = {"<", "<=", "==", "!=", ">=", ">", ":=", "=:", "<~", ">~", "≍", "⪯", "⪰"}
+from relucheck.latex.signs import COMPARISONS, TEXT_FONTS, meaning, stacked
 
 _WORDS = re.compile(rf"\\(?:{TEXT_FONTS}|tag\*?|(?:short)?intertext)\s*\{{")
 _REASON = re.compile(r"\W*(?:by|since|because|using|from|via|due to|see)\b|\s*\(", re.IGNORECASE)
@@ -16,7 +14,9 @@ _PROVIDED = re.compile(
     r"\W*(?:for(?! some)|if(?! and only)|when|whenever|where|with(?! prob| high)|provided(?: that)?)\b"
 )
 _JOINS = re.compile(r"\W*(?:and|then|so|hence|thus|therefore|i\.e\.)\W*$", re.IGNORECASE)
-_PROSE = re.compile(r"\W*(?:s\.\s*t\.|w\.\s*p\.|a\.\s*[se]\.|(?:as|or|otherwise|subject|such|with|for|if|vs)\b)")
+_PROSE = re.compile(
+    r"\W*(?:s\.\s*t\.|w\.\s*(?:h\.\s*)?p\.|a\.\s*[se]\.|(?:as|or|otherwise|subject|such|with|for|if|vs|m(?:in|ax)imi[sz]e)\b)"
+)
 _LETTER = r"(?:[A-Za-z]|\\[A-Za-z]+)'?"
 _RANGE = re.compile(
     rf"""{_LETTER}(?:\s*,\s*{_LETTER})*\s*(?:\\in\b|[<>]|\\[lgn]eq?(?:slant)?(?![A-Za-z])|=.*(?:dots|\.\.\.))
@@ -71,10 +71,9 @@ def chains(tex: str) -> list[Chain]:
 
 
 def _meaning(sign: str) -> str:
-    """What a relation sign means, whatever stands above it."""
-    stacked = re.fullmatch(r"\\(?:overset|stackrel|underset)\s*\{(.*)\}\s*(?:\{(.*)\}|(\S+))", sign, re.DOTALL)
-    plain = meaning((stacked[2] or stacked[3] or "") if stacked else sign.strip("{}"))
-    return ":=" if stacked and plain == "==" and re.search(r"def|Delta|triangle", stacked[1]) else plain
+    """What a relation sign means, with the label that it may have."""
+    found = re.fullmatch(r"\\(?:overset|stackrel|underset)\s*\{(.*)\}\s*(?:\{(.*)\}|(\S+))", sign, re.DOTALL)
+    return stacked(found[1], meaning(found[2] or found[3] or "")) if found else meaning(sign.strip("{}"))
 
 
 @dataclass

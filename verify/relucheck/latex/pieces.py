@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from relucheck.latex.tokens import LINED, TEXT_FONTS, closing, meaning
+from relucheck.latex.signs import LINED, RELATIONS, TEXT_FONTS, meaning
+from relucheck.latex.tokens import closing
 
 _LEXEME = re.compile(
     rf"""(?P<skip>\s+|%[^\n]*|\\[\s,;:!>]|~|\{{\s*\}}|\\(?:nonumber|notag|displaystyle|footnotemark|qedhere)(?![A-Za-z])
@@ -15,6 +16,7 @@ _LEXEME = re.compile(
     | (?P<tag>\\tag\*?\s*(?=\{{))
     | (?P<aside>\\(?:short)?intertext\s*(?=\{{))
     | (?P<words>\\(?:{TEXT_FONTS})\s*(?=\{{))
+    | (?P<phrase>(?<![A-Za-z])(?:w\.\s*(?:h\.\s*)?p|s\.\s*t|a\.\s*[se])\.)
     | (?P<stacked>\\(?:overset|stackrel|underset)\s*(?=\{{))
     | (?P<column>&) | (?P<gap>\\q?quad(?![A-Za-z])|\\hspace\*?\s*\{{[^{{}}]*\}})
     | (?P<open>\\left(?![A-Za-z])\s*(?:\\[A-Za-z]+|\\?.)|[(\[]|\\\{{|\\l(?:angle|brace|brack|floor|ceil)(?![A-Za-z]))
@@ -25,9 +27,9 @@ _LEXEME = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _KINDS = {
-    "relation": "<= >= < > == != := =: <~ >~ ≍ ⪯ ⪰ in ∉ → ∼ ≈",
+    "relation": " ".join(RELATIONS),
     "arrow": "=> ⇔",
-    "operator": "+ - * / ∘ ⊙ ± ∪",
+    "operator": "+ - * / ∘ ⊙ ± ∪ ∩",
     "forall": "∀",
 }
 _KIND = {sign: kind for kind, signs in _KINDS.items() for sign in signs.split()}
@@ -78,6 +80,7 @@ def _lexemes(tex: str) -> Iterator[Piece]:
             kind == "skip" and re.match(r"\\[a-z]*(?:bel|om|ce|ote)\b", found[0])
         ):
             position = closing(tex, position)
+        kind = "words" if kind == "phrase" else kind
         if kind != "skip":
             yield Piece(kind or _kind(found[0]), start, position)
 

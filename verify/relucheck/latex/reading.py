@@ -1,13 +1,26 @@
-"""A formula in LaTeX and its hypotheses, as one statement."""
+"""A formula in LaTeX and its hypotheses, as one statement. `prove` and documents both come through here."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from relucheck.base.errors import StatementError
-from relucheck.language.functions import NAMES
-from relucheck.language.syntax import names, syntax
-from relucheck.latex.formulas import from_latex
-from relucheck.latex.glossary import Glossary
+from relucheck.latex import parts, relations
+from relucheck.latex.chance import Chance, law_of
+from relucheck.latex.declarations import declarations, is_arbitrary
+from relucheck.latex.glossary import Glossary, laid_out, parser_of
+from relucheck.latex.parts import Row, everything, has, is_name, split
+from relucheck.latex.reach import is_binder, mentions, variables
+from relucheck.latex.signs import RELATIONS
+from relucheck.latex.sorts import Sorts
+from relucheck.latex.terms import Term, walk
+from relucheck.latex.tokens import Fault
+from relucheck.latex.usage import Usage
+from relucheck.latex.writing import Writer
+
+MAX_LENGTH = 20_000
+
+Items = Sequence[tuple[str, Term]]
+"""Conditions, each with the separator before it."""
 
 
 @dataclass(frozen=True)
@@ -19,13 +32,19 @@ class Reading:
     hypotheses: Sequence[str | None]
     """The reading of each hypothesis, or None if it has none."""
     defined: Sequence[str]
-    """Conditions which say that the terms of the formula exist."""
+    """What goes without saying: that the terms of the formula exist, and that a norm is a norm."""
     legend: Mapping[str, str]
     """The TeX of each name."""
     arbitrary: frozenset[str]
     """The names that stand for notation whose meaning is not read. With one, a counterexample refutes nothing."""
     guessed: bool = False
-    """Whether a sort, or a choice between a call and a product, rests on convention alone."""
+    """Whether a sort, a norm or the like rests on custom alone."""
+
+    @property
+    def doubt(self) -> str:
+        """Why a counterexample to the reading may be none to the formula, if that is so."""
+        names = ", ".join(f"{name} for {self.legend[name]}" for name in sorted(self.arbitrary)[:4])
+        return f"it has arbitrary terms: {names}" if names else "its reading rests on custom" * self.guessed
 
     @property
     def statement(self) -> str:
@@ -33,23 +52,170 @@ class Reading:
         return f"{before} => {self.text}" if before else self.text
 
 
+@dataclass(frozen=True)
+class Problem:
+    """The terms of a statement, before they have sorts."""
+
+    conclusion: Items
+    hypotheses: Sequence[Items]
+    seen: Usage
+    glossary: Glossary = field(default_factory=Glossary)
+    given: Collection[str] = ()
+    printed: bool = True
+
+
+def check_length(tex: str) -> None:
+    if len(tex) > MAX_LENGTH:
+        raise StatementError(f"a statement in LaTeX has at most {MAX_LENGTH:,} characters, got {len(tex):,}")
+
+
 def read(tex: str, glossary: Glossary, hypotheses: Sequence[str] = ()) -> Reading:
-    """Read a formula together with its hypotheses. Raises `StatementError` if the formula has no reading."""
-    text, found = from_latex(tex), list[str | None]()
-    for hypothesis in hypotheses:
+    """Read a formula of a document together with its hypotheses. Raises `StatementError` if it has no reading."""
+    check_length(tex)
+    try:
+        if isinstance(row := laid_out(tex), Fault):
+            raise Fault(str(row), row.position)
+        rows = [laid_out(text[:MAX_LENGTH]) for text in hypotheses]
+        known = [row, *(each for each in rows if not isinstance(each, Fault))]
+        seen = Usage()
+        seen.add(glossary.usage)
+        for each in known:
+            seen.note(each)
+        parser = replace(parser_of(tex, known, seen, (), True), arrays=glossary.arrays)
+        link, found = parser.formula(row), list[list[tuple[str, Term]]]()
+        for text, other in zip(hypotheses, rows, strict=True):
+            try:
+                whole = (
+                    _range_alone(other) if other and not isinstance(other, Fault) and len(text) <= MAX_LENGTH else ()
+                )
+                term = replace(parser, source=text, whole=whole, bound=[]).formula(whole) if whole else None
+                found.append([(";", relations.generalised(term, link))] if term else [])
+            except (Fault, RecursionError):
+                found.append([])
+        return written(Problem([(";", link)], found, seen, glossary))
+    except Fault as fault:
+        raise fault.located(tex) from None
+    except RecursionError:
+        raise StatementError("this LaTeX is nested too deeply") from None
+
+
+def _range_alone(row: Row) -> Row:
+    r"""`\forall i \in [n], t > 0` after a formula says where the formula holds, and no more."""
+    last = split(row, (",",))[0][-1]
+    last = last[has(last[:1], ("∀",)) :]
+    ranges = (
+        has(row[:1], ("∀",))
+        and not has(row, (":",))
+        and (len(last) < 2 or has(last[1:2], RELATIONS) or not has(last, RELATIONS))
+    )
+    return [part for part in row if not has([part], ("∀",))] if ranges else row
+
+
+def written(problem: Problem) -> Reading:
+    """Find the sorts, and write the statement. With means it takes two passes: the first shows what is random."""
+    glossary, conclusion = problem.glossary, Term("and", "", tuple(term for _, term in problem.conclusion))
+    hypotheses = [term for items in problem.hypotheses for _, term in items]
+    stated = Sorts(
+        [term for whole in hypotheses for term in walk(whole) if term.op == "member" and term.args[0].sign],
+        {},
+        problem.given,
+    )
+    sorts = Sorts([conclusion, *hypotheses], glossary.declared | stated.known, problem.given)
+    sorts.learn(glossary.learned)
+    sorts.guess()
+    random, fixed = (glossary.kinds.get(kind, set()) for kind in ("random", "constant"))
+    chance = Chance(law_of(conclusion, () if problem.printed else hypotheses), random, {*fixed})
+    euclidean = glossary.euclidean or _is_euclidean([conclusion, *hypotheses], problem.seen)
+    entrywise = () if problem.printed else problem.seen.vectors
+    first = Writer(sorts, chance, problem.given, problem.printed, euclidean, _depends(hypotheses), entrywise)
+    writer, texts = first, _texts(first, problem, spans := list[range]())
+    if chance.means:
+        again = Chance(chance.law, random, {*fixed}, chance.settle(spans), chance.varying)
+        writer = Writer(sorts, again, problem.given, problem.printed, euclidean, first.depends, entrywise)
+        texts = _texts(writer, problem, [])
+    return _named(writer, problem, texts)
+
+
+def _texts(writer: Writer, problem: Problem, spans: list[range]) -> list[str | None]:
+    """The text of each hypothesis, and last that of the conclusion. `spans` gets the uses in each hypothesis."""
+    texts: list[str | None] = []
+    for k, items in enumerate([*problem.hypotheses, problem.conclusion]):
+        concludes, start = k == len(problem.hypotheses), len(writer.chance.uses)
+        writer.side, writer.needs, writer.place = -1 if concludes else 1, [], str(k)
         try:
-            syntax(plain := from_latex(hypothesis), "formula")
-            found.append(plain)
-        except StatementError:
-            found.append(None)
-    used = {str(name) for part in filter(None, [text, *found]) for name in names(syntax(part, "formula"))}
-    own = sorted(used - NAMES - {"e", "pi", "inf", "log", "R", "Z"})
-    return Reading(text, [f"{name} real" for name in own], found, [], {name: name for name in own}, frozenset())
+            pieces = [f"{sign} {relations.condition(writer, term)}" for sign, term in items]
+            texts.append("".join(pieces)[2:] or None)
+        except Fault:
+            if concludes or not problem.printed:
+                raise
+            texts.append(None)
+            del writer.chance.uses[start:]
+        spans += [range(start, len(writer.chance.uses))] * (not concludes)
+    return texts
+
+
+def _named(writer: Writer, problem: Problem, texts: list[str | None]) -> Reading:
+    names, kinds = writer.names, problem.glossary.kinds
+    needs = [need.text for need in writer.needs if need.converges or problem.printed]
+    in_hypotheses = {symbol for text in texts[:-1] for symbol in names.found(text or "")}
+    conventions = [
+        text
+        for text in writer.conventions
+        if problem.printed or text.startswith("all(") or not in_hypotheses & {*names.found(text)}
+    ]
+    texts = [text and names.sized(text) for text in texts]
+    used = in_hypotheses.union(names.found(texts[-1] or ""))
+    axioms = [text for text in writer.axioms if all(x in used for x in names.found(text) if x.sign)]
+    defined = list(dict.fromkeys(map(names.sized, [*axioms, *conventions, *needs])))
+    before = declarations(
+        writer, [*filter(None, texts), *defined], kinds.get("integer", ()), () if problem.printed else in_hypotheses
+    )
+    chosen = names.chosen([texts[-1] or "", *filter(None, texts), *defined, *before], problem.given, problem.printed)
+
+    def filled(text: str) -> str:
+        text = names.filled(text, chosen)
+        for sign, letter in {"ℝ": "R", "ℤ": "Z"}.items():
+            text = text if letter in (*chosen.values(), *problem.given) else text.replace(sign, letter)
+        return text
+
+    signs = {name: symbol for symbol, name in chosen.items() if symbol.sign}
+    legend = {
+        name: symbol.sign.key.rpartition(" at ")[0] or symbol.sign.key for name, symbol in signs.items() if symbol.sign
+    }
+    arbitrary = frozenset(name for name, symbol in signs.items() if is_arbitrary(symbol, signs.values(), in_hypotheses))
+    families = {symbol.sign.family for symbol in signs.values() if symbol.sign}
+    guessed = writer.guessed or bool(families & writer.sorts.guessed) or (problem.printed and bool(writer.chance.means))
+    *hypotheses, text = (text and filled(text) for text in texts)
+    return Reading(text or "", [*map(filled, before)], hypotheses, [*map(filled, defined)], legend, arbitrary, guessed)
+
+
+def _is_euclidean(terms: list[Term], seen: Usage) -> bool:
+    """Beside an inner product, a norm without an index is the one that it gives, unless there are other norms."""
+    found = [term for whole in terms for term in walk(whole)]
+    indices = {term.text for term in found if term.op == "norm"} - {"F", "op"}
+    dual = any("*" in index or "ast" in index or "star" in index for index in seen.norms)
+    return any(term.op in ("inner", "transposed") for term in found) and indices == {""} and not dual
+
+
+def _depends(hypotheses: list[Term]) -> dict[str, frozenset[str]]:
+    """After `y = x^2`, y depends on x where x is bound."""
+    found = {}
+    for term in (term for whole in hypotheses for term in (whole.args if whole.op == "and" else [whole])):
+        left = term.args[0] if term.op == "relation" and term.signs[1] in ("==", ":=") else None
+        if left and left.sign:
+            found[left.sign.key] = _free(term.args[1].parts) - {x.sign.letter for x in walk(left) if x.sign}
+    return found
+
+
+def _free(row: Row) -> frozenset[str]:
+    bound = [variable for part in everything(row) if is_binder(part) for variable in variables(part)]
+    return parts.letters(row) - {variable.letter for variable in bound if not mentions(row, variable)}
 
 
 def letters(tex: str) -> frozenset[str]:
-    """The signs that are free in a formula, without their indices."""
-    try:
-        return frozenset(str(name).partition("_")[0] for name in names(syntax(from_latex(tex), "formula"))) - NAMES
-    except StatementError:
+    """The letters that are free in a formula, with their decorations and without their indices."""
+    row = laid_out(tex[:MAX_LENGTH])
+    if isinstance(row, Fault):
         return frozenset()
+    free = _free(row)
+    return frozenset(part.text for part in everything(row) if is_name(part) and part.letter in free)

@@ -1,0 +1,209 @@
+"""The text of conditions and sets. Where two readings are in use, a hypothesis gets the weaker one."""
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from relucheck.latex import algebra, binding, orders
+from relucheck.latex.parts import letters
+from relucheck.latex.sorts import MATRIX
+from relucheck.latex.terms import Opaque, Term, is_free, is_zero, walk
+from relucheck.latex.tokens import Fault, ambiguous
+from relucheck.latex.values import Value, closed, outside
+
+if TYPE_CHECKING:
+    from relucheck.latex.writing import Writer
+
+SETS = {"span", "interval", "space", "box", "given", "set", "between"}
+CONDITIONS = {"relation", "member", "and", "or", "not", "all", "any", "typed", "words", *SETS}
+_EQUATIONS = {":=": "==", "=:": "=="}
+
+
+def anything(writer: "Writer", term: Term) -> str:
+    """A term, a condition or a set."""
+    if term.op in SETS:
+        return container(writer, term, Value(""), 0)
+    return condition(writer, term) if term.op in CONDITIONS else writer.value(term).text
+
+
+def condition(writer: "Writer", term: Term) -> str:
+    if term.op == "relation":
+        return _relation(writer, term)
+    if term.op == "member":
+        return _member(writer, term)
+    if term.op in ("and", "or"):
+        texts = [condition(writer, arg) for arg in term.args]
+        return f" {term.op} ".join(f"({text})" if " or " in outside(text) else text for text in texts)
+    if term.op == "not":
+        writer.side *= -1
+        try:
+            return f"not {closed(condition(writer, term.args[0]))}"
+        finally:
+            writer.side *= -1
+    if term.op in ("all", "any"):
+        return _quantified(writer, term)
+    if term.op == "words":
+        return f" {term.text} ".join(anything(writer, arg) for arg in term.args)
+    if term.op == "typed":
+        return _typed(writer, term).text
+    if writer.printed:
+        raise Fault("this is no condition", term.start)
+    return anything(writer, term)
+
+
+def _typed(writer: "Writer", term: Term) -> Value:
+    value = writer.value(term.args[0])
+    _declares_itself(writer, value)
+    return replace(value, text=f"{value.text} {term.text}")
+
+
+def _declares_itself(writer: "Writer", value: Value) -> None:
+    """Note that a hypothesis of the user's gives the name its type, unless it was used before."""
+    found = writer.names.found(value.text)
+    states = writer.side > 0 and not (writer.printed or writer.scope)
+    if states and found and found[0].text == value.text and sum(use[0] is found[0] for use in writer.chance.uses) == 1:
+        found[0].declared = "itself"
+
+
+def _relation(writer: "Writer", term: Term) -> str:
+    signs = [_EQUATIONS.get(sign, sign) for sign in term.signs[1:]]
+    special = {"⪯", "⪰", "≍", "<~", ">~"}.intersection(signs) or any(map(orders.has_order, term.args))
+    if special and len(signs) > 1:
+        links = (Term("relation", "", pair, ("", sign)) for pair, sign in zip(pairwise(term.args), signs, strict=True))
+        return " and ".join(_relation(writer, link) for link in links)
+    if special:
+        return (
+            _loewner(writer, term) if signs[0] in "⪯⪰" else orders.bound(writer, term.args[0], term.args[1], signs[0])
+        )
+    if any(arg.op in CONDITIONS for arg in term.args):
+        values = [_typed(writer, arg) if arg.op == "typed" else Value(anything(writer, arg)) for arg in term.args]
+    else:
+        values = algebra.alike(writer, term.args, compared=bool(set(signs) - {"==", "!="}))
+    if any(value.sort == MATRIX for value in values) and set(signs) - {"==", "!="}:
+        raise ambiguous("an inequality between matrices", r"write \preceq, or compare entries", term.start)
+    return values[0].text + "".join(f" {sign} {value.text}" for sign, value in zip(signs, values[1:], strict=True))
+
+
+def _loewner(writer: "Writer", term: Term) -> str:
+    """The order of quadratic forms. It is read only between matrices, as vectors have other such orders."""
+    vector = writer.names.named(("form", len(writer.scope)), "v").text
+    size, sides = writer.names.size(), list[str]()
+    for arg in term.args:
+        factors = arg.args if arg.op == "product" and "/" not in arg.signs else (arg,)
+        if is_zero(arg):
+            sides.append("0")
+        elif algebra.is_identity(writer, factors[-1]):
+            scale = [closed(writer.number(factor)) for factor in factors[:-1]]
+            sides.append("*".join([*scale, f"{writer.call('norm2', vector)}^2"]))
+        elif (value := writer.value(arg)).sort == MATRIX and not _is_small(arg):
+            for other in value.sizes:
+                size.join(other)
+            sides.append(writer.call("dot", vector, f"{closed(value.text)} @ {vector}"))
+        else:
+            raise Fault("this order is read only between matrices", term.start)
+    writer.guessed = True
+    relation = " <= " if term.signs[1] == "⪯" else " >= "
+    return f"all({relation.join(sides)} for {vector} in {algebra.space_of((size,))})"
+
+
+def _is_small(term: Term) -> bool:
+    return not any(
+        each.op == "transposed" or (each.sign and (each.sign.is_capital or each.sign.letter == "∇2"))
+        for each in walk(term)
+    )
+
+
+def _member(writer: "Writer", term: Term) -> str:
+    subject, within = term.args
+    value = _typed(writer, subject) if subject.op == "typed" else writer.value(subject)
+    if within.op == "set":
+        position = writer.names.named(("position", len(writer.scope)), "k").text
+        member = binding.member(writer, within.text, letters(within.parts), position, subject)
+        for size, other in zip(value.sizes, member.sizes, strict=True):
+            size.join(other)
+        return f"any({value.text} == {member.text} for {position} in ℝ)"
+    whole = within.op == "span" or within.text in ("ℤ", "ℕ")
+    if (within.op not in ("interval", "listed") and within.text != "ℝ") or subject.op == "typed":
+        _declares_itself(writer, value)
+    text = container(writer, within, value, -writer.side)
+    if whole and writer.side > 0 and not writer.scope and subject.sign and writer.printed:
+        writer.whole(subject)
+    if writer.printed and (value.is_array != (within.op == "box")):
+        raise Fault(f"a {value.sort} cannot be in this set", term.start)
+    return f"{value.text} in {text}"
+
+
+def container(writer: "Writer", term: Term, member: Value, smaller: int) -> str:
+    """A set. Of two in use, it is the smaller one if `smaller` is 1, and the larger one if that is -1."""
+    if term.op == "box":
+        sizes = [writer.whole(arg) for arg in term.args[1:]]
+        if not member.is_array or len(sizes) == len(member.sizes):
+            for size, text in zip(member.sizes, sizes, strict=False):
+                symbols = writer.names.found(text)
+                if all(symbol.sign and not symbol.arity for symbol in symbols):
+                    size.join(writer.names.size(closed(text)))
+        else:
+            raise Fault(f"a {member.sort} cannot be in this set", term.start)
+        base = container(writer, term.args[0], Value(""), smaller)
+        return f"{base if '..' not in base else f'({base})'}^{closed(', '.join(sizes))}"
+    if term.op == "span":
+        return "..".join(writer.whole(arg) for arg in term.args)
+    if term.op in ("interval", "between"):
+        low, high = map(writer.number, term.args)
+        opening, closing = tuple(term.text or "[]")
+        return f"{'(' if low == '-inf' else opening}{low}, {high}{')' if high == 'inf' else closing}"
+    if term.op == "space":
+        return _space(writer, term, smaller)
+    if term.op == "set":
+        raise Opaque("this set is not read", term.start)
+    return term.text if term.op == "given" else writer.value(term).text
+
+
+def _space(writer: "Writer", term: Term, smaller: int) -> str:
+    r"""Authors differ on whether 0 is in `\mathbb{N}`, and in `\mathbb{R}_+`."""
+    if term.text in "([":
+        return f"{term.text}0, inf)"
+    if term.text not in ("ℕ", "?"):
+        return term.text
+    if not (smaller and writer.printed):
+        raise ambiguous("this set, with or without 0,", r"write n \in \mathbb{Z} and n \ge 1, or x > 0", term.start)
+    writer.guessed = True
+    return f"{int(smaller > 0)}..inf" if term.text == "ℕ" else f"{'(' if smaller > 0 else '['}0, inf)"
+
+
+def _quantified(writer: "Writer", term: Term) -> str:
+    """A hypothesis is assumed only where its terms exist, so that it cannot be impossible for that reason."""
+    with binding.frame(writer, term) as found:
+        body = condition(writer, term.args[0])
+    if term.op == "any":
+        return f"any({' and '.join([*found.guards, closed(body) if found.guards else body])}{found.clauses})"
+    guards = found.guards + [
+        f"({need.guard})" for need in found.needs if need.guard and writer.printed and writer.side > 0
+    ]
+    return f"all({''.join(f'not {guard} or ' for guard in dict.fromkeys(guards))}{body}{found.clauses})"
+
+
+def generalised(term: Term, link: Term) -> Term:
+    """A hypothesis of a document, whose definitions hold for all arguments, and whose `for all` may name no range."""
+    if term.op == "relation" and term.signs[1:] == (":=",) and (sign := term.args[0].sign):
+        parameters = [arg for arg in term.args[0].args[sign.indices :] if arg.sign and not arg.args]
+        if parameters and len({arg.sign for arg in parameters}) == len(term.args[0].args) - sign.indices:
+            term = Term("all", "", (term, *(Term("range", "", (arg,)) for arg in parameters)))
+    ranges = term.args[1:] if term.op == "all" else ()
+    if not ranges or any(each.op != "range" or each.args[1:] for each in ranges):
+        return term
+    body, signs = term.args[0], [each.args[0].sign for each in ranges]
+    known = [each for each in walk(link) if each.op == "range" and each.args[1:] and each.args[0].sign in signs]
+    versions = [body] * all(is_free(sign, link) for sign in signs)
+    if len(ranges) == 1:
+        closed_ones = (each for each in known if not _has_bound_letters(each.args[1], link))
+        versions += [Term("all", "", (body, each)) for each in {id(each): each for each in closed_ones}.values()][:2]
+    called = {arg.sign for each in walk(body) if each.sign for x in each.args[each.sign.indices :] for arg in walk(x)}
+    if called.issuperset(signs):
+        versions.append(term)
+    return Term("and", "", tuple(versions or [body]))
+
+
+def _has_bound_letters(domain: Term, link: Term) -> bool:
+    bound = {each.args[0].sign for each in walk(link) if each.op == "range"}
+    return any(each.sign in bound for each in walk(domain))

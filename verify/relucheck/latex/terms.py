@@ -1,0 +1,93 @@
+"""What a formula means, as a tree whose leaves have no sorts yet."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from relucheck.latex.parts import Row, everything, is_name, letters, spelling
+from relucheck.latex.tokens import Fault
+
+ORDERS = {"O": "O", "Ω": "Ω", "Θ": "Θ", "o": "o", "ω": "o"}
+"""The letters of Landau's notation."""
+_VAGUE = re.compile(r"const|terms?\b|order|poly|negl|h\.?o\.?t", re.IGNORECASE)
+
+
+class Opaque(Fault):
+    """Notation that has one meaning, which the reader does not know. Its term may become an arbitrary one."""
+
+
+@dataclass(frozen=True)
+class Sign:
+    """A letter with its decorations and labels, or a piece of notation that stands for an arbitrary term."""
+
+    name: str
+    """The name that it should get."""
+    key: str
+    """Its TeX, with a dot for each index and argument. Signs with one key are one function of those."""
+    family: str
+    """Signs of one family have one sort."""
+    tex: str
+    """Its TeX with its indices, and without its arguments."""
+    letter: str = ""
+    hides: frozenset[str] = frozenset()
+    """The letters in its key. It depends on the bound variables among them."""
+    indices: int = 0
+    """How many of its term's operands are indices. The others are arguments."""
+    whole: str = ""
+    """The sign of which it may be an entry."""
+    stands_in: bool = False
+
+    @property
+    def is_capital(self) -> bool:
+        return self.letter[:1].isupper() and len(self.letter) == 1
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    op: str
+    text: str = ""
+    args: tuple["Term", ...] = ()
+    signs: tuple[str, ...] = ()
+    """The operator before each operand."""
+    parts: Row = ()
+    """Where it comes from. A term with parts can be replaced by an arbitrary one."""
+    sign: Sign | None = None
+
+    @property
+    def start(self) -> int:
+        return self.parts[0].start if self.parts else next((arg.start for arg in self.args), 0)
+
+
+def walk(term: Term) -> Iterator[Term]:
+    """The term and all in it, each after its operands."""
+    for arg in term.args:
+        yield from walk(arg)
+    yield term
+
+
+def is_free(sign: Sign | None, term: Term) -> bool:
+    """Whether the sign occurs in the term where nothing binds it."""
+    bound = any(arg.op == "range" and arg.args[0].sign == sign for arg in term.args)
+    return not bound and (term.sign == sign or any(is_free(sign, arg) for arg in term.args))
+
+
+def unbracketed(term: Term) -> Term:
+    return unbracketed(term.args[0]) if term.op == "round" else term
+
+
+def is_zero(term: Term) -> bool:
+    return term.op == "number" and term.text == "0"
+
+
+def stand_in(row: Row, name: str = "term", place: str = "") -> Term:
+    """An arbitrary term, the same wherever the row is written. O(1) and "const" are another one at each `place`."""
+    tex, names = spelling(row), [part for part in everything(row) if is_name(part)]
+    words = (part.text for part in everything(row) if part.kind in ("word", "prose"))
+    vague = any(part.letter in ORDERS for part in names if part.letter not in "ΩΘω") or any(map(_VAGUE.search, words))
+    vague = vague or bool(re.search(r"(?:Omega|Theta|omega)\}?(?:_\{[^{}]*\})? \(|\\pm|\\mp", tex))
+    key = f"{tex} at {place}:{row[0].start}" if vague else tex
+    tabular = any(part.kind == "table" for part in everything(row))
+    letter = (
+        "A" if tabular else next((part.letter for part in names if len(part.letter) == 1 and part.letter.isupper()), "")
+    )
+    return Term("sign", parts=row, sign=Sign(name, key, key, tex, letter, letters(row), stands_in=True))
