@@ -51,9 +51,14 @@ def spend(work: float = 0) -> None:
             raise Exhausted(budget)
 
 
+def deadline() -> float:
+    """The nearest deadline, by `time.monotonic`. Infinite if there is none."""
+    return min((budget.deadline for budget in _ACTIVE.get()), default=math.inf)
+
+
 def seconds_left() -> float:
-    """The time until the nearest deadline, for solvers that keep their own clock. Infinite if there is none."""
-    return min((budget.deadline for budget in _ACTIVE.get()), default=math.inf) - time.monotonic()
+    """The time until then, for solvers that keep their own clock."""
+    return deadline() - time.monotonic()
 
 
 def extend(seconds: float) -> None:

@@ -58,9 +58,9 @@ def remembered(method: Method) -> Method:
     return cast(Method, once)
 
 
-def combine(terms: Iterable[tuple[fmpq, Form]]) -> Form:
-    """The sum of coefficient * form."""
-    total: Form = {}
+def combine(terms: Iterable[tuple[fmpq, Form]], start: Form | None = None) -> Form:
+    """The sum of coefficient * form. It is added to `start`, which is used up."""
+    total = start or {}
     for factor, form in terms:
         for atom, c in form.items():
             total[atom] = total[atom] + factor * c if atom in total else factor * c
@@ -79,6 +79,13 @@ def key(form: Form) -> Hashable:
 def constant(form: Form) -> fmpq | None:
     """The value of a form without variables."""
     return form.get(0, ZERO) if len(form) == (0 in form) else None
+
+
+def _plain_atoms(forms: list[Form]) -> list[int]:
+    """For each form its atom, if it is just that atom and no later form is, and else -1. Such terms never add up."""
+    places = {next(iter(form)): j for j, form in enumerate(forms) if list(form.values()) == [ONE]}
+    atoms = dict(zip(places.values(), places, strict=True))
+    return [atoms.get(j, -1) for j in range(len(forms))]
 
 
 class Forms:
@@ -192,26 +199,26 @@ class Forms:
         layers = network.lowered().layers
         for k, layer in enumerate(layers, start=1):
             inputs, forms = forms, []
+            atoms, inner = _plain_atoms(inputs), self.box is not None and k > 1
             for row, bias in layer.neurons():
-                terms = [(weight, inputs[j]) for j, weight in row]
-                budget.spend(2 + len(terms) * (1 + len(terms[0][1]) / 4) if terms else 1)
-                form = combine([*terms, (bias, {0: ONE})] if bias else terms)
-                signs = (
-                    {c > ZERO for c in (bias, *(w for w, _ in terms)) if c} if self.box is not None and k > 1 else ()
-                )
-                if k < len(layers) and len(signs) == 1:  # It adds up the outputs of ReLUs, or subtracts them all.
-                    form = form if True in signs else {}
-                elif k < len(layers):
-                    form = self.relu(form)
-                forms.append(form)
+                form = {atoms[j]: weight for j, weight in row}
+                terms = [(weight, inputs[j]) for j, weight in row if atoms[j] < 0] if form.pop(-1, None) else []
+                budget.spend(2 + len(row) / 8 + (len(terms) * (1 + len(terms[0][1]) / 4) if terms else 0))
+                form = combine([*terms, (bias, {0: ONE})] if bias else terms, form)
+                if k == len(layers) or (inner and bias >= ZERO and all(w > ZERO for _, w in row)):
+                    forms.append(form)  # The last layer has no ReLU, and one on a sum of ReLUs does nothing.
+                elif inner and bias <= ZERO and all(w < ZERO for _, w in row):
+                    forms.append({})
+                else:
+                    forms.append(self.relu(form))
         return forms
 
     def under(self, *forms: Form) -> list[int]:
         """The atoms that the forms depend on, oldest first."""
-        found = {atom for form in forms for atom in form}
+        found = set[int]().union(*forms)
         pending = list(found)
         while pending:
-            new = {atom for arg in self.atoms[pending.pop()].args for atom in arg} - found
+            new = set[int]().union(*self.atoms[pending.pop()].args) - found
             found |= new
             pending += new
         return sorted(found)

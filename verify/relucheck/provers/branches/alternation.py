@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from copy import copy
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from flint import fmpq
@@ -12,48 +14,80 @@ from relucheck.kernel.arithmetic.hinge_forms import minus
 from relucheck.kernel.rules.branches.circuit import Circuit, exact
 from relucheck.language import Statement
 from relucheck.language.arithmetic import ZERO
-from relucheck.provers.branches.attack import Attack, Trial
-from relucheck.provers.branches.tree import CLEAR, BranchAndBound
+from relucheck.provers.branches import large
+from relucheck.provers.branches.attack import CLEAR, MAX_BRED, Attack, Trial
+from relucheck.provers.branches.frontier import Frontier
+from relucheck.provers.branches.tree import BranchAndBound
+from relucheck.provers.branches.tuned import TunedTree
 from relucheck.provers.hunt import Domain
 
 ATTACK_SHARE = 0.15
 HEAD_START = 20_000
 """The work, times its share, that a lesser tree waits for."""
 FAVOUR = 4
-"""How many times its share the tree with the lower bound gets. The attack keeps pace with it."""
+"""How many times its share the tree with the lowest bound gets. The attack keeps pace with it."""
 _PLENTY = 2.0**50
 
 
-class Turns:
-    """Few variables favour cutting them, and many variables or few hinges favour cutting hinges. Both trees grow.
+@dataclass
+class Method:
+    step: Callable[[], None]
+    share: float
+    used: float
+    frontier: Frontier | TunedTree | None = None
+    """That of a tree. Any other method hunts for a witness."""
+    wait: float = 0
+    """It begins when all methods together have done this much work, or when no other tree can go on."""
 
-    `offer` gets each point at which the statement seems to fail, and says whether it made use of it.
+
+class Turns:
+    """Few variables favour cutting them, and many variables or few hinges favour cutting hinges. All trees grow.
+
+    `offer` gets each point at which the statement seems to fail, and says whether it made use of it. The methods for
+    large circuits take part only if the circuit is `fixed`, and so `raise_by` is never called.
     """
 
-    def __init__(self, statement: Statement, circuit: Circuit, offer: Callable[[Point], bool]) -> None:
+    def __init__(self, statement: Statement, circuit: Circuit, offer: Callable[[Point], bool], fixed: bool) -> None:
         self.attack, self.offer, self.domain = Attack(circuit), offer, Domain(statement)
-        self.bounded = circuit.bounded
+        self.bounded, self.fixed, self.work = circuit.bounded, fixed, 0.0
         d = max(1, int((self.attack.high > self.attack.low).sum(axis=1).max()))
         hinges = max(1, len(circuit.atoms) - circuit.inputs)
         shares = {False: min(1, (12 / d) ** 3)}
         shares |= {} if circuit.curved else {True: min(1, max((d / 12) ** 4, (12 / hinges) ** 2))}
         shares = {by_hinges: share / max(shares.values()) for by_hinges, share in shares.items()}
         self.trees = [BranchAndBound(self.attack, self._offer, by_hinges) for by_hinges in shares]
-        self.frontiers = [tree.frontier for tree in self.trees]
-        self.methods = [*(tree.step for tree in self.trees), self._attack]
-        self.shares = np.array([*shares.values(), ATTACK_SHARE])
-        self.used = np.array([*(HEAD_START * (share < 1) for share in shares.values()), 1.0])
+        pairs = zip(self.trees, shares.values(), strict=True)
+        self.methods = [Method(tree.step, share, HEAD_START * (share < 1), tree.frontier) for tree, share in pairs]
+        self.methods.append(Method(self._attack, ATTACK_SHARE, 1))
+        if fixed and large.applies(self.attack):
+            self._add(large.Large(self.attack, self._offer), d, hinges)
+        self.frontiers = [method.frontier for method in self.methods if method.frontier]
+
+    def _add(self, methods: large.Large, d: int, hinges: int) -> None:
+        """They take the share of the linear programs, which wait for about as long as ten of them would take."""
+        halving, programs, attack = self.methods
+        share, programs.share, programs.wait = programs.share, programs.share / 4, 10 * hinges * (d + hinges)
+        halving.wait, attack.wait = (programs.wait * (d > MAX_BRED),) * 2
+        attack.share *= halving.share
+        self.methods.append(Method(methods.hunt, share * ATTACK_SHARE, 0))
+        for tree in (methods.quick, methods.thorough):
+            self.methods.append(Method(partial(methods.grow, tree), share, 1, tree))
 
     def step(self) -> None:
-        ended = [*(not frontier.size for frontier in self.frontiers), False]
-        tops = [frontier.top for frontier in self.frontiers]
-        leading = [*(top < max(tops) < np.inf for top in tops), min(tops) < max(tops) < np.inf]
-        k = int(np.where(ended, np.inf, self.used / self.shares / np.where(leading, FAVOUR, 1)).argmin())
+        """Give a turn to the method that is furthest behind its share."""
+        trees = [m for m in self.methods if (f := m.frontier) and f.size and not (self.fixed and f.abandoned > -np.inf)]
+        trees = [m for m in trees if m.wait <= self.work] or trees
+        tops = [m.frontier.top for m in trees if m.frontier]
+        lead = min(tops, default=np.inf) < max(tops, default=np.inf) < np.inf
+        turns = [(m, FAVOUR if lead and top == min(tops) else 1) for m, top in zip(trees, tops, strict=True)]
+        turns += [(m, FAVOUR if lead else 1) for m in self.methods if not m.frontier and m.wait <= self.work]
+        method, _ = min(turns, key=lambda turn: turn[0].used / turn[0].share / turn[1])
         with budget.limit(work=_PLENTY) as meter:
             try:
-                self.methods[k]()
+                method.step()
             finally:
-                self.used[k] += _PLENTY - meter.work
+                method.used += _PLENTY - meter.work
+                self.work += _PLENTY - meter.work
 
     def raise_by(self, amount: fmpq) -> None:
         """Lower each row of the conclusion. What was closed stays closed, but the trees are no longer proofs."""

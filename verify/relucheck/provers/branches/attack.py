@@ -9,6 +9,8 @@ from relucheck.base import budget
 from relucheck.kernel.rules.branches.circuit import Circuit, Flags, Floats, Indices, Level
 from relucheck.language.operations import OPERATIONS
 
+CLEAR = 1e-10
+"""A margin in floating point that is worth an exact evaluation."""
 STEPS, SAMPLES = 40, 4
 PARENTS, CHILDREN, GENERATIONS = 5, 24, 30
 MAX_BRED = 32

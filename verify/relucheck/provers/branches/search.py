@@ -21,14 +21,14 @@ MAX_FALSE_ALARMS = 300
 """Points at which the statement does not fail after all, as with integers, or hypotheses that the circuit lacks."""
 
 
-def explorer(statement: Statement, offer: Callable[[Point], bool]) -> Turns | Steepest | None:
+def explorer(statement: Statement, offer: Callable[[Point], bool], fixed: bool = False) -> Turns | Steepest | None:
     """What searches the statement's circuit, or None if there is nothing to search."""
     circuit, bound = circuit_of(statement), Lipschitz.of(statement)
     if circuit is None:
         return None
     if not circuit.bounded and len(circuit.axes) > MAX_UNBOUNDED:
         raise Refusal(f"on an unbounded domain, branch and bound takes at most {MAX_UNBOUNDED} variables")
-    return Steepest(statement, bound, circuit, offer) if bound else Turns(statement, circuit, offer)
+    return Steepest(statement, bound, circuit, offer) if bound else Turns(statement, circuit, offer, fixed)
 
 
 class Decision:
@@ -44,7 +44,11 @@ class Decision:
         """Search for this much more work. Afterwards `over` says whether more could help."""
         proof = self.search(work)
         # The check is not cut short by `work`, so a tree that was found is not thrown away.
-        return self.found or (attempt(self.statement, proof) if proof else None)
+        found = self.found or (attempt(self.statement, proof) if proof else None)
+        if proof and not found and self.explorer and "nodes" in proof:  # Its bounds in float32 were too hopeful.
+            for frontier in self.explorer.frontiers:
+                frontier.abandoned, self.over = frontier.abandoned if frontier.size else np.inf, False
+        return found
 
     def search(self, work: float | None = None) -> Proof | None:
         """The same, without the kernel's check."""
@@ -57,7 +61,7 @@ class Decision:
         return self.found.proof if self.found else proof
 
     def _search(self) -> Proof | None:
-        self.explorer = self.explorer or explorer(self.statement, self._offer)
+        self.explorer = self.explorer or explorer(self.statement, self._offer, fixed=True)
         proof: Proof = {"rule": "branches"}
         while self.explorer:
             hopeful = [frontier for frontier in self.explorer.frontiers if frontier.abandoned == -np.inf]

@@ -8,13 +8,11 @@ import numpy as np
 from relucheck.kernel.rules.branches.circuit import Floats, Indices, Nodes
 from relucheck.kernel.rules.branches.cuts import Openings
 from relucheck.kernel.rules.branches.relaxation import Planes, Relaxation
-from relucheck.provers.branches.attack import Attack, Trial
+from relucheck.provers.branches.attack import CLEAR, Attack, Trial
 from relucheck.provers.branches.choices import balanced, blame
 from relucheck.provers.branches.frontier import Frontier
 from relucheck.provers.branches.programs import Program
 
-CLEAR = 1e-10
-"""A margin in floating point that is worth an exact evaluation."""
 PROGRAMS_AT_ONCE = 8
 FAR = 2.0**-10
 """A node whose t is less lies near infinity, where each bias vanishes and boxes no longer decide hinges."""

@@ -7,6 +7,8 @@ The proof holds no bounds. The kernel computes them again in each node, and take
 - `sums`: lines [node, case, weight, ...], in rising order. Each is a sum of the case's rows that narrows or closes it.
 - `exact`: lines [node, case, [weight, ...], {column: tilt}], each a cut in rational arithmetic that closes the case.
 - `defined`: a proof that the conclusion is defined, if that is not plain.
+
+A proof with `nodes` in place of the first three states its bounds instead: see `stated`.
 """
 
 from collections.abc import Callable
@@ -19,9 +21,10 @@ import numpy as np
 from relucheck.kernel.arithmetic.domains import defined
 from relucheck.kernel.choices import rational
 from relucheck.kernel.rules.branches.cases import failures
-from relucheck.kernel.rules.branches.circuit import Circuit, Indices, Nodes
+from relucheck.kernel.rules.branches.circuit import Circuit, Indices, Nodes, indices
 from relucheck.kernel.rules.branches.cuts import Openings, excludes
 from relucheck.kernel.rules.branches.relaxation import Relaxation
+from relucheck.kernel.rules.branches.stated import StatedTree
 from relucheck.kernel.rules.branches.steepness import Derivative, Lipschitz
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Link, Statement
@@ -49,28 +52,22 @@ def check(statement: Statement, proof: Proof, subproof: Callable[[Statement, Pro
     rests_on = subproof(needed, proof["defined"]) if needed else frozenset[str]()
     if circuit is None:
         return Judgement(Verdict.PROVED, "by the normal form, with each hinge entered once", rests_on)
+    bound, arb = Lipschitz.of(statement), {"arb" for level in circuit.levels if level.op == "curve"}
     try:
-        tree = _Tree(circuit, Lipschitz.of(statement), proof)
+        with np.errstate(all="ignore"):
+            tree = StatedTree(circuit, proof) if "nodes" in proof and not bound else _Tree(circuit, bound, proof)
+            leaves = tree.close()
     except (ValueError, TypeError, OverflowError) as error:
         raise Refusal(f"the tree is malformed: {error!s:.80}") from None
-    with np.errstate(all="ignore"):
-        tree.close()
-    leaves, arb = int((tree.splits < 0).sum()), {"arb" for level in circuit.levels if level.op == "curve"}
     detail = f"by branch and bound, with {leaves:,} {'leaves' if leaves > 1 else 'leaf'}"
     return Judgement(Verdict.PROVED, detail, rests_on | arb)
-
-
-def _indices(numbers: list[Any], least: int, limit: int) -> Indices:
-    if not all(type(number) is int and least <= number < limit for number in numbers):
-        raise ValueError("it names a node, a case or a column that does not exist")
-    return np.array(numbers, dtype=np.intp)
 
 
 class _Tree:
     def __init__(self, circuit: Circuit, bound: Lipschitz | None, proof: Proof) -> None:
         self.circuit, self.bound, self.roots = circuit, bound, circuit.roots()
         sums, cuts = proof.get("sums", []), proof.get("exact", [])
-        self.splits = _indices(proof["splits"], -1, len(circuit.atoms))
+        self.splits = indices(proof["splits"], -1, len(circuit.atoms))
         self.children = len(self.roots.low) + 2 * np.append(0, np.cumsum(self.splits >= 0))
         self.keys = self._keys(sums)
         self.weights = np.array([line[2:] for line in sums], dtype=float).reshape(len(sums), circuit.members.shape[1])
@@ -85,9 +82,10 @@ class _Tree:
     def _keys(self, lines: list[Any]) -> Indices:
         """One number for each line's node and case, which must exist."""
         nodes, cases = len(self.splits), len(self.circuit.cases)
-        return _indices([node for node, *_ in lines], 0, nodes) * cases + _indices([c for _, c, *_ in lines], 0, cases)
+        return indices([node for node, *_ in lines], 0, nodes) * cases + indices([c for _, c, *_ in lines], 0, cases)
 
-    def close(self) -> None:
+    def close(self) -> int:
+        """Check each node, and count the leaves."""
         pending = [(np.arange(len(self.roots.low)), self.roots)]
         while pending:
             ids, nodes = pending.pop()
@@ -101,6 +99,7 @@ class _Tree:
                     raise Refusal("the statement is not shown in one of the leaves")
                 parts = (self.children[ids][:, None] + np.arange(2)).ravel()
                 pending.append((parts, self.circuit.halves(nodes.take(left), columns)))
+        return int((self.splits < 0).sum())
 
     def _settled(self, ids: Indices, bounds: Relaxation) -> Nodes:
         """The nodes without the cases that are closed in them."""

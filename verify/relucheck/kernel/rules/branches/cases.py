@@ -1,12 +1,24 @@
 """A statement's failure as a list of cases: each a box, and rows that are all at least 0 where the case holds."""
 
+from collections.abc import Hashable
 from functools import reduce
 from typing import Any, NamedTuple
 
 from flint import fmpq
 
 from relucheck.base import budget
-from relucheck.kernel.arithmetic.hinge_forms import MINUS, Bounds, Form, Forms, box_of, combine, constant, key, minus
+from relucheck.kernel.arithmetic.hinge_forms import (
+    MINUS,
+    Bounds,
+    Form,
+    Forms,
+    box_of,
+    combine,
+    constant,
+    key,
+    minus,
+    remembered,
+)
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language import Expr, Statement
@@ -47,11 +59,22 @@ class Layered(Forms):
             return form
         if high is not None and high <= ZERO:
             return {}
-        budget.spend(4 + len(form))
+        budget.spend(6 + len(form) / 20)
         lead = form[newest]
-        hinge = self._enter(key({atom: c / lead for atom, c in form.items()}), "relu", (form,), None, (ZERO, high))
+        # Forms are told apart by a sketch that proportional ones share, and compared in full only if it agrees.
+        name: Hashable = key({sum(form): form[min(form)] / lead, -len(form): ONE})
+        if (first := self.results.setdefault(name, form)) is not form and self._ray(first) != self._ray(form):
+            name = self._ray(form)
+        hinge = self._enter(name, "relu", (form,), None, (ZERO, high))
         ratio = lead / self.atoms[hinge].args[0][newest]
         return {hinge: ratio} if ratio > ZERO else {**form, hinge: -ratio}
+
+    @remembered
+    def _ray(self, form: Form) -> Hashable:
+        """Equal exactly for proportional forms."""
+        budget.spend(len(form))
+        lead = form[max(form)]
+        return key({atom: c / lead for atom, c in form.items()})
 
     def lower(self, expr: Expr) -> Any:
         if expr.op in ("e", "pi"):

@@ -5,8 +5,8 @@ An unbounded domain is made bounded by writing x = y/t with t > 0. Hinges and ro
 """
 
 import math
-from collections.abc import Mapping
-from itertools import groupby
+from collections.abc import Iterator, Mapping
+from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,10 +53,11 @@ class Circuit:
     """Column 0 is the constant, or t. The variables follow, up to `inputs`, and then the other atoms."""
 
     def __init__(self, forms: Layered, cases: list[Case]) -> None:
-        self.forms, rank = forms, {0: (0, "one")}
+        self.forms, rank, depths = forms, {0: (0, "one")}, [1] * len(forms.atoms)
         for atom in forms.under(*(row.form for case in cases for row in case.rows)):
-            op, depth = forms.atoms[atom].op, 1 + max([1, *(rank[older][0] for older in self.argument(atom))])
-            rank.setdefault(atom, (1, op) if op == "var" else (depth, op if op in ("relu", "square") else "curve"))
+            if (op := forms.atoms[atom].op) not in ("one", "var"):
+                depths[atom] = 1 + max(map(depths.__getitem__, self.argument(atom)), default=1)
+            rank.setdefault(atom, (depths[atom], op if op in ("var", "relu", "square") else "curve"))
         self.atoms = sorted(rank, key=rank.__getitem__)
         self.axes = [atom for atom in self.atoms if rank[atom][0] == 1]
         self.inputs, self.curved = 1 + len(self.axes), any(forms.atoms[atom].curved for atom in rank)
@@ -79,7 +80,8 @@ class Circuit:
         """The rows of each case, repeated to one length."""
         groups = [("one", [0]), ("var", self.axes)]
         groups += [(op, list(atoms)) for (_, op), atoms in groupby(self.atoms[self.inputs :], rank.__getitem__)]
-        self._place = {atom: (k, i) for k, (_, atoms) in enumerate(groups) for i, atom in enumerate(atoms)}
+        self._columns = np.zeros(len(forms.atoms), dtype=np.intp)
+        self._columns[self.atoms] = np.arange(len(self.atoms))
         self.levels: list[Level] = []
         for op, atoms in groups:
             self.add_level(op, [self.argument(atom) for atom in atoms])
@@ -87,6 +89,7 @@ class Circuit:
         self.rounding = 16 * (len(rank) + len(self.rows) + 16) * 2.0**-53
         """Many times the relative error of any sum of products here, in any order (Higham's gamma_n)."""
         self.batch = max(1, min(1024, 2**16 // len(rank), 2**20 // size))
+        self.whole_box: object = None
 
     def argument(self, atom: int) -> Form:
         return next(iter(self.forms.atoms[atom].args), {})
@@ -99,12 +102,13 @@ class Circuit:
         return rows if rows and self.bounded else [*rows, Row({0: ONE}, True, True)]
 
     def add_level(self, op: str, forms: list[Form]) -> None:
-        cells = [(i, *self._place[atom], rounded(c)) for i, form in enumerate(forms) for atom, c in form.items()]
-        budget.spend(50 + len(cells))
-        table, blocks, start = np.array(cells).reshape(-1, 4), {}, self.levels[-1].columns.stop if self.levels else 0
-        for k in sorted({cell[1] for cell in cells}):
-            rows, _, columns, values = table[table[:, 1] == k].T
-            shape, where = (len(forms), self.levels[k].width), (rows.astype(int), columns.astype(int))
+        rows = np.arange(len(forms)).repeat(list(map(len, forms)))
+        columns, entries = self._columns[np.fromiter(chain(*forms), np.intp)], np.fromiter(_coefficients(forms), float)
+        sources = np.searchsorted([level.columns.stop for level in self.levels], columns, "right")
+        blocks, start = {}, self.levels[-1].columns.stop if self.levels else 0
+        for k in np.flatnonzero(np.bincount(sources)).tolist():
+            values, shape = entries[own := sources == k], (len(forms), self.levels[k].width)
+            where = rows[own], columns[own] - self.levels[k].columns.start
             if shape[0] * shape[1] <= max(2**14, 16 * len(values)):
                 blocks[k] = np.zeros(shape)
                 blocks[k][where] = values
@@ -135,6 +139,8 @@ class Circuit:
 
     def spread(self, cases: Indices, weights: Floats) -> Floats:
         """Weights on the members of cases, as weights on the rows."""
+        if not ((weights >= 0) & (weights <= 1)).all():
+            raise Refusal("a weight is not between 0 and 1")
         table = np.zeros((len(cases), len(self.rows)))
         np.add.at(table, (np.arange(len(cases))[:, None], self.members[cases]), weights)
         return table
@@ -147,6 +153,31 @@ class Circuit:
         parts.high[2 * each, columns] = np.minimum(nodes.high[each, columns], at)
         parts.low[2 * each + 1, columns] = np.maximum(nodes.low[each, columns], at)
         return parts
+
+
+def is_dense(matrix: Any) -> bool:
+    """Whether it is numpy's, and not one of scipy's sparse matrices by rows."""
+    return isinstance(matrix, np.ndarray)
+
+
+def dense(matrix: Any) -> Any:
+    return matrix if is_dense(matrix) else matrix.toarray()
+
+
+def indices(numbers: list[Any], least: int, limit: int) -> Indices:
+    """Numbers from a proof, if they lie in this range."""
+    if not all(type(number) is int and least <= number < limit for number in numbers):
+        raise ValueError("it names a node, a case or a column that does not exist")
+    return np.array(numbers, dtype=np.intp)
+
+
+def _coefficients(forms: list[Form]) -> Iterator[float]:
+    """Those of a convolution are the same few objects again and again, and each is rounded once."""
+    known: dict[int, float] = {}
+    for form in forms:
+        budget.spend(1 + len(form) / 3)
+        known = known if len(known) < 2**17 else {}
+        yield from [known.get(id(c)) or known.setdefault(id(c), rounded(c)) for c in form.values()]
 
 
 def rounded(x: fmpq) -> float:

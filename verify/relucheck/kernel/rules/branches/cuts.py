@@ -35,8 +35,6 @@ class Openings:
 
     def cut(self, which: Indices, weights: Floats) -> Planes:
         """Narrow these openings by a sum of their rows, with weights that are at least 0."""
-        if not ((weights >= 0) & (weights <= 1)).all():
-            raise Refusal("a weight is not between 0 and 1")
         planes = self.bounds.of_rows(self.nodes[which], self.bounds.circuit.spread(self.cases[which], weights))
         self.bounds.narrow(self.box, which, planes)
         return planes

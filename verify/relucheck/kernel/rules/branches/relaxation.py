@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from relucheck.base import budget
-from relucheck.kernel.rules.branches.circuit import Circuit, Flags, Floats, Indices, Level, Nodes
+from relucheck.kernel.rules.branches.circuit import Circuit, Flags, Floats, Indices, Level, Nodes, dense, is_dense
 from relucheck.kernel.rules.branches.lines import HUGE, TINY, between, outward
 
 
@@ -22,6 +22,10 @@ class Planes(NamedTuple):
 
     slopes: Floats
     offset: Floats
+
+
+Rule = Callable[[int, Any, slice], tuple[Floats, Floats]]
+"""What takes the place of `Relaxation.through`. It gets the level, its terms or None, and which planes they are of."""
 
 
 class Relaxation:
@@ -82,13 +86,17 @@ class Relaxation:
         level = self.circuit.levels[k]
         unsettled = self._unsettled(level, low, high) & (max(level.blocks, default=0) > 1)
         for sign, end, other in ((1.0, high, low), (-1.0, low, high)):
-            nodes, atoms = np.nonzero(unsettled | (other == 0))
-            if len(nodes):
+            places, cuts = np.nonzero(unsettled | (other == 0)), []
+            for i in range(0, len(places[0]), count := max(128, 2**22 // self.circuit.inputs)):
+                nodes, atoms = (part[i : i + count] for part in places)
                 planes = self.of_atoms(k, nodes, atoms, sign)
                 end[nodes, atoms] = sign * np.minimum(sign * end[nodes, atoms], self.top(planes, nodes))
                 if (cut := other[nodes, atoms] == 0).any():
-                    self.narrow(self.box, nodes[cut], Planes(planes.slopes[cut], planes.offset[cut]))
-                unsettled &= self._unsettled(level, low, high)
+                    cuts.append((nodes[cut], planes.slopes[cut], planes.offset[cut]))
+            if cuts:
+                nodes, slopes, offsets = map(np.concatenate, zip(*cuts, strict=True))
+                self.narrow(self.box, nodes, Planes(slopes, offsets))
+            unsettled &= self._unsettled(level, low, high)
 
     def _relax(self, k: int, low: Floats, high: Floats) -> None:
         lower, upper, below, above, least, most = self._between(self.circuit.levels[k], low, high)
@@ -101,40 +109,58 @@ class Relaxation:
     def _between(self, level: Level, low: Floats, high: Floats) -> Any:
         return between(self.circuit, level, low, high)
 
-    def of_atoms(self, k: int, nodes: Indices, atoms: Indices, sign: float) -> Planes:
-        """Planes above `sign` times the arguments of these atoms of level k, each in its node."""
+    def of_atoms(self, k: int, nodes: Indices, atoms: Indices, sign: Any, rule: Rule | None = None) -> Planes:
+        """Planes above `sign` times the arguments of these atoms of level k, each in its node. A sign is 1 or -1."""
+        signs = np.broadcast_to(sign, len(atoms))[:, None]
 
         def terms(some: slice, block: Any) -> Any:
-            rows = block[atoms[some]] * sign
-            return rows if isinstance(rows, np.ndarray) else rows.toarray()
+            rows = block[atoms[some]] * signs[some]
+            return rows if isinstance(rows, np.ndarray) else rows.tocsr()
 
         offset = np.where(self.wild[k][nodes, atoms], np.inf, self.error[k][nodes, atoms])
-        return self._pulled_back(k, terms, nodes, offset)
+        return self._pulled_back(k, terms, nodes, offset, rule)
 
-    def of_rows(self, nodes: Indices, weights: Floats) -> Planes:
+    def of_rows(self, nodes: Indices, weights: Floats, rule: Rule | None = None) -> Planes:
         """Planes above weighted sums of the circuit's rows. `weights` has a line for each of `nodes`."""
         k = len(self.circuit.levels) - 1
         offset = np.vecdot(abs(weights), self.error[k][nodes])
         offset[((weights != 0) & self.wild[k][nodes]).any(axis=1)] = np.inf
-        return self._pulled_back(k, lambda some, block: weights[some] @ block, nodes, offset)
+        return self._pulled_back(k, lambda some, block: weights[some] @ block, nodes, offset, rule)
 
-    def _pulled_back(self, start: int, first: Callable[[slice, Any], Floats], nodes: Indices, offset: Floats) -> Planes:
+    def _pulled_back(
+        self, start: int, first: Callable[[slice, Any], Any], nodes: Indices, offset: Floats, rule: Rule | None
+    ) -> Planes:
         levels, planes = self.circuit.levels, Planes(np.zeros((len(nodes), self.circuit.inputs)), offset.copy())
         count = max(128, 2**15 // max(level.width for level in levels[:start]))  # So many fit the processor's cache.
         for some in (slice(i, i + count) for i in range(0, len(nodes), count)):
             terms = {source: first(some, block) for source, block in levels[start].blocks.items()}
-            while (k := max(terms, default=0)) > 1:
-                c, (slope, tilt, shift, gap) = terms.pop(k), self.lines[k].take(nodes[some], axis=1)
-                size = abs(c)  # A positive coefficient takes the upper line, and a negative one the lower.
-                planes.offset[some] += np.vecdot(c, shift) + np.vecdot(size, gap)
-                c = np.add(np.multiply(size, tilt, out=size), c * slope, out=size)
+            for k in (k for k in range(start - 1, 1, -1) if rule or k in terms):
+                c, shift = rule(k, terms.pop(k, None), some) if rule else self.through(k, terms.pop(k), nodes[some])
+                planes.offset[some] += shift
                 for source, block in levels[k].blocks.items():
                     terms[source] = terms[source] + c @ block if source in terms else c @ block
-                entries = sum(block.size for block in levels[k].blocks.values())
-                budget.spend(20 + len(c) * (levels[k].width + entries / 150) / 200)
+                entries = sum(block.size * (1 if is_dense(block) else 12) for block in levels[k].blocks.values())
+                budget.spend(20 + c.size * (1 + entries / 150 / levels[k].width) / (200 if is_dense(c) else 15))
             for k, c in terms.items():
-                planes.slopes[some, levels[k].columns] = c
+                planes.slopes[some, levels[k].columns] = dense(c)
         return planes
+
+    def through(self, k: int, c: Any, nodes: Indices) -> tuple[Any, Floats]:
+        """Terms c h of level k, each replaced by a line: the coefficients of the arguments, and the constants.
+
+        A positive coefficient takes the upper line, and a negative one the lower. Sparse terms stay sparse.
+        """
+        if not is_dense(c) and 16 * c.size < c.shape[0] * c.shape[1]:
+            owners = np.arange(len(nodes)).repeat(np.diff(c.indptr))
+            slope, tilt, shift, gap = self.lines[k][:, nodes[owners], c.indices]
+            constants = np.bincount(owners, c.data * shift + abs(c.data) * gap, len(nodes))
+            c.data = c.data * slope + abs(c.data) * tilt
+            c.eliminate_zeros()
+            return c, np.asarray(constants)
+        c = dense(c)
+        slope, tilt, shift, gap = self.lines[k] if len(self.low) == 1 else self.lines[k].take(nodes, axis=1)
+        constants = np.vecdot(c, shift) + np.vecdot(size := abs(c), gap)
+        return np.add(np.multiply(size, tilt, out=size), c * slope, out=size), constants
 
     def top(self, planes: Planes, nodes: Indices) -> Floats:
         """The greatest value of each plane in the box of its node."""
