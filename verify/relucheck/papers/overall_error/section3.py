@@ -251,3 +251,13 @@ section.claim(
     control=("norm1", "norminf"),
     show=lambda: graph(convolution(2, 9)["Phi"], (-6, 6), title="Its linear regions for d = 2 and K = 9"),
 )
+section.assume(
+    "lemma-3.12",
+    "The network (46) computes the maximum convolution, with few layers and bounded entries.",
+    why="It is checked above at many sizes.",
+    statement="d int >= 1; L >= 0; K int >= 2; X in R^(K, d); y in R^K; Phi := maximum_convolution(X, y, L) => "
+    "inputs(Phi) == d; outputs(Phi) == 1; hidden(Phi) == ceil(lg(K)) + 1; width(Phi, 1) == 2*d*K; "
+    "all(width(Phi, i) <= 3*ceil(K/2^(i - 1)) for i in 2..inf); "
+    "maxweight(Phi) <= max(1, L, max(norminf(X[k]) for k in 0..K-1), 2*norminf(y)); "
+    "all(Phi(x) == max(y[k] - L*norm1(x - X[k]) for k in 0..K-1) for x in R^d)",
+)
