@@ -2,7 +2,7 @@
 
 from relucheck.kernel.certificates import Certificate
 from relucheck.kernel.entry import check, over_cases
-from relucheck.kernel.rules.definitions import DEFINITIONS, LAWS
+from relucheck.kernel.rules.definitions import DEFINITIONS
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 
-__all__ = ["DEFINITIONS", "LAWS", "Certificate", "Judgement", "Proof", "Refusal", "Verdict", "check", "over_cases"]
+__all__ = ["DEFINITIONS", "Certificate", "Judgement", "Proof", "Refusal", "Verdict", "check", "over_cases"]

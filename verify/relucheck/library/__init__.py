@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from relucheck.kernel import DEFINITIONS, LAWS
+from relucheck.kernel import DEFINITIONS
 from relucheck.library import analysis, approximation, embedding, logic, networks, probability, sequences, sums
 from relucheck.library.lemma import Lemma
 
@@ -19,7 +19,7 @@ __all__ = ["FIELDS", "LEMMAS", "PROOFS", "Lemma", "proof_of"]
 @cache
 def proof_of(name: str) -> Any:
     """A lemma's stored proof, which cites other lemmas without their proofs; or None if its statement has none."""
-    if name in DEFINITIONS or name in LAWS:
+    if name in DEFINITIONS:
         return {"rule": "definition"}
     file = PROOFS / f"{name}.json"
     stored = json.loads(file.read_text(encoding="utf-8")) if file.exists() else {}

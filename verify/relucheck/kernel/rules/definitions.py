@@ -4,7 +4,7 @@ They follow Section 2 of Jentzen and Riekert, arXiv 2012.08443. The laws of the 
 """
 
 from relucheck.kernel.choices import Subproof
-from relucheck.kernel.verdicts import Judgement, Law, Proof, Refusal, Verdict
+from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
 from relucheck.language import Statement, parse
 
 _LAYERS = "P network; a int >= 1; b int <= depth(P)"
@@ -134,78 +134,10 @@ DEFINITIONS = {
 """By name, what each says and its statement."""
 
 
-def _laws() -> dict[str, tuple[str, str]]:
-    family = f"{_FAMILY.format(1)}; C := parallel(F(t) for t in 0..n-1)"
-    ranged, output = "a int >= 1; b int <= depth(C)", "x in R^inputs(C); i in 0..outputs(C)-1"
-    laws = {
-        "family-depth": f"{family} => depth(C) == depth(F(0))",
-        "family-width": f"{family}; k in 0..depth(C) => width(C, k) == sum(width(F(t), k) for t in 0..n-1)",
-        "params-layer": "P network; k in 1..depth(P) => params(P, k) == width(P, k)*(width(P, k - 1) + 1)",
-        "neurons-layer": "P network; k in 1..depth(P) => neurons(P, k) == width(P, k)",
-        "parallel-twice": "P network => params(parallel(P, P)) == 4*params(P) - 2*neurons(P)",
-        "family-copies": "P network; n int >= 1 "
-        "=> params(parallel(P for t in 0..n-1)) == n^2*params(P) - n*(n - 1)*neurons(P)",
-        "params-ends": "P network; D := depth(P) "
-        "=> params(P) == params(P, 1) + sum(params(P, k) for k in 2..D-1) + ifelse(D > 1, params(P, D), 0)",
-        "compose-maxweight": f"{_COMPOSED}; {ranged} => maxweight(C, a, b) == max(maxweight(Q, a, min(b, D - 1)), "
-        "ifelse(a <= D, ifelse(D <= b, maxweight(C, D), 0), 0), maxweight(P, max(a - D + 1, 2), b - D + 1))",
-        "compose-nonzeros-layer": f"{_COMPOSED}; k in 1..depth(C) => nonzeros(C, k) == ifelse(k < D, nonzeros(Q, k), "
-        "ifelse(k > D, nonzeros(P, k - D + 1), sum(ind(bias(C, k)[i] != 0) "
-        "+ sum(ind(matrix(C, k)[i, j] != 0) for j in 0..width(C, k - 1)-1) for i in 0..width(C, k)-1)))",
-        "compose-maxweight-layer": f"{_COMPOSED}; k in 1..depth(C) => maxweight(C, k) "
-        "== ifelse(k < D, maxweight(Q, k), ifelse(k > D, maxweight(P, k - D + 1), "
-        "max(max(abs(matrix(C, k))), norminf(bias(C, k)))))",
-        "parallel-maxweight": f"{_PARALLEL}; {ranged} "
-        "=> maxweight(C, a, b) == max(maxweight(P, a, b), maxweight(Q, a, b))",
-        "family-maxweight": f"{family}; {ranged} => maxweight(C, a, b) == max(maxweight(F(t), a, b) for t in 0..n-1)",
-        "maxweight-part": f"{_LAYERS} => 0 <= maxweight(P, a, b) <= maxweight(P)",
-        "weight-bound": f"C network; {_ENTRY} => abs(matrix(C, k)[i, j]) <= maxweight(C, k) <= maxweight(C)",
-        "bias-bound": f"C network; {_ROW} => abs(bias(C, k)[i]) <= maxweight(C, k) <= maxweight(C)",
-        "nonzeros-part": f"{_LAYERS} => 0 <= nonzeros(P, a, b) <= params(P, a, b); nonzeros(P, a, b) <= nonzeros(P)",
-        "params-part": f"{_LAYERS} => 0 <= 2*neurons(P, a, b) <= params(P, a, b) <= params(P)",
-        "single-term": "a function; m, n, c int; m <= c <= n; all(a(j) == 0 for j in m..c-1); "
-        "all(a(j) == 0 for j in c+1..n) => sum(a(j) for j in m..n) == a(c)",
-    }
-    for name in ("params", "neurons", "nonzeros"):
-        laws[f"compose-{name}"] = (
-            f"{_COMPOSED} => {name}(C) == {name}(P) + {name}(Q) - {name}(P, 1) - {name}(Q, D) + {name}(C, D)"
-        )
-    for name in ("neurons", "nonzeros"):
-        laws[f"parallel-{name}"] = f"{_PARALLEL}; {ranged} => {name}(C, a, b) == {name}(P, a, b) + {name}(Q, a, b)"
-        laws[f"family-{name}"] = f"{family}; {ranged} => {name}(C, a, b) == sum({name}(F(t), a, b) for t in 0..n-1)"
-    for end, declared, a in (("", "", ""), ("-activated", "a function; ", "a, ")):
-
-        def at(network: str, x: str, a: str = a) -> str:
-            return f"realize({network}, a, {x})" if a else f"{network}({x})"
-
-        laws[f"compose-value{end}"] = (
-            f"{declared}{_COMPOSED}; {output} => {at('C', 'x')}[i] == {at('P', at('Q', 'x'))}[i]"
-        )
-        laws[f"parallel-value{end}"] = (
-            f"{declared}{_PARALLEL}; {output}; m := outputs(P); n := inputs(P) => {at('C', 'x')}[i] "
-            f"== ifelse(i < m, {at('P', 'x[0..n-1]')}[i], {at('Q', '[x[n + j] for j in 0..inputs(Q)-1]')}[i - m])"
-        )
-        laws[f"family-value{end}"] = (
-            f"{declared}{family}; m int >= 1; all(outputs(F(t)) == m for t in 0..n-1); {output}; u in 0..n-1; "
-            "m*u <= i < m*u + m; s int; s == sum(inputs(F(t)) for t in 0..u-1) "
-            f"=> {at('C', 'x')}[i] == {at('F(u)', '[x[s + j] for j in 0..inputs(F(u))-1]')}[i - m*u]"
-        )
-        laws[f"same-input{end}"] = (
-            f"{declared}P network; x, y in R^inputs(P); x == y; k in 1..depth(P); i in 0..width(P, k)-1 "
-            f"=> preactivation(P, k, {a}x)[i] == preactivation(P, k, {a}y)[i]"
-        )
-    return {name: (f"The law {name} of the network calculus.", statement) for name, statement in laws.items()}
-
-
-LAWS = _laws()
-"""These are taken on trust, and stand in `assumes`."""
-
-
 def check(statement: Statement, proof: Proof, subproof: Subproof) -> Judgement:
-    laws = frozenset[str](Law(says) for says, text in LAWS.values() if text == statement.text)
-    if not (laws or any(text == statement.text for _, text in DEFINITIONS.values())) or statement.given:
+    if not any(text == statement.text for _, text in DEFINITIONS.values()) or statement.given:
         raise Refusal("this is no definition")
     own = parse(statement.text)
     if not ({*own.hypotheses} <= {*statement.hypotheses} and {*statement.links} <= {*own.links}):
         raise Refusal("this is not the definition as it is written")
-    return Judgement(Verdict.PROVED, "by definition", laws)
+    return Judgement(Verdict.PROVED, "by definition")

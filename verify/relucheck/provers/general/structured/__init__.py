@@ -22,7 +22,7 @@ from relucheck.provers.general.structured.places import Fact, Hole, Task, Unprov
 from relucheck.provers.general.structured.steps import Block
 from relucheck.provers.general.tactics.logic.connectives import fresh_names
 from relucheck.provers.general.wording import readable
-from relucheck.provers.scalar.sketches import Sketch, continued, step, written
+from relucheck.provers.scalar.sketches import EVIDENT, Sketch, continued, step, written
 
 TURNS = (300_000, 1_200_000, 4_500_000)
 """The work for each goal that is still open, in each turn."""
@@ -78,7 +78,14 @@ def _search_for(task: Task) -> GeneralSearch:
 
     def linearly(goal: Goal) -> Iterator[Move]:
         if is_plain(goal.formula) and goal.formula.op != "and":
-            yield Move(Leaf(search.leaves, goal, 0).linearly(0), 0)
+            yield Move(at_once(goal.sequent), 0)
+        elif is_plain(goal.formula) and (parts := continued(goal.step("parts"), *[at_once] * len(goal.formula.args))):
+            yield Move(None if any(parts.leaves()) else parts, 0)
+
+    def at_once(sequent: Sequent) -> Sketch | None:
+        if sequent.context.evident(sequent.goal):
+            return EVIDENT
+        return Leaf(search.leaves, Goal(sequent, 0, search.prove), 0).linearly(0)
 
     tactics = [alike, last_part, linearly, *(lemma.moves for lemma in task.lemmas)]
     search = GeneralSearch(tactics, [lemma.facts for lemma in task.lemmas])
