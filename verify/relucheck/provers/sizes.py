@@ -132,8 +132,10 @@ class SizeHunt:
             length = substitute(total(self.statement.sizes[name][0]), put)
             size = int(length.value.floor()) if length.op == "num" and 2 <= length.value <= 20 else 2
             found[name] = list(map(str, architecture(size - 1)))
+        members: list[str] = []
         for name in self.networks:
-            members = [self._network(architecture(depth if alike else draw.randint(1, most))) for _ in range(2)]
+            if not members or draw.random() < 0.8:  # The hypotheses may ask for equal layers.
+                members = [self._network(architecture(depth if alike else draw.randint(1, most))) for _ in range(2)]
             one = self.statement.variables[name] == "network" or draw.random() < 0.3
             text = members[0] if one else "ifelse(mod(x, 2) == 0, {}, {})".format(*members)
             found[name] = MEMBER * (self.statement.variables[name] != "network") + text
