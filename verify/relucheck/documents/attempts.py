@@ -60,6 +60,11 @@ class Problem:
         """The work of the last attempt."""
         self.parsed(self.defined)
 
+    @property
+    def numbers(self) -> frozenset[str]:
+        """The names that stand for numbers."""
+        return frozenset(name for text in self.reading.declarations if _NUMBER.search(text) for name in _declared(text))
+
     def names_in(self, *texts: str) -> frozenset[str]:
         return self.names & frozenset[str]().union(*map(words, texts))
 
@@ -129,6 +134,7 @@ class Problem:
         return min(letters(self.reading.legend.get(name, name).partition("_")[0]), default=name)
 
 
+_NUMBER = re.compile(r"^[^(]* (?:real|int)\b")
 _DECLARED = re.compile(r"[\w']+(?:, [\w']+)*")
 
 

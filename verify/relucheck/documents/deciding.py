@@ -57,9 +57,9 @@ class _Decision:
 
     def outcome(self) -> Outcome:
         problem = self.problem
-        own = problem.names_in(problem.statement([]))
         granted = [item for item in self.items if item.is_granted]
-        near = [item for item in granted if problem.names_in(item.text) <= own]
+        own = problem.names_in(problem.statement([])) | problem.numbers
+        near = problem.connected([item for item in granted if problem.names_in(item.text) <= own])
         relies: Sequence[str] = ()
         items = near
         result = problem.attempt([*near, *problem.defined], self.work)

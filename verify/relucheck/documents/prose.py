@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from relucheck.documents import vocabulary
 from relucheck.documents.elements import Displayed, Inline, Reference
 from relucheck.documents.sentences import Sentence
-from relucheck.documents.signs import INDICES, has_relation, introduction, letters, signs
+from relucheck.documents.signs import has_relation, introduction, letters, signs
 
 Role = Literal["given", "assume", "where", "reason", "claim", "plain", "aim", "void"]
 """`plain` has no word that says what its formulas are. `aim` is yet to be shown, and `void` may not hold at all."""
@@ -174,7 +174,7 @@ class _Parser:
 
     def _begin(self, role: Role) -> None:
         """Conditions that have met no formula yet govern the rest of the sentence."""
-        if not self.clause.said and not (self.clause.role == "reason" and self.clause.locked):
+        if not self.clause.said and not self.clause.locked:
             self.governing = self.clause.conditions
         self.clauses.append(Clause(role, [*self.governing]))
         self.restricting = False
@@ -216,8 +216,9 @@ class _Parser:
         subjects, relation, _ = introduction(formula.tex)
         if relation != "in" or self.at(self.k - 2).text not in ",(" or self.at(self.k - 3).kind != "formula":
             return False
-        used = letters(*(sign.subscript for sign in signs(self.formula(self.at(self.k - 3)).tex)))
-        return bool(subjects) and all(sign.letter in used & INDICES for sign in subjects)
+        family = self.clause.said[-1].formula.tex if self.clause.said else ""
+        used = letters(*(sign.subscript for sign in signs(family)))
+        return bool(subjects) and all(sign.letter in used and not sign.subscript for sign in subjects)
 
     def _attach(self, conditions: list[Condition]) -> None:
         """Conditions that follow their formulas."""

@@ -84,6 +84,7 @@ def _sentence(phrases: Sequence[Phrase]) -> Sentence:
     sentence = Sentence()
     text = " ".join(phrase.lower() if isinstance(phrase, str) else sentence.add(phrase) for phrase in phrases) + " "
     text = re.sub(r"(?<![\w$#@])(?:[a-z] \. ){2,}", lambda found: found[0].replace(" ", "") + " ", text)
+    text = re.sub(r"\( (?:cf \.|see) [^()$#]*\) ", "", text)
     for found in _LOOSELY_AFTER.finditer(text):
         _note_kinds(sentence, sentence.inlines(found["list"])[0 if _is_plural(found["noun"]) else -1 :], found["noun"])
     for pattern in (_AFTER, _BEFORE):

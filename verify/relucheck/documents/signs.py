@@ -19,6 +19,7 @@ _NAME = r"\\(?:mathrm|operatorname\*?|text(?:up|rm|sf|it)?)\s*\{[^\W\d_]+\}"
 _BASE = rf"(?:(?:{_DECORATION}\s*|\{{)+{_LETTER}\s*\}}+|(?:{_DECORATION}\s+)*{_LETTER}|{_NAME})"
 _STAR = r"(?:'+|\^\s*(?:\*|\\star|\\ast|\\prime|\{\s*(?:\*|\\star|\\ast|\\prime)\s*\}))"
 _SIGN = re.compile(
+    r"(?:\\colon|:)\s*\\Omega|"
     rf"\\(?:mathbb|mathbbm|mathds)\s*(?:{_GROUP}|.)|\\(?:label|(?:eq)?ref|begin|end|text|mbox)\s*{_GROUP}(?![_(])"
     rf"|(?P<base>{_BASE})(?P<star>\s*{_STAR})?(?=(?:\s*_\s*(?P<index>{_SCRIPT}))?)|\\[a-zA-Z]+|\\."
 )
