@@ -103,6 +103,7 @@ NOT_GRANTED = [
     lemma(rf"Assume that $t^2 \le t$ for all small $t > 0$. Let $x > 0$. Then {SQUARE}"),
     real(rf"Assuming $x > 0$, the error obeys {SQUARE}"),
     real(rf"Taking $x = 1$ gives one bound. \par We also have {SQUARE}"),
+    rf"\newenvironment{{mythm}}{{\bf Result.}}{{}} \begin{{mythm}} Let $x \in [0,1]$. \end{{mythm}} We have {SQUARE}",
     lemma(r"Let $x > 1$ and $x < 0$. Then " + SQUARE),
     lemma(r"Let $x > 1$. Then $x > 0$.", label=r"\label{l}")
     + lemma(r"Let $x \in [0,1]$. Then $x < 2$.")

@@ -52,6 +52,12 @@ def test_a_file_a_folder_and_an_archive_read_alike(source):
     assert links(Document(source)) == [("parts/one.tex", 2, r"x^2\ge0")]
 
 
+def test_subfiles():
+    part = "\\documentclass[main]{subfiles}\n\\begin{document}\n$$1 < 2$$\n\\end{document}"
+    write("p", {"a.tex": part, "main.tex": MAIN.replace(r"\input{parts/one}", r"\subfile{a} $$3 < 4$$")})
+    assert links(Document("p")) == [("a.tex", 3, "1<2"), ("main.tex", 3, "3<4")]
+
+
 def test_an_archive_of_one_file():
     Path("2401.00002.gz").write_bytes(gzip.compress(rb"\documentclass{article} $$1 < 2$$"))
     assert formulas(Document("2401.00002.gz")) == ["1<2"]

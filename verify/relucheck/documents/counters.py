@@ -25,6 +25,7 @@ _TITLES = {
     "Example": "example|exmp",
     "Exercise": "exercise",
 }
+_AFFIXED = "(?i)(?:my|main|boxed|tcb|informal|named|re|rep)?(?:{})(?:box|env)?"
 _KINDS: dict[Kind, str] = {
     "statement": "theorem|lemma|proposition|corollary|claim|fact|observation|result",
     "assumption": "assumption|setting|condition|hypothes|framework|convention|notation|model",
@@ -48,7 +49,7 @@ class Theorem(NamedTuple):
 def usual_theorem(environment: str) -> Theorem | None:
     """The class of a journal defines these, and it is seldom among the files."""
     name = environment.removesuffix("*")
-    title = next((title for title, names in _TITLES.items() if re.fullmatch(names, name, re.IGNORECASE)), None)
+    title = next((title for title, names in _TITLES.items() if re.fullmatch(_AFFIXED.format(names), name)), None)
     return Theorem(title, name if name == environment else None) if title else None
 
 

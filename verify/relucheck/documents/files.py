@@ -15,6 +15,7 @@ from pathlib import Path
 from relucheck.base.errors import InputError
 
 LATEX, MARKDOWN = (".tex", ".ltx"), (".md", ".markdown")
+STYLES = (".sty", ".cls")
 ARCHIVES = (".tar.gz", ".tgz", ".tar", ".zip", ".gz")
 MAX_FILE = 8_000_000
 MAX_ARCHIVE = 300_000_000

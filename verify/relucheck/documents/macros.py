@@ -6,11 +6,13 @@ import re
 from collections import ChainMap, Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from copy import copy
 
 from relucheck.base.errors import InputError
+from relucheck.documents.counters import usual_theorem
 from relucheck.documents.definitions import DEFINERS, Macro, built_in, of_package
-from relucheck.documents.files import Files
-from relucheck.documents.tokens import FAULT, Stream, Token, Unclosed, joined, tokens_of
+from relucheck.documents.files import STYLES, Files
+from relucheck.documents.tokens import COMMENT, FAULT, Stream, Token, Unclosed, joined, tokens_of
 
 MAX_PER_LINE = 200_000
 """The tokens that the macros on one line of the source may produce or scan."""
@@ -24,7 +26,12 @@ _OURS = re.compile(
     r"|(begin|end)\{(document|abstract|proof|itemize|enumerate|(equation|align|gather|multline|eqnarray|split)\*?)\})"
 )
 """Style files define these anew, in TeX's own terms. They keep their meaning."""
+_STANDARD = re.compile(
+    "ams(math|symb|fonts|thm|opn|text|bsy)|bm|bbm|dsfont|mathtools|nicefrac|physics|commath|hyperref|cleveref|x?color"
+)
+"""Authors send copies of these packages along. Their commands keep their meaning too."""
 _UNDECIDED = re.compile(r"\\if(@.*|cat|dim|odd|[hv]mode|inner|void|[hv]box|eof|case|csname|pdf|xetex|luatex)?")
+_DOCUMENT = re.compile(r"(?s)\A.*?\\begin\s*\{document\}|\\end\s*\{document\}.*")
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _END_OF_FILE = "\\end of file"
 _FORMULA = re.compile(r"\\(begin|end)\{(equation|(x|fl)?align(at)?|gather|multline|eqnarray|(display|d)?math)\*?\}")
@@ -83,6 +90,8 @@ class Expander:
             self.macros.maps[:0] = [{}] * (len(self.macros.maps) < MAX_GROUPS)
         elif (text in ("}", "\\endgroup") or text.startswith("\\end{")) and len(self.macros.maps) > 1:
             del self.macros.maps[0]
+        if text.startswith(COMMENT) and "\\" in text:
+            return token.at(COMMENT + self._expanded_comment(token))
         if text == "$" and last != "$":
             self.in_dollars = not self.in_dollars
         elif text in ("\\[", "\\(", "\\]", "\\)") or _FORMULA.fullmatch(text):
@@ -90,6 +99,16 @@ class Expander:
         elif text == "\\par":
             self.in_dollars = False
         return token.at(text.removesuffix("\1")) if text.endswith("\1") else token
+
+    def _expanded_comment(self, comment: Token) -> str:
+        """It is expanded by itself, so that a stray brace or definition in it cannot reach the document."""
+        inner = copy(self)
+        tokens = [comment.at(token.text) for token in tokens_of(comment.text[1:], comment.file)]
+        inner.stream, inner.macros, inner.in_formula = Stream(tokens), self.macros.new_child(), True
+        inner.commands = {"\\ensuremath": inner._ensuremath}
+        expanded = joined(token for token in inner if not token.text.startswith(FAULT))
+        self.total = inner.total
+        return expanded
 
     def _acted(self, token: Token) -> bool:
         """Expand or obey a command, if it is one that has a meaning here."""
@@ -124,6 +143,9 @@ class Expander:
             raise InputError(f"{self.files.main} is too long: with its macros it has more than {MAX_TOKENS:,} tokens")
 
     def _set(self, name: str, macro: Macro, *, globally: bool = False) -> None:
+        environment = re.fullmatch(r"\\(?:begin|end)\{(.*)\}", name)
+        if environment and usual_theorem(environment[1]):
+            return  # It is a theorem however the author has it typeset.
         if not _OURS.fullmatch(name) and name not in self.commands and name.startswith("\\"):
             for scope in self.macros.maps if globally or self.globally else self.macros.maps[:1]:
                 scope[name] = macro
@@ -248,7 +270,7 @@ class Expander:
         names = [posixpath.join(start, name) + ending for start in ("", beside) for ending in (".tex", "")]
         if found := next(filter(None, map(self.files.find, names)), None):
             self._read(found, token)
-        elif not token.file.endswith((".sty", ".cls")):
+        elif not token.file.endswith(STYLES):
             self.problems.append((token, f"{name:.80} was not read: it is not a file in the document's folder"))
 
     def _package(self, token: Token) -> None:
@@ -257,7 +279,7 @@ class Expander:
         for name in reversed(self._text(self.stream.argument()).replace(" ", "").split(",")):
             if name + ending not in self.packages:
                 self.packages.add(name + ending)
-                if found := self.files.find(name + ending):
+                if not _STANDARD.fullmatch(name) and (found := self.files.find(name + ending)):
                     self._read(found, token)
                 else:
                     self.macros.maps[-1].update(of_package(name))
@@ -269,10 +291,13 @@ class Expander:
             self.problems.append((token, f"{name} was not read again: {why}"))
             return
         try:
-            tokens = tokens_of(self.files.text(name), name, style=name.endswith((".sty", ".cls")))
+            text = self.files.text(name)
         except OSError as error:
             self.problems.append((token, f"{name} was not read: {error.strerror}"))
             return
+        if token.text == "\\subfile":
+            text = _DOCUMENT.sub(lambda found: "%\n" * found[0].count("\n"), text)
+        tokens = tokens_of(text, name, style=name.endswith(STYLES))
         self._charge(len(tokens))
         self.open_files.append(name)
         self.stream.push([*tokens, token.at(" "), token.at(_END_OF_FILE)])

@@ -9,6 +9,7 @@ from pylatexenc.latex2text import LatexNodes2Text
 from relucheck.documents.counters import SECTIONS, Counters, Theorem, usual_theorem
 from relucheck.documents.displays import DISPLAY, displayed
 from relucheck.documents.elements import Block, Comment, Displayed, Element, Heading, Inline, Mark, Reference
+from relucheck.documents.files import STYLES
 from relucheck.documents.tokens import COMMENT, FAULT, PARAGRAPH, Stream, Token, Unclosed, joined
 
 MAX_DEPTH = 50
@@ -32,6 +33,7 @@ class Outline:
     """`elements` are those of the document's body. `numbers` and `blocks` are by label."""
 
     def __init__(self, tokens: list[Token]) -> None:
+        tokens = [t for t in tokens if not (t.text.endswith("{document}") and t.file.endswith(STYLES))]
         self.stream, self.counters = Stream(tokens), Counters()
         self.elements: list[Element] = []
         self.theorems: dict[str, Theorem] = {}

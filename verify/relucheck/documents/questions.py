@@ -102,7 +102,7 @@ def _forms(fact: Fact, link: str, scope: Scope) -> Iterator[Hypothesis]:
     ranges = [condition.tex.removeprefix("\\forall").strip() for condition in fact.conditions]
     holding = {squeezed(other.tex) for other in scope.facts if not other.conditions}
     bare = [tex for tex in ranges if not has_relation(tex)]
-    applies = all(squeezed(tex) in holding for tex in ranges if tex not in bare) 
+    applies = all(squeezed(tex) in holding for tex in ranges if tex not in bare)
     applies &= not fact.conditions or fact.bound <= letters(link)
     binding = [tex for tex in ranges if letters(tex) & fact.bound]
     if not fact.conditions:
