@@ -1,7 +1,7 @@
 """A link as it is read, and attempts to decide it under some of its hypotheses."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -38,32 +38,44 @@ def words(text: str) -> frozenset[str]:
 
 
 class Problem:
-    """Raises `InputError` if the link has no reading."""
+    """A link that is read together with these hypotheses. Raises `InputError` if the link has no reading."""
 
-    def __init__(self, question: Question, more: Iterable[Hypothesis] = ()) -> None:
-        self.question, glossary = question, Glossary(euclidean=question.euclidean)
+    def __init__(self, question: Question, hypotheses: Sequence[Hypothesis]) -> None:
+        self.question, self.hypotheses, glossary = question, hypotheses, Glossary(euclidean=question.euclidean)
         for tex, kind in question.evidence:
             glossary.declare(tex, kind) if kind else glossary.learn(tex)  # type: ignore[arg-type]
         for sign in question.introduced:
             if sign.letter in ("e", "\\pi") and not sign.subscript:
                 glossary.declare(sign.letter, "number")
-        hypotheses = [*question.hypotheses, *more]
         in_tex = [h for h in hypotheses if h.source != "comment" or not is_plain(h.tex)]
         self.reading = reading = read(question.tex, glossary, [hypothesis.tex for hypothesis in in_tex])
         self.text, self.names = reading.text, frozenset(reading.legend).union(*map(_declared, reading.declarations))
         texts = dict(zip(in_tex, reading.hypotheses, strict=True))
         texts |= {h: h.tex if self._parses([Item(h.tex)]) else None for h in hypotheses if h not in texts}
         self.items = list({text: Item(text, h) for h in reversed(hypotheses) if (text := texts[h])}.values())[::-1]
+        declared = {
+            name + text[len(", ".join(_declared(text))) :] for text in reading.declarations for name in _declared(text)
+        }
+        declared |= {text.replace(" real", " in R").replace(" int", " in Z") for text in declared}
+        self.items = [item for item in self.items if not declared.issuperset(item.text.split(" and "))]
         self.defined = [Item(text) for text in reading.defined if all(text != item.text for item in self.items)]
         self.unread = [h for h in hypotheses if not texts[h] and not h.spare]
         self.spent = 0.0
         """The work of the last attempt."""
         self.parsed(self.defined)
 
+    def among(self, origins: Container[Hypothesis | None]) -> list[Item]:
+        return [item for item in self.items if item.origin in origins]
+
     @property
     def numbers(self) -> frozenset[str]:
         """The names that stand for numbers."""
         return frozenset(name for text in self.reading.declarations if _NUMBER.search(text) for name in _declared(text))
+
+    @property
+    def sizes(self) -> frozenset[str]:
+        """The names that the reading has added, for lengths."""
+        return self.names - self.reading.legend.keys()
 
     def names_in(self, *texts: str) -> frozenset[str]:
         return self.names & frozenset[str]().union(*map(words, texts))
@@ -102,17 +114,21 @@ class Problem:
             return Result(text, Verdict.UNKNOWN, "its hypotheses contradict each other", vacuous=True)
         return result
 
-    def fewest(self, items: Sequence[Item], proof: Result, conclusion: str | None = None) -> tuple[list[Item], Result]:
+    def fewest(
+        self, items: Sequence[Item], proof: Result, conclusion: str | None = None, beside: Sequence[Item] = ()
+    ) -> tuple[list[Item], Result]:
         """The hypotheses that the proof needs. Those that would have to be taken on trust go first."""
-        kept, work = list(items), max(1.5 * self.spent, 100_000)
+        kept, work = list(items), max(1.2 * self.spent, 60_000)
         trusted = [item for item in items if not item.is_granted]
-        groups = [list(items), trusted, *([item] for item in sorted(items, key=lambda item: item.is_granted))]
+        own = self.names_in(conclusion or self.text) | self.numbers
+        far = [item for item in items if not self.names_in(item.text) <= own]
+        groups = [list(items), trusted, far, *([item] for item in sorted(items, key=lambda item: item.is_granted))]
         tried = [kept]
         for group in groups:
             if (rest := [item for item in kept if item not in group]) not in tried:
                 tried.append(rest)
-                if result := self.attempt(rest, work, conclusion):
-                    kept, proof = rest, result
+                if result := self.attempt([*beside, *rest], work, conclusion):
+                    kept, proof, work = rest, result, max(1.2 * self.spent, 60_000)
         return kept, proof
 
     def connected(self, items: Sequence[Item]) -> list[Item]:

@@ -137,7 +137,7 @@ class Walk:
     def _heading(self, heading: Heading) -> None:
         frame, level = self.frame, heading.level
         frame.scope.end_case()
-        frame.scope.drop(lambda fact: fact.life != "document" and fact.level >= level)
+        frame.scope.drop(lambda fact: fact.level >= level and (fact.life != "document" or level == 0))
         frame.scope.doubts.pop(("", False), None)
         frame.upsets, self.in_item = [], False
         if level <= 3:

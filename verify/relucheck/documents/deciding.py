@@ -16,9 +16,9 @@ from relucheck.documents.repairs import repaired
 from relucheck.documents.signs import introduction, signs
 from relucheck.kernel import Verdict
 
-WORK = 800_000
+WORK = 600_000
 """For one attempt. A link with a hint or another comment gets more."""
-COMMENTED_WORK = 10_000_000
+HINTED_WORK = 10_000_000
 _COUNTS = frozenset("dijklmnDKLMNT") | {"\\ell"}
 """Letters that often stand for integers without a word."""
 _LOG = re.compile(r"\\log(?![a-z_])")
@@ -27,79 +27,99 @@ _EXISTS = re.compile(r"\b(?:expect|variance|sup|inf|max|min|integral|sum|prod|li
 
 def decided(question: Question, laid_down: str = "") -> Outcome:
     try:
-        problem = Problem(question)
+        problem = Problem(question, question.core)
     except InputError as error:
         why = f"it was not read: {str(error).splitlines()[0]}"
         return Outcome(Verdict.ASSUMED, laid_down) if laid_down else Outcome(Verdict.UNKNOWN, why)
-    found = _open(problem, laid_down, Verdict.ASSUMED) if laid_down else _Decision(problem).outcome()
+    if laid_down:
+        return Outcome(Verdict.ASSUMED, laid_down, text := problem.statement([]), problem.legend(text))
+    found = _Decision(problem).outcome()
     if unread := [h.tex for h in problem.unread if h.source == "comment" and found.verdict == Verdict.UNKNOWN]:
         return replace(found, detail=f"the comment ${unread[0]}$ was not read; {found.detail}")
     return found
 
 
-def _open(problem: Problem, detail: str, verdict: Verdict = Verdict.UNKNOWN) -> Outcome:
-    granted = [
-        item
-        for item in problem.items
-        if item.is_granted and problem.names_in(item.text) & problem.names_in(problem.text)
-    ]
-    statement = problem.statement(granted * (verdict is Verdict.UNKNOWN))
-    return Outcome(verdict, detail, statement, problem.legend(statement))
-
-
 class _Decision:
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.question = problem, problem.question
-        commented = self.question.hints or any(h.source == "comment" for h in self.question.hypotheses)
-        self.work = COMMENTED_WORK if self.question.hints else 3 * WORK if commented else WORK
-        self.items = problem.connected(problem.items)
-        self.doubt = self._doubt()
+    """The link is tried under the ranges of its signs first, and then under all that the text says."""
+
+    def __init__(self, core: Problem) -> None:
+        self.core, self.question = core, core.question
+        commented = any(hypothesis.source == "comment" for hypothesis in self.question.hypotheses)
+        self.work = HINTED_WORK if self.question.hints else 4 * WORK if commented else WORK
+        self.problem, self.items, self.doubt = core, core.connected(core.items), ""
 
     def outcome(self) -> Outcome:
-        problem = self.problem
-        granted = [item for item in self.items if item.is_granted]
-        own = problem.names_in(problem.statement([])) | problem.numbers
-        near = problem.connected([item for item in granted if problem.names_in(item.text) <= own])
-        relies: Sequence[str] = ()
-        items = near
-        result = problem.attempt([*near, *problem.defined], self.work)
+        core, relies = self.core, list[str]()
+        own = core.names_in(core.statement([])) | core.numbers
+        items = core.connected([item for item in self.items if core.names_in(item.text) <= own])
+        result, tried = core.attempt([*items, *core.defined], self.work), {item.origin for item in items}
         if result.vacuous:
-            return _open(problem, result.detail)
-        for wider in (self.items, granted) if not result else ():
-            if wider == items:
+            return self._open(result.detail)
+        if result:
+            return self._proved([*items, *core.defined], result)
+        self._widen()
+        problem, plain = self.problem, (items, result)
+        items = problem.among(tried)
+        for wider in (self.items, [item for item in self.items if item.is_granted]):
+            if {item.origin for item in wider} == tried:
                 break
             found = problem.attempt([*wider, *problem.defined], self.work)
-            if found and self._repeats(wider):
-                return replace(_open(problem, "it only repeats what the text says before"), relies=_links(wider))
+            if found and is_circular(problem.parsed([item for item in wider if not item.is_granted])):
+                return replace(self._open("it only repeats what the text says before"), relies=_links(wider))
+            if found:
+                return self._proved([*wider, *problem.defined], found)
             if not found.vacuous:
                 items, result = wider, found
                 break
-            relies = _links(wider)
-            self.doubt = self.doubt or "it contradicts what stands before it"
-        if result:
-            return self._proved([*items, *problem.defined], result)
+            relies, self.doubt = _links(wider), self.doubt or "it contradicts what stands before it"
         if result.verdict is Verdict.REFUTED and not self.doubt and (refuted := self._refuted(result)):
             return refuted
-        return replace(self._unproved(items, result), relies=[*relies, *_links(items) * (not self.doubt)])
+        return replace(self._unproved(items, result, *plain), relies=[*relies, *_links(items) * (not self.doubt)])
 
-    def _repeats(self, items: Sequence[Item]) -> bool:
-        return is_circular(self.problem.parsed([item for item in items if not item.is_granted]))
+    def _widen(self) -> None:
+        """Go on to the reading with all hypotheses. It is read anew without the useless ones, which only blur it."""
+        question, core = self.question, self.question.core
+        with suppress(InputError):
+            self.problem = Problem(question, question.hypotheses) if core != question.hypotheses else self.core
+        self.items = self.problem.connected(self.problem.items)
+        self.doubt = self._doubt()
+        if self.doubt and len(self.items) < len(self.problem.items):
+            useful = {*core, *(item.origin for item in self.items)}
+            with suppress(InputError):
+                self.problem = Problem(question, [h for h in question.hypotheses if h in useful])
+                self.items = self.problem.connected(self.problem.items)
+
+    def _open(self, detail: str) -> Outcome:
+        """An open link is shown with the ranges and the definitions of its signs."""
+        core, own = self.core, self.core.names_in(self.core.text)
+        shown = [item for item in core.connected(core.items) if core.names_in(item.text) & own]
+        statement = core.statement([item for item in shown if item.origin and not item.origin.spare])
+        return Outcome(Verdict.UNKNOWN, detail, statement, core.legend(statement))
 
     def _proved(self, items: Sequence[Item], result: Result) -> Outcome:
-        problem = self.problem
-        items, result = problem.fewest(items, result)
+        items, result = self.problem.fewest(items, result)
         assert result.certificate
         statement, needed = result.certificate.statement, [item.text for item in items if not item.origin]
-        if (missing := [text for text in needed if not _EXISTS.search(text)]) and not self.doubt:
-            unproved = _open(problem, f"it holds where {' and '.join(missing)}, which the text does not say")
-            return replace(unproved, suggestion=f"% relucheck: {'; '.join(missing)}")
+        if missing := [text for text in needed if not _EXISTS.search(text)]:
+            proof = self.problem
+            self._widen()
+            if not self.doubt:
+                return self._undefined(missing)
+            self.problem = proof
         met = can_be_met(statement, (), WORK / 4) if items else True
         if met is False or is_circular(statement):
             why = "its hypotheses contradict each other" if met is False else "it only repeats what the text assumes"
-            return replace(_open(problem, why), relies=_links(items))
+            return replace(self._open(why), relies=_links(items))
         said = [item.origin for item in items if item.origin and not item.is_granted and not item.origin.links]
         assumes = [*(f"the text's ${origin.tex}$" for origin in said), *["its terms are defined"] * bool(needed)]
         return self._ended(result, relies=_links(items), assumes=[*assumes, *result.assumes], doubtful=met is None)
+
+    def _undefined(self, missing: Sequence[str]) -> Outcome:
+        """The text gives the range of every sign. So it must also make the terms exist."""
+        if result := self.problem.attempt(self.items, self.work):
+            return self._proved(self.items, result)
+        unproved = self._open(f"it holds where {' and '.join(missing)}, which the text does not say")
+        return replace(unproved, suggestion=f"% relucheck: {'; '.join(missing)}")
 
     def _ended(self, result: Result, **findings: object) -> Outcome:
         assert result.certificate
@@ -123,10 +143,12 @@ class _Decision:
             return f"${reading.legend.get(arbitrary[0], arbitrary[0])}$ is read as an arbitrary term"
         if question.doubt:
             return question.doubt
-        if unread := [h.tex for h in problem.unread if h.source != "asserted"]:
+        read = {h for h in problem.hypotheses if h not in problem.unread}
+        if unread := [h.tex for h in question.hypotheses if h not in read and h.source != "asserted" and not h.spare]:
             return f"${unread[0]}$ was not read"
         free = problem.parsed([item for item in self.items if item.is_granted]).variables
-        for name in sorted(names & reading.legend.keys() & {name.partition("[")[0] for name in free}):
+        lengths = problem.names_in(*re.findall(r"R\^(\w+|\(.*?\))", problem.statement([])))
+        for name in sorted((names - lengths) & reading.legend.keys() & {name.partition("[")[0] for name in free}):
             tex = reading.legend[name]
             subject = introduction(tex).subjects or signs(tex)
             if not any(
@@ -149,15 +171,15 @@ class _Decision:
         if "\\log" in self.question.tex:
             with suppress(InputError):
                 left, right = (_LOG.sub(r"\\log_2", side) for side in (self.question.left, self.question.right))
-                other = Problem(replace(self.question, left=left, right=right))
+                other = Problem(replace(self.question, left=left, right=right), self.question.hypotheses)
                 if other.attempt([*other.items, *other.defined], self.work).verdict is not Verdict.REFUTED:
                     self.doubt = "it depends on the base of the logarithm"
         if result.verdict is not Verdict.REFUTED or self.doubt:
             self.doubt = self.doubt or "it may hold for the values that are meant"
             return None
-        found, repair = self._ended(result, relies=_links(items)), repaired(problem, self.items, False)
+        found, repair = self._ended(result, relies=_links(items)), repaired([(problem, self.items)], True, True)
         advice = f"; it holds {repair.suspect['edit'].removeprefix('It holds ').rstrip('.')}" if repair.suspect else ""
-        return replace(found, detail=found.detail + advice, suggestion=repair.suggestion)
+        return replace(found, detail=f"it has a counterexample{advice}", suggestion=repair.suggestion)
 
     def _unsaid(self, result: Result) -> list[Item]:
         """A count is an integer, and a quantity that has only an upper bound is positive."""
@@ -173,9 +195,12 @@ class _Decision:
                 plain = re.escape(name)
                 if re.search(rf"(?:^|; ){plain} <", texts) and not re.search(rf"\b{plain} >|<=? {plain}\b", texts):
                     found.append(Item(f"{name} > 0"))
-        return found
+        witness = {name: str(value) for name, value in (result.witness or {}).items()}
+        meets = all(re.fullmatch("[1-9][0-9]*", witness.get(item.text.split()[0], "")) for item in found)
+        return [] if meets else found
 
-    def _unproved(self, items: Sequence[Item], result: Result) -> Outcome:
+    def _unproved(self, items: Sequence[Item], result: Result, near: Sequence[Item], first: Result) -> Outcome:
+        """`first` is the result under the `near` hypotheses, which are those of the core reading."""
         fails = result.verdict is Verdict.REFUTED
         if fails:
             detail = f"it fails as it is read, but {self.doubt or 'the text may say more'}"
@@ -183,8 +208,9 @@ class _Decision:
             detail = f"it is not always defined: {result.detail}"
         else:
             detail = result.detail.replace("a larger --timeout or a hint", "a hint")
-        repair = repaired(self.problem, items, fails)
-        return replace(_open(self.problem, detail), suspect=repair.suspect, suggestion=repair.suggestion)
+        readings = [(self.core, near), *[(self.problem, items)] * (len(items) > len(near))]
+        repair = repaired(readings, fails, first.verdict is Verdict.REFUTED)
+        return replace(self._open(detail), suspect=repair.suspect, suggestion=repair.suggestion)
 
 
 def _links(items: Sequence[Item]) -> list[str]:

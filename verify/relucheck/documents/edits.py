@@ -1,7 +1,8 @@
 """The small edits of a comparison: a sign, a factor, a number, an exponent or the direction."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from functools import partial
 from typing import NamedTuple
 
 MAX_EDITS = 160
@@ -30,12 +31,21 @@ class _Token(NamedTuple):
     """The function whose bracket it stands in. None in a range or in the position of an entry."""
 
 
-def edits(text: str) -> list[Edit]:
-    """The most likely first."""
+def edits(text: str, numbers: Container[str] = ()) -> list[Edit]:
+    """The most likely first. `numbers` are the names that stand for numbers."""
     tokens = list(_tokens(text))
-    kinds = (_relations, _signs, _numbers, _exponents, _factors, _functions)
+    kinds = (_relations, _signs, _numbers, _exponents, _functions, _factors, partial(_variables, numbers))
     found = (_edit(text, tokens, *change) for kind in kinds for change in kind(tokens))
     return list({edit.text: edit for edit in reversed(list(found)) if edit.text != text}.values())[::-1][:MAX_EDITS]
+
+
+def sides(text: str) -> tuple[str, str]:
+    depth = 0
+    for token in _TOKEN.finditer(text):
+        depth += (token[0] in "([") - (token[0] in ")]")
+        if not depth and token[0] in _RELATIONS:
+            return text[: token.start()].strip(), text[token.end() :].strip()
+    return text, ""
 
 
 def _tokens(text: str) -> Iterator[_Token]:
@@ -147,10 +157,19 @@ def _exponents(tokens: list[_Token]) -> Iterator[_Change]:
 
 def _factors(tokens: list[_Token]) -> Iterator[_Change]:
     present = [token.text for token in tokens if token.text.isdecimal() and token.inside is not None]
-    for k in _starts(tokens):
+    for k in reversed(list(_starts(tokens))):
         if tokens[k].text != "0":
             for factor in dict.fromkeys(["2", *(n for n in present[:4] if int(n) > 2)]):
                 yield from ((k, k, f"{factor}*"), (k, k, f"1/{factor}*"))
+
+
+def _variables(numbers: Container[str], tokens: list[_Token]) -> Iterator[_Change]:
+    """A variable has lost its square, or a term has lost it as a factor."""
+    places = [k for k, token in enumerate(tokens) if token.text in numbers and token.inside is not None]
+    yield from ((k + 1, k + 1, "^2") for k in places if "^" not in (_at(tokens, k - 1), _at(tokens, k + 1)))
+    for name in dict.fromkeys(tokens[k].text for k in places):
+        for k in _starts(tokens):
+            yield from ((k, k, f"{name}*"), (k, k, f"1/{name}*")) if tokens[k].inside == "" else ()
 
 
 def _functions(tokens: list[_Token]) -> Iterator[_Change]:

@@ -25,6 +25,10 @@ MAX_DISPLAY = 20_000
 MAX_EVIDENCE = 80
 _REFERENCE = re.compile(r"\\[a-zA-Z]*ref\s*\{([^{}]*)\}")
 _REASON = re.compile(r"(?is)|\W*(?:by|using|since|because|from|via)\b.*|\((?!if|for|when|on|a\.)\S+(?: \S+)?\)\W*")
+_ZERO_IS_NATURAL = re.compile(
+    r"\\math(?:bb|bbm|ds)\s*\{?N\}?\s*(?:[_^]\s*\{?\s*(?:[*+>]|\\ast|\\geq?\s*1)|(?:\\setminus|:?=)\s*\\\{\s*0)"
+)
+"""An author who has a sign for the positive integers, or who lists the natural numbers from 0."""
 _DIRECTIONS = {"=": "=", "\\le": "\\le", "<": "\\le", "\\ge": "\\ge", ">": "\\ge"}
 
 
@@ -66,8 +70,9 @@ class Linker:
         self.waiting: list[Directive] = []
         """The comments for the next display alone."""
         self.repeats: Counter[str] = Counter()
-        formulas = (element for element in outline.elements if isinstance(element, Inline | Displayed))
-        self.mentions = Counter(letter for formula in formulas for letter in letters(formula.tex[:MAX_DISPLAY]))
+        formulas = [each.tex[:MAX_DISPLAY] for each in outline.elements if isinstance(each, Inline | Displayed)]
+        self.mentions = Counter(letter for formula in formulas for letter in letters(formula))
+        self.first_natural = 0 if any(map(_ZERO_IS_NATURAL.search, formulas)) else 1
 
     def link(self, display: Displayed, frame: Frame, scope: Scope, standing: Standing) -> list[Fact]:
         """Enter the links of a display, and return what it adds to the facts."""
@@ -186,7 +191,8 @@ class _Entry:
         evidence = [*list(dict.fromkeys(reversed(evidence)))[:MAX_EVIDENCE][::-1]]
         evidence += [(directive.text, directive.value) for directive in said if directive.what == "kind"]
         introduced = {subject for fact in scope.facts for subject in fact.subjects if subject.letter in found.letters}
-        unspoken = (sign for sign in signs(left) & signs(right) if self.linker.mentions[sign.letter] == 1)
+        shared = signs(left) & signs(right) if squeezed(chain.signs[k].tex) == "=" else ()
+        unspoken = (sign for sign in shared if self.linker.mentions[sign.letter] == 1)
         granted = {fact.tex for fact in scope.facts}
         return Question(
             left,
@@ -195,6 +201,7 @@ class _Entry:
             found.hypotheses,
             tuple((meant(tex), kind) for tex, kind in evidence),
             self.linker.euclidean or any(directive.what == "euclidean" for directive in said),
+            self.linker.first_natural,
             tuple(directive.text for directive in self.own if directive.what == "hint"),
             tuple(sorted({*introduced, *unspoken, *self._commented(scope)})),
             self._doubt(k, note, labels) or found.doubt,

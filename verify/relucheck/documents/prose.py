@@ -132,6 +132,11 @@ class _Parser:
         clause, part = self.clause, self.sentence.parts[int(word.text[1:])] if word.kind == "reference" else None
         if isinstance(part, Reference):
             clause.labels.append(part.label)
+            clause.odd += ["a reference"] * bool(
+                clause.role in GRANTING
+                and (clause.said or clause.described)
+                and self.at(self.k - 2).text not in ("assumption", "setting")
+            )
         elif vocabulary.DENIES.fullmatch(word.text):
             if clause.role not in GRANTING and not clause.explains:
                 self.denied = "void"
@@ -140,7 +145,7 @@ class _Parser:
             else:  # "Let x > 0 be not too large" still grants what it has said.
                 self._begin("void")
             self.clause.odd.append(word.text)
-        elif word.kind == "word" and word.text not in vocabulary.PLAIN:
+        elif word.kind == "word" and (word.text not in vocabulary.PLAIN or self._describes(word)):
             clause.odd.append(word.text)
             clause.is_about_its_formulas &= self.at(self.k - 3).text != "and" or clause.role != "assume"
             self.restricting = False
@@ -148,6 +153,12 @@ class _Parser:
             clause.role = "reason"
         if word.text == ";" and clause.said:
             self._begin(clause.role if clause.role in GRANTING else "plain")
+
+    def _describes(self, word: _Word) -> bool:
+        """ "Let $x$ be the first value" has only plain words, and says something all the same."""
+        after = self.at(self.k)
+        idle = after.text in ("arbitrary", "fixed", "given") or after.kind == "restricts"
+        return word.text in ("be", "is", "are") and self.clause.role in GRANTING and not idle
 
     def _cue(self, word: _Word) -> None:
         clause, kind, before = self.clause, word.kind, self.at(self.k - 2).text
@@ -167,7 +178,7 @@ class _Parser:
         explains = shown and kind in ("where", "reason") and (clause.explains or self._follows_display())
         self._begin(self.denied if self.denied and role in ("claim", "reason", "aim") and not explains else role)
         self.clause.brief = word.text.endswith("ing") or word.text.startswith(("given", "under"))
-        self.clause.explains = explains or (clause.explains and kind in ("given", "assume") and not clause.said)
+        self.clause.explains = explains or (clause.explains and kind != "then" and not clause.said)
 
     def _follows_display(self) -> bool:
         return bool(self.clause.said) and isinstance(self.clause.said[-1].formula, Displayed)
@@ -194,6 +205,7 @@ class _Parser:
         clause.is_about_its_formulas |= not clause.odd or clause.role == "given"
         if not shown and clause.role in GRANTING and not relation:
             clause.described.append(formula.tex)
+            clause.odd += [f"${formula.tex}$"] * (not subjects and not formula.tex.startswith("(\\Omega"))
         elif not shown and clause.role not in GRANTING and vocabulary.PREDICATES.fullmatch(self.at(self.k).text):
             clause.mentioned.append(formula.tex)
 
@@ -278,7 +290,7 @@ class _Parser:
                 qualifies = word.text in _QUALIFIERS or vocabulary.HEDGES.match(word.text)
                 if found and kind != "if" and not joint and not qualifies:
                     break
-                odd += [word.text] * (word.text not in vocabulary.PLAIN)
+                odd += [word.text] * (word.text not in vocabulary.PLAIN or bool(found and not joint))
             else:
                 break
             self.k += 1

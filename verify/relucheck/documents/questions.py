@@ -22,6 +22,8 @@ from relucheck.documents.signs import (
 
 MAX_GRANTED, MAX_ASSERTED = 20, 6
 """How many of the facts about a link's signs are tried."""
+_SIMPLE = re.compile(r"(?!\\forall)(?:(?!\\sum|\\\||\\[lr]Vert|mathbb\{?E|\w\().){1,120}", re.DOTALL)
+"""A condition on numbers alone."""
 
 
 class Hypothesis(NamedTuple):
@@ -42,6 +44,7 @@ class Question:
     evidence: tuple[tuple[str, str], ...] = ()
     """Formulas, and signs with their kinds, from which the sorts of the signs are learnt."""
     euclidean: bool = False
+    first_natural: int = 1
     hints: tuple[str, ...] = ()
     introduced: tuple[Sign, ...] = ()
     """The signs of which the text has said what they are."""
@@ -54,6 +57,18 @@ class Question:
     @property
     def tex(self) -> str:
         return f"{self.left} {self.sign} {self.right}"
+
+    @property
+    def core(self) -> tuple[Hypothesis, ...]:
+        """The hypotheses that shape the reading: comments, ranges, and the definitions of the link's own signs."""
+        own = letters(self.tex)
+
+        def shapes(tex: str) -> bool:
+            subjects, relation, _ = introduction(re.sub(r"^\\forall.*?\\colon ", "", tex))
+            is_own = any(subject.letter in own for subject in subjects)
+            return (is_own and relation in ("=", "in")) or (relation != "=" and bool(_SIMPLE.fullmatch(tex)))
+
+        return tuple(h for h in self.hypotheses if h.source == "comment" or (h.source == "granted" and shapes(h.tex)))
 
 
 class Gathered(NamedTuple):
@@ -106,11 +121,11 @@ def _forms(fact: Fact, link: str, scope: Scope) -> Iterator[Hypothesis]:
     applies &= not fact.conditions or fact.bound <= letters(link)
     binding = [tex for tex in ranges if letters(tex) & fact.bound]
     if not fact.conditions:
-        binding = [f"{index} \\in \\mathbb{{Z}}" for index in _loose_indices(fact, link, scope)]
+        binding = _loose_indices(fact, link, scope)
     general = bool(binding) and all(squeezed(tex) in holding for tex in ranges if tex not in binding)
     if fact.subjects and introduction(fact.tex).relation == "=":  # "For all x, let y = 2x" is no law for one y.
         general = general and fact.bound <= letters(split(fact.tex, RELATION)[0])
-    if general and len(bare) == len(binding) and introduction(fact.tex).parameters:
+    if general and fact.conditions and len(bare) == len(binding) and introduction(fact.tex).parameters:
         yield Hypothesis(_as_definition(fact.tex), fact.source, fact.links)
     elif general:
         yield Hypothesis(f"\\forall {', '.join(binding)} \\colon {fact.tex}", fact.source, fact.links)

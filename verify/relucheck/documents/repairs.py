@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from math import inf
 from typing import NamedTuple
 
 from relucheck.api.safeguards import sampled_slacks
 from relucheck.base.errors import InputError
 from relucheck.documents.attempts import Item, Problem
-from relucheck.documents.edits import Edit, edits
+from relucheck.documents.edits import Edit, edits, sides
 from relucheck.documents.questions import Hypothesis
 from relucheck.documents.signs import Sign, letters
 
@@ -24,84 +25,106 @@ class Repair(NamedTuple):
     suggestion: str | None = None
 
 
-def repaired(problem: Problem, items: Sequence[Item], fails: bool) -> Repair:
-    """`fails` says whether the link has a counterexample under these hypotheses."""
-    numbers = _numbers(problem)
+def repaired(readings: Sequence[tuple[Problem, Sequence[Item]]], fails: bool, fails_alone: bool) -> Repair:
+    """The link comes with few hypotheses, and then perhaps with all. It `fails` under all, or `fails_alone`."""
+    problem, items = readings[0]
+    numbers = [] if _lopsided(*readings[-1], arbitrary_only=True) else _numbers(problem)
     usual = [*problem.question.lapsed, *(f"{tex} > 0" for tex in numbers if not _is_introduced(problem, tex))]
-    if comment := _comment(problem, items, usual):
+    if numbers and (comment := _comment(*readings[-1], usual)):
         return Repair(suggestion=comment)
-    if problem.question.may_be_suspect and (suspect := _suspect(problem, items, fails)):
-        return Repair(suspect)
-    for condition in ("{} > 0", "{} \\ge 1", "0 < {} \\le 1") if numbers and not _has_stranger(problem, items) else ():
+    if problem.question.may_be_suspect and (fails or fails_alone or _fails(problem, items)):
+        for reading in readings:
+            if suspect := _suspect(*reading):
+                return Repair(suspect) if fails or not _holds_at_samples(*readings[-1]) else Repair()
+    for condition in ("{} > 0", "{} > 1", "0 < {} < 1") if numbers else ():
         if comment := _comment(problem, items, [condition.format(tex) for tex in numbers]):
             return Repair(suggestion=comment)
     return Repair()
 
 
+def _slack(problem: Problem, items: Sequence[Item]) -> float:
+    with suppress(InputError):
+        return sampled_slacks(problem.parsed([*items, *problem.defined]), SIEVE_WORK / 8)[0]
+    return 0
+
+
+def _fails(problem: Problem, items: Sequence[Item]) -> bool:
+    return _slack(problem, items) == -inf
+
+
+def _holds_at_samples(problem: Problem, items: Sequence[Item]) -> bool:
+    """No slack at all means that no sample met the hypotheses."""
+    return _slack(problem, items) > 0
+
+
 def _numbers(problem: Problem) -> list[str]:
     """The TeX of the link's variables that are numbers."""
-    variables, legend = problem.parsed([]).variables, problem.reading.legend
-    names = [name for name in sorted(problem.names_in(problem.text)) if variables.get(name) in ("real", "int")]
-    return [legend[name] for name in names if name in legend][:MAX_NUMBERS]
+    names = sorted(problem.names_in(problem.text) & problem.numbers & problem.reading.legend.keys())
+    return [problem.reading.legend[name] for name in names if name not in problem.reading.arbitrary][:MAX_NUMBERS]
 
 
 def _is_introduced(problem: Problem, tex: str) -> bool:
     return any(Sign(letter) in problem.question.introduced for letter in letters(tex.partition("_")[0]))
 
 
-def _has_stranger(problem: Problem, items: Sequence[Item]) -> bool:
-    """Whether a function or an arbitrary term occurs only once, so that little can make the link true."""
-    statement, text = problem.parsed([]), "; ".join([problem.text, *(item.text for item in items if item.origin)])
-    loose = problem.reading.arbitrary | {name for name, kind in statement.variables.items() if kind == "function"}
-    return any(len(_occurrences(name, text)) == 1 for name in loose & problem.names_in(problem.text))
-
-
-def _occurrences(name: str, text: str) -> list[str]:
-    return re.findall(rf"(?<![\w']){re.escape(name)}(?![\w'])", text)
+def _lopsided(problem: Problem, items: Sequence[Item], *, arbitrary_only: bool = False) -> int:
+    """How many sides have a sign of which neither the other side nor a hypothesis says anything."""
+    left, right = (problem.names_in(side) for side in sides(problem.text))
+    told = problem.names_in(*(item.text for item in items if item.origin))
+    ignored = told | (problem.numbers - problem.reading.arbitrary if arbitrary_only else set()) | problem.sizes
+    return bool(left - right - ignored) + bool(right - left - ignored)
 
 
 def _comment(problem: Problem, items: Sequence[Item], conditions: Sequence[str]) -> str | None:
-    """The fewest of the conditions that close the link, as a comment."""
-    if not conditions or _has_stranger(problem, items):
+    """The fewest and weakest of the conditions that close the link, as a comment."""
+    if not (needed := _needed(problem, items, conditions)):
         return None
+    weaker = [variant for tex in needed for variant in (tex, *_weaker(tex))]
+    needed = (_needed(problem, items, weaker) if len(weaker) > len(needed) else None) or needed
+    return f"% relucheck: {'; '.join(needed)}"
+
+
+def _weaker(condition: str) -> list[str]:
+    if found := re.fullmatch(r"0 < (.*) < 1", condition):
+        return [f"{found[1]} {bound}" for bound in ("< 1", "\\le 1", "> 0", "\\ge 0")]
+    name, _, bound = condition.rpartition(" > ")
+    return [f"{name} {other}" for other in {"1": ("\\ge 1", "> 0", "\\ge 0"), "0": ("\\ge 0",)}.get(bound, ())]
+
+
+def _needed(problem: Problem, items: Sequence[Item], conditions: Sequence[str]) -> list[str] | None:
     offered = [Hypothesis(tex, "comment") for tex in dict.fromkeys(conditions)]
     with suppress(InputError):
-        wider = Problem(problem.question, offered)
-        origins = {item.origin for item in items if item.is_granted} | {*offered}
-        every = [*(item for item in wider.items if item.origin in origins), *wider.defined]
-        if sampled_slacks(wider.parsed(every), SIEVE_WORK / 8)[0] > -inf and (result := wider.attempt(every, WORK)):
-            needed = [
-                item.origin.tex for item in wider.fewest(every, result)[0] if item.origin in offered and item.origin
-            ]
-            return f"% relucheck: {'; '.join(needed)}" if needed else None
+        wider = Problem(problem.question, [*problem.hypotheses, *offered])
+        given, new = [*wider.among({item.origin for item in items}), *wider.defined], wider.among(offered)
+        if new and not _fails(wider, [*given, *new]) and (result := wider.attempt([*given, *new], WORK)):
+            return [item.origin.tex for item in wider.fewest(new, result, beside=given)[0] if item.origin]
     return None
 
 
-def _suspect(problem: Problem, items: Sequence[Item], fails: bool) -> Mapping[str, str] | None:
-    stranger = _has_stranger(problem, items)
-    candidates = [edit for edit in edits(problem.text) if edit.turns or not stranger]
+def _suspect(problem: Problem, items: Sequence[Item]) -> Mapping[str, str] | None:
+    """An edit does not count if it makes an inequality trivial, as one does that bounds a probability by 2."""
+    is_equation, lopsided = " == " in problem.text, _lopsided(problem, items, arbitrary_only=True)
+    candidates = [edit for edit in edits(problem.text, problem.numbers) if lopsided <= edit.turns]
     items = [*items, *problem.defined]
-    for _, edit in zip(range(MAX_TRIED), _plausible(problem, items, candidates, fails), strict=False):
+    for edit in islice(_plausible(problem, items, candidates), MAX_TRIED):
         if result := problem.attempt(items, WORK, edit.text):
-            return {
-                "edit": f"It holds {edit.says}.",
-                "statement": problem.fewest(items, result, edit.text)[1].statement,
-            }
+            needed, result = problem.fewest(items, result, edit.text)
+            if is_equation or (_lopsided(problem, needed) <= edit.turns and len({*sides(edit.text)}) > 1):
+                return {"edit": f"It holds {edit.says}.", "statement": result.statement}
+            break
     return None
 
 
-def _plausible(problem: Problem, items: Sequence[Item], candidates: Sequence[Edit], fails: bool) -> Iterator[Edit]:
-    """The edits that hold at sample values, the sharpest first, provided that the link itself fails."""
-    if not candidates:
-        return
+def _plausible(problem: Problem, items: Sequence[Item], candidates: Sequence[Edit]) -> Iterator[Edit]:
+    """The edits that hold at sample values, the sharpest first. The samples must be able to tell: some must fail."""
     try:
         statement = problem.parsed(items, "; ".join([problem.text, *(edit.text for edit in candidates)]))
     except InputError:
         if len(candidates) > 1:
-            yield from _plausible(problem, items, candidates[: len(candidates) // 2], fails)
-            yield from _plausible(problem, items, candidates[len(candidates) // 2 :], fails)
+            yield from _plausible(problem, items, candidates[: len(candidates) // 2])
+            yield from _plausible(problem, items, candidates[len(candidates) // 2 :])
         return
-    own, *slacks = sampled_slacks(statement, SIEVE_WORK)
-    if (fails or own == -inf) and len(slacks) == len(candidates):
-        passed = [(round(slack, 3), k) for k, slack in enumerate(slacks) if slack > -inf]
+    own, *slacks = sampled_slacks(statement, SIEVE_WORK) if candidates else [0]
+    if -inf in (own, *slacks) and len(slacks) == len(candidates):
+        passed = [(round(slack, 1), k) for k, slack in enumerate(slacks) if slack > -inf]
         yield from (candidates[k] for _, k in sorted(passed))

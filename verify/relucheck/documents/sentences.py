@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from relucheck.documents import vocabulary
 from relucheck.documents.elements import Displayed, Inline, Phrase, Reference
@@ -18,6 +19,10 @@ _AFTER = re.compile(
 )
 _LOOSELY_AFTER = re.compile(rf"(?P<list>{_LIST}) (?:, )?(?:be|is|are) (?:(?!of )[\w.-]+ ){{0,5}}?(?P<noun>{_NOUN}) ")
 _BEFORE = re.compile(rf"(?<![\w-])(?P<adjectives>(?:(?:{_ADJECTIVE}) )*)(?:(?P<noun>{_NOUN}) )?(?P<list>{_LIST}) ")
+_INSIDE = re.compile(
+    rf"(?P<list>{_LIST}) (?P<words>(?:be|is|are) (?:an? )?(?:(?:{_ADJECTIVE}) )*(?:{_NOUN}) |(?:be|is|are|lies?) )?"
+    r"(?:(?:with|taking|takes?) values )?in (?:the (?:\w+ )?interval )?(?P<set>\$\d+) "
+)
 
 
 @dataclass
@@ -87,6 +92,7 @@ def _sentence(phrases: Sequence[Phrase]) -> Sentence:
     text = re.sub(r"\( (?:cf \.|see) [^()$#]*\) ", "", text)
     for found in _LOOSELY_AFTER.finditer(text):
         _note_kinds(sentence, sentence.inlines(found["list"])[0 if _is_plural(found["noun"]) else -1 :], found["noun"])
+    text = _INSIDE.sub(lambda found: _placed(sentence, found), text)
     for pattern in (_AFTER, _BEFORE):
         text = pattern.sub(lambda found: _described(sentence, found), text)
     sentence.text = text.strip()
@@ -112,6 +118,20 @@ def _names(inline: Inline) -> str | None:
 def _note_kinds(sentence: Sentence, inlines: Sequence[Inline], noun: str | None) -> None:
     if (kind := _kind(noun)) and not re.match("param|const", noun or ""):
         sentence.kinds += [(name, kind) for inline in inlines for name in listed(_names(inline) or "")]
+
+
+def _placed(sentence: Sentence, found: re.Match[str]) -> str:
+    """ "$x$ lies in $[0, 1]$" is a formula."""
+    (within,), inlines = sentence.inlines(found["set"]), sentence.inlines(found["list"])
+    bare = [*takewhile(lambda x: _names(x) and not introduction(x.tex).relation, reversed(inlines))]
+    if not bare or not re.match(r"(?:\\left)?[(\[]|\\\{|\\mathbb", within.tex):
+        return found[0]
+    several = re.match(r"are |lie |be \S*s ", found["words"] or "") or "," not in found["list"]
+    members = " with ".join(
+        sentence.add(Inline(f"{x.tex} \\in {within.tex}", x.place)) for x in bare[: None if several else 1]
+    )
+    described = found["words"] if len((found["words"] or "").split()) > 1 else ""
+    return f"{found['list']} {described}with {members} "
 
 
 def _described(sentence: Sentence, found: re.Match[str]) -> str:

@@ -11,7 +11,7 @@ _NEXT = r"(?= (?:(?:any|an?|some|arbitrary) )*[$#]\d)"
 
 CUES = {
     "void": _any("if and only if|if , and only if|only if|iff|even if|as if|only when|only for"),
-    "filler": _any("let us|let's|as follows|as well as|probability space|it is easy to|such as|in (?:this|that) case"),
+    "filler": _any("let us|let's|as follows|as well as|(?:be )?(?:a )?probability space|such as|in (?:this|that) case"),
     "some": _any("there (?:exists?|is|are)|for (?:some|a suitable|an?(?= constant| universal| absolute))"),
     "all": _any("for (?:all|any|every|each)(?: of)?|given any|for" + _NEXT + "|(?:in|over|at) (?:all|any|every|each)"),
     "if": _any("if|when|whenever|provided|[as][so] long as|once|in (?:the )?case(?: where| when| of)?"),
@@ -62,7 +62,7 @@ HEDGES = _any(
 """With one of these, a sentence may claim less than its formulas say."""
 UPSETS = _any(r"contradict\w*|contrary|absurd\w*|generality|w\.?l\.?o\.?g\.?|rescal\w+|normali[sz]\w+|symmetry")
 """A proof with one of these may rest on an assumption that is nowhere a formula."""
-STANDS = _any("throughout|always|henceforth|hereafter|from now on|sequel|what follows|(?:this|the) (?:paper|work)")
+STANDS = _any("throughout|always (?:assume|suppose)|henceforth|hereafter|from now on|sequel|what follows|the paper")
 LASTS = _any(r"generality|w\.?l\.?o\.?g\.?|(?:rest|remainder) of|this (?:section|chapter|subsection|proof)")
 SETS_UP = re.compile(r"notation|set-?up|setting|assumptions|formulation", re.IGNORECASE)
 """A heading under which signs are introduced for the sections that follow."""
