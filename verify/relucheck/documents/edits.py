@@ -135,6 +135,7 @@ def _signs(tokens: list[_Token]) -> Iterator[_Change]:
 
 def _numbers(tokens: list[_Token]) -> Iterator[_Change]:
     places = [k for k, token in enumerate(tokens) if token.text.isdecimal() and token.inside is not None]
+    places = [k for k in places if (tokens[k].text, _at(tokens, k + 1)) != ("0", "*")]  # That is the zero vector.
     present = [int(tokens[k].text) for k in places]
     for k in places:
         n = int(tokens[k].text)

@@ -104,12 +104,14 @@ def _needed(problem: Problem, items: Sequence[Item], conditions: Sequence[str]) 
 def _suspect(problem: Problem, items: Sequence[Item]) -> Mapping[str, str] | None:
     """An edit does not count if it makes an inequality trivial, as one does that bounds a probability by 2."""
     is_equation, lopsided = " == " in problem.text, _lopsided(problem, items, arbitrary_only=True)
-    candidates = [edit for edit in edits(problem.text, problem.numbers) if lopsided <= edit.turns]
+    candidates = [
+        edit for edit in edits(problem.text, problem.numbers) if lopsided <= edit.turns and len({*sides(edit.text)}) > 1
+    ]
     items = [*items, *problem.defined]
     for edit in islice(_plausible(problem, items, candidates), MAX_TRIED):
         if result := problem.attempt(items, WORK, edit.text):
             needed, result = problem.fewest(items, result, edit.text)
-            if is_equation or (_lopsided(problem, needed) <= edit.turns and len({*sides(edit.text)}) > 1):
+            if is_equation or _lopsided(problem, needed) <= edit.turns:
                 return {"edit": f"It holds {edit.says}.", "statement": result.statement}
             break
     return None
