@@ -7,6 +7,7 @@ from relunet.lazy import on_first_use
 if TYPE_CHECKING:
     from relucheck.api.best_constant import Best as Best
     from relucheck.api.best_constant import best as best
+    from relucheck.api.construction import Construction as Construction
     from relucheck.api.enclosures import Extremum as Extremum
     from relucheck.api.extrema import lipschitz as lipschitz
     from relucheck.api.extrema import maximum as maximum
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "api.best_constant": "Best best",
+    "api.construction": "Construction",
     "bounds": "Bound Training",
     "claims": "Control Evidence Paper Section",
     "claims.document": "Document",

@@ -300,7 +300,7 @@ class _Reader:
         if kind == "random":
             self._random(name)
             return []
-        if name in self.given and kind in ("network", "network function"):
+        if name in self.given and kind in ("network", "network function", "function"):
             if not isinstance(self.given[name], Named | Net if kind == "network" else Function):
                 raise Misuse(f"{name} is given, and is no {kind}")
             return []
