@@ -24,18 +24,21 @@ PREFIX = "net."
 OWN = "·"
 """Marks the recursive functions of the prelude, which no statement can declare either."""
 MEASURES = ("params", "neurons", "nonzeros", "maxweight")
+CONSTRUCTORS = ("layers", "compose", "parallel", "family", "chain", "read")
 OBSERVERS = {"depth": (1,), "width": (2,), "weight": (4,), "bias": (3,), "preactivation": (4, 5)}
 OBSERVERS |= dict.fromkeys(MEASURES, (3,))
 """The functions whose first argument is a network and whose value is a number, with their numbers of arguments."""
 
 
 def call(name: str, *args: Expr) -> Expr:
-    return node("call", args, PREFIX + name)
+    """A function has one number of arguments, so those that take any number are one function for each."""
+    return node("call", args, PREFIX + name + f"/{len(args)}" * (name in ("list", "layers")))
 
 
 def name_of(term: Expr) -> str | None:
     """Which of these functions stands at the top of a term."""
-    return term.value.removeprefix(PREFIX) if term.op == "call" and term.value.startswith(PREFIX) else None
+    is_own = term.op == "call" and term.value.startswith(PREFIX)
+    return term.value.removeprefix(PREFIX).partition("/")[0] if is_own else None
 
 
 def occur_in(*roots: Expr) -> bool:

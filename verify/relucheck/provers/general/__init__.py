@@ -18,9 +18,8 @@ from relucheck.kernel.rules.scalar import root
 from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language import Statement
 from relucheck.language.arithmetic import TooLarge
-from relucheck.provers.attempts import Found, Search, attempt
-from relucheck.provers.general.lemmas import with_lemmas
-from relucheck.provers.scalar.sketches import written
+from relucheck.provers.attempts import Found, Search
+from relucheck.provers.general.lemmas import checked
 from relucheck.provers.sizes import SizeHunt
 
 if TYPE_CHECKING:
@@ -52,7 +51,7 @@ class Proving:
             self.root = self.guide.root = self.root or root(self.statement)
             sketch = self.prover.advance(self.root, work)
             self.exhausted = self.prover.exhausted or bool(sketch)
-            return attempt(self.statement, with_lemmas(written([sketch]))) if sketch else None
+            return checked(self.statement, self.root, sketch) if sketch else None
         self.exhausted = True
         return None
 

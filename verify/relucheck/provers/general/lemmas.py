@@ -1,13 +1,19 @@
 """Using lemmas, and putting their proofs into a certificate."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import NamedTuple
 
 from relucheck import library
-from relucheck.kernel import Proof
+from relucheck.kernel import Proof, Refusal
+from relucheck.kernel.rules.scalar.context import Sequent
+from relucheck.language import Statement
+from relucheck.provers.attempts import Found, attempt
+from relucheck.provers.scalar.sketches import Sketch, shortened, written
 
+LONG = 200
+"""A proof of more steps is searched for repetitions."""
 _NAMES = {lemma.statement: name for name, lemma in library.LEMMAS.items()}
 _FURTHER: ContextVar["Further"] = ContextVar("further lemmas", default={})  # noqa: B039
 _WITHHELD: ContextVar[frozenset[str]] = ContextVar("withheld lemmas", default=frozenset())
@@ -69,3 +75,11 @@ def with_lemmas(proof: Proof) -> Proof:
 
     visit(proof)
     return {**proof, "lemmas": [list(pair) for pair in listed.items()]} if listed else proof
+
+
+def checked(statement: Statement, goal: Sequent, sketch: Sketch) -> Found | None:
+    """The kernel's word on a complete sketch."""
+    proof = written([sketch])
+    with suppress(Refusal, IndexError):
+        proof = written([shortened(sketch, goal)]) if len(proof["steps"]) > LONG else proof
+    return attempt(statement, with_lemmas(proof))

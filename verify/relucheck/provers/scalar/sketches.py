@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from relucheck.base import budget
 from relucheck.kernel import Proof, Refusal
+from relucheck.kernel.rules.scalar import AGAIN
 from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.kernel.rules.scalar.steps import STEPS
 from relucheck.language import Expr
@@ -55,6 +56,24 @@ def continued(sketch: Sketch | None, *ways: Onwards | None) -> Sketch | None:
         if sketch and how:
             sketch.then(k, how)
     return sketch
+
+
+def shortened(sketch: Sketch, goal: Sequent) -> Sketch:
+    """A complete proof of the goal, in which a goal that comes up again is not proved again."""
+    top = Sketch("", (), [sketch])
+    pending, begun, closed = [(top, 0, goal)], list[tuple[int, Sequent]](), set[Sequent]()
+    while pending:
+        parent, k, sequent = pending.pop()
+        begun.append((len(pending), sequent))
+        own = cast(Sketch, parent.premises[k])
+        if own.premises and sequent in closed:
+            parent.premises[k] = Sketch(AGAIN, (), [])
+        elif own.premises:
+            parent.premises[k] = copy = Sketch(own.name, own.args, [*own.premises])
+            pending += reversed([(copy, *pair) for pair in enumerate(STEPS[own.name][0](sequent, *own.args))])
+        while begun and begun[-1][0] == len(pending):
+            closed.add(begun.pop()[1])
+    return cast(Sketch, top.premises[0])
 
 
 def written(sketches: Sequence[Sketch], **more: Any) -> Proof:

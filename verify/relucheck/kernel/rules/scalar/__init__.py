@@ -28,6 +28,9 @@ from relucheck.language.expr import MEASURES, make, num, substitute, var, variab
 
 Subproof = Callable[[Statement, Proof], frozenset[str]]
 MEASURABLE = Law("every function that is integrated, and every event, is measurable")
+AGAIN = "again"
+"""The step for a sequent whose proof is complete already."""
+_NAMES = (*STEPS, AGAIN)
 _METHODS = {
     "cases": "case splits",
     "lemma": "lemmas",
@@ -134,14 +137,21 @@ def _follow(goals: Sequence[Sequent], table: Table, steps: object, lemmas: Colle
     """Check that the steps prove the goals, and return their names."""
     if not isinstance(steps, list):
         raise Refusal("the proof has no steps")
-    pending = list(reversed(goals))
+    pending, begun, closed = list(reversed(goals)), list[tuple[int, Sequent]](), set[Sequent]()
     for step in steps:
-        if not (pending and isinstance(step, list) and step and isinstance(step[0], str) and step[0] in STEPS):
+        if not (pending and isinstance(step, list) and step and step[0] in _NAMES):
             raise Refusal("the proof has an unknown step, or a step too many")
         if step[0] == "use" and step[1] not in lemmas:
             raise Refusal("the proof uses a lemma that it has not proved")
-        apply, kinds = STEPS[step[0]]
-        pending += reversed(apply(pending.pop(), *table.arguments(kinds, step[1:])))
+        sequent = pending.pop()
+        begun.append((len(pending), sequent))
+        if step[0] != AGAIN:
+            apply, kinds = STEPS[step[0]]
+            pending += reversed(apply(sequent, *table.arguments(kinds, step[1:])))
+        elif sequent not in closed:
+            raise Refusal("the proof repeats a goal that it has not proved")
+        while begun and begun[-1][0] == len(pending):
+            closed.add(begun.pop()[1])
     if pending:
         raise Refusal("the proof leaves a goal open")
     return {step[0] for step in steps}

@@ -10,10 +10,10 @@ from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language import Expr, Statement
 from relucheck.language.binders import kinds
 from relucheck.language.expr import var, walk
-from relucheck.provers.attempts import Found, attempt
+from relucheck.provers.attempts import Found
 from relucheck.provers.general.goals import Goal, Move
 from relucheck.provers.general.leaves import Leaf
-from relucheck.provers.general.lemmas import with_lemmas
+from relucheck.provers.general.lemmas import checked
 from relucheck.provers.general.proof_search import GeneralSearch
 from relucheck.provers.general.rows import is_plain
 from relucheck.provers.general.structured.names import Names, as_fact
@@ -22,7 +22,7 @@ from relucheck.provers.general.structured.places import Fact, Hole, Task, Unprov
 from relucheck.provers.general.structured.steps import Block
 from relucheck.provers.general.tactics.logic.connectives import fresh_names
 from relucheck.provers.general.wording import readable
-from relucheck.provers.scalar.sketches import EVIDENT, Sketch, continued, step, written
+from relucheck.provers.scalar.sketches import EVIDENT, Sketch, continued, step
 
 TURNS = (300_000, 1_200_000, 4_500_000)
 """The work for each goal that is still open, in each turn."""
@@ -38,7 +38,8 @@ class WrittenProof:
 
     def check(self) -> Found | None:
         """Read all the steps, and then search for a proof of each goal that they leave."""
-        top, tasks = list[Sketch | Sequent]([root(self.statement)]), list[Task]()
+        goal = root(self.statement)
+        top, tasks = list[Sketch | Sequent]([goal]), list[Task]()
         hole, end = Hole(top, 0), Line(0, "")
         facts = [Fact(hypothesis, given=True) for hypothesis in hole.context.hypotheses]
         text, wanted = "; ".join(link.text for link in self.statement.links), as_fact(self.statement.conclusion)
@@ -60,7 +61,7 @@ class WrittenProof:
         self.fault = "the kernel refused the proof"
         if self.open or not isinstance(top[0], Sketch):
             return None
-        return attempt(self.statement, with_lemmas(written([top[0]])))
+        return checked(self.statement, goal, top[0])
 
     def obstacle(self) -> str:
         """Which steps stayed open."""

@@ -19,8 +19,6 @@ from relucheck.provers.general.tactics.sequences.citing import cited
 from relucheck.provers.general.tactics.sequences.induction import is_inside
 from relucheck.provers.scalar.sketches import EVIDENT, Sketch
 
-_BUILT = ("compose", "parallel", "family", "chain", "layers", "read")
-
 
 def _stated(context: Context) -> list[Expr]:
     """The comparisons among the hypotheses that speak of networks, and are no definitions."""
@@ -80,7 +78,7 @@ def _alone(goal: Goal) -> Sketch | None:
     spent = {h for recursion in known.values() for h in recursion.formulas}
     spent |= {h for h in context.hypotheses if speaks_of_networks(h) and _is_closed_form(h)}
     kept = [h for h in context.hypotheses if h not in spent]
-    is_built = any(terms.name_of(part) in _BUILT for part in walk(goal.formula))
+    is_built = any(terms.name_of(part) in terms.CONSTRUCTORS for part in walk(goal.formula))
     return goal.step("keep", kept) if spent and not is_built and not _hides_members(goal) else None
 
 

@@ -225,7 +225,7 @@ class ClosedForms:
                 break
         left = [part for part in walk(value) if is_observation(part) and any(members(self.context, part))]
         if not left:
-            return value
+            return None if is_shape and any(part.op == "sum" for part in walk(value)) else value
         if terms.name_of(question.term) != "maxweight" or any(
             part.value != question.term.value for part in left if not terms.is_size(part)
         ):

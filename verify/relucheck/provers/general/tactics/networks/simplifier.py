@@ -12,14 +12,16 @@ from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar import laws
 from relucheck.kernel.rules.scalar.context import MAX_LENGTH, Context, Sequent
 from relucheck.kernel.rules.scalar.equations import computed
+from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
-from relucheck.language.binders import fresh_index, function, inside
+from relucheck.language.binders import fresh_index, function, inside, with_body
 from relucheck.language.domains import whole
 from relucheck.language.evident import ONE, ZERO, shifted
 from relucheck.language.expr import (
     BINDERS,
     FORMULAS,
     PREDICATES,
+    conjuncts,
     free_indices,
     make,
     node,
@@ -39,6 +41,7 @@ from relucheck.provers.general.tactics.networks.equalities import (
     congruent,
     evident,
     filled,
+    left_open,
     needed,
 )
 from relucheck.provers.general.tactics.networks.recursions import member_of, recursions
@@ -128,6 +131,15 @@ class Simplifier:
         if term.op == "ind":
             truth = self.context.truth(plain(term.args[0]))
             return evident(term, term if truth is None else num(truth))
+        pairs = [(x.args[0], ONE) if x.op == "ind" else guarded(x) for x in term.args] if term.op == "add" else []
+        if (
+            len(pairs) == 2
+            and pairs[0]
+            and pairs[1]
+            and pairs[0][1] is pairs[1][1]
+            and plain(pairs[0][0], False) is plain(pairs[1][0])
+        ):
+            return by_cases(self.context, term, pairs[0][1], pairs[0][0])
         joined = {"add": explicit.added, "mul": explicit.product}.get(term.op, partial(make, term.op))
         return evident(term, term if term.op == "call" else joined(*term.args))
 
@@ -203,22 +215,30 @@ class Simplifier:
         return context.other([*context.integers, i.value], [*context.hypotheses, inside(binder, i)]), i
 
     def _summed(self, total: Expr, inner: Context, i: Expr, body: Expr) -> Equality:
-        """A sum of equal terms, or one that has a single term which is not 0."""
-        if total.op == "sum" and i.value not in names_in(body):
-            return evident(total, self.context.poly(total).expr)
-        for gap in (
-            inner.gap(part) for part in walk(body) if part.op == "eq" and total.op == "sum" and not free_indices(part)
-        ):
-            slope = gap.terms.get(next(iter(inner.poly(i).terms)))
-            place = (inner.poly(i) - gap * (1 / slope)).expr if slope else i
-            if i.value in names_in(place) or not self.context.integer(self.context.poly(place)):
-                continue
-            if all(not inner.assuming(make("lt", *pair)).poly(body) for pair in ((i, place), (place, i))):
+        """A sum of equal terms, or of terms that are each 0 at all positions but one."""
+        context = self.context
+        if total.op == "maximum" and i.value not in names_in(body):
+            return left_open(context, total, body)
+        if total.op != "sum" or i.value not in names_in(body):
+            return evident(total, context.poly(total).expr if total.op == "sum" else total)
+        if place := _single_place(inner, i, body):
+            undecided = (c for c in conjuncts(inside(total, place)) if context.truth(plain(c)) is None)
+            if condition := next(undecided, None):
+                return self._split(total, condition)
+            if context.truth(plain(inside(total, place))):
                 low, high = total.args[1].args[1:]
-                if self.context.truth(plain(inside(total, place))) is not False:
-                    values = {"a": function(total.args[0], total.args[1].args[0]), "m": low, "n": high, "c": place}
-                    return self._onwards(self._cited("single-term", total, values))
+                values = {"a": function(total.args[0], total.args[1].args[0]), "m": low, "n": high, "c": place}
+                return self._onwards(self._cited("single-term", total, values))
+        parts = [Poly({m: c}).expr for m, c in inner.poly(body)]
+        if len(parts) > 1 and all(_single_place(inner, i, part) for part in parts):
+            sums = (with_body(total, substitute(part, {i: total.args[1].args[0]})) for part in parts)
+            if context.poly(apart := make("add", *sums)) == context.poly(total):
+                return self._onwards(evident(total, apart))
         return evident(total, total)
+
+    def _split(self, term: Expr, condition: Expr) -> Equality:
+        both = make("add", *(make("ind", plain(condition, truth)) * term for truth in (True, False)))
+        return self._onwards(by_cases(self.context, term, both, condition))
 
     def _cited(self, name: str, term: Expr, values: dict[str, Expr]) -> Equality:
         rule = rules.lemma(name)
@@ -227,13 +247,12 @@ class Simplifier:
         return evident(term, left).then(by(self.context, left, right, lambda sequent: rule.proof(sequent, put)))
 
     def _observation(self, term: Expr) -> Equality:
-        context, code, name = self.context, member_of(term), terms.name_of(term)
+        code, name = member_of(term), terms.name_of(term)
         network = self._network(code)
         if name and network.new is not code:
             return self._onwards(self._of_other(term, network))
         if condition := next((pair[0] for part in _addends(code) if (pair := guarded(part))), None):
-            split = make("add", *(make("ind", plain(condition, truth)) * term for truth in (True, False)))
-            return self._onwards(by_cases(context, term, split, condition))
+            return self._split(term, condition)
         if name and explicit.layers_of(code):
             return self._listed(term, name)
         own = rules.of_the_library(name, terms.name_of(code)) if name else []
@@ -373,6 +392,17 @@ class Simplifier:
             )
         values = {"P": code, "k": k, "x": x, "y": y, "i": i} | dict(zip("a", activation, strict=False))
         return self._cited("same-input" + "-activated" * len(activation), term, values)
+
+
+def _single_place(context: Context, i: Expr, term: Expr) -> Expr | None:
+    """The one value of the integer i at which a term need not be 0."""
+    for gap in (context.gap(part) for part in walk(term) if part.op == "eq" and not free_indices(part)):
+        slope = gap.terms.get(next(iter(context.poly(i).terms), ()))
+        place = (context.poly(i) - gap * (1 / slope)).expr if slope else i
+        is_whole = i.value not in names_in(place) and context.integer(context.poly(place))
+        if is_whole and not any(context.assuming(make("lt", *pair)).poly(term) for pair in ((i, place), (place, i))):
+            return place
+    return None
 
 
 def _is_settled(vector: Expr) -> bool:

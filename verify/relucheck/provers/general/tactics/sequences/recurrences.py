@@ -9,6 +9,8 @@ from relucheck.kernel.rules.scalar.polynomials import Atom, Poly
 from relucheck.language import Expr
 from relucheck.language.binders import kinds
 from relucheck.language.expr import conjuncts, free_indices, opened, substitute, var, variables, walk
+from relucheck.language.networks import terms
+from relucheck.language.recursion import EXISTS
 from relucheck.provers.general.goals import is_general
 from relucheck.provers.scalar.solving import deep_atoms, grouped, term
 
@@ -82,8 +84,16 @@ class Recurrence:
         return any(offset(x) == self.latest for x in places)
 
 
+def _defines_a_network(formula: Expr) -> bool:
+    body = formula.args[0].args[0]
+    return body.op == "eq" and terms.name_of(body.args[1]) in terms.CONSTRUCTORS
+
+
 @lru_cache(maxsize=4096)
 def _read(formula: Expr) -> tuple[Recurrence, ...]:
+    """The recursions of networks have tactics of their own."""
+    if any(part.op == "call" and part.value.endswith(EXISTS) for part in walk(formula)) or _defines_a_network(formula):
+        return ()
     found = (Recurrence(formula, k) for k, kind in enumerate(kinds(formula)) if kind == "int")
     return tuple(one for one in found if one.order or one.irregular)
 
@@ -123,7 +133,7 @@ def steps(context: Context, recurrence: Recurrence) -> Iterator[Step]:
                 yield Step(recurrence, inner, value, gap - latest - value)
 
 
-def atoms_in(context: Context, terms: Sequence[Expr], *ops: str) -> list[Atom]:
+def atoms_in(context: Context, parts: Sequence[Expr], *ops: str) -> list[Atom]:
     """The atoms with these operations in the normal forms of the terms that have them."""
-    polys = [context.poly(part) for part in terms if part.op in ops]
+    polys = [context.poly(part) for part in parts if part.op in ops]
     return [atom for atom in deep_atoms(*polys) if atom.expr.op in ops]
