@@ -2,7 +2,18 @@
 
 from relucheck.kernel import DEFINITIONS
 from relucheck.library.lemma import Lemma
-from relucheck.library.networks import blocks, layers, sizes, values, weights
+from relucheck.library.networks import (
+    blocks,
+    continuity,
+    equal,
+    layers,
+    lipschitz,
+    perturbation,
+    sizes,
+    values,
+    weights,
+)
 
+_PARTS = (blocks, layers, sizes, weights, values, equal, lipschitz, continuity, perturbation)
 LEMMAS = [Lemma(name, says, statement) for name, (says, statement) in DEFINITIONS.items()]
-LEMMAS += [lemma for part in (blocks, layers, sizes, weights, values) for lemma in part.LEMMAS]
+LEMMAS += [lemma for part in _PARTS for lemma in part.LEMMAS]

@@ -95,6 +95,42 @@ LEMMAS = [
         """,
     ),
     Lemma(
+        "place-whole",
+        "The place of an entry in a matrix that is stored by rows is a whole number.",
+        "s, i, n, j int => s + i*n + j in Z",
+    ),
+    Lemma(
+        "sum-whole",
+        "A sum of whole numbers is a whole number.",
+        "a function; m int; n int >= m - 1; all(a(j) in Z for j in m..n) => sum(a(j) for j in m..n) in Z",
+        """proof
+        have terms: a(j) in Z for j in m..n
+        induction n
+        use terms(n + 1)
+        rewrite sum(a(j) for j in m..n+1) == floor(sum(a(j) for j in m..n)) + floor(a(n + 1))
+        """,
+    ),
+    Lemma(
+        "sum-by-remainder",
+        "The terms of a sum whose places leave one remainder are every m-th term.",
+        "f function; m int >= 1; n int >= 0; i in 0..m-1 => sum(ind(mod(j, m) == i)*f(j) for j in 0..m*n-1) "
+        "== sum(f(k*m + i) for k in 0..n-1)",
+        """proof
+        let g(j) := ind(mod(j, m) == i)*f(j)
+        induction before: n
+        have m*n >= 0
+        have remainders: mod(j, m) == j - m*n for j in m*n..m*n+m-1
+            have n <= j/m < n + 1
+            have floor(j/m) == n
+        have earlier: g(j) == 0 for j in m*n..m*n+i-1 by remainders(j)
+        have later: g(j) == 0 for j in m*n+i+1..m*n+m-1 by remainders(j)
+        have there: g(m*n + i) == f(n*m + i) by remainders(m*n + i)
+        use block: single-term at a(j) := g(j); m := m*n; n := m*n + m - 1; c := m*n + i by earlier, later
+        use parts: sum-in-two at a(j) := g(j); m := 0; c := m*n - 1; n := m*n + m - 1
+        qed by before, there, block, parts
+        """,
+    ),
+    Lemma(
         "max-last",
         "A maximum is the greater of its last term and the maximum of the others.",
         "f function; n int >= 1 => max(f(t) for t in 0..n) == max(max(f(t) for t in 0..n-1), f(n))",
