@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, product
 from math import inf
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import sympy
 from flint import fmpq
-from sympy import QQ
 
 from relunet.chains import Chain, adder, copier, side_by_side
 from relunet.display import html
 from relunet.errors import NetworkError, ShapeError
 from relunet.layer import Layer
-from relunet.numbers import Number, Weight, common_domain, rational, size
+from relunet.numbers import Number, Weight, common_ring, domain_of, rational, size, to_sympy
+
+if TYPE_CHECKING:
+    import sympy
 
 Clip = tuple[fmpq | None, fmpq | None]
 """The least and the greatest output. None stands for an infinite end."""
@@ -84,7 +85,7 @@ class Network:
             s += m * n + m
         return cls(layers, clip)
 
-    def parameters(self) -> tuple[sympy.Expr, ...]:
+    def parameters(self) -> "tuple[sympy.Expr, ...]":
         """The parameter vector T(Phi) (Definition 2.11), zeros included. `from_parameters` is its inverse."""
         return tuple(
             layer.domain.to_sympy(entry)
@@ -126,20 +127,20 @@ class Network:
     @cached_property
     def nonzeros(self) -> int:
         """The number of weights and biases that are not zero."""
-        return sum(1 for layer in self.layers for _ in layer.entries())
+        return sum(layer.nonzeros for layer in self.layers)
 
     @cached_property
-    def symbols(self) -> tuple[sympy.Symbol, ...]:
+    def symbols(self) -> "tuple[sympy.Symbol, ...]":
         """The symbols in the weights, by name."""
-        symbolic = (layer for layer in self.layers if layer.domain != QQ)
+        symbolic = (layer for layer in self.layers if not layer.is_rational)
         found = {s for layer in symbolic for entry in layer.entries() for s in entry.as_expr().free_symbols}
         return tuple(sorted(found, key=str))
 
     @property
-    def max_weight(self) -> sympy.Rational:
+    def max_weight(self) -> "sympy.Rational":
         """The greatest absolute value of a weight or bias."""
         entries = (abs(entry) for layer in self.rational_layers() for entry in layer.entries())
-        return QQ.to_sympy(max(entries, default=fmpq(0)))
+        return to_sympy(max(entries, default=fmpq(0)))
 
     def rational_layers(self) -> tuple[Layer, ...]:
         """The layers, each over QQ. Fails if a weight is symbolic."""
@@ -171,29 +172,31 @@ class Network:
         hinges, totals = (Layer.block_diagonal([layer] * self.outputs) for layer in (hinge, total))
         return Network([*self.layers[:-1], hinges.after(self.layers[-1]), totals])
 
-    def __call__(self, x: Any, activation: Callable[[Any], Any] | None = None) -> tuple[sympy.Expr, ...]:
+    def __call__(self, x: Any, activation: Callable[[Any], Any] | None = None) -> "tuple[sympy.Expr, ...]":
         """The exact output at x, which may be symbolic. `activation` replaces the ReLU."""
         point = list(x) if isinstance(x, Iterable) and not isinstance(x, str) else [x]
         if len(point) != self.inputs:
             raise ShapeError(f"a network of architecture {self.architecture} got an input of length {len(point)}")
-        domain, values = common_domain(point)
-        if domain == QQ and activation is None and not self.symbols:
-            return tuple(QQ.to_sympy(y) for y in self.at(values))
-        y = [domain.to_sympy(value) for value in values]
+        ring, values = common_ring(point)
+        if ring is None and activation is None and not self.symbols:
+            return tuple(to_sympy(y) for y in self.at(values))
+        import sympy
+
+        y = [domain_of(ring).to_sympy(value) for value in values]
         for k, layer in enumerate(self.layers):
             y = [activation(z) if activation else sympy.Max(z, 0) for z in y] if k else y
             weight = layer.domain.to_sympy
             y = [sympy.Add(weight(b), *(weight(w) * y[j] for j, w in row)) for row, b in layer.neurons()]
         for end, extreme in zip(self.clip or (), (sympy.Max, sympy.Min), strict=False):
-            y = y if end is None else [extreme(z, QQ.to_sympy(end)) for z in y]
+            y = y if end is None else [extreme(z, to_sympy(end)) for z in y]
         return tuple(y)
 
     def at(self, x: Sequence[fmpq]) -> list[fmpq]:
         """The exact output at a rational point, in and out as FLINT's rationals, which is faster than a call."""
         y, zero = list(x), fmpq(0)
         for k, layer in enumerate(self.lowered().rational_layers()):
-            y = [z if z > zero else zero for z in y] if k else y
-            y = [sum([w * y[j] for j, w in row], b) for row, b in layer.neurons()]
+            used = [z > zero for z in y] if k else list(map(bool, y))
+            y = [sum([w * y[j] for j, w in row if used[j]], b) for row, b in layer.neurons()]
         return y
 
     def evaluate(self, batch: Any) -> Any:
@@ -260,8 +263,8 @@ def _clip(ends: Sequence[Number] | None) -> Clip | None:
         return None
     if len(ends) != 2:
         raise NetworkError(f"a clip is a pair (low, high), got {len(ends)} values")
-    u = None if ends[0] in (None, "-inf", -inf, -sympy.oo) else rational(ends[0])
-    v = None if ends[1] in (None, "inf", inf, sympy.oo) else rational(ends[1])
+    u = None if ends[0] in (None, "-inf", -inf) else rational(ends[0])
+    v = None if ends[1] in (None, "inf", inf) else rational(ends[1])
     if u is not None and v is not None and u >= v:
         raise NetworkError(f"a clip needs low < high, got [{u}, {v}]")
     return None if u is None and v is None else (u, v)

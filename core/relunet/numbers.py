@@ -5,13 +5,10 @@ import numbers
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
-import sympy
 from flint import fmpq, fmpz
-from sympy import QQ
-from sympy.polys.polyerrors import BasePolynomialError
-from sympy.polys.rings import PolyElement
 
 from relunet.errors import NetworkError
 
@@ -67,31 +64,52 @@ def exact(floats: Any) -> Any:
     if isinstance(floats, list | tuple):
         return [exact(entry) for entry in floats]
     if not isinstance(floats, float):
-        return QQ.to_sympy(rational(floats))
+        return to_sympy(rational(floats))
     if not math.isfinite(floats):
         raise NetworkError(f"{floats} cannot be a weight")
-    return sympy.Rational(*floats.as_integer_ratio())
+    return to_sympy(fmpq(*floats.as_integer_ratio()))
 
 
-def common_domain(values: Iterable[Weight]) -> tuple[Any, list[Any]]:
-    """The smallest sympy domain, QQ or QQ[symbols], that holds all the values, and the values in it."""
+@cache
+def _sympy() -> Any:
+    """It takes longer to load than most proofs, and networks with rational weights do without it."""
+    import sympy
+
+    return sympy
+
+
+def to_sympy(value: fmpq) -> Any:
+    return _sympy().QQ.to_sympy(value)
+
+
+def domain_of(ring: Any) -> Any:
+    """sympy's domain for what `common_ring` returns."""
+    return _sympy().QQ if ring is None else ring
+
+
+def common_ring(values: Iterable[Weight]) -> tuple[Any, list[Any]]:
+    """sympy's domain QQ[symbols] for the symbols in the values, or None if they have none, and the values in it."""
     weights = list(values)
     if all([type(weight) is fmpq for weight in weights]):
-        return QQ, weights
-    weights = [weight.as_expr() if isinstance(weight, PolyElement) else weight for weight in weights]
+        return None, weights
+    if all([isinstance(weight, int | fmpq | str | numbers.Rational) for weight in weights]):
+        return None, list(map(rational, weights))
+    sympy = _sympy()
+    weights = [weight.as_expr() if isinstance(weight, sympy.polys.rings.PolyElement) else weight for weight in weights]
     symbols = {s for weight in weights if isinstance(weight, sympy.Expr) for s in weight.free_symbols}
-    domain = QQ[tuple(sorted(symbols, key=str))] if symbols else QQ
-    return domain, [_convert(weight, domain) for weight in weights]
+    ring = sympy.QQ[tuple(sorted(symbols, key=str))] if symbols else None
+    return ring, [_convert(weight, ring) for weight in weights]
 
 
-def _convert(weight: Weight, domain: Any) -> Any:
+def _convert(weight: Weight, ring: Any) -> Any:
+    sympy = _sympy()
     if not isinstance(weight, sympy.Expr) or weight.is_number:
-        return rational(weight) if domain is QQ else domain.convert(rational(weight), QQ)
+        return rational(weight) if ring is None else ring.convert(rational(weight), sympy.QQ)
     if weight.has(sympy.Float):
         raise NetworkError(f"the weight {weight} holds a float: use sympy.Rational")
     try:
-        return domain.from_sympy(weight)
-    except (ValueError, BasePolynomialError):
+        return ring.from_sympy(weight)
+    except (ValueError, sympy.BasePolynomialError):
         raise NetworkError(f"the weight {weight} is not a polynomial with rational coefficients") from None
 
 

@@ -90,7 +90,7 @@ def _value(name: str, value: Any, depth: int) -> Value:
 
     if isinstance(value, Network):
         _check_symbols(name, value.symbols)
-        ready = value.symbols or all(layer.domain.is_QQ for layer in value.layers)
+        ready = value.symbols or all(layer.is_rational for layer in value.layers)
         return Named(name, value if ready else Network(value.rational_layers(), value.clip))
     raise InputError(f"{name} must be a network, a Formula, an exact number or a list of them, got {value!r:.60}")
 
