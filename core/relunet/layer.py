@@ -148,11 +148,11 @@ class Layer:
     def _over(self, ring: Any) -> "Layer":
         if self._ring == ring:
             return self
-        own = self.domain
-        *rows, bias = (
-            {j: ring.convert_from(weight, own) for j, weight in row.items()} for row in (*self._rows.values(), self._bias)
-        )
-        return _layer(self.shape, dict(zip(self._rows, rows, strict=True)), bias, ring)
+
+        def converted(row: Row) -> Row:
+            return {j: ring.convert_from(weight, self.domain) for j, weight in row.items()}
+
+        return _layer(self.shape, {i: converted(row) for i, row in self._rows.items()}, converted(self._bias), ring)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Layer):

@@ -191,12 +191,19 @@ class Network:
             y = y if end is None else [extreme(z, to_sympy(end)) for z in y]
         return tuple(y)
 
-    def at(self, x: Sequence[fmpq]) -> list[fmpq]:
-        """The exact output at a rational point, in and out as FLINT's rationals, which is faster than a call."""
+    def at(self, x: Sequence[fmpq], pause: Callable[[], None] = lambda: None) -> list[fmpq]:
+        """The exact output at a rational point, in and out as FLINT's rationals, which is faster than a call.
+
+        `pause` is called after each long row, and may raise an exception to stop it.
+        """
         y, zero = list(x), fmpq(0)
         for k, layer in enumerate(self.lowered().rational_layers()):
             used = [z > zero for z in y] if k else list(map(bool, y))
-            y = [sum([w * y[j] for j, w in row if used[j]], b) for row, b in layer.neurons()]
+            inputs, y = y, []
+            for row, b in layer.neurons():
+                y.append(sum([w * inputs[j] for j, w in row if used[j]], b))
+                if len(row) > 16:
+                    pause()
         return y
 
     def evaluate(self, batch: Any) -> Any:

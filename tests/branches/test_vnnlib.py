@@ -2,6 +2,9 @@
 
 import json
 import re
+import subprocess
+import sys
+import threading
 from fractions import Fraction
 from pathlib import Path
 
@@ -164,3 +167,30 @@ def test_an_assertion_after_the_question_is_refused(command):
 def test_what_is_quoted_asserts_nothing(remark):
     plain, remarked = (translated(t, rn.squaring(1)) for t in (DECLARED, f"(set-info :source {remark}) {DECLARED}"))
     assert plain.statement == remarked.statement
+
+
+def files_of_an_easy_pair(folder):
+    rn.save(
+        rn.Network.from_parameters([k % 5 - 2 for k in range(rn.parameter_count((2, 30, 30, 1)))], (2, 30, 30, 1)),
+        folder / "n.onnx",
+    )
+    declared = "".join(f"(declare-const {name} Real)" for name in ("X_0", "X_1", "Y_0"))
+    (folder / "p.vnnlib").write_text(f"{declared} (assert (and (<= 0 X_0 1) (<= 0 X_1 1) (>= Y_0 100000)))")
+    return ["prove", "--net", str(folder / "n.onnx"), "--vnnlib", str(folder / "p.vnnlib")]
+
+
+def test_an_easy_pair_loads_no_slow_library(tmp_path):
+    command = [sys.executable, "-X", "importtime", "-m", "relucheck", *files_of_an_easy_pair(tmp_path)]
+    run = subprocess.run(command, capture_output=True, text=True)
+    loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert run.stdout.startswith("unsat") and "numpy" in loaded
+    assert loaded.isdisjoint({"sympy", "scipy", "onnx", "z3", "relucheck.provers.scalar", "relucheck.latex.formulas"})
+
+
+def test_the_timeout_covers_reading_the_network(tmp_path, monkeypatch):
+    arguments, ended = files_of_an_easy_pair(tmp_path), threading.Event()
+    monkeypatch.setattr("relucheck.cli.prove.networks", lambda *_: ended.wait())
+    result = CliRunner().invoke(app, [*arguments, "--timeout", "0.01", "--result", str(tmp_path / "out")])
+    ended.set()
+    assert result.exit_code == 3 and "while the network was read" in result.stdout
+    assert (tmp_path / "out").read_text() == "timeout\n"

@@ -14,7 +14,7 @@ from relunet.calculus import embed
 from relunet.constructions.representations import constant, maximum_convolution
 from relunet.errors import NetworkError, ShapeError
 from relunet.network import Network
-from relunet.numbers import Number, Weight, common_domain, floor_root, rational, size
+from relunet.numbers import Number, Weight, common_ring, floor_root, rational, size
 
 Target = Callable[[Any], Weight]
 
@@ -23,12 +23,12 @@ MAX_NEURONS = 10**7
 
 def interpolation(nodes: Sequence[Number], values: Sequence[Weight]) -> Network:
     """The network (61): linear between increasing nodes, where it takes the values, and constant beyond them."""
-    r, (domain, f) = [rational(node) for node in nodes], common_domain(values)
+    r, (_, f) = [rational(node) for node in nodes], common_ring(values)
     if len(r) != len(f) or not r:
         raise ShapeError(f"interpolation needs one value for each node, got {len(r)} nodes and {len(f)} values")
     if any(left >= right for left, right in pairwise(r)):
         raise NetworkError("the nodes of an interpolation must increase")
-    slopes = [domain.zero, *((f[k + 1] - f[k]) * (1 / (r[k + 1] - r[k])) for k in range(len(r) - 1)), domain.zero]
+    slopes = [0 * f[0], *((f[k + 1] - f[k]) * (1 / (r[k + 1] - r[k])) for k in range(len(r) - 1)), 0 * f[0]]
     kinks = [right - left for left, right in pairwise(slopes)]
     return Network([([[1]] * len(r), [-node for node in r]), ([kinks], [f[0]])])
 

@@ -10,7 +10,7 @@ from relunet.calculus import compose, copies, identity, parallel, scale_and_shif
 from relunet.errors import ShapeError
 from relunet.layer import Layer
 from relunet.network import Network, check_architecture, parameter_count
-from relunet.numbers import Weight, common_domain, size
+from relunet.numbers import Weight, common_ring, size
 
 _ABSOLUTE = Network([([[1], [-1]], None), ([[1, 1]], None)])
 _PAIR = Network([([[1, -1], [0, 1], [0, -1]], None), ([[1, 1, -1]], None)])
@@ -56,4 +56,4 @@ def generic(architecture: Iterable[int], name: str = "w") -> Network:
 
 
 def _negated(weights: Iterable[Weight]) -> list[Weight]:
-    return [-weight for weight in common_domain(weights)[1]]
+    return [-weight for weight in common_ring(weights)[1]]

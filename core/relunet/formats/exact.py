@@ -5,8 +5,6 @@ import re
 from functools import cache
 from typing import Any
 
-import sympy
-
 from relunet.errors import FormatError, NetworkError
 from relunet.layer import Layer
 from relunet.network import Network, clip_texts
@@ -96,8 +94,10 @@ def _layer(layer: Any, read: Any) -> Layer:
     return Layer.sparse((shape[0], shape[1]), entries, map(weight, bias))
 
 
-def _polynomial(text: str, symbols: list[str]) -> sympy.Expr:
-    def factor(part: str) -> sympy.Expr:
+def _polynomial(text: str, symbols: list[str]) -> Weight:
+    import sympy
+
+    def factor(part: str) -> Weight:
         match = _FACTOR.fullmatch(part.strip())
         if match and match[1] in symbols:
             return sympy.Symbol(match[1]) ** int(match[2] or 1)

@@ -14,7 +14,7 @@ from relucheck.base.precision import precision
 from relucheck.kernel import Certificate, Judgement, Proof, Verdict
 from relucheck.language import Statement, parse
 from relucheck.language.given import Given
-from relucheck.latex import formulas as latex
+from relucheck.latex import is_latex
 
 if TYPE_CHECKING:
     from relucheck.api.enclosures import Extremum
@@ -88,9 +88,11 @@ def prove(
     `InputError`.
     """
     check_timeout(timeout)
-    reading = (
-        latex.statement(statement, given or ()) if isinstance(statement, str) and latex.is_latex(statement) else None
-    )
+    reading = None
+    if isinstance(statement, str) and is_latex(statement):
+        from relucheck.latex import formulas
+
+        reading = formulas.statement(statement, given or ())
     text = reading.statement if reading else statement_text(statement)
     result = Result(text, Verdict.UNKNOWN, "the limit ran out before the search began; a larger --timeout may help")
     with budget.limit(seconds=timeout, work=work), with_premises(given or {}):
@@ -110,8 +112,10 @@ def statement_text(statement: Any, given: Collection[str] = (), more: bool = Fal
 
     `given` names values. If there may be `more`, LaTeX declares no name that is missing from its hypotheses.
     """
-    if isinstance(statement, str) and latex.is_latex(statement):
-        return latex.from_latex(statement, given) if more else latex.statement(statement, given).statement
+    if isinstance(statement, str) and is_latex(statement):
+        from relucheck.latex import formulas
+
+        return formulas.from_latex(statement, given) if more else formulas.statement(statement, given).statement
     if isinstance(statement, str):
         return statement
     from relucheck.language.sympy_text import as_text
@@ -121,7 +125,7 @@ def statement_text(statement: Any, given: Collection[str] = (), more: bool = Fal
 
 def decide(statement: Statement, hints: Sequence[str] = (), work: float | None = None) -> Result:
     """Decide a parsed statement, within the enclosing `budget.limit`, which allows this much work."""
-    from relucheck.provers import chains, driver, general, measures
+    from relucheck.provers import chains, driver, measures
 
     found, enclosure, limited, on_networks = None, None, True, "apply" in statement.operations
     chain = chains.Chain(statement, hints, driver.search)
@@ -141,6 +145,8 @@ def decide(statement: Statement, hints: Sequence[str] = (), work: float | None =
             found = driver.contradiction(statement) or found
     if found:
         return result_of(statement, found.judgement, found.proof)
+    from relucheck.provers import general
+
     tried = "the hinge normal form, linear regions, branch and bound" if on_networks else "the scalar prover"
     advice = "a larger --timeout or a hint may help" if limited else "a hint or a narrower domain may help"
     detail = f"{tried} and a hunt for a witness did not decide it; {advice}"

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -52,4 +53,9 @@ app.command("list")(guarded(listing.listing))
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # A sign that the terminal's encoding lacks is written as its code.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    app(prog_name="relucheck")
+    # Modules, networks and statements are many objects that stay to the end, and each collection goes through them.
+    gc.set_threshold(100_000)
+    try:
+        app(prog_name="relucheck")
+    finally:
+        gc.freeze()

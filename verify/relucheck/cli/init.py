@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shlex
-from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
@@ -57,6 +56,8 @@ def init(
 
 def _own_source() -> str | None:
     """Where pip got this copy from (PEP 610), if another machine can get it there without a password."""
+    from importlib.metadata import distribution
+
     record = json.loads(distribution("relucheck").read_text("direct_url.json") or "{}")
     url, vcs = urlsplit(record.get("url", "")), record.get("vcs_info")
     if url.scheme != "https" or url.username or url.query:

@@ -3,8 +3,11 @@
 import os
 import sys
 import time
+from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
+from queue import Empty, SimpleQueue
+from threading import TIMEOUT_MAX, Thread
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -40,6 +43,7 @@ def prove(
     """Decide one statement, or one VNN-LIB property."""
     one_thread()
     from relucheck.api import proving
+    from relucheck.kernel import Verdict
     from relunet.files import write_atomically
 
     if (statement is None and file is None) == (vnnlib is None) or (result and not vnnlib):
@@ -49,12 +53,18 @@ def prove(
         if result.is_file() and not _is_result(result):
             raise InputError(f"{result} exists and is not a result file: choose another name")
         write_atomically(result, "error\n")  # So that no earlier answer outlives a run that fails.
-    given = networks(net, bare)
-    prop = _property(vnnlib, given) if vnnlib else None
-    text, start = prop.statement if prop else statement_from(statement, file), time.monotonic()
-    found = proving.prove(text, prop.given if prop else given, hints=hint or (), timeout=timeout)
-    if prop:
-        answer = prop.answer(found, timed_out=time.monotonic() - start > timeout / 2)
+    proving.check_timeout(timeout)
+    text, start, prop = "" if vnnlib else statement_from(statement, file), time.monotonic(), None
+    if (given := _in_time(lambda: networks(net, bare), timeout) if net else {}) is None:
+        detail = "the limit ran out while the network was read; a larger --timeout may help"
+        found = proving.Result(text, Verdict.UNKNOWN, detail)
+    else:
+        if vnnlib:
+            prop = _property(vnnlib, given)
+            text, given = prop.statement, prop.given
+        found = proving.prove(text, given, hints=hint or (), timeout=max(start + timeout - time.monotonic(), 1e-9))
+    if vnnlib:
+        answer = prop.answer(found, timed_out=time.monotonic() - start > timeout / 2) if prop else "timeout\n"
         emit(as_json, {**found.to_json(), "answer": answer.split()[0]}, f"{answer.split()[0]}\n{found}")
         if result:
             write_atomically(result, answer)
@@ -62,6 +72,26 @@ def prove(
         emit(as_json, found.to_json(), found)
     store(certificate, found.certificate)
     return STATUS.get(found.verdict, 0)
+
+
+def _in_time(read: Callable[[], dict[str, Any]], seconds: float) -> dict[str, Any] | None:
+    """What a reader returns, or None if it takes longer. It knows no limits, so its thread is left behind."""
+    outcome: SimpleQueue[dict[str, Any] | BaseException] = SimpleQueue()
+
+    def run() -> None:
+        try:
+            outcome.put(read())
+        except BaseException as error:
+            outcome.put(error)
+
+    Thread(target=run, daemon=True).start()
+    try:
+        result = outcome.get(timeout=min(seconds, TIMEOUT_MAX / 2))
+    except Empty:
+        return None
+    if isinstance(result, BaseException):
+        raise result
+    return result
 
 
 def statement_from(statement: str | None, file: Path | None) -> str:

@@ -151,6 +151,8 @@ OPERATIONS = {
 
 FUNCTIONS = tuple(op for op, operation in OPERATIONS.items() if operation.arity == 1 and op != "neg")
 """The functions of one number, which statements call by these names."""
+CURVES = frozenset(op for op in FUNCTIONS if OPERATIONS[op].slope)
+"""Those that are smooth."""
 
 
 def exactly(op: str, args: Sequence[fmpq]) -> fmpq | None:

@@ -1,12 +1,10 @@
 r"""A whole statement in LaTeX, as a user gives it to `prove`. What has two readings is refused, with advice."""
 
-import re
 from collections.abc import Collection
 from dataclasses import replace
 from itertools import pairwise
 
 from relucheck.base.errors import StatementError
-from relucheck.language.syntax import COMMENT
 from relucheck.latex import conditions, usage
 from relucheck.latex.glossary import parser_of
 from relucheck.latex.layout import arranged
@@ -18,11 +16,6 @@ from relucheck.latex.relations import generalised
 from relucheck.latex.terms import Term, walk
 from relucheck.latex.tokens import Fault, ambiguous
 from relucheck.latex.usage import Usage, name_of
-
-
-def is_latex(text: str) -> bool:
-    """Whether the text, outside the comments of the statement language, has a sign that only LaTeX has."""
-    return bool(re.search(r"[\\$]|[\^_]\s*\{", COMMENT.sub("", text)))
 
 
 def from_latex(text: str, given: Collection[str] = ()) -> str:

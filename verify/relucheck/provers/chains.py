@@ -11,7 +11,6 @@ from relucheck.kernel import Proof, Verdict
 from relucheck.kernel.entry import link_of
 from relucheck.language import Statement
 from relucheck.provers.attempts import Found, attempt, within
-from relucheck.provers.general import is_a_proof
 
 FIRST_WORK, GROWTH = 25_000, 4
 GLANCE_WORK, LAST_WORK = 4_000_000, 10_000_000
@@ -22,6 +21,12 @@ _TIED = re.compile(r"\s*(\d{1,9})\s*:(?!=)\s*(.*)", re.DOTALL)
 def untied(hints: Sequence[str]) -> list[str]:
     """The hints that are not for one link."""
     return [hint for hint in hints if not _TIED.fullmatch(hint)]
+
+
+def _is_a_proof(hint: str) -> bool:
+    from relucheck.provers.general import is_a_proof
+
+    return is_a_proof(hint)
 
 
 class _Task(NamedTuple):
@@ -46,7 +51,7 @@ class Chain:
                 raise InputError(f"the hint {hint!r:.80} is for link {k + 1}, but the conclusion has {links}")
         if length == 1:
             self.hints, self.tied = [tie[2] if (tie := _TIED.fullmatch(hint)) else hint for hint in hints], []
-        self.is_long = bool(self.tied) or (1 < length <= MAX_LINKS and not any(map(is_a_proof, self.hints)))
+        self.is_long = bool(self.tied) or (1 < length <= MAX_LINKS and not any(map(_is_a_proof, self.hints)))
         self.proofs: dict[int, tuple[Proof, bool]] = {}
         tasks = (task for k in range(length if self.is_long else 0) for task in self._tasks(k))
         self.tasks = sorted(tasks, key=lambda task: task.after)

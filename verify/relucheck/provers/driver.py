@@ -1,4 +1,7 @@
-"""Choosing the search that fits a statement, and what is asked after it: is it defined, and is it vacuous?"""
+"""Choosing the search that fits a statement, and what is asked after it: is it defined, and is it vacuous?
+
+The scalar and the general search are imported where they are used, since a statement on networks needs neither.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -12,11 +15,11 @@ from relucheck.kernel.entry import impossible
 from relucheck.language import Expr, Link, Statement
 from relucheck.language.arithmetic import RELATIONS
 from relucheck.language.expr import FORMULAS, MEASURES, TRUE, variables, walk
-from relucheck.provers import blocks, general, hinges, networks, regions, scalar
+from relucheck.language.operations import CURVES
+from relucheck.provers import blocks, hinges, networks, regions
 from relucheck.provers.attempts import Found, Search, attempt, evaluated, try_points, within
 from relucheck.provers.hunt import Domain
 from relucheck.provers.measures import Measurer
-from relucheck.provers.scalar.goals import CURVES
 from relucheck.provers.simplest import simplified
 
 SIDE_QUESTION_WORK = 2_000_000
@@ -28,6 +31,11 @@ _STRAIGHT = {"num", "var", "add", "neg", "abs", "max", "min", *FORMULAS}
 
 def search(statement: Statement, hints: Sequence[str] = ()) -> Found | None:
     """A proof or a witness, if one is found. Raises `budget.Exhausted` if an enclosing limit ends the search."""
+    plain = not (hints or statement.is_general or "dominated" in statement.operations)
+    if plain and "apply" in statement.operations and statement.variables:
+        return _on_networks(statement, hints)
+    from relucheck.provers import general
+
     for hint in filter(general.is_an_example, hints):
         if found := general.at_example(statement, hint):
             return found
@@ -56,10 +64,12 @@ def _is_curved_without_networks(statement: Statement) -> bool:
 
 
 def _by_kind(statement: Statement, hints: Sequence[str]) -> Found | None:
+    from relucheck.provers import general
+
     if statement.is_general:
         return general.search(statement, hints, search)
-    if found := blocks.search(statement, hints, search):
-        return found
+    if "apply" in statement.operations and statement.variables:
+        return _on_networks(statement, hints)
     if _has_many_dimensions(statement) and (found := attempt(statement, {"rule": "jets"})):
         return found
     if not statement.variables and statement.operations & MEASURES:
@@ -69,9 +79,12 @@ def _by_kind(statement: Statement, hints: Sequence[str]) -> Found | None:
         )
     if not statement.variables and not hints and (found := evaluated(statement, Measurer())):
         return found
-    if "apply" not in statement.operations:
-        return _without_networks(statement, hints)
-    return networks.search(statement, lambda part: _without_networks(part, hints)) if statement.variables else None
+    return None if "apply" in statement.operations else _without_networks(statement, hints)
+
+
+def _on_networks(statement: Statement, hints: Sequence[str]) -> Found | None:
+    found = blocks.search(statement, hints, search)
+    return found or networks.search(statement, lambda part: _without_networks(part, hints))
 
 
 def _has_many_dimensions(statement: Statement) -> bool:
@@ -91,6 +104,8 @@ def _proof(statement: Statement) -> Proof | None:
 
 
 def _without_networks(statement: Statement, hints: Sequence[str]) -> Found | None:
+    from relucheck.provers import general, scalar
+
     others = [hint for hint in hints if not general.names_a_lemma(hint)]
     named = len(others) < len(hints)
     if "call" in statement.operations:
@@ -177,10 +192,10 @@ def contradiction(statement: Statement) -> Found | None:
 
 
 def _general_contradiction(never: Statement) -> Found | None:
-    from relucheck.provers.general import vacuity
+    from relucheck.provers.general import Proving, vacuity
 
     found = within(GLANCE_WORK / 3, partial(vacuity.search, never))
-    return found or general.Proving(never, rounds=1).advance(GLANCE_WORK / 3)
+    return found or Proving(never, rounds=1).advance(GLANCE_WORK / 3)
 
 
 def _side_question(statement: Statement) -> Found | None:

@@ -99,7 +99,7 @@ class Evaluator:
     def _network(self, network: Any, x: list[Any]) -> list[Real]:
         budget.spend(2 * sum(network.architecture) + network.nonzeros)
         if not any([isinstance(entry, arb) for entry in x]):
-            return network.at(x)  # type: ignore[no-any-return]
+            return network.at(x, budget.spend)  # type: ignore[no-any-return]
         for k, layer in enumerate(network.lowered().layers):
             x = [self.operation("max", [z, ZERO]) for z in x] if k else x
             x = [sum([w * x[j] for j, w in row], b) for row, b in layer.neurons()]

@@ -12,7 +12,6 @@ from relucheck.kernel.rules.scalar.polynomials import Atom, Poly, as_fmpq, facto
 from relucheck.kernel.rules.scalar.signs import ANY, NEGATIVE, NONZERO, POSITIVE
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, var, variables
-from relucheck.language.operations import FUNCTIONS, OPERATIONS
 from relucheck.provers.scalar import library
 from relucheck.provers.scalar.sample_values import ZERO, Samples, Values
 from relucheck.provers.scalar.sampling import samples
@@ -20,8 +19,6 @@ from relucheck.provers.scalar.sketches import Sketch, step
 from relucheck.provers.scalar.solving import deep_atoms
 
 NOTHING, UNIT = Poly.number(0), Poly.number(1)
-CURVES = frozenset(op for op in FUNCTIONS if OPERATIONS[op].slope)
-"""The smooth functions of one number."""
 _WEIGHTS = {
     **{"var": 0, "pi": 0, "divisor": 0.2, "base": 0.5, "ln": 0.7, "exp": 1, "sin": 1, "cos": 1},
     **{"abs": 1, "max": 1.2, "min": 1.2, "ind": 1.2, "floor": 2, "ceil": 2, "gamma": 2, "sum": 3, "opaque": 3},

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from functools import partial
 
-from relucheck.provers.scalar.goals import CURVES, Goal
+from relucheck.language.operations import CURVES
+from relucheck.provers.scalar.goals import Goal
 from relucheck.provers.scalar.proof_search import Tactic
 from relucheck.provers.scalar.sketches import Move
 from relucheck.provers.scalar.tactics import algebra, boxes, calculus, facts, integers, logic, series, variables

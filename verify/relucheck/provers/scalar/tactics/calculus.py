@@ -12,8 +12,8 @@ from relucheck.kernel.rules.scalar.polynomials import Poly
 from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.expr import make, num, substitute, var, variables
-from relucheck.language.operations import OPERATIONS
-from relucheck.provers.scalar.goals import CURVES, UNIT, Goal, never_negative, nonnegative
+from relucheck.language.operations import CURVES, OPERATIONS
+from relucheck.provers.scalar.goals import UNIT, Goal, never_negative, nonnegative
 from relucheck.provers.scalar.sample_values import ONE, ZERO, Values, rational, sign
 from relucheck.provers.scalar.sampling import between
 from relucheck.provers.scalar.sketches import Move, Onwards, Sketch, continued, step

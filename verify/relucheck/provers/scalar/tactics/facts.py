@@ -17,7 +17,8 @@ from relucheck.kernel.rules.scalar.signs import AT_LEAST, POSITIVE, ZERO
 from relucheck.kernel.rules.scalar.smt import MAX_RLIMIT
 from relucheck.language import Expr
 from relucheck.language.expr import conjuncts, make, num, substitute, var
-from relucheck.provers.scalar.goals import CURVES, UNIT, Goal, by_lemma, nonnegative, size
+from relucheck.language.operations import CURVES
+from relucheck.provers.scalar.goals import UNIT, Goal, by_lemma, nonnegative, size
 from relucheck.provers.scalar.library import SIGMOIDS, statement_of
 from relucheck.provers.scalar.sample_values import rational
 from relucheck.provers.scalar.sampling import between

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from relucheck.kernel.rules.scalar.context import Sequent
-from relucheck.provers.scalar.goals import CURVES, Goal
+from relucheck.language.operations import CURVES
+from relucheck.provers.scalar.goals import Goal
 from relucheck.provers.scalar.sketches import Move, Sketch, step
 from relucheck.provers.scalar.solving import bounds
 from relucheck.provers.scalar.tactics.facts import Fact, subtractions

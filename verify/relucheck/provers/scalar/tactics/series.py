@@ -14,8 +14,8 @@ from relucheck.kernel.rules.scalar.polynomials import Atom, Poly, as_fmpq, clear
 from relucheck.language import Expr
 from relucheck.language.arithmetic import ONE
 from relucheck.language.expr import make, node, num, substitute, var, variables, walk
-from relucheck.language.operations import OPERATIONS
-from relucheck.provers.scalar.goals import CURVES, NOTHING, UNIT, Goal, nonnegative, size
+from relucheck.language.operations import CURVES, OPERATIONS
+from relucheck.provers.scalar.goals import NOTHING, UNIT, Goal, nonnegative, size
 from relucheck.provers.scalar.sample_values import ZERO
 from relucheck.provers.scalar.sampling import between
 from relucheck.provers.scalar.sketches import Move, Sketch, continued, step

@@ -10,7 +10,8 @@ from relucheck.kernel.rules.scalar.polynomials import Poly, factored
 from relucheck.kernel.rules.scalar.signs import AT_LEAST, AT_MOST, NEGATIVE, POSITIVE
 from relucheck.language import Expr
 from relucheck.language.expr import make, num, substitute, var, variables
-from relucheck.provers.scalar.goals import CURVES, Goal, comparisons, nonnegative, size
+from relucheck.language.operations import CURVES
+from relucheck.provers.scalar.goals import Goal, comparisons, nonnegative, size
 from relucheck.provers.scalar.sample_values import Samples, rational
 from relucheck.provers.scalar.sketches import Move, Sketch, step
 from relucheck.provers.scalar.solving import bounds, solve, term

@@ -9,13 +9,13 @@ from relucheck.kernel.rules.scalar.steps import stated
 from relucheck.language import Expr
 from relucheck.language.binders import kinds
 from relucheck.language.expr import conjuncts, make, num, opened, substitute, var, variables, walk
+from relucheck.language.operations import CURVES
 from relucheck.library.sums import SLOPE_LEMMAS
 from relucheck.provers.general.goals import Fact, Goal, is_general
 from relucheck.provers.general.tactics.sums.offers import by_lemma, is_justifying
 from relucheck.provers.general.tactics.sums.signs import sums_among
 from relucheck.provers.general.tactics.sums.termwise import ordered
 from relucheck.provers.general.tactics.sums.vectors import ROW, Span, Vector, varies
-from relucheck.provers.scalar.goals import CURVES
 
 MAX_INSTANCES, MAX_VALUES = 8, 3
 
