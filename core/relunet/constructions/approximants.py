@@ -48,7 +48,7 @@ def midpoint_grid(d: int, Z: int, domain: Sequence[Number] = (0, 1)) -> list[tup
 
 def halving_architecture(d: int, A: Number) -> tuple[int, ...]:
     """(d, ceil(A), 3 ceil(A/(4d)), 3 ceil(A/(8d)), ..., 1), from the proof of Corollary 4.9; (d, 1) if A <= d."""
-    width, halved = rational(A), []
+    width, halved = rational(A), list[int]()
     while width > 2 ** (len(halved) + 1) * size("d", d):
         halved.append(3 * int((width / (2 ** (len(halved) + 2) * d)).ceil()))
     return (d, int(width.ceil()), *halved, 1) if width > d else (d, 1)
