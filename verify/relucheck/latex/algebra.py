@@ -149,16 +149,12 @@ def _multiplied(writer: "Writer", term: Term, arrays: list[tuple[str, Value]]) -
 
 def _dot(writer: "Writer", left: Value, right: Value) -> Value:
     left.sizes[0].join(right.sizes[0])
-    return Value(writer.call("dot", _opened(left.text), _opened(right.text)))
-
-
-def _opened(text: str) -> str:
-    return text[1:-1] if text[0] == "(" and outside(text) == "\0" else text
+    return Value(writer.call("dot", left.text, right.text))
 
 
 def _times(writer: "Writer", term: Term, left: Value, right: Value) -> Value:
     if (left.sort, right.sort) == (VECTOR, ROW):
-        return Value(writer.call("outer", _opened(left.text), _opened(right.text)), MATRIX, (*left.sizes, *right.sizes))
+        return Value(writer.call("outer", left.text, right.text), MATRIX, (*left.sizes, *right.sizes))
     sort = {(MATRIX, VECTOR): VECTOR, (MATRIX, MATRIX): MATRIX, (ROW, MATRIX): ROW}.get((left.sort, right.sort))
     if not sort:
         raise Opaque(f"a {left.sort} cannot be multiplied by a {right.sort}", term.start)
@@ -179,7 +175,7 @@ def power(writer: "Writer", term: Term, base: Value, exponent: str) -> Value | N
 def transposed(writer: "Writer", term: Term) -> Value:
     value = writer.value(term.args[0])
     if value.sort in (MATRIX, GIVEN):
-        return Value(writer.call("transpose", _opened(value.text)), value.sort, value.sizes[::-1])
+        return Value(writer.call("transpose", value.text), value.sort, value.sizes[::-1])
     if value.sort == NUMBER:
         raise Fault("a number has no transpose: declare T if it is an exponent", term.start)
     return replace(value, sort=ROW if value.sort == VECTOR else VECTOR)
@@ -208,6 +204,10 @@ def norm(writer: "Writer", term: Term) -> Value:
     value = writer.value(term.args[0])
     sort = {ROW: VECTOR, GIVEN: VECTOR}.get(value.sort, value.sort)
     index = term.text or "2" * (writer.euclidean and sort == VECTOR)
+    if sort == MATRIX and any(
+        x.sign and x.sign.family in {*writer.chance.declared} & writer.sorts.guessed for x in walk(term)
+    ):
+        raise Opaque("this may be the norm of a random variable", term.start)
     if name := _NORMS.get((sort, index)) or (value.sort == GIVEN and _NORMS.get((MATRIX, index))):
         writer.guessed |= index != term.text
         orders = [*map(writer.number, term.args[1:])]
@@ -228,9 +228,7 @@ def _arbitrary_norm(writer: "Writer", term: Term, value: Value) -> Value:
         re.sub(r"\\|\W", "", below.replace("*", "dual"), flags=re.ASCII),
     )
     sign = Sign(f"norm_{label or 'any'}", tex, tex, tex, "", letters(part.below or ()), stands_in=True)
-    if below in ("", "*", r"\ast", r"\star") or (
-        term.text.startswith("of functions") and below in ("1", "2", r"\infty")
-    ):
+    if value.is_array and below in ("", "*", r"\ast", r"\star", "1", "2", r"\infty"):
         u, v, t = (writer.names.named(("axiom", name), name).text for name in "uvt")
         at_u, at_v, at_sum, at_multiple = (
             writer.applied(sign, [replace(value, text=x)], NUMBER).text for x in (u, v, f"{u} + {v}", f"{t}*{u}")

@@ -67,7 +67,8 @@ def _body(part: Part, bound: list[Part], pending: deque[Part], tight: bool) -> R
     if (loose and (tight or part.text == "prod")) or (trails and part.text == "prod"):
         raise ambiguous(f"where the {part.text} ends", advice, part.start)
     if part.text in ("sum", "prod"):
-        return _taken(pending, len(row))
+        later = (k for k in inner if k and row[k].text == "sum" and not is_sum(row))
+        return _taken(pending, next((k for k in later if _ends_before(row[:k], row[k:], bound)), len(row)))
     if not {variable.letter for variable in bound} & letters(row):
         raise Opaque("the variable does not occur", part.start)
     return _taken(pending, next((k for k in range(1, len(row)) if _ends_before(row[:k], row[k:], bound)), len(row)))

@@ -11,7 +11,7 @@ from relucheck.latex.binders import WHOLE_LETTERS
 from relucheck.latex.parts import EVERY, letters, spelling
 from relucheck.latex.sorts import NUMBER, VECTOR
 from relucheck.latex.terms import Opaque, Sign, Term, walk
-from relucheck.latex.values import Need, Value, closed
+from relucheck.latex.values import Need, Value, closed, opened
 
 if TYPE_CHECKING:
     from relucheck.latex.writing import Writer
@@ -203,14 +203,12 @@ def binder(writer: "Writer", term: Term) -> Value:
     factor = f"{writer.call('ind', ' and '.join(found.guards))}*" * bool(found.guards)
 
     def whole(text: str) -> str:
-        return writer.call(term.op, f"{factor}{closed(text) if factor else text}{found.clauses}")
+        return writer.call(term.op, f"{factor}{closed(text) if factor else opened(text)}{found.clauses}")
 
     if body.is_array:
         text = algebra.gathered(writer, body.sizes, lambda *k: whole(algebra.at(body, *k)))
     else:
-        text = whole(
-            body.text[1:-1] if term.args[0].op == "round" and body.text[0] == "(" and writer.printed else body.text
-        )
+        text = whole(body.text)
     _exists(writer, text, found, not found.finite or "ℝ" in found.clauses)
     return replace(body, text=text)
 

@@ -73,6 +73,10 @@ def _recognised(parser: "Parser", part: Part, pending: deque[Part]) -> Part:
     following = pending[0] if pending else None
     event = following is not None and is_group(following, *_GROUPING) and is_statement(following.rows[0])
     own = is_name(part) and name_of(part) in parser.given
+    changes = part.text == "Δ" and not part.scripted and r"\Delta" not in parser.usage.complete and parser.printed
+    if changes and following and following.kind == "name" and following.start <= part.end + 1:
+        written = rf"\Delta {following.written}"
+        return replace(pending.popleft(), text=f"Δ{following.text}", written=written, base=following.letter)
     if part.text == "Γ" and not part.scripted and "Γ" not in parser.usage.alone and is_round(following) and not own:
         return part if parser.printed else replace(part, kind="function", text="gamma")
     if is_name(part) and not own and not part.primes and part.written in (part.letter, *_upright(part.letter)):

@@ -108,10 +108,10 @@ def _shown(tex: str) -> tuple[Usage, dict[str, str], dict[str, str]]:
         return seen, _range_of(tex, row, seen), {}
     terms = _terms(tex, row, seen)
     members = [term for whole in terms for term in walk(whole) if term.op == "member" and term.args[0].sign]
-    sorts = Sorts(terms, {}, ())
+    sorts = Sorts(terms, {})
     sorts.guess(everything=False)
     shown = {family: sort for family, sort in sorts.known.items() if family not in sorts.guessed or sort == MATRIX}
-    return seen, Sorts(members, {}, ()).known, shown
+    return seen, Sorts(members, {}).known, shown
 
 
 def _range_of(tex: str, row: Row, seen: Usage) -> dict[str, str]:

@@ -133,6 +133,8 @@ class _Layout:
         written = f"{token.written}{{{inner.written}}}"
         if len(row) == 1 and written in MEANINGS:
             return replace(inner, kind=MEANINGS[written][0], text=MEANINGS[written][1], written=written)
+        if len(row) == 1 and inner.text in ("1", "ind") and not inner.scripted:
+            return replace(inner, kind="name", text=f"ones_{token.text}", written=written, base="1")
         spans_scripts = inner.above or (inner.below and token.text in ("overline", "underline"))
         if len(row) > 1 or not is_name(inner) or spans_scripts:
             return Part("decorated", token.text, token.start, token.end, token.written, (row,))

@@ -47,7 +47,7 @@ def is_function(parser: "Parser", part: Part, group: Part) -> bool:
     if not is_round(group):
         return False
     multiplies = key in usage.operands or (key == r"\pi" and "pi" not in usage.subjects)
-    needed = is_sum(group.rows[0]) or has(group.rows[0], ("⊙",))
+    needed = is_sum(group.rows[0]) or has(group.rows[0], ("⊙",)) or (group.above and part.letter in "ηλ")
     return key in usage.called or not (multiplies and needed) or part.letter in _FUNCTION_LETTERS
 
 
@@ -335,6 +335,8 @@ def raised(parser: "Parser", base: Term, above: Row, pending: deque[Part]) -> Te
     """A term with a power or a transpose."""
     if _is_transposed(parser, base, above, pending):
         return Term("transposed", "", (base,))
+    if has(above[:1], ("⊙",)) and spelling(above[1:]) in ("2", "3", "4"):
+        return Term("hadamard", "", (base,) * int(above[1].text))
     bracketed = (
         parser.printed and base.op == "round" and len(above) == 1 and is_round(above[0]) and is_single(above[0].rows[0])
     )

@@ -120,8 +120,8 @@ def written(problem: Problem) -> Reading:
         {},
         problem.given,
     )
-    sorts = Sorts([conclusion, *hypotheses], glossary.declared | stated.known, problem.given)
-    sorts.learn(glossary.learned)
+    sorts = Sorts([conclusion, *hypotheses], glossary.declared | stated.known, problem.given, glossary.learned)
+    sorts.learn()
     sorts.guess()
     random, fixed = (glossary.kinds.get(kind, set()) for kind in ("random", "constant"))
     chance = Chance(law_of(conclusion, () if problem.printed else hypotheses), random, {*fixed})
@@ -158,10 +158,14 @@ def _named(writer: Writer, problem: Problem, texts: list[str | None]) -> Reading
     names, kinds = writer.names, problem.glossary.kinds
     needs = [need.text for need in writer.needs if need.converges or problem.printed]
     in_hypotheses = {symbol for text in texts[:-1] for symbol in names.found(text or "")}
+    own = {*(each for _, term in problem.conclusion for each in walk(term))}
+    stated = {
+        x.sign for items in problem.hypotheses for _, term in items for x in walk(term) if x.sign and x not in own
+    }
     conventions = [
         text
         for text in writer.conventions
-        if problem.printed or text.startswith("all(") or not in_hypotheses & {*names.found(text)}
+        if problem.printed or text.startswith("all(") or not any(x.sign in stated for x in names.found(text))
     ]
     texts = [text and names.sized(text) for text in texts]
     used = in_hypotheses.union(names.found(texts[-1] or ""))
@@ -198,11 +202,13 @@ def _is_euclidean(terms: list[Term], seen: Usage) -> bool:
 
 
 def _depends(hypotheses: list[Term]) -> dict[str, frozenset[str]]:
-    """After `y = x^2`, y depends on x where x is bound."""
-    found = {}
+    """After `y = x^2`, y depends on x where x is bound. After `t = (v, w)`, v and w depend on t as well."""
+    found: dict[str, frozenset[str]] = {}
     for term in (term for whole in hypotheses for term in (whole.args if whole.op == "and" else [whole])):
         left = term.args[0] if term.op == "relation" and term.signs[1] in ("==", ":=") else None
         if left and left.sign:
+            for part in everything(term.args[1].parts if term.args[1].sign and term.args[1].sign.stands_in else ()):
+                found.update({part.written: frozenset([left.sign.letter])} if is_name(part) else {})
             found[left.sign.key] = _free(term.args[1].parts) - {x.sign.letter for x in walk(left) if x.sign}
     return found
 

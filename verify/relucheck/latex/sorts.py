@@ -31,23 +31,37 @@ def reduced(sorts: list[str]) -> str | None:
 
 
 class Sorts:
-    def __init__(self, terms: Iterable[Term], declared: Mapping[str, str], given: Collection[str]) -> None:
+    def __init__(
+        self,
+        terms: Iterable[Term],
+        declared: Mapping[str, str],
+        given: Collection[str] = (),
+        learned: Mapping[str, str] = {},
+    ) -> None:
+        self.learned = learned
+        """What other formulas showed."""
+        self.wanted: Collection[str] | None = None
+        """The families that may have to be vectors or matrices."""
         self.terms, self.given = [term for whole in terms for term in walk(whole)], given
         self.known = dict(declared)
         """The sort of each family of signs."""
         self.guessed: set[str] = set()
         self._settle(self._demanded)
         self.wanted = {leaf.sign.family for term in self.terms for leaf in self._arrays_in(term) if leaf.sign}
-        """The families that may have to be vectors or matrices."""
-        self._settle(self._demanded, self._suggested)
+        self._settle(self._remembered, self._demanded, self._suggested)
 
-    def learn(self, learned: Mapping[str, str]) -> None:
+    def learn(self) -> None:
         """Take what other formulas showed, for the signs that these leave open."""
-        for sign in (term.sign for term in self.terms if term.sign):
+        signs = [term.sign for term in self.terms if term.sign]
+        learned = {
+            **self.learned,
+            **{x.family: VECTOR for x in signs if x.letter == "∇" and self.learned.get(x.family) != MATRIX},
+        }
+        for sign in sorted(signs, key=lambda sign: learned.get(sign.family) == NUMBER):
             sort = learned.get(sign.family)
             if sign.family not in self.known and sort and not (sort == NUMBER and sign.family in self._alone()):
                 self.known[sign.family] = sort
-                self.guessed.add(sign.family)
+                self.guessed.update([sign.family] * (sign.letter != "∇"))
                 self._settle(self._demanded)
 
     def guess(self, everything: bool = True) -> None:
@@ -136,7 +150,7 @@ class Sorts:
                 self.want(unknown[-1], sort, guessing)
 
     def _is_wanted(self, term: Term) -> bool:
-        wanted = getattr(self, "wanted", None)
+        wanted = self.wanted
         return any(leaf.sign and (wanted is None or leaf.sign.family in wanted) for leaf in _leaves(term, True))
 
     def _demanded(self, term: Term) -> None:
@@ -151,7 +165,7 @@ class Sorts:
             self.want(arg, NUMBER)
         if term.op in ("member", "range") and args[1:] and (sort := _sort_in(args[1])):
             self.want(args[0], sort)
-        elif (term.op == "call" and term.text == "trace") or (term.op == "norm" and term.text in ("F", "op")):
+        elif _takes_matrix(term):
             self.want(args[0], MATRIX)
         elif term.op == "relation" and {"⪯", "⪰"} & set(term.signs):
             for arg in args:
@@ -164,13 +178,21 @@ class Sorts:
                 for arg in args:
                     self.want(arg, sort)
 
+    def _remembered(self, term: Term) -> None:
+        """A matrix has an exponential and a root too, and those follow other rules."""
+        for leaf in (
+            _leaves(term.args[0], True) if term.op == "root" or (term.op == "call" and term.text == "exp") else ()
+        ):
+            if leaf.sign and self.learned.get(leaf.sign.family) == MATRIX:
+                self.want(leaf, MATRIX)
+
     def _suggested(self, term: Term) -> None:
         """What is compared, or stands under a root or a logarithm, is a number unless something else says otherwise."""
         compared = term.op == "relation" and _INEQUALITIES & set(term.signs)
         if (
             compared
             or term.op in ("root", "binomial", "order", "variance", "part")
-            or (term.op == "call" and term.signs != ("|",))
+            or (term.op == "call" and term.signs != ("|",) and term.text != "trace")
         ):
             operands = term.args
         else:
@@ -196,10 +218,13 @@ class Sorts:
     def _by_case(self, term: Term) -> None:
         if term.sign and term.sign.letter == "∇":
             self.want(term, VECTOR)
-        elif term.op in ("norm", "transposed", "inner", "hadamard") and not term.text.startswith("of functions"):
+        elif _takes_matrix(term):
+            self.want(term.args[0], MATRIX, True)
+        elif term.op in ("norm", "transposed", "inner", "hadamard"):
             for arg in term.args[: 1 if term.op == "norm" else None]:
                 if self.of(arg) is None:
-                    self.want(arg, ARRAY, True)
+                    small = any(leaf.sign and not leaf.sign.is_capital for leaf in _leaves(arg, False))
+                    self.want(arg, VECTOR if small else ARRAY, True)
                     self._demanded(term)
 
     def _in_products(self, term: Term) -> None:
@@ -242,6 +267,10 @@ class Sorts:
 
 def _by_case(sign: Sign) -> str:
     return MATRIX if sign.is_capital else VECTOR
+
+
+def _takes_matrix(term: Term) -> bool:
+    return (term.op, term.text) in (("call", "trace"), ("norm", "F"), ("norm", "op"))
 
 
 def _is_entrywise(term: Term) -> bool:

@@ -19,7 +19,7 @@ from relucheck.latex.signs import (
     stacked,
 )
 
-_FONTS = rf"{TEXT_FONTS}|math(?:rm|it|sf|tt)|operatorname\*?"
+_FONTS = rf"{TEXT_FONTS}|math(?:rm|it|sf|tt)|operatorname(?:\s*\*)?"
 _TOKEN = re.compile(
     rf"""(?P<space>\s*\n\s*|\\(?:\s|\Z))
     | (?P<nothing>[\s\ufeff]+|\\(?:label|color|textcolor|vphantom)\s*\{{[^{{}}]*\}}|\\(?:left|right)\s*\.)

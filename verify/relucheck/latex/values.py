@@ -50,6 +50,12 @@ def closed(text: str) -> str:
     return text if re.fullmatch(r"[\w.']*\0*", outside(text)) else f"({text})"
 
 
+def opened(text: str) -> str:
+    """The text without the round brackets around all of it, unless they hold a list."""
+    inside = text[1:-1]
+    return inside if text[:1] + text[-1:] == "()" and outside(text) == "\0" and "," not in outside(inside) else text
+
+
 def operand(text: str, later: bool = True) -> str:
     """The text as a factor. A `later` one stands after another."""
     return closed(text) if re.search("[ /]" if later else " ", outside(text)) else text

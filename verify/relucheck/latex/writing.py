@@ -12,10 +12,11 @@ from relucheck.latex.binding import Bound
 from relucheck.latex.chance import Chance
 from relucheck.latex.names import Names, Symbol
 from relucheck.latex.parts import EVERY
+from relucheck.latex.reach import INDEX_LETTERS
 from relucheck.latex.sorts import MATRIX, NUMBER, ROW, VECTOR, Sorts
 from relucheck.latex.terms import Opaque, Sign, Term, stand_in, unbracketed
 from relucheck.latex.tokens import Fault, ambiguous
-from relucheck.latex.values import GIVEN, Need, Value, closed
+from relucheck.latex.values import GIVEN, Need, Value, closed, opened
 
 
 @dataclass
@@ -68,7 +69,8 @@ class Writer:
         """A number that is whole, so that the letters which are added up to it are taken for whole ones."""
         text, term = self.number(term), unbracketed(term)
         for arg in term.args if term.op in ("add", "product") and "/" not in term.signs else ():
-            self.whole(arg)
+            if not arg.sign or arg.sign.letter in INDEX_LETTERS:
+                self.whole(arg)
         if term.sign and len(found := self.names.found(text)) == 1 and found[0].sign and not found[0].arity:
             found[0].declared = found[0].declared or "int"
         return text
@@ -78,7 +80,7 @@ class Writer:
         return unhidden(name, self.given)
 
     def call(self, name: str, *args: str) -> str:
-        return f"{self.built_in(name)}({', '.join(args)})"
+        return f"{self.built_in(name)}({', '.join(map(opened, args))})"
 
     def need(self, text: str, relation: str) -> None:
         if self.names.found(text):
@@ -94,7 +96,7 @@ class Writer:
 
     def applied(self, sign: Sign, args: list[Value], sort: str) -> Value:
         """A sign at its arguments, and at the bound variables on which it may depend."""
-        letters = sign.hides | self.depends.get(sign.key, frozenset())
+        letters = sign.hides.union(*(self.depends.get(key, ()) for key in (sign.key, sign.key.partition("_")[0])))
         hidden = [bound for bound in self.scope if bound.sign.letter in letters or EVERY in letters]
         args = [*args, *(bound.value for bound in hidden)]
         kinds = (*(arg.sort for arg in args), *(bound.sign.tex for bound in hidden))
