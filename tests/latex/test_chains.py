@@ -64,9 +64,11 @@ def test_definitions_arrows_and_other_relations():
     assert [second.compares(k) for k in range(3)] == [True, False, False]
 
 
-SIGNS = r"""x y A n i f 1 2 0 + - = \le < , ; : . ( ) [ ] \{ \} { } ^ _ ' ! | \| & \\ \quad \sum \sup \int \lim d \to
-    \mathbb{E} \Pr \in \forall \exists \dots \frac \sqrt \hat \top \nabla \log \max \cdot / \odot O \text{for} \left(
-    \right) \langle \rangle \mathbb{R} \implies \infty \mathbf{1} \begin{cases} \end{cases} \preceq _i ^2 (x) _{i=1}^n"""
+SIGNS = r"""
+    x y A n i f 1 2 0 + - = \le < , ; : . ( ) [ ] \{ \} { } ^ _ ' ! | \| & \\ \quad \sum \sup \int \lim d \to \E \Pr
+    \in \forall \exists \dots \frac \sqrt \hat \top \nabla \log \max \cdot / \odot O \text{for} \left( \right)
+    \langle \rangle \mathbb{R} \implies \infty \mathbf{1} \begin{cases} \end{cases} \preceq _i ^2 (x) _{i=1}^n
+"""
 
 
 def test_any_row_of_signs_is_split_and_then_read_or_refused():

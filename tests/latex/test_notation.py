@@ -41,6 +41,9 @@ x \in \mathbb{R}^d \implies \sum_{i=1}^d x_i^2 = \|x\|_2^2
 A \succeq 0 \implies x^T A x \ge 0
 \nabla f(x)^\top (y - x) \le \|\nabla f(x)\|_2 \|y - x\|_2
 \sup_{\|w\|_2 \le 1} \langle w, x\rangle \le \|x\|_2
+n \in \mathbb{N}_0 \implies n \ge 0
+\sum_{(i,j) \in E} (a_i - a_j)^2 \ge 0
+\|x^{(i)}(x^{(i)})^\top v\|_2 = \|\langle x^{(i)}, v\rangle x^{(i)}\|_2
 \forall i \in [n] \colon |a_i| \le B \implies \sum_{i=1}^n a_i \le n B
 """.strip().splitlines()
 
@@ -98,6 +101,9 @@ a_{ij+1} = a_{ji+1}
 \mathbb{E}[\hat L(X)] \le \sup_{x \in \mathbb{R}} \hat L(x)
 X \le Y \implies \mathbb{E}[X] \le Y
 \mathbb{P}(x) \le 1
+v^\top (a \otimes b) w = w^\top (a \otimes b) v
+\arg\min_w f(w) + c = c + \arg\min_w f(w)
+n \in \mathbb{N} \implies n \ge 1
 \langle x, y \rangle \le \|x\| \|y\|; \|y\|_* \ge 0
 \|x+y\|^2 + \|x-y\|^2 = 2\|x\|^2 + 2\|y\|^2
 \|f+h\|_\infty^2 + \|f-h\|_\infty^2 = 2\|f\|_\infty^2 + 2\|h\|_\infty^2
@@ -180,6 +186,25 @@ def test_a_reading_names_its_arbitrary_terms():
     assert reading.hypotheses == ["c > 0", None]
     assert reading.legend["grad_f"] == r"\nabla f(\cdot)"
     assert "grad_f" in reading.arbitrary and "c" not in reading.arbitrary
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "link"),
+    [
+        (r"f \colon \mathbb{R} \to [0, 1]", r"f(2x) \le 1"),
+        (r"Y \colon \Omega \to [0, 1]", r"\mathbb{E}[Y] \le 1"),
+        (r"(a_n)_{n \in \mathbb{N}} \subseteq [0, 1]", r"a_1 a_2 \le 1"),
+        (r"x = (x_1, \dots, x_d) \in [0, 1]^d", r"\sum_{i=1}^d x_i \le d"),
+        (r"k \in \{1, 2, \dots\}", r"k^2 \ge k"),
+        (r"n \in \mathbb{N}", r"n \ge 1"),
+        (r"x_1, \dots, x_n \in [0, 1]", r"\sum_{i=1}^n x_i \le n"),
+        (r"g(x) := x^2", r"g(a + 1) \ge 0"),
+    ],
+)
+def test_the_idioms_of_hypotheses(hypothesis, link):
+    result = prove(read(link, Glossary(first_natural=1), [hypothesis]).statement, work=20 * WORK)
+    assert result and not result.vacuous
+    assert not prove(read(link, Glossary(first_natural=1)).statement, work=WORK)
 
 
 def test_the_glossary_decides_what_a_formula_leaves_open():

@@ -102,6 +102,8 @@ def _domain(writer: "Writer", term: Term, each: Term, value: Value, found: Frame
         (term.op in _SERIES and not all(arg.op in ("number", "add") for arg in domain.args)) or value.is_array
     ):
         raise Opaque("this range is not read", term.start)
+    if writer.printed and value.is_array != (domain.op == "box"):
+        raise Opaque(f"a {value.sort} cannot be in this set", term.start)
     if domain.op == "box" and domain.args[0].op not in ("space", "interval", "given"):
         return "", ""
     text = relations.container(writer, domain, value, -strongest)

@@ -8,7 +8,7 @@ from relucheck.latex.dots import check_rising, is_dots, pattern
 from relucheck.latex.parts import Part, Row, has, is_group, is_name, letters, spelling, split
 from relucheck.latex.reach import mentions, ranges_of
 from relucheck.latex.signs import RELATIONS, refusal
-from relucheck.latex.terms import Opaque, Term
+from relucheck.latex.terms import Opaque, Term, stand_in
 from relucheck.latex.tokens import Fault, ambiguous
 from relucheck.latex.usage import is_statement, name_of
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 _TYPES = ("int", "integer", "real", "function")
 _LOGIC = {*RELATIONS, *_TYPES, "=>", "and", "or", "not", "∀", "∃", "for", ".."}
+_FIRST = {"> 0": "1", r"\ge 0": "0", r"\geq 0": "0", r"\ge 1": "1", r"\geq 1": "1"}
+_FIRST_NATURAL = {"0": "0", "+": "1", "*": "1", r"\ast": "1"}
 _HALF_LINES = {"> 0": "(", "+ +": "(", r"\ge 0": "[", r"\geq 0": "[", "+": "?"}
 
 
@@ -118,7 +120,10 @@ def _single(parser: "Parser", row: Row) -> Term:
     for part in signs:
         _check_sign(parser, part)
     if signs and signs[-1].text in ("in", "∉"):
-        member = Term("member", "", (_side(parser, sides[-2]), container(parser, sides[-1])))
+        subject, within = _side(parser, sides[-2]), container(parser, sides[-1])
+        member = Term(
+            "member", "", (stand_in(sides[-2]) if (subject.op, within.op) == ("listed", "set") else subject, within)
+        )
         member = Term("not", "", (member,)) if signs[-1].text == "∉" else member
         return (
             _all_of([*[_single(parser, row[: row.index(signs[-1])])] * bool(signs[1:]), member])
@@ -199,13 +204,19 @@ def container(parser: "Parser", row: Row) -> Term:
 def _space(parser: "Parser", part: Part) -> Term | None:
     """A set of numbers, or a power of one."""
     above, below = part.above or (), spelling(part.below or ())
-    if spelling(above) in ("+", "+ +"):
+    if spelling(above) in ("+", "+ +", "*", r"\ast") and not below:
         above, below = (), spelling(above)
     real = part.text == "ℝ" or (part.letter == "R" and above and "cal" not in part.written)
-    if part.primes or (below and not (real and below in _HALF_LINES)):
-        return Term("space", "ℕ") if part.text in ("ℕ", "ℤ") and below in _HALF_LINES and not above else None
-    if real or part.text in ("ℤ", "ℕ"):
-        base: Term | None = Term("space", _HALF_LINES[below] if below else "ℝ" if real else part.text)
+    base: Term | None
+    if part.primes:
+        return None
+    if below and part.text in ("ℕ", "ℤ"):
+        first = _FIRST.get(below, _FIRST_NATURAL.get(below) if part.text == "ℕ" else None)
+        base = Term("span", "", (Term("number", first), Term("constant", "inf"))) if first else None
+    elif below:
+        base = Term("space", _HALF_LINES[below]) if real and below in _HALF_LINES else None
+    elif real or part.text in ("ℤ", "ℕ"):
+        base = Term("space", "ℝ" if real else part.text)
     elif is_name(part) and name_of(replace(part, above=None)) in parser.given:
         base = Term("given", name_of(part))
     else:
@@ -224,7 +235,10 @@ def _bracketed(parser: "Parser", part: Part) -> Term | None:
     if part.text == "{}" and has(row, ("..", "for")):
         return formula(parser, row) if has(row, ("..",)) else Term("listed", "{}", (formula(parser, row),))
     if part.text == "{}" and has(row, ("…",)):
-        return _span(parser, members)
+        endless = [[Part("constant", "inf", part.end, part.end, r"\infty")]] * (
+            len(members) > 2 and is_dots(members[-1])
+        )
+        return _span(parser, [*members, *endless])
     if part.text == "{}":
         signed = spelling(row) in (r"\pm 1",) and Term("add", "", (one := Term("number", "1"),), ("-",))
         return Term("listed", "{}", (signed, one) if signed else tuple(map(parser.term, members)))

@@ -36,6 +36,8 @@ def laid_out(tex: str) -> Row | Fault:
 class Glossary:
     euclidean: bool = False
     """Whether a norm without an index is the Euclidean one."""
+    first_natural: int | None = None
+    """The least natural number, if the document shows it."""
     usage: Usage = field(default_factory=Usage)
     declared: dict[str, str] = field(default_factory=dict)
     """The sorts that the text gives, by the families of their signs."""
@@ -47,7 +49,7 @@ class Glossary:
     def copy(self) -> "Glossary":
         """The glossary of an inner scope."""
         kinds = {kind: {*families} for kind, families in self.kinds.items()}
-        found = Glossary(self.euclidean, Usage(), {**self.declared}, {**self.learned}, kinds)
+        found = Glossary(self.euclidean, self.first_natural, Usage(), {**self.declared}, {**self.learned}, kinds)
         found.usage.add(self.usage)
         return found
 

@@ -94,10 +94,11 @@ def _is_constant(parser: "Parser", part: Part) -> bool:
 
 
 def _is_called(parser: "Parser", part: Part, term: Term, group: Part) -> bool:
+    inside, uses = group.rows[0], parser.usage
+    if _is_mark(group.above or ()) and spelling(inside) == spelling([part]):
+        return False
     if part.above:
-        return not (
-            is_sum(group.rows[0]) and stem(part) in parser.usage.operands and stem(part) not in parser.usage.called
-        )
+        return not (is_sum(inside) and {stem(part), f"{stem(part)}^"} & uses.operands and stem(part) not in uses.called)
     both = stem(part) in parser.usage.called & parser.usage.operands and name_of(part) not in parser.given
     if both and not (parser.printed or parser.bound):
         raise Fault(rf"{name_of(part)} is a number and not a function: write \cdot for a product", part.start)
@@ -179,7 +180,11 @@ def _raised_index(parser: "Parser", part: Part, following: Part | None) -> tuple
     if tex.isdigit():
         return (above, ()) if steps and (tex in ("0", "1") or head(part) in usage.numbered) else ((), above)
     array = head(part) in parser.arrays and not part.letter.isupper()
-    counts = parser.printed and letters(above) and (steps or array or stem(part) not in usage.operands)
+    counts = (
+        parser.printed
+        and letters(above)
+        and (steps or array or (stem(part) not in usage.operands and first.kind != "number"))
+    )
     if tex == "T" and not (steps and _is_exponent(parser, first) and following is None):
         return (), above
     return (
@@ -267,7 +272,7 @@ def _entry(parser: "Parser", term: Term, part: Part, pending: deque[Part]) -> tu
     """A square bracket after a name picks an entry as in the statement language, unless it is a factor."""
     row = pending[0].rows[0]
     if parser.printed:
-        if is_sum(row) and stem(part) in parser.usage.operands and not names_function(parser, part):
+        if is_sum(row) and {stem(part), f"{stem(part)}^"} & parser.usage.operands and not names_function(parser, part):
             return None
         raise Opaque("a square bracket after a name is not read", pending[0].start)
     if head(part) in parser.usage.vectors or is_single(row):

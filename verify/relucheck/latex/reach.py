@@ -93,8 +93,11 @@ def _is_fixed(bound: Row, outer: Collection[str] | None) -> bool:
 
 
 def _constrained(item: Row) -> list[Part]:
-    r"""The variable of `\|w\| \le B`."""
+    r"""The variables of `\|w\| \le B`, and of `(i, j) \in E`."""
     sides, signs = split(item, RELATIONS)
+    members = split(sides[0][0].rows[0], (",",))[0] if len(sides[0]) == 1 and is_group(sides[0][0], "()") else []
+    if [sign.text for sign in signs] == ["in"] and members and all(map(_is_variable, members)):
+        return [member[0] for member in members]
     inside = sides[0][0].rows[0] if len(sides[0]) == 1 and is_group(sides[0][0], "‖‖", "||") else ()
     if len(signs) != 1 or not _is_variable(inside):
         raise Opaque("this range is not read", item[0].start if item else 0)
@@ -185,6 +188,8 @@ def _reach(binder: Part, body: Row, later: list[list[Part]], whole: Row) -> int:
                 return count
         raise unclear
     bound, count = variables(binder, body), 0
+    if binder.text == "other":
+        raise unclear
     if not bound and binder.text not in ("expect", "prob", "variance") and not any(map(is_binder, later[0])):
         raise unclear
     for variable in bound:

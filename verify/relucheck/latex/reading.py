@@ -8,9 +8,9 @@ from relucheck.latex import parts, relations
 from relucheck.latex.chance import Chance, law_of
 from relucheck.latex.declarations import declarations, is_arbitrary
 from relucheck.latex.glossary import Glossary, laid_out, parser_of
-from relucheck.latex.parts import Row, everything, has, is_name, split
+from relucheck.latex.idioms import as_condition
+from relucheck.latex.parts import Row, everything, is_name
 from relucheck.latex.reach import is_binder, mentions, variables
-from relucheck.latex.signs import RELATIONS
 from relucheck.latex.sorts import Sorts
 from relucheck.latex.terms import Term, walk
 from relucheck.latex.tokens import Fault
@@ -75,7 +75,8 @@ def read(tex: str, glossary: Glossary, hypotheses: Sequence[str] = ()) -> Readin
     try:
         if isinstance(row := laid_out(tex), Fault):
             raise Fault(str(row), row.position)
-        rows = [laid_out(text[:MAX_LENGTH]) for text in hypotheses]
+        hypotheses = [*map(_plain, hypotheses)]
+        rows = [*map(laid_out, hypotheses)]
         known = [row, *(each for each in rows if not isinstance(each, Fault))]
         seen = Usage()
         seen.add(glossary.usage)
@@ -85,9 +86,7 @@ def read(tex: str, glossary: Glossary, hypotheses: Sequence[str] = ()) -> Readin
         link, found = parser.formula(row), list[list[tuple[str, Term]]]()
         for text, other in zip(hypotheses, rows, strict=True):
             try:
-                whole = (
-                    _range_alone(other) if other and not isinstance(other, Fault) and len(text) <= MAX_LENGTH else ()
-                )
+                whole = other if not isinstance(other, Fault) else ()
                 term = replace(parser, source=text, whole=whole, bound=[]).formula(whole) if whole else None
                 found.append([(";", relations.generalised(term, link))] if term else [])
             except (Fault, RecursionError):
@@ -99,16 +98,9 @@ def read(tex: str, glossary: Glossary, hypotheses: Sequence[str] = ()) -> Readin
         raise StatementError("this LaTeX is nested too deeply") from None
 
 
-def _range_alone(row: Row) -> Row:
-    r"""`\forall i \in [n], t > 0` after a formula says where the formula holds, and no more."""
-    last = split(row, (",",))[0][-1]
-    last = last[has(last[:1], ("∀",)) :]
-    ranges = (
-        has(row[:1], ("∀",))
-        and not has(row, (":",))
-        and (len(last) < 2 or has(last[1:2], RELATIONS) or not has(last, RELATIONS))
-    )
-    return [part for part in row if not has([part], ("∀",))] if ranges else row
+def _plain(hypothesis: str) -> str:
+    row = laid_out(hypothesis) if len(hypothesis) <= MAX_LENGTH else ()
+    return as_condition(row) or hypothesis if row and not isinstance(row, Fault) else ""
 
 
 def written(problem: Problem) -> Reading:
@@ -127,11 +119,22 @@ def written(problem: Problem) -> Reading:
     chance = Chance(law_of(conclusion, () if problem.printed else hypotheses), random, {*fixed})
     euclidean = glossary.euclidean or _is_euclidean([conclusion, *hypotheses], problem.seen)
     entrywise = () if problem.printed else problem.seen.vectors
-    first = Writer(sorts, chance, problem.given, problem.printed, euclidean, _depends(hypotheses), entrywise)
+    first = Writer(
+        sorts,
+        chance,
+        problem.given,
+        problem.printed,
+        euclidean,
+        _depends(hypotheses),
+        entrywise,
+        glossary.first_natural,
+    )
     writer, texts = first, _texts(first, problem, spans := list[range]())
     if chance.means:
         again = Chance(chance.law, random, {*fixed}, chance.settle(spans), chance.varying)
-        writer = Writer(sorts, again, problem.given, problem.printed, euclidean, first.depends, entrywise)
+        writer = Writer(
+            sorts, again, problem.given, problem.printed, euclidean, first.depends, entrywise, first.first_natural
+        )
         texts = _texts(writer, problem, [])
     return _named(writer, problem, texts)
 

@@ -165,6 +165,8 @@ def _space(writer: "Writer", term: Term, smaller: int) -> str:
         return f"{term.text}0, inf)"
     if term.text not in ("ℕ", "?"):
         return term.text
+    if term.text == "ℕ" and writer.first_natural is not None:
+        return f"{writer.first_natural}..inf"
     if not (smaller and writer.printed):
         raise ambiguous("this set, with or without 0,", r"write n \in \mathbb{Z} and n \ge 1, or x > 0", term.start)
     writer.guessed = True

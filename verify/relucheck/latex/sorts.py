@@ -46,6 +46,8 @@ class Sorts:
         self.known = dict(declared)
         """The sort of each family of signs."""
         self.guessed: set[str] = set()
+        self.arguments: dict[tuple[str, int], str] = {}
+        """Where a function has taken a vector or a matrix."""
         self._settle(self._demanded)
         self.wanted = {leaf.sign.family for term in self.terms for leaf in self._arrays_in(term) if leaf.sign}
         self._settle(self._remembered, self._demanded, self._suggested)
@@ -87,7 +89,7 @@ class Sorts:
 
     def _settle(self, *rules: Callable[[Term], None]) -> None:
         count = -1
-        while count < (count := len(self.known)):
+        while count < (count := len(self.known) + len(self.arguments)):
             for rule in rules:
                 for term in self.terms:
                     rule(term)
@@ -163,6 +165,12 @@ class Sorts:
         divisors = (arg for sign, arg in zip(term.signs, args, strict=False) if sign == "/" and term.op == "product")
         for arg in (*(numbers or ()), *divisors):
             self.want(arg, NUMBER)
+        for k, arg in enumerate(args[term.sign.indices :] if term.sign else ()):
+            place = (term.sign.family.removeprefix("∇") if term.sign else "", k)
+            if (found := self.of(arg)) and found in (VECTOR, MATRIX):
+                self.arguments.setdefault(place, found)
+            elif place in self.arguments:
+                self.want(arg, self.arguments[place])
         if term.op in ("member", "range") and args[1:] and (sort := _sort_in(args[1])):
             self.want(args[0], sort)
         elif _takes_matrix(term):

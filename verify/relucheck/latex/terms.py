@@ -86,7 +86,7 @@ def stand_in(row: Row, name: str = "term", place: str = "") -> Term:
     vague = any(part.letter in ORDERS for part in names if part.letter not in "ΩΘω") or any(map(_VAGUE.search, words))
     vague = vague or bool(re.search(r"(?:Omega|Theta|omega)\}?(?:_\{[^{}]*\})? \(|\\pm|\\mp", tex))
     key = f"{tex} at {place}:{row[0].start}" if vague else tex
-    tabular = any(part.kind == "table" for part in everything(row))
+    tabular = any(part.kind == "table" or part.text in ("⊤", "∘") for part in everything(row))
     letter = (
         "A" if tabular else next((part.letter for part in names if len(part.letter) == 1 and part.letter.isupper()), "")
     )

@@ -147,6 +147,8 @@ def _lettering(text: str, font: str, start: int, argument: int, end: int) -> Ite
 def _upright(inside: str, font: str, start: int, end: int) -> Token:
     if re.fullmatch("[A-Za-z][A-Za-z0-9]*", inside) or inside.strip() in KEYWORDS:
         return _word(inside.strip(), font, start, end)
+    if re.fullmatch(r"\s*(?:s\.\s*t\.|such that)\s*", inside):
+        return _sign(":", start, end)
     return Token("prose", inside, start, end, f"{font}{{{inside}}}")
 
 

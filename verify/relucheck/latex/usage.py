@@ -50,7 +50,7 @@ class Usage:
     alone: set[str] = field(default_factory=set)
     """The stems that occur without a round bracket after them."""
     operands: set[str] = field(default_factory=set)
-    """The stems that are added, multiplied or compared."""
+    """The stems that are added, multiplied or compared. With a raised index they end in ^."""
     complete: set[str] = field(default_factory=set)
     """The stems that occur without a factor after them."""
     iterated: set[str] = field(default_factory=set)
@@ -101,6 +101,8 @@ class Usage:
             plain = not raised or (raised.isdigit() and not is_round(first))
             if counts and plain and not operated and (beside or arithmetic or raised):
                 self.operands.add(key)
+            if counts and not plain and not operated and beside and not is_round(first):
+                self.operands.add(f"{key}^")
         if not first or first.kind == "operator":
             self.complete.add(key)
         steps = part.above and has(part.above[1:], ("+",)) and not before and has(after[:1], ("==", ":=", "≈"))

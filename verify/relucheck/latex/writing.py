@@ -30,6 +30,7 @@ class Writer:
     """The letters in the definition of each sign."""
     entrywise: Collection[str] = ()
     """The vectors that the statement itself declares, on which arithmetic acts entry by entry."""
+    first_natural: int | None = None
     names: Names = field(default_factory=Names)
     scope: list[Bound] = field(default_factory=list)
     needs: list[Need] = field(default_factory=list)
@@ -55,9 +56,8 @@ class Writer:
     def arbitrary(self, term: Term, name: str = "term", sort: str | None = None) -> Value:
         found = stand_in(term.parts, name, self.place).sign
         assert found
-        return self.applied(
-            found, [], sort or self.sorts.of(term) or (MATRIX if found.is_capital and not self.side else NUMBER)
-        )
+        misfit = term.op == "product" and any(self.sorts.of(arg) not in (None, NUMBER) for arg in term.args)
+        return self.applied(found, [], sort or self.sorts.of(term) or (MATRIX if misfit else NUMBER))
 
     def number(self, term: Term) -> str:
         value = self.value(term)
