@@ -1,10 +1,8 @@
 """Sums and products of numbers, vectors and matrices, and their norms. Factors that are no numbers keep their order."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from relucheck.latex.names import Size
 from relucheck.latex.parts import letters, spelling
@@ -12,27 +10,13 @@ from relucheck.latex.sorts import MATRIX, NUMBER, ROW, VECTOR
 from relucheck.latex.terms import Opaque, Sign, Term, is_zero, unbracketed, walk
 from relucheck.latex.tokens import Fault
 from relucheck.latex.values import GIVEN, Value, closed, operand, outside
-
-if TYPE_CHECKING:
-    from relucheck.latex.writing import Writer
+from relucheck.latex.writer import Writer
 
 _NORMS = {
     **{(VECTOR, index): name for index, name in {"1": "norm1", "2": "norm2", "inf": "norminf", "p": "norm"}.items()},
     **{(MATRIX, index): name for index, name in {"2": "opnorm", "op": "opnorm", "F": "frobenius"}.items()},
 }
 _MAX_POWER = 4
-
-
-def gathered(writer: "Writer", sizes: tuple[Size, ...], entry: Callable[..., str]) -> str:
-    """The vector or the matrix with these entries."""
-    indices = [
-        writer.names.named(("entry", len(writer.scope), k, len(writer.names.symbols)), "_j").text
-        for k in range(len(sizes))
-    ]
-    text = entry(*indices)
-    for index, size in reversed(list(zip(indices, sizes, strict=True))):
-        text = f"[{text} for {index} in 0..{size.symbol.text} - 1]"
-    return text
 
 
 def at(value: Value, *indices: str) -> str:
@@ -43,7 +27,7 @@ def at(value: Value, *indices: str) -> str:
     return f"{closed(value.text)}[{', '.join(indices)}]"
 
 
-def alike(writer: "Writer", terms: tuple[Term, ...], compared: bool = False) -> list[Value]:
+def alike(writer: Writer, terms: tuple[Term, ...], compared: bool = False) -> list[Value]:
     """The values of terms that are added or compared. A 0 among vectors or matrices is one of them."""
     values = [*map(writer.value, terms)]
     first = next((value for value in values if value.is_array), None)
@@ -72,7 +56,7 @@ def _common(values: list[Value], text: str) -> Value:
     )
 
 
-def add(writer: "Writer", term: Term) -> Value:
+def add(writer: Writer, term: Term) -> Value:
     values = alike(writer, term.args)
     if "±" in term.signs:
         raise Opaque("this sign is not read", term.start)
@@ -81,7 +65,7 @@ def add(writer: "Writer", term: Term) -> Value:
     return _common(values, term.signs[0] + texts[0] + "".join(rest))
 
 
-def product(writer: "Writer", term: Term) -> Value:
+def product(writer: Writer, term: Term) -> Value:
     if distributed := _distributed(writer, term):
         return writer.value(distributed)
     factors = list(zip(term.signs, map(writer.value, term.args), strict=True))
@@ -103,7 +87,7 @@ def product(writer: "Writer", term: Term) -> Value:
     return _common([value for _, value in factors], text)
 
 
-def is_identity(writer: "Writer", term: Term) -> bool:
+def is_identity(writer: Writer, term: Term) -> bool:
     sign = term.sign
     plain = (
         sign is not None
@@ -113,7 +97,7 @@ def is_identity(writer: "Writer", term: Term) -> bool:
     return bool(plain and sign and "(" not in sign.key and writer.sorts.of(term) == MATRIX)
 
 
-def _distributed(writer: "Writer", term: Term) -> Term | None:
+def _distributed(writer: Writer, term: Term) -> Term | None:
     """The product without the identity matrix, where it has other vectors or matrices."""
     arrays = [k for k, arg in enumerate(term.args) if writer.sorts.of(arg) not in (None, NUMBER)]
     for k in arrays if arrays[1:] else ():
@@ -132,7 +116,7 @@ def _distributed(writer: "Writer", term: Term) -> Term | None:
     return None
 
 
-def _multiplied(writer: "Writer", term: Term, arrays: list[tuple[str, Value]]) -> list[Value]:
+def _multiplied(writer: Writer, term: Term, arrays: list[tuple[str, Value]]) -> list[Value]:
     """The factors that are left when the inner products are taken: numbers, and at most one vector or matrix."""
     if [value.sort for _, value in arrays] == [VECTOR, VECTOR] and arrays[1][0] == ".":
         return [_dot(writer, arrays[0][1], arrays[1][1])]
@@ -147,12 +131,12 @@ def _multiplied(writer: "Writer", term: Term, arrays: list[tuple[str, Value]]) -
     return [*numbers, *([reduce(lambda a, b: _times(writer, term, a, b), stack)] if stack else [])]
 
 
-def _dot(writer: "Writer", left: Value, right: Value) -> Value:
+def _dot(writer: Writer, left: Value, right: Value) -> Value:
     left.sizes[0].join(right.sizes[0])
     return Value(writer.call("dot", left.text, right.text))
 
 
-def _times(writer: "Writer", term: Term, left: Value, right: Value) -> Value:
+def _times(writer: Writer, term: Term, left: Value, right: Value) -> Value:
     if (left.sort, right.sort) == (VECTOR, ROW):
         return Value(writer.call("outer", left.text, right.text), MATRIX, (*left.sizes, *right.sizes))
     sort = {(MATRIX, VECTOR): VECTOR, (MATRIX, MATRIX): MATRIX, (ROW, MATRIX): ROW}.get((left.sort, right.sort))
@@ -162,7 +146,7 @@ def _times(writer: "Writer", term: Term, left: Value, right: Value) -> Value:
     return Value(f"{closed(left.text)} @ {closed(right.text)}", sort, (*left.sizes[:-1], *right.sizes[1:]))
 
 
-def power(writer: "Writer", term: Term, base: Value, exponent: str) -> Value | None:
+def power(writer: Writer, term: Term, base: Value, exponent: str) -> Value | None:
     """A power of a vector or a matrix, or None if it acts entry by entry."""
     if base.sort == MATRIX and exponent.isdigit() and 1 <= int(exponent) <= _MAX_POWER and exponent != "1":
         return reduce(lambda a, b: _times(writer, term, a, b), [base] * int(exponent))
@@ -172,7 +156,7 @@ def power(writer: "Writer", term: Term, base: Value, exponent: str) -> Value | N
     raise Opaque(f"this power of a {base.sort} is not read", term.start)
 
 
-def transposed(writer: "Writer", term: Term) -> Value:
+def transposed(writer: Writer, term: Term) -> Value:
     value = writer.value(term.args[0])
     if value.sort in (MATRIX, GIVEN):
         return Value(writer.call("transpose", value.text), value.sort, value.sizes[::-1])
@@ -181,15 +165,15 @@ def transposed(writer: "Writer", term: Term) -> Value:
     return replace(value, sort=ROW if value.sort == VECTOR else VECTOR)
 
 
-def hadamard(writer: "Writer", term: Term) -> Value:
+def hadamard(writer: Writer, term: Term) -> Value:
     values = alike(writer, term.args)
     reaches = any(arg.op == "product" and MATRIX in map(writer.sorts.of, arg.args) for arg in term.args)
     if reaches or not all(value.is_array for value in values):
         raise Opaque("this product entry by entry is not read", term.start)
-    return replace(values[0], text=gathered(writer, values[0].sizes, lambda *k: "*".join(at(x, *k) for x in values)))
+    return replace(values[0], text=writer.gathered(values[0].sizes, lambda *k: "*".join(at(x, *k) for x in values)))
 
 
-def inner(writer: "Writer", term: Term) -> Value:
+def inner(writer: Writer, term: Term) -> Value:
     left, right = alike(writer, term.args)
     if GIVEN in (left.sort, right.sort):
         return Value(writer.call("dot", left.text, right.text))
@@ -200,7 +184,7 @@ def inner(writer: "Writer", term: Term) -> Value:
     return _dot(writer, left, right)
 
 
-def norm(writer: "Writer", term: Term) -> Value:
+def norm(writer: Writer, term: Term) -> Value:
     value = writer.value(term.args[0])
     sort = {ROW: VECTOR, GIVEN: VECTOR}.get(value.sort, value.sort)
     index = term.text or "2" * (writer.euclidean and sort == VECTOR)
@@ -219,7 +203,7 @@ def norm(writer: "Writer", term: Term) -> Value:
     return _arbitrary_norm(writer, term, value)
 
 
-def _arbitrary_norm(writer: "Writer", term: Term, value: Value) -> Value:
+def _arbitrary_norm(writer: Writer, term: Term, value: Value) -> Value:
     """A function that is not negative. Without an index, or with a star, it has all the properties of a norm."""
     part = term.parts[-1]
     below = spelling(part.below or ())
@@ -248,7 +232,7 @@ def space_of(sizes: tuple[Size, ...]) -> str:
     return "ℝ" if not sizes else f"ℝ^({texts})" if sizes[1:] else f"ℝ^{texts}"
 
 
-def entry(writer: "Writer", term: Term, indices: list[Value]) -> Value | None:
+def entry(writer: Writer, term: Term, indices: list[Value]) -> Value | None:
     """`x_i` as an entry of x, where it is known to be a number, and i is known to be a position."""
     sign = term.sign
     assert sign
@@ -271,6 +255,6 @@ def entry(writer: "Writer", term: Term, indices: list[Value]) -> Value | None:
     )
 
 
-def _whole(writer: "Writer", sign: Sign, sort: str) -> Value:
+def _whole(writer: Writer, sign: Sign, sort: str) -> Value:
     bound = writer.bound(sign)
     return bound.value if bound else writer.applied(sign, [], sort)

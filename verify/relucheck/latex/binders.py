@@ -7,10 +7,10 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from relucheck.latex import conditions, named
+from relucheck.latex import named
 from relucheck.latex.dots import Pattern
+from relucheck.latex.parsing import Parser
 from relucheck.latex.parts import (
     Part,
     Row,
@@ -29,14 +29,11 @@ from relucheck.latex.terms import Opaque, Term, stand_in
 from relucheck.latex.tokens import Fault, ambiguous
 from relucheck.latex.usage import is_statement
 
-if TYPE_CHECKING:
-    from relucheck.latex.parser import Parser
-
 WHOLE_LETTERS = set("ijkmn")
 _ONE = Term("number", "1")
 
 
-def binder(parser: "Parser", part: Part, pending: deque[Part], tight: bool) -> tuple[Term, Row | None]:
+def binder(parser: Parser, part: Part, pending: deque[Part], tight: bool) -> tuple[Term, Row | None]:
     """The term that begins with this sign, and the power that applies to its value."""
     if not pending or part.primes or part.text == "other":
         raise (Opaque if pending else Fault)(f"this {part.written} is not read", part.start)
@@ -92,7 +89,7 @@ def _unbracketed(body: Row) -> Row:
 
 
 @contextmanager
-def _binding(parser: "Parser", bound: list[Part]) -> Iterator[None]:
+def _binding(parser: Parser, bound: list[Part]) -> Iterator[None]:
     parser.bound += [variable.letter for variable in bound]
     try:
         yield
@@ -100,7 +97,7 @@ def _binding(parser: "Parser", bound: list[Part]) -> Iterator[None]:
         del parser.bound[-len(bound) :]
 
 
-def bound(parser: "Parser", op: str, found: Ranges, body: Row, read: Callable[[Row], Term], key: str) -> Term:
+def bound(parser: Parser, op: str, found: Ranges, body: Row, read: Callable[[Row], Term], key: str) -> Term:
     """`key` names the set that the variables run through, where that is not read."""
     with _binding(parser, [each.variable for each in found.ranges]):
         ranges, provided = list[Term](), list(found.conditions)
@@ -112,12 +109,12 @@ def bound(parser: "Parser", op: str, found: Ranges, body: Row, read: Callable[[R
         return Term(op, key, (inner, *ranges, *(event(parser, row) for row in provided)))
 
 
-def over(parser: "Parser", op: str, found: Pattern, read: Callable[[Row], Term]) -> Term:
+def over(parser: Parser, op: str, found: Pattern, read: Callable[[Row], Term]) -> Term:
     """The sum, or the truth of all, of a list with dots."""
     return bound(parser, op, Ranges([Range(found.counter, (), found.low, found.high, "=")]), found.member, read, "")
 
 
-def _variable(parser: "Parser", part: Part) -> Term:
+def _variable(parser: Parser, part: Part) -> Term:
     term, above = named.sign(parser, part)
     if above:
         raise Opaque("this variable is not read", part.start)
@@ -136,10 +133,10 @@ def _bounds(each: Range) -> list[Row]:
     return low + ([[each.variable, sign(each.ends[-1] == ")"), *each.high]] if each.high else [])
 
 
-def _domain(parser: "Parser", op: str, each: Range, body: Row) -> Term | None:
+def _domain(parser: Parser, op: str, each: Range, body: Row) -> Term | None:
     """The set of a variable. Bounds give one only if it is known whether the variable is a whole number."""
     if each.within:
-        return conditions.container(parser, each.within)
+        return parser.container(each.within)
     if not each.low:
         return None
     low, high = parser.term(each.low), end(parser, each.high) if each.high else Term("constant", "inf")
@@ -151,13 +148,13 @@ def _domain(parser: "Parser", op: str, each: Range, body: Row) -> Term | None:
     return None if each.variable.letter in lowered | {*"KMNTd"} else Term("interval", each.ends, (low, high))
 
 
-def end(parser: "Parser", row: Row) -> Term:
+def end(parser: Parser, row: Row) -> Term:
     """The end of a range, which may be infinite."""
     infinite = {r"\infty": "inf", r"+ \infty": "inf", r"- \infty": "-inf"}.get(spelling(row))
     return Term("constant", infinite) if infinite else parser.term(row)
 
 
-def _integral(parser: "Parser", part: Part, pending: deque[Part]) -> Term:
+def _integral(parser: Parser, part: Part, pending: deque[Part]) -> Term:
     row = list(pending)
     k = differential(row)
     if (
@@ -172,14 +169,14 @@ def _integral(parser: "Parser", part: Part, pending: deque[Part]) -> Term:
     if part.above:
         domain = Term("between", "", (end(parser, part.below), end(parser, part.above)))
     else:
-        domain = conditions.container(parser, part.below)
+        domain = parser.container(part.below)
     *body, _, variable = _taken(pending, k + 2)
     with _binding(parser, [variable]):
         inner = parser.term(_unbracketed(body[:-1] if has(body[-1:], ("*",)) else body)) if body else _ONE
         return Term("integral", "", (inner, Term("range", "", (_variable(parser, variable), domain))))
 
 
-def _limit(parser: "Parser", part: Part, body: Row) -> Term:
+def _limit(parser: Parser, part: Part, body: Row) -> Term:
     sides, arrows = split(part.below or (), ("→",))
     if len(sides) != 2 or len(sides[0]) != 1 or not is_name(sides[0][0]) or not sides[1] or part.above:
         raise Opaque("this limit is not read", part.start)
@@ -196,7 +193,7 @@ def _limit(parser: "Parser", part: Part, body: Row) -> Term:
         )
 
 
-def _moment(parser: "Parser", part: Part, pending: deque[Part]) -> tuple[Term, Row | None]:
+def _moment(parser: Parser, part: Part, pending: deque[Part]) -> tuple[Term, Row | None]:
     """An expectation, a variance or a probability. Its text is all that tells one law from another."""
     if part.above and not letters(part.above) and part.above[0].kind != "operator":
         raise Opaque("this power is not read", part.start)
@@ -254,7 +251,7 @@ def _is_event(row: Row) -> bool:
     )
 
 
-def event(parser: "Parser", row: Row) -> Term:
+def event(parser: Parser, row: Row) -> Term:
     """A condition. One that is not read is an arbitrary one."""
     if not row:
         raise Fault("a condition is missing", 0)
@@ -266,7 +263,7 @@ def event(parser: "Parser", row: Row) -> Term:
             return Term("or" if signs[0].text == "∪" else "and", "", tuple(event(parser, piece) for piece in pieces))
     try:
         if is_statement(row) or has(row, ("and", "or", "not")):
-            return conditions.condition(parser, row)
+            return parser.condition(row)
     except Fault as fault:
         if not (parser.printed or isinstance(fault, Opaque)):
             raise

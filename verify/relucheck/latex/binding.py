@@ -4,27 +4,16 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
-from relucheck.latex import algebra, relations
+from relucheck.latex import algebra
 from relucheck.latex.binders import WHOLE_LETTERS
 from relucheck.latex.parts import EVERY, letters, spelling
 from relucheck.latex.sorts import NUMBER, VECTOR
 from relucheck.latex.terms import Opaque, Sign, Term, walk
 from relucheck.latex.values import Need, Value, closed, opened
-
-if TYPE_CHECKING:
-    from relucheck.latex.writing import Writer
+from relucheck.latex.writer import Bound, Writer
 
 _SERIES = ("sum", "prod")
-
-
-@dataclass(frozen=True)
-class Bound:
-    sign: Sign
-    value: Value
-    entries: str = ""
-    """Its last value, if it counts from 1."""
 
 
 @dataclass
@@ -36,7 +25,7 @@ class Frame:
 
 
 @contextmanager
-def frame(writer: "Writer", term: Term) -> Iterator[Frame]:
+def frame(writer: Writer, term: Term) -> Iterator[Frame]:
     """Bind the variables of a binder. Afterwards the frame holds what its body needs."""
     depth, outer, found = len(writer.scope), writer.needs, Frame()
     try:
@@ -48,14 +37,14 @@ def frame(writer: "Writer", term: Term) -> Iterator[Frame]:
         del writer.scope[depth:]
 
 
-def _variable(writer: "Writer", sign: Sign) -> str:
+def _variable(writer: Writer, sign: Sign) -> str:
     """The placeholder of a bound variable. One that is nested in its namesake gets another."""
     return writer.names.named(
         ("bound", sign.name, sum(bound.sign.name == sign.name for bound in writer.scope)), sign.name
     ).text
 
 
-def _bind(writer: "Writer", term: Term, found: Frame) -> None:
+def _bind(writer: Writer, term: Term, found: Frame) -> None:
     ranges, conditions = [x for x in term.args[1:] if x.op == "range"], [x for x in term.args[1:] if x.op != "range"]
     quantifies = term.op in ("all", "any")
     spans = all(each.args[1:] and each.args[1].op == "span" for each in ranges)
@@ -75,10 +64,10 @@ def _bind(writer: "Writer", term: Term, found: Frame) -> None:
         writer.scope.append(Bound(sign, value, last))
         found.clauses += f" for {name} in {domain}"
     with writer.unsided():
-        found.guards += [closed(relations.condition(writer, condition)) for condition in conditions]
+        found.guards += [closed(writer.condition(condition)) for condition in conditions]
 
 
-def _domain(writer: "Writer", term: Term, each: Term, value: Value, found: Frame) -> tuple[str, str]:
+def _domain(writer: Writer, term: Term, each: Term, value: Value, found: Frame) -> tuple[str, str]:
     """The set of a variable if it is read, and its last member if it counts from 1."""
     sign, strongest = each.args[0].sign, writer.side * (1 if term.op == "all" else -1 if term.op == "any" else 0)
     assert sign
@@ -106,7 +95,7 @@ def _domain(writer: "Writer", term: Term, each: Term, value: Value, found: Frame
         raise Opaque(f"a {value.sort} cannot be in this set", term.start)
     if domain.op == "box" and domain.args[0].op not in ("space", "interval", "given"):
         return "", ""
-    text = relations.container(writer, domain, value, -strongest)
+    text = writer.container(domain, value, -strongest)
     found.finite &= domain.op in ("span", "listed") and not text.endswith("inf")
     if domain.op != "span":
         return text, ""
@@ -119,7 +108,7 @@ def _domain(writer: "Writer", term: Term, each: Term, value: Value, found: Frame
     return text, high * (low == "1")
 
 
-def _entries_of(writer: "Writer", term: Term, index: Sign) -> str:
+def _entries_of(writer: Writer, term: Term, index: Sign) -> str:
     """The length of the vector whose entries a sum without limits runs through."""
     for each in walk(term.args[0]):
         sign = each.sign
@@ -135,7 +124,7 @@ def _name(key: str) -> str:
     )
 
 
-def member(writer: "Writer", key: str, hides: frozenset[str], position: str, variable: Term) -> Value:
+def member(writer: Writer, key: str, hides: frozenset[str], position: str, variable: Term) -> Value:
     """The member of a set at a position in its list."""
     family = variable.sign.family if variable.sign else key
     sort = writer.sorts.of(variable) or NUMBER
@@ -143,12 +132,12 @@ def member(writer: "Writer", key: str, hides: frozenset[str], position: str, var
     return writer.applied(sign, [Value(position)], sort)
 
 
-def _positions(writer: "Writer", term: Term, key: str, hides: frozenset[str]) -> str:
+def _positions(writer: Writer, term: Term, key: str, hides: frozenset[str]) -> str:
     """The positions in the list of a set. A sum takes each member once."""
     return f"1..{count(writer, key, hides, term)}" if term.op in _SERIES else "ℝ"
 
 
-def count(writer: "Writer", key: str, hides: frozenset[str], term: Term | None = None) -> str:
+def count(writer: Writer, key: str, hides: frozenset[str], term: Term | None = None) -> str:
     """The size of a set, which is a whole number if a sum runs through it."""
     if term and writer.chance.depth and hides & writer.chance.varying:
         raise Opaque("a sum over a random set is not read", term.start)
@@ -162,12 +151,12 @@ def count(writer: "Writer", key: str, hides: frozenset[str], term: Term | None =
     return text
 
 
-def size(writer: "Writer", term: Term) -> Value:
+def size(writer: Writer, term: Term) -> Value:
     row = term.parts[0].rows[0]
     return Value(count(writer, spelling(row), letters(row)))
 
 
-def _bind_jointly(writer: "Writer", term: Term, ranges: list[Term], conditions: list[Term], found: Frame) -> None:
+def _bind_jointly(writer: Writer, term: Term, ranges: list[Term], conditions: list[Term], found: Frame) -> None:
     """Variables under conditions run through one list, whose members all meet those conditions."""
     signs = [each.args[0].sign for each in ranges if each.args[0].sign]
     name, closed_off = _variable(writer, signs[0]), not writer.scope
@@ -184,12 +173,12 @@ def _bind_jointly(writer: "Writer", term: Term, ranges: list[Term], conditions: 
         outer, writer.needs = writer.needs, []
         within = [Term("member", "", each.args) for each in ranges if each.args[1:] and each.args[1].op != "set"]
         with writer.unsided():
-            facts = [relations.condition(writer, condition) for condition in (*within, *conditions)]
+            facts = [writer.condition(condition) for condition in (*within, *conditions)]
         writer.conventions += [f"all({fact}{found.clauses})" for fact in facts]
         writer.needs = outer
 
 
-def _exists(writer: "Writer", text: str, found: Frame, converges: bool) -> None:
+def _exists(writer: Writer, text: str, found: Frame, converges: bool) -> None:
     """Note that the term must exist. One without arbitrary functions is left to the prover, since it may not."""
     converges = converges or any(need.converges for need in found.needs)
     arbitrary = "expect(" in text or any(symbol.arity for symbol in writer.names.found(text))
@@ -197,7 +186,7 @@ def _exists(writer: "Writer", text: str, found: Frame, converges: bool) -> None:
         writer.needs.append(Need(f"{text} == {text}", converges=converges))
 
 
-def binder(writer: "Writer", term: Term) -> Value:
+def binder(writer: Writer, term: Term) -> Value:
     with frame(writer, term) as found, writer.unsided():
         body = writer.value(term.args[0])
         if (body.is_array and term.op not in ("sum", "integral")) or (found.guards and found.needs):
@@ -207,15 +196,12 @@ def binder(writer: "Writer", term: Term) -> Value:
     def whole(text: str) -> str:
         return writer.call(term.op, f"{factor}{closed(text) if factor else opened(text)}{found.clauses}")
 
-    if body.is_array:
-        text = algebra.gathered(writer, body.sizes, lambda *k: whole(algebra.at(body, *k)))
-    else:
-        text = whole(body.text)
+    text = writer.gathered(body.sizes, lambda *k: whole(algebra.at(body, *k))) if body.is_array else whole(body.text)
     _exists(writer, text, found, not found.finite or "ℝ" in found.clauses)
     return replace(body, text=text)
 
 
-def limit(writer: "Writer", term: Term) -> Value:
+def limit(writer: Writer, term: Term) -> Value:
     body, (variable,), point = term.args[0], term.args[1].args, writer.number(term.args[2])
     sign, outer, found = variable.sign, writer.needs, Frame()
     assert sign
@@ -239,7 +225,7 @@ def limit(writer: "Writer", term: Term) -> Value:
     return Value(text)
 
 
-def moment(writer: "Writer", term: Term) -> Value:
+def moment(writer: Writer, term: Term) -> Value:
     """The statement language has one law. A mean under another, or under one that varies, is an arbitrary term."""
     chance, (body, law), outer, found = writer.chance, term.args, writer.needs, Frame()
     named = letters(law.parts)
@@ -251,7 +237,7 @@ def moment(writer: "Writer", term: Term) -> Value:
     chance.depth, writer.needs = chance.depth + 1, found.needs
     try:
         with writer.unsided():
-            value = Value(relations.condition(writer, body)) if term.op == "prob" else writer.value(body)
+            value = Value(writer.condition(body)) if term.op == "prob" else writer.value(body)
     finally:
         chance.depth, writer.needs = chance.depth - 1, outer
     if (value.is_array and term.op == "variance") or not any(symbol.sign for symbol in writer.names.found(value.text)):

@@ -1,19 +1,16 @@
 """Relations, memberships and sets, and the connectives and quantifiers that join them."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from relucheck.latex import binders
 from relucheck.latex.dots import check_rising, is_dots, pattern
+from relucheck.latex.parsing import Parser
 from relucheck.latex.parts import Part, Row, has, is_group, is_name, letters, spelling, split
 from relucheck.latex.reach import mentions, ranges_of
 from relucheck.latex.signs import RELATIONS, refusal
 from relucheck.latex.terms import Opaque, Term, stand_in
 from relucheck.latex.tokens import Fault, ambiguous
 from relucheck.latex.usage import is_statement, name_of
-
-if TYPE_CHECKING:
-    from relucheck.latex.parser import Parser
 
 _TYPES = ("int", "integer", "real", "function")
 _LOGIC = {*RELATIONS, *_TYPES, "=>", "and", "or", "not", "∀", "∃", "for", ".."}
@@ -22,11 +19,11 @@ _FIRST_NATURAL = {"0": "0", "+": "1", "*": "1", r"\ast": "1"}
 _HALF_LINES = {"> 0": "(", "+ +": "(", r"\ge 0": "[", r"\geq 0": "[", "+": "?"}
 
 
-def formula(parser: "Parser", row: Row) -> Term:
+def formula(parser: Parser, row: Row) -> Term:
     return condition(parser, row) if has(row, _LOGIC) else parser.term(row)
 
 
-def items(parser: "Parser", row: Row) -> list[tuple[str, Term]]:
+def items(parser: Parser, row: Row) -> list[tuple[str, Term]]:
     """The conditions in a list, each with the sign before it."""
     found: list[tuple[str, Term]] = []
     for clause in split(row, (";",))[0]:
@@ -37,7 +34,7 @@ def items(parser: "Parser", row: Row) -> list[tuple[str, Term]]:
     return found
 
 
-def condition(parser: "Parser", row: Row) -> Term:
+def condition(parser: Parser, row: Row) -> Term:
     if has(row[:1], ("∀", "∃")):
         return _quantified(parser, row)
     sides, arrows = split(row, ("=>",))
@@ -54,7 +51,7 @@ def _all_of(terms: list[Term]) -> Term:
     return terms[0] if len(terms) == 1 else Term("and", "", tuple(terms))
 
 
-def _listed(parser: "Parser", row: Row) -> list[tuple[bool, Term]]:
+def _listed(parser: Parser, row: Row) -> list[tuple[bool, Term]]:
     r"""Conditions with commas between them. Terms without a relation share the next one's, as in `x, y > 0`."""
     pieces, found, waiting = split(row, (",",))[0], list[tuple[bool, Term]](), list[Row]()
     while pieces:
@@ -80,7 +77,7 @@ def _listed(parser: "Parser", row: Row) -> list[tuple[bool, Term]]:
     return found
 
 
-def _quantified(parser: "Parser", row: Row) -> Term:
+def _quantified(parser: Parser, row: Row) -> Term:
     """A quantifier before its condition, with a colon or a comma between them, or after it."""
     k = next(k for k, part in enumerate(row) if has([part], ("∀", "∃")))
     if k:
@@ -104,7 +101,7 @@ def _quantified(parser: "Parser", row: Row) -> Term:
     return binders.bound(parser, op, found, body, lambda inner: condition(parser, inner), spelling(header))
 
 
-def _single(parser: "Parser", row: Row) -> Term:
+def _single(parser: Parser, row: Row) -> Term:
     """A condition without commas."""
     for word in ("for", ":=", "or", "and"):
         pieces, signs = split(row, (word,))
@@ -136,7 +133,7 @@ def _single(parser: "Parser", row: Row) -> Term:
     return Term("relation", "", terms, ("", *(part.text for part in signs))) if signs else terms[0]
 
 
-def _as_written(parser: "Parser", word: str, pieces: list[Row], sign: Part) -> Term:
+def _as_written(parser: Parser, word: str, pieces: list[Row], sign: Part) -> Term:
     """A definition or a comprehension in the words of the statement language."""
     if parser.printed:
         raise Fault("prose is not read", sign.start)
@@ -147,7 +144,7 @@ def _as_written(parser: "Parser", word: str, pieces: list[Row], sign: Part) -> T
     return Term("words", word, tuple(read))
 
 
-def _joins_conditions(parser: "Parser", pieces: list[Row], signs: list[Part]) -> bool:
+def _joins_conditions(parser: Parser, pieces: list[Row], signs: list[Part]) -> bool:
     r"""Whether `\wedge` and `\vee` are connectives. Between numbers they are a minimum and a maximum."""
     for before, after, sign in zip(pieces, pieces[1:], signs, strict=False):
         if sign.written in (r"\wedge", r"\vee") and not has(before, ("in",)):
@@ -161,14 +158,14 @@ def _joins_conditions(parser: "Parser", pieces: list[Row], signs: list[Part]) ->
     return True
 
 
-def _check_sign(parser: "Parser", part: Part) -> None:
+def _check_sign(parser: Parser, part: Part) -> None:
     if part.text in ("→", "∼", "≈"):
         raise Fault(refusal(part.written), part.start)
     if part.written == "!=" and not parser.source[part.start - 1].isspace():
         raise ambiguous("!=", r"write \ne, or ! = with a space after a factorial", part.start)
 
 
-def _side(parser: "Parser", row: Row) -> Term:
+def _side(parser: Parser, row: Row) -> Term:
     if has(row[-1:], _TYPES) and not parser.printed:
         return Term("typed", row[-1].text, (parser.term(row[:-1]),))
     if has(row, ("..",)) and not parser.printed:
@@ -178,7 +175,7 @@ def _side(parser: "Parser", row: Row) -> Term:
     return parser.term(row)
 
 
-def container(parser: "Parser", row: Row) -> Term:
+def container(parser: Parser, row: Row) -> Term:
     r"""What follows `\in`. A set that is not read is an arbitrary one."""
     if not row:
         raise Fault("a set is missing", parser.whole[-1].end)
@@ -201,7 +198,7 @@ def container(parser: "Parser", row: Row) -> Term:
         raise
 
 
-def _space(parser: "Parser", part: Part) -> Term | None:
+def _space(parser: Parser, part: Part) -> Term | None:
     """A set of numbers, or a power of one."""
     above, below = part.above or (), spelling(part.below or ())
     if spelling(above) in ("+", "+ +", "*", r"\ast") and not below:
@@ -227,7 +224,7 @@ def _space(parser: "Parser", part: Part) -> Term | None:
     return Term("box", "", (base, *map(parser.term, sizes))) if len(sizes) <= 2 else None
 
 
-def _bracketed(parser: "Parser", part: Part) -> Term | None:
+def _bracketed(parser: Parser, part: Part) -> Term | None:
     row = part.rows[0]
     members = split(row, (",",))[0]
     if has(row, (":", "|", "∖")):
@@ -249,7 +246,7 @@ def _bracketed(parser: "Parser", part: Part) -> Term | None:
     return None if parser.printed else parser.term([replace(part, above=None)])
 
 
-def _span(parser: "Parser", members: list[Row]) -> Term:
+def _span(parser: Parser, members: list[Row]) -> Term:
     if len(members) < 3 or not is_dots(members[-2]) or not all(members):
         raise Fault(refusal("…"), next((member[0].start for member in members if member), 0))
     check_rising(members[:-2], members[-1])

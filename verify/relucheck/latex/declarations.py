@@ -1,20 +1,15 @@
 """The declarations that a reading needs, and which of its names say less than the author's signs."""
 
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING
 
 from relucheck.latex import algebra
 from relucheck.latex.names import Symbol
-
-if TYPE_CHECKING:
-    from relucheck.latex.writing import Writer
+from relucheck.latex.writer import Writer
 
 _ANY_FUNCTION = set("abcfghpquvwxyzXYZ")
 
 
-def declarations(
-    writer: "Writer", texts: list[str], integers: Collection[str], stated: Collection[Symbol]
-) -> list[str]:
+def declarations(writer: Writer, texts: list[str], integers: Collection[str], stated: Collection[Symbol]) -> list[str]:
     """One line for each type. The numbers that are `stated` in the user's hypotheses are declared by those."""
     names, lines, definitions = writer.names, dict[str, list[str]](), list[str]()
     symbols = dict.fromkeys(symbol for text in texts for symbol in names.found(text))
@@ -44,11 +39,11 @@ def declarations(
     return [*(f"{', '.join(lines[kind])} {kind}" for kind in order), *definitions]
 
 
-def _by_entries(writer: "Writer", symbol: Symbol) -> tuple[Symbol, str]:
+def _by_entries(writer: Writer, symbol: Symbol) -> tuple[Symbol, str]:
     """A function with vectors or matrices as values is defined by an arbitrary function that gives their entries."""
     entries = writer.names.new(symbol.wish.replace("'", "") + "_entry")
     parameters = [writer.names.named(("parameter", k), f"_{k + 1}").text for k in range(symbol.arity)]
-    body = algebra.gathered(writer, symbol.sizes, lambda *at: f"{entries.text}({', '.join([*parameters, *at])})")
+    body = writer.gathered(symbol.sizes, lambda *at: f"{entries.text}({', '.join([*parameters, *at])})")
     return entries, f"{symbol.text}({', '.join(parameters)}) := {body}"
 
 

@@ -4,9 +4,9 @@ import re
 from collections import deque
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from relucheck.latex import binders, named
+from relucheck.latex.parsing import Parser
 from relucheck.latex.parts import (
     BRACES,
     Part,
@@ -28,9 +28,6 @@ from relucheck.latex.terms import Opaque, Term, stand_in
 from relucheck.latex.tokens import Fault, ambiguous
 from relucheck.latex.usage import is_statement, name_of, runs, stem
 
-if TYPE_CHECKING:
-    from relucheck.latex.parser import Parser
-
 _EXPONENT = re.compile(r"(?:[-+−{}]|\\[!,])*[0-9]")
 _TAG = re.compile(r"(?<=[\s,;~])\(\s*[0-9]+(?:[-.][0-9]+)*[a-z']?\s*\)")
 _ANGULAR = {"sin", "cos", "tan", "sinh", "cosh", "tanh"}
@@ -45,7 +42,7 @@ def is_factor(pending: deque[Part]) -> bool:
     return bool(pending) and pending[0].kind != "operator"
 
 
-def factor(parser: "Parser", pending: deque[Part], tight: bool) -> Term:
+def factor(parser: Parser, pending: deque[Part], tight: bool) -> Term:
     """It is `tight` after a slash or a function, which may or may not cover what follows."""
     row = list(pending)
     part = _recognised(parser, pending.popleft(), pending)
@@ -68,7 +65,7 @@ def factor(parser: "Parser", pending: deque[Part], tight: bool) -> Term:
     return replace(named.raised(parser, base, above, pending), parts=taken)
 
 
-def _recognised(parser: "Parser", part: Part, pending: deque[Part]) -> Part:
+def _recognised(parser: Parser, part: Part, pending: deque[Part]) -> Part:
     """The part as a function or a binder, where its neighbour shows that it is one, and as a name where it is none."""
     following = pending[0] if pending else None
     event = following is not None and is_group(following, *_GROUPING) and is_statement(following.rows[0])
@@ -108,7 +105,7 @@ def _names_event(part: Part, following: Part | None) -> bool:
     return any(map(is_statement, rows(below))) or (not is_round(following) and spelling(below)[:1] in [*"ABE"])
 
 
-def _construct(parser: "Parser", part: Part) -> Term:
+def _construct(parser: Parser, part: Part) -> Term:
     if part.kind == "doubt":
         raise Fault(part.text, part.start)
     if part.kind == "operator":
@@ -142,7 +139,7 @@ def _check_fraction(part: Part) -> None:
         raise kind(r"derivatives are not read, so write d \cdot x for a product", part.start)
 
 
-def _bracketed(parser: "Parser", part: Part) -> Term:
+def _bracketed(parser: Parser, part: Part) -> Term:
     row, items = part.rows[0], split(part.rows[0], (",",))[0]
     if part.text == "‖‖":
         return _norm(parser, part)
@@ -165,7 +162,7 @@ def _bracketed(parser: "Parser", part: Part) -> Term:
     return Term("round", "", (parser.term(row) if parser.printed else parser.formula(row),))
 
 
-def _is_set(parser: "Parser", row: Row) -> bool:
+def _is_set(parser: Parser, row: Row) -> bool:
     """Whether bars around the row may count its members."""
     names = [part for part in row if is_name(part)]
     scripted = [part for part in names if "cal" in part.written or "scr" in part.written]
@@ -173,7 +170,7 @@ def _is_set(parser: "Parser", row: Row) -> bool:
     return named_sets or has(row, ("∪", "∩")) or (len(row) == 1 and (bool(scripted) or is_group(row[0], "{}")))
 
 
-def _norm(parser: "Parser", part: Part) -> Term:
+def _norm(parser: Parser, part: Part) -> Term:
     below, inside = part.below or (), parser.term(part.rows[0])
     index = "".join(sign.text for sign in below) if len(below) == 1 and not below[0].scripted else spelling(below)
     functions = [sign for k, sign in enumerate(part.rows[0]) if is_name(sign) and not _has_call(part.rows[0], k)]
@@ -189,7 +186,7 @@ def _has_call(row: Row, k: int) -> bool:
     return bool(row[k + 1 :]) and is_round(row[k + 1])
 
 
-def _call(parser: "Parser", part: Part, pending: deque[Part]) -> tuple[Term, Row | None]:
+def _call(parser: Parser, part: Part, pending: deque[Part]) -> tuple[Term, Row | None]:
     """A built-in function with its argument, and the power that applies to the value."""
     name, below, above = part.text, part.below, part.above
     if name == "ind":
@@ -223,7 +220,7 @@ def _call(parser: "Parser", part: Part, pending: deque[Part]) -> tuple[Term, Row
     return Term("call", name, args, ("as written",) * bool(as_written)), above
 
 
-def _indicator(parser: "Parser", part: Part, pending: deque[Part]) -> tuple[Term, Row | None]:
+def _indicator(parser: Parser, part: Part, pending: deque[Part]) -> tuple[Term, Row | None]:
     if below := part.below:
         bracketed = len(below) == 1 and is_group(below[0], *_GROUPING) and not below[0].scripted
         return Term("call", "ind", (binders.event(parser, below[0].rows[0] if bracketed else below),)), part.above
@@ -233,7 +230,7 @@ def _indicator(parser: "Parser", part: Part, pending: deque[Part]) -> tuple[Term
     return Term("call", "ind", (binders.event(parser, group.rows[0]),)), group.above
 
 
-def check_grouping(parser: "Parser", part: Part, term: Term, beside: bool) -> None:
+def check_grouping(parser: Parser, part: Part, term: Term, beside: bool) -> None:
     """Square and curly brackets that group nothing may be the whole and the fractional part of a number."""
     if is_group(part, "[]", "{}") and not part.below and set(operators(part.rows[0])) <= set("+-*/!⊙"):
         row = part.rows[0]
@@ -243,7 +240,7 @@ def check_grouping(parser: "Parser", part: Part, term: Term, beside: bool) -> No
             raise ambiguous("...".join(part.text), r"use round brackets, or \lfloor and \rfloor", part.start)
 
 
-def check_neighbours(parser: "Parser", last: Part, pending: deque[Part]) -> None:
+def check_neighbours(parser: Parser, last: Part, pending: deque[Part]) -> None:
     """Refuse two things side by side that may be something other than a product."""
     part, number, usage = pending[0], last.kind == "number" and not last.above, parser.usage
     if part.kind in ("operator", "prose"):
@@ -279,7 +276,7 @@ def check_neighbours(parser: "Parser", last: Part, pending: deque[Part]) -> None
         raise ambiguous(f"{last.text} before a factor", r"write \cdot after it, or use brackets", last.start)
 
 
-def check_runs(parser: "Parser", row: Row) -> None:
+def check_runs(parser: Parser, row: Row) -> None:
     """Letters that spell a word before a bracket, as in Var(X), are no product."""
     brackets = {part.start for part in row if is_group(part, *_GROUPING)}
     for run in runs(row):

@@ -8,7 +8,8 @@ from typing import Literal
 
 from relucheck.latex import usage
 from relucheck.latex.layout import arranged
-from relucheck.latex.parser import Parser
+from relucheck.latex.parser import Grammar
+from relucheck.latex.parsing import Parser
 from relucheck.latex.parts import Row, has, is_group, is_name, split
 from relucheck.latex.signs import RELATIONS
 from relucheck.latex.sorts import MATRIX, NUMBER, VECTOR, Sorts
@@ -83,7 +84,7 @@ class Glossary:
 
 def parser_of(tex: str, rows: Sequence[Row], seen: Usage, given: Collection[str], printed: bool) -> Parser:
     """A parser for the first of the rows of a statement."""
-    return Parser(tex, rows[0], seen, usage.indexed(rows, seen), usage.counters(rows), given, printed)
+    return Grammar(tex, rows[0], seen, usage.indexed(rows, seen), usage.counters(rows), given, printed)
 
 
 def _terms(tex: str, row: Row, seen: Usage) -> list[Term]:

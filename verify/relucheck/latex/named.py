@@ -4,8 +4,8 @@ import re
 from collections import deque
 from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
+from relucheck.latex.parsing import Parser
 from relucheck.latex.parts import (
     Part,
     Row,
@@ -27,19 +27,16 @@ from relucheck.latex.terms import ORDERS, Opaque, Sign, Term, stand_in, walk
 from relucheck.latex.tokens import Fault, ambiguous
 from relucheck.latex.usage import head, name_of, stem
 
-if TYPE_CHECKING:
-    from relucheck.latex.parser import Parser
-
 DOT = r"\cdot"
 _FUNCTION_LETTERS = {*"fghFϕφψΦΨσ", "ell"}
 _LABELS = {"*": "star", "∘": "star", "+": "plus", "-": "minus", "∖": "perp"}
 
 
-def names_function(parser: "Parser", part: Part) -> bool:
+def names_function(parser: Parser, part: Part) -> bool:
     return stem(part) in parser.usage.called or (part.letter in "fgh" and stem(part) not in parser.usage.operands)
 
 
-def is_function(parser: "Parser", part: Part, group: Part) -> bool:
+def is_function(parser: Parser, part: Part, group: Part) -> bool:
     """Whether a round bracket after the name holds its arguments."""
     usage, key = parser.usage, stem(part)
     if not parser.printed:
@@ -51,7 +48,7 @@ def is_function(parser: "Parser", part: Part, group: Part) -> bool:
     return key in usage.called or not (multiplies and needed) or part.letter in _FUNCTION_LETTERS
 
 
-def named(parser: "Parser", part: Part, pending: deque[Part]) -> tuple[Term, Row | None]:
+def named(parser: Parser, part: Part, pending: deque[Part]) -> tuple[Term, Row | None]:
     """A name with its arguments or its entry, and the power that follows."""
     if part.kind == "gradient":
         return _gradient(parser, part, pending)
@@ -80,12 +77,12 @@ def named(parser: "Parser", part: Part, pending: deque[Part]) -> tuple[Term, Row
     return term, above
 
 
-def _is_imaginary(parser: "Parser", exponent: Row) -> bool:
+def _is_imaginary(parser: Parser, exponent: Row) -> bool:
     free = any(part.text == "i" and not part.scripted for part in exponent) and "i" not in parser.bound
     return parser.printed and free and "i" not in parser.counters
 
 
-def _is_constant(parser: "Parser", part: Part) -> bool:
+def _is_constant(parser: Parser, part: Part) -> bool:
     """Whether e or pi has its usual meaning."""
     if part.text in parser.bound or (part.above and _label(parser, part.above)):
         return False
@@ -93,7 +90,7 @@ def _is_constant(parser: "Parser", part: Part) -> bool:
     return bool(powered) or not parser.printed or part.text not in parser.usage.subjects
 
 
-def _is_called(parser: "Parser", part: Part, term: Term, group: Part) -> bool:
+def _is_called(parser: Parser, part: Part, term: Term, group: Part) -> bool:
     inside, uses = group.rows[0], parser.usage
     if _is_mark(group.above or ()) and spelling(inside) == spelling([part]):
         return False
@@ -105,14 +102,14 @@ def _is_called(parser: "Parser", part: Part, term: Term, group: Part) -> bool:
     return is_function(parser, part, group)
 
 
-def _check_power(parser: "Parser", part: Part, group: Part) -> None:
+def _check_power(parser: Parser, part: Part, group: Part) -> None:
     """In f^2(x) the power may be of the value, or of the function."""
     unsure = stem(part) not in parser.usage.operands or part.letter in "fgh" or not is_sum(group.rows[0])
     if stem(part) in parser.usage.called or (parser.printed and unsure):
         raise ambiguous(f"the power of {part.text}", "put the power after the arguments", part.start)
 
 
-def sign(parser: "Parser", part: Part, following: Part | None = None) -> tuple[Term, Row | None]:
+def sign(parser: Parser, part: Part, following: Part | None = None) -> tuple[Term, Row | None]:
     """A name with its indices, and what is left of the raised signs."""
     lower, upper, rest = part.below or (), *_raised_index(parser, part, following)
     varies = head(part) in parser.indexed and name_of(part) not in parser.given
@@ -142,7 +139,7 @@ def sign(parser: "Parser", part: Part, following: Part | None = None) -> tuple[T
     return Term("sign", args=indices, parts=[replace(part, above=upper)], sign=found), rest or None
 
 
-def _label(parser: "Parser", row: Row) -> bool:
+def _label(parser: Parser, row: Row) -> bool:
     """Whether what is raised can only be a label."""
     if len(row) != 1:
         return has(row, (",", ":", "∘", "→", "…"))
@@ -154,14 +151,14 @@ def _label(parser: "Parser", row: Row) -> bool:
     )
 
 
-def _is_exponent(parser: "Parser", part: Part) -> bool:
+def _is_exponent(parser: Parser, part: Part) -> bool:
     """Whether a raised name also stands on the line."""
     raised = {id(other.above) for other in everything(parser.whole) if is_name(other) or other.kind == "group"}
     lines = (row for row in rows(parser.whole) if id(row) not in raised or len(row) > 1)
     return name_of(part) in parser.given or any(other.written == part.written for row in lines for other in row)
 
 
-def _raised_index(parser: "Parser", part: Part, following: Part | None) -> tuple[Row, Row]:
+def _raised_index(parser: Parser, part: Part, following: Part | None) -> tuple[Row, Row]:
     """The raised signs that belong to the name, and those that are a power or a transpose."""
     above, usage = part.above or (), parser.usage
     first, tex = above[0] if above else None, spelling(above)
@@ -198,7 +195,7 @@ def _is_mark(row: Row) -> bool:
     return len(row) == 1 and row[0].text in ("⊤", "T") and not row[0].scripted
 
 
-def _indices(parser: "Parser", row: Row) -> list[Term] | None:
+def _indices(parser: Parser, row: Row) -> list[Term] | None:
     """The indices in a row, or None if it may be a label."""
     known, found = (
         {*INDEX_LETTERS, *parser.counters, *parser.bound} & {*INDEX_LETTERS, *parser.counters, "ι"},
@@ -230,7 +227,7 @@ def _indices(parser: "Parser", row: Row) -> list[Term] | None:
     return found or None
 
 
-def _called(parser: "Parser", term: Term, part: Part, group: Part) -> Term:
+def _called(parser: Parser, term: Term, part: Part, group: Part) -> Term:
     """The value of the function at the arguments in the brackets."""
     assert term.sign
     name, row = term.sign.name, group.rows[0]
@@ -247,7 +244,7 @@ def _called(parser: "Parser", term: Term, part: Part, group: Part) -> Term:
     return replace(term, args=(*term.args, *args), sign=found)
 
 
-def _arguments(parser: "Parser", row: Row) -> tuple[list[Term], str]:
+def _arguments(parser: Parser, row: Row) -> tuple[list[Term], str]:
     """The terms in a list, and the list with a dot for each. A list that is not read has no terms."""
     items, separators = split(row, (",", ";", "|"))
     args, shape = list[Term](), ""
@@ -268,7 +265,7 @@ def _arguments(parser: "Parser", row: Row) -> tuple[list[Term], str]:
     return args, shape.strip()
 
 
-def _entry(parser: "Parser", term: Term, part: Part, pending: deque[Part]) -> tuple[Term, Part] | None:
+def _entry(parser: Parser, term: Term, part: Part, pending: deque[Part]) -> tuple[Term, Part] | None:
     """A square bracket after a name picks an entry as in the statement language, unless it is a factor."""
     row = pending[0].rows[0]
     if parser.printed:
@@ -282,7 +279,7 @@ def _entry(parser: "Parser", term: Term, part: Part, pending: deque[Part]) -> tu
     return None
 
 
-def _order(parser: "Parser", part: Part, pending: deque[Part]) -> Term | None:
+def _order(parser: Parser, part: Part, pending: deque[Part]) -> Term | None:
     """Landau's notation."""
     if part.letter not in ORDERS or part.letter in parser.given or not (pending and is_group(pending[0], "()", "[]")):
         return None
@@ -294,7 +291,7 @@ def _order(parser: "Parser", part: Part, pending: deque[Part]) -> Term | None:
     return Term("order", ORDERS[part.letter], (parser.term(group.rows[0]),))
 
 
-def _gradient(parser: "Parser", nabla: Part, pending: deque[Part]) -> tuple[Term, Row | None]:
+def _gradient(parser: Parser, nabla: Part, pending: deque[Part]) -> tuple[Term, Row | None]:
     """The gradient or the Hessian of a named function is one more arbitrary function."""
     order = spelling(nabla.above or ())
     if not (pending and is_name(pending[0])) or order not in ("", "2") or nabla.primes or pending[0].text == "e":
@@ -318,7 +315,7 @@ def _gradient(parser: "Parser", nabla: Part, pending: deque[Part]) -> tuple[Term
     return replace(term, sign=new), above
 
 
-def _is_transposed(parser: "Parser", base: Term, above: Row, pending: deque[Part]) -> bool:
+def _is_transposed(parser: Parser, base: Term, above: Row, pending: deque[Part]) -> bool:
     """A raised T is a power if its base is a number, and a transpose if T is no variable or a factor follows."""
     if not _is_mark(above) or above[0].written != "T":
         return _is_mark(above)
@@ -336,7 +333,7 @@ def _is_transposed(parser: "Parser", base: Term, above: Row, pending: deque[Part
     return False
 
 
-def raised(parser: "Parser", base: Term, above: Row, pending: deque[Part]) -> Term:
+def raised(parser: Parser, base: Term, above: Row, pending: deque[Part]) -> Term:
     """A term with a power or a transpose."""
     if _is_transposed(parser, base, above, pending):
         return Term("transposed", "", (base,))

@@ -4,14 +4,10 @@ r"""Bounds up to a constant: `\lesssim`, and Landau's notation.
 constant may depend on and whichever limit is meant. For that reason it is never the reading of a hypothesis.
 """
 
-from typing import TYPE_CHECKING
-
 from relucheck.latex.terms import Term, unbracketed
 from relucheck.latex.tokens import Fault
 from relucheck.latex.values import closed
-
-if TYPE_CHECKING:
-    from relucheck.latex.writing import Writer
+from relucheck.latex.writer import Writer
 
 _REVERSED = {">=": "<=", ">": "<", ">~": "<~"}
 
@@ -31,7 +27,7 @@ def has_order(side: Term) -> bool:
     return any(_order_of(term) for _, term in _addends(side))
 
 
-def _parts(writer: "Writer", side: Term) -> tuple[str, list[tuple[str, str, str]]]:
+def _parts(writer: Writer, side: Term) -> tuple[str, list[tuple[str, str, str]]]:
     """The exact terms of a side, and the sign, the letter and the size of each other one."""
     exact, vague = "", []
     for sign, term in _addends(side):
@@ -43,7 +39,7 @@ def _parts(writer: "Writer", side: Term) -> tuple[str, list[tuple[str, str, str]
     return exact, vague
 
 
-def bound(writer: "Writer", left: Term, right: Term, relation: str) -> str:
+def bound(writer: Writer, left: Term, right: Term, relation: str) -> str:
     """The comparison, with each O(a) on the left for any multiple of a, and each on the right for a suitable one."""
     if writer.side >= 0 or writer.scope:
         raise Fault("a bound up to a constant is read only as a conclusion", left.start)

@@ -4,17 +4,16 @@ What a reader could take in two ways is a fault: `a/bc`, `\ln 2x`, `2\frac{1}{2}
 """
 
 from collections import deque
-from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from relucheck.latex import binders, conditions, factors
 from relucheck.latex.dots import is_dots, pattern
+from relucheck.latex.parsing import Parser
 from relucheck.latex.parts import Part, Row, has, spelling, split
 from relucheck.latex.reach import addends, is_binder
 from relucheck.latex.signs import KEYWORDS, RELATIONS, refusal
 from relucheck.latex.terms import Opaque, Term, stand_in
 from relucheck.latex.tokens import Fault, ambiguous
-from relucheck.latex.usage import Usage
 
 NUMBER_ADVICE = "write a decimal point, and nothing between thousands"
 _OF_SETS = ("∪", "∩", "∖", "|")
@@ -22,26 +21,15 @@ _LOOSE = {*RELATIONS, *_OF_SETS, *KEYWORDS, "=>", "⇔", "∀", "∃", ":", ";",
 """The operators that bind less tightly than a plus sign."""
 
 
-@dataclass
-class Parser:
-    source: str
-    whole: Row
-    usage: Usage
-    indexed: Collection[str]
-    """The heads whose indices are arguments."""
-    counters: Collection[str]
-    given: Collection[str]
-    """The names whose value is given or defined, and may be of any kind."""
-    printed: bool
-    """Whether the formula is from a document. Then a term with two readings is an arbitrary term, and no fault."""
-    arrays: Collection[str] = ()
-    """The heads that are known to be vectors or matrices."""
-    bound: list[str] = field(default_factory=list)
-    """The letters that are bound at this place."""
-
+class Grammar(Parser):
     def formula(self, row: Row) -> Term:
-        """A condition, or a term."""
         return conditions.formula(self, row)
+
+    def condition(self, row: Row) -> Term:
+        return conditions.condition(self, row)
+
+    def container(self, row: Row) -> Term:
+        return conditions.container(self, row)
 
     def sealed(self, row: Row, fault: Fault) -> Term:
         """An arbitrary term for a row that has no reading, if the row is one term at all."""
@@ -55,7 +43,6 @@ class Parser:
         return stand_in(row, place=self.source)
 
     def term(self, row: Row) -> Term:
-        """What must be one number, vector or matrix."""
         if not row:
             raise Fault("a term is missing", self.whole[-1].end if self.whole else 0)
         if loose := [part for part in row if has([part], _LOOSE)]:

@@ -15,7 +15,8 @@ from relucheck.latex.sorts import Sorts
 from relucheck.latex.terms import Term, walk
 from relucheck.latex.tokens import Fault
 from relucheck.latex.usage import Usage
-from relucheck.latex.writing import Writer
+from relucheck.latex.writer import Writer
+from relucheck.latex.writing import Translator
 
 MAX_LENGTH = 20_000
 
@@ -119,7 +120,7 @@ def written(problem: Problem) -> Reading:
     chance = Chance(law_of(conclusion, () if problem.printed else hypotheses), random, {*fixed})
     euclidean = glossary.euclidean or _is_euclidean([conclusion, *hypotheses], problem.seen)
     entrywise = () if problem.printed else problem.seen.vectors
-    first = Writer(
+    first = Translator(
         sorts,
         chance,
         problem.given,
@@ -132,7 +133,7 @@ def written(problem: Problem) -> Reading:
     writer, texts = first, _texts(first, problem, spans := list[range]())
     if chance.means:
         again = Chance(chance.law, random, {*fixed}, chance.settle(spans), chance.varying)
-        writer = Writer(
+        writer = Translator(
             sorts, again, problem.given, problem.printed, euclidean, first.depends, entrywise, first.first_natural
         )
         texts = _texts(writer, problem, [])

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from relucheck.latex import algebra, binding, orders
 from relucheck.latex.parts import letters
@@ -10,23 +9,21 @@ from relucheck.latex.sorts import MATRIX
 from relucheck.latex.terms import Opaque, Term, is_free, is_zero, walk
 from relucheck.latex.tokens import Fault, ambiguous
 from relucheck.latex.values import Value, closed, outside
-
-if TYPE_CHECKING:
-    from relucheck.latex.writing import Writer
+from relucheck.latex.writer import Writer
 
 SETS = {"span", "interval", "space", "box", "given", "set", "between"}
 CONDITIONS = {"relation", "member", "and", "or", "not", "all", "any", "typed", "words", *SETS}
 _EQUATIONS = {":=": "==", "=:": "=="}
 
 
-def anything(writer: "Writer", term: Term) -> str:
+def anything(writer: Writer, term: Term) -> str:
     """A term, a condition or a set."""
     if term.op in SETS:
         return container(writer, term, Value(""), 0)
     return condition(writer, term) if term.op in CONDITIONS else writer.value(term).text
 
 
-def condition(writer: "Writer", term: Term) -> str:
+def condition(writer: Writer, term: Term) -> str:
     if term.op == "relation":
         return _relation(writer, term)
     if term.op == "member":
@@ -51,13 +48,13 @@ def condition(writer: "Writer", term: Term) -> str:
     return anything(writer, term)
 
 
-def _typed(writer: "Writer", term: Term) -> Value:
+def _typed(writer: Writer, term: Term) -> Value:
     value = writer.value(term.args[0])
     _declares_itself(writer, value)
     return replace(value, text=f"{value.text} {term.text}")
 
 
-def _declares_itself(writer: "Writer", value: Value) -> None:
+def _declares_itself(writer: Writer, value: Value) -> None:
     """Note that a hypothesis of the user's gives the name its type, unless it was used before."""
     found = writer.names.found(value.text)
     states = writer.side > 0 and not (writer.printed or writer.scope)
@@ -65,7 +62,7 @@ def _declares_itself(writer: "Writer", value: Value) -> None:
         found[0].declared = "itself"
 
 
-def _relation(writer: "Writer", term: Term) -> str:
+def _relation(writer: Writer, term: Term) -> str:
     signs = [_EQUATIONS.get(sign, sign) for sign in term.signs[1:]]
     special = {"⪯", "⪰", "≍", "<~", ">~"}.intersection(signs) or any(map(orders.has_order, term.args))
     if special and len(signs) > 1:
@@ -84,7 +81,7 @@ def _relation(writer: "Writer", term: Term) -> str:
     return values[0].text + "".join(f" {sign} {value.text}" for sign, value in zip(signs, values[1:], strict=True))
 
 
-def _loewner(writer: "Writer", term: Term) -> str:
+def _loewner(writer: Writer, term: Term) -> str:
     """The order of quadratic forms. It is read only between matrices, as vectors have other such orders."""
     vector = writer.names.named(("form", len(writer.scope)), "v").text
     size, sides = writer.names.size(), list[str]()
@@ -113,7 +110,7 @@ def _is_small(term: Term) -> bool:
     )
 
 
-def _member(writer: "Writer", term: Term) -> str:
+def _member(writer: Writer, term: Term) -> str:
     subject, within = term.args
     value = _typed(writer, subject) if subject.op == "typed" else writer.value(subject)
     if within.op == "set":
@@ -133,8 +130,7 @@ def _member(writer: "Writer", term: Term) -> str:
     return f"{value.text} in {text}"
 
 
-def container(writer: "Writer", term: Term, member: Value, smaller: int) -> str:
-    """A set. Of two in use, it is the smaller one if `smaller` is 1, and the larger one if that is -1."""
+def container(writer: Writer, term: Term, member: Value, smaller: int) -> str:
     if term.op == "box":
         sizes = [writer.whole(arg) for arg in term.args[1:]]
         if not member.is_array or len(sizes) == len(member.sizes):
@@ -159,7 +155,7 @@ def container(writer: "Writer", term: Term, member: Value, smaller: int) -> str:
     return term.text if term.op == "given" else writer.value(term).text
 
 
-def _space(writer: "Writer", term: Term, smaller: int) -> str:
+def _space(writer: Writer, term: Term, smaller: int) -> str:
     r"""Authors differ on whether 0 is in `\mathbb{N}`, and in `\mathbb{R}_+`."""
     if term.text in "([":
         return f"{term.text}0, inf)"
@@ -173,7 +169,7 @@ def _space(writer: "Writer", term: Term, smaller: int) -> str:
     return f"{int(smaller > 0)}..inf" if term.text == "ℕ" else f"{'(' if smaller > 0 else '['}0, inf)"
 
 
-def _quantified(writer: "Writer", term: Term) -> str:
+def _quantified(writer: Writer, term: Term) -> str:
     """A hypothesis is assumed only where its terms exist, so that it cannot be impossible for that reason."""
     with binding.frame(writer, term) as found:
         body = condition(writer, term.args[0])

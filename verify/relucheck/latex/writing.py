@@ -1,47 +1,19 @@
 """From terms to text in the statement language. This file has the signs and the numbers."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import replace
 
 from relucheck.language.functions import ENTRYWISE, REDUCTIONS, canonical
-from relucheck.language.syntax import unhidden
 from relucheck.latex import algebra, binding, relations
-from relucheck.latex.binding import Bound
-from relucheck.latex.chance import Chance
-from relucheck.latex.names import Names, Symbol
-from relucheck.latex.parts import EVERY
-from relucheck.latex.reach import INDEX_LETTERS
-from relucheck.latex.sorts import MATRIX, NUMBER, ROW, VECTOR, Sorts
-from relucheck.latex.terms import Opaque, Sign, Term, stand_in, unbracketed
+from relucheck.latex.sorts import MATRIX, NUMBER
+from relucheck.latex.terms import Opaque, Term
 from relucheck.latex.tokens import Fault, ambiguous
-from relucheck.latex.values import GIVEN, Need, Value, closed, opened
+from relucheck.latex.values import GIVEN, Need, Value, closed
+from relucheck.latex.writer import Writer
 
 
-@dataclass
-class Writer:
-    sorts: Sorts
-    chance: Chance
-    given: Collection[str]
-    printed: bool
-    euclidean: bool
-    depends: dict[str, frozenset[str]]
-    """The letters in the definition of each sign."""
-    entrywise: Collection[str] = ()
-    """The vectors that the statement itself declares, on which arithmetic acts entry by entry."""
-    first_natural: int | None = None
-    names: Names = field(default_factory=Names)
-    scope: list[Bound] = field(default_factory=list)
-    needs: list[Need] = field(default_factory=list)
-    axioms: dict[str, None] = field(default_factory=dict)
-    """What holds of the arbitrary terms by their meaning."""
-    conventions: list[str] = field(default_factory=list)
-    side: int = 0
-    """It is 1 in a hypothesis and -1 in the conclusion, and 0 where neither a weaker nor a stronger reading is safe."""
-    place: str = ""
-    guessed: bool = False
-
+class Translator(Writer):
     def value(self, term: Term) -> Value:
         """A term that does not fit its sorts becomes an arbitrary one, where a fault of the parser would."""
         count = len(self.needs)
@@ -53,70 +25,11 @@ class Writer:
             del self.needs[count:]
             return self.arbitrary(term)
 
-    def arbitrary(self, term: Term, name: str = "term", sort: str | None = None) -> Value:
-        found = stand_in(term.parts, name, self.place).sign
-        assert found
-        misfit = term.op == "product" and any(self.sorts.of(arg) not in (None, NUMBER) for arg in term.args)
-        return self.applied(found, [], sort or self.sorts.of(term) or (MATRIX if misfit else NUMBER))
+    def condition(self, term: Term) -> str:
+        return relations.condition(self, term)
 
-    def number(self, term: Term) -> str:
-        value = self.value(term)
-        if value.is_array and self.printed:
-            raise Fault(f"a number is needed here, and this is a {value.sort}", term.start)
-        return value.text
-
-    def whole(self, term: Term) -> str:
-        """A number that is whole, so that the letters which are added up to it are taken for whole ones."""
-        text, term = self.number(term), unbracketed(term)
-        for arg in term.args if term.op in ("add", "product") and "/" not in term.signs else ():
-            if not arg.sign or arg.sign.letter in INDEX_LETTERS:
-                self.whole(arg)
-        if term.sign and len(found := self.names.found(text)) == 1 and found[0].sign and not found[0].arity:
-            found[0].declared = found[0].declared or "int"
-        return text
-
-    def built_in(self, name: str) -> str:
-        """The function that a sign stands for, in a spelling that no given name hides."""
-        return unhidden(name, self.given)
-
-    def call(self, name: str, *args: str) -> str:
-        return f"{self.built_in(name)}({', '.join(map(opened, args))})"
-
-    def need(self, text: str, relation: str) -> None:
-        if self.names.found(text):
-            self.needs.append(Need(f"{text} {relation} 0", f"{text} {relation} 0"))
-
-    @contextmanager
-    def unsided(self) -> Iterator[None]:
-        side, self.side = self.side, 0
-        try:
-            yield
-        finally:
-            self.side = side
-
-    def applied(self, sign: Sign, args: list[Value], sort: str) -> Value:
-        """A sign at its arguments, and at the bound variables on which it may depend."""
-        letters = sign.hides.union(*(self.depends.get(key, ()) for key in (sign.key, sign.key.partition("_")[0])))
-        hidden = [bound for bound in self.scope if bound.sign.letter in letters or EVERY in letters]
-        args = [*args, *(bound.value for bound in hidden)]
-        kinds = (*(arg.sort for arg in args), *(bound.sign.tex for bound in hidden))
-        symbol = self.names.of(sign, VECTOR if sort == ROW else sort, kinds)
-        symbol.arity, symbol.arbitrary = len(args), symbol.arbitrary or bool(hidden)
-        self.chance.note(symbol, [self.names.found(arg.text) for arg in args[sign.indices :]])
-        for index in args[: sign.indices]:
-            self.chance.indices.update(self.names.found(index.text))
-        return Value(self._at(symbol, [arg.text for arg in args]), sort, symbol.sizes)
-
-    def _at(self, symbol: Symbol, args: list[str]) -> str:
-        if args and symbol.sizes and self.chance.is_random(symbol):
-            return algebra.gathered(self, symbol.sizes, lambda *at: f"{symbol.text}({', '.join([*args, *at])})")
-        return f"{symbol.text}({', '.join(args)})" if args else symbol.text
-
-    def bound(self, sign: Sign) -> Bound | None:
-        for bound in reversed(self.scope):
-            if bound.sign.tex == sign.tex and bound.sign.key == sign.key:
-                return bound
-        return None
+    def container(self, term: Term, member: Value, smaller: int) -> str:
+        return relations.container(self, term, member, smaller)
 
 
 def _sign(writer: Writer, term: Term) -> Value:
@@ -245,16 +158,14 @@ def _unread(writer: Writer, term: Term) -> Value:
 
 _WRITERS: dict[str, Callable[[Writer, Term], Value]] = {
     **dict.fromkeys([*relations.CONDITIONS, "order"], _unread),
-    **dict.fromkeys(("sum", "prod", "sup", "inf", "max", "min", "integral"), lambda *args: binding.binder(*args)),
-    **dict.fromkeys(("expect", "prob", "variance"), lambda *args: binding.moment(*args)),
-    **{
-        op: (lambda writer, term: getattr(algebra, term.op)(writer, term))
-        for op in ("add", "product", "hadamard", "inner", "norm", "transposed")
-    },
+    **dict.fromkeys(("sum", "prod", "sup", "inf", "max", "min", "integral"), binding.binder),
+    **dict.fromkeys(("expect", "prob", "variance"), binding.moment),
+    **{"add": algebra.add, "product": algebra.product, "hadamard": algebra.hadamard},
+    **{"inner": algebra.inner, "norm": algebra.norm, "transposed": algebra.transposed},
     **{"sign": _sign, "constant": _constant, "fraction": _fraction, "power": _power, "root": _root, "call": _call},
     **{"part": _part, "cases": _cases, "round": _round, "listed": _listed, "entry": _entry},
     "number": lambda writer, term: Value(term.text),
     "binomial": lambda writer, term: Value(writer.call("binomial", *map(writer.number, term.args))),
-    "limit": lambda *args: binding.limit(*args),
-    "size": lambda *args: binding.size(*args),
+    "limit": binding.limit,
+    "size": binding.size,
 }
