@@ -1,13 +1,14 @@
 """Sums and products of numbers, vectors and matrices, and their norms. Factors that are no numbers keep their order."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
 from relucheck.latex.names import Size
-from relucheck.latex.parts import letters, spelling
+from relucheck.latex.parts import Part, letters, spelling
 from relucheck.latex.sorts import MATRIX, NUMBER, ROW, VECTOR
-from relucheck.latex.terms import Opaque, Sign, Term, is_zero, unbracketed, walk
+from relucheck.latex.terms import Opaque, Sign, Term, is_normed, is_zero, unbracketed, walk
 from relucheck.latex.tokens import Fault
 from relucheck.latex.values import GIVEN, Value, closed, operand, outside
 from relucheck.latex.writer import Writer
@@ -16,7 +17,10 @@ _NORMS = {
     **{(VECTOR, index): name for index, name in {"1": "norm1", "2": "norm2", "inf": "norminf", "p": "norm"}.items()},
     **{(MATRIX, index): name for index, name in {"2": "opnorm", "op": "opnorm", "F": "frobenius"}.items()},
 }
+_OF_NO_SAMPLE = re.compile(r"(?:[LCH]\^|L_|\\psi|\\sup|\\math)(?!.*(?:_\{[nmtS]\}|hat)).*")
+"""The indices of norms that are not random, as the empirical one is."""
 _MAX_POWER = 4
+_VARYING = {*"fghuvwxyzFXYZϕφψ"}
 
 
 def at(value: Value, *indices: str) -> str:
@@ -174,6 +178,8 @@ def hadamard(writer: Writer, term: Term) -> Value:
 
 
 def inner(writer: Writer, term: Term) -> Value:
+    if term.text:
+        return _dot(writer, *(_embedded(writer, arg, term.parts[-1]) for arg in term.args))
     left, right = alike(writer, term.args)
     if GIVEN in (left.sort, right.sort):
         return Value(writer.call("dot", left.text, right.text))
@@ -184,8 +190,37 @@ def inner(writer: Writer, term: Term) -> Value:
     return _dot(writer, left, right)
 
 
+def _in_space(writer: Writer, term: Term) -> Value:
+    """What stands in a norm of functions. A factor that may be a function too cannot be taken out of it."""
+    value = writer.value(term)
+    for factor in (arg for each in _linear_parts(term) if each.op in ("product", "fraction") for arg in each.args):
+        signs = (x.sign and (x.args[x.sign.indices :] or x.sign.letter in _VARYING) for x in _linear_parts(factor))
+        if any(signs) and writer.sorts.of(factor) in (None, NUMBER):
+            return writer.arbitrary(term, sort=value.sort)
+    return value
+
+
+def _linear_parts(term: Term) -> Iterator[Term]:
+    yield term
+    yield from () if term.sign or term.op in ("norm", "inner") else (x for y in term.args for x in _linear_parts(y))
+
+
+def _embedded(writer: Writer, term: Term, brackets: Part) -> Value:
+    """On finitely many vectors, each inner product is the Euclidean one after a linear map."""
+    value, index = _in_space(writer, term), brackets.below or ()
+    if value.sort != VECTOR:
+        raise Opaque("this inner product is not read", brackets.start)
+    tex = rf"\text{{a square root of }} \langle \cdot, \cdot \rangle_{{{spelling(index)}}}"
+    root = Sign("root", tex, tex, tex, "", letters(index), stands_in=True)
+    return _times(writer, term, writer.applied(root, [], MATRIX), value)
+
+
 def norm(writer: Writer, term: Term) -> Value:
-    value = writer.value(term.args[0])
+    below = spelling(term.parts[-1].below or ())
+    if below in writer.hilbert:
+        return Value(writer.call("norm2", _embedded(writer, term.args[0], term.parts[-1]).text))
+    of_functions = is_normed(below) or term.text.startswith("of")
+    value = _in_space(writer, term.args[0]) if of_functions else writer.value(term.args[0])
     sort = {ROW: VECTOR, GIVEN: VECTOR}.get(value.sort, value.sort)
     index = term.text or "2" * (writer.euclidean and sort == VECTOR)
     if sort == MATRIX and any(
@@ -204,7 +239,7 @@ def norm(writer: Writer, term: Term) -> Value:
 
 
 def _arbitrary_norm(writer: Writer, term: Term, value: Value) -> Value:
-    """A function that is not negative. Without an index, or with a star, it has all the properties of a norm."""
+    """A function that is not negative. With a known index, or none, it has the properties of a seminorm."""
     part = term.parts[-1]
     below = spelling(part.below or ())
     tex, label = (
@@ -212,17 +247,22 @@ def _arbitrary_norm(writer: Writer, term: Term, value: Value) -> Value:
         re.sub(r"\\|\W", "", below.replace("*", "dual"), flags=re.ASCII),
     )
     sign = Sign(f"norm_{label or 'any'}", tex, tex, tex, "", letters(part.below or ()), stands_in=True)
-    if value.is_array and below in ("", "*", r"\ast", r"\star", "1", "2", r"\infty"):
+    plain = below in ("", "*", r"\ast", r"\star", "1", "2", r"\infty")
+    varies = any(bound.sign.letter in sign.hides or (bound.unseen and not plain) for bound in writer.scope)
+    if value.is_array and (plain or is_normed(below)) and not varies:
         u, v, t = (writer.names.named(("axiom", name), name).text for name in "uvt")
         at_u, at_v, at_sum, at_multiple = (
-            writer.applied(sign, [replace(value, text=x)], NUMBER).text for x in (u, v, f"{u} + {v}", f"{t}*{u}")
+            writer.applied(sign, [replace(value, text=x)], NUMBER, own=True).text
+            for x in (u, v, f"{u} + {v}", f"{t}*{u}")
         )
         space = space_of(value.sizes)
         writer.axioms[f"all({at_u} >= 0 for {u} in {space})"] = None
         writer.axioms[f"all({at_sum} <= {at_u} + {at_v} for {u} in {space} for {v} in {space})"] = None
         writer.axioms[f"all({at_multiple} == {writer.call('abs', t)}*{at_u} for {t} in ℝ for {u} in {space})"] = None
-        found = writer.applied(sign, [value], NUMBER).text
-        writer.chance.fixed.add(tex)
+        if value.sort == MATRIX and not below and writer.euclidean:  # It is the spectral norm, or that of Frobenius.
+            writer.axioms[f"all({writer.call('opnorm', u)} <= {at_u} for {u} in {space})"] = None
+        found = writer.applied(sign, [value], NUMBER, own=True).text
+        writer.chance.fixed.update([tex] * (plain or bool(_OF_NO_SAMPLE.fullmatch(below))))
         return Value(found)
     return Value(writer.call("abs", writer.applied(sign, [value], NUMBER).text))
 

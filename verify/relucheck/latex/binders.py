@@ -5,7 +5,7 @@ The operands of a binder's term are its body, then a `range` for each variable, 
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from relucheck.latex import named
@@ -24,12 +24,23 @@ from relucheck.latex.parts import (
     spelling,
     split,
 )
-from relucheck.latex.reach import Range, Ranges, differential, implied_index, is_binder, mentions, ranges_of, variables
-from relucheck.latex.terms import Opaque, Term, stand_in
+from relucheck.latex.reach import (
+    MEASURES,
+    Range,
+    Ranges,
+    differential,
+    implied_index,
+    is_binder,
+    mentions,
+    ranges_of,
+    variables,
+)
+from relucheck.latex.terms import MEASURED, UNSEEN, Opaque, Term, stand_in
 from relucheck.latex.tokens import Fault, ambiguous
 from relucheck.latex.usage import is_statement
 
 WHOLE_LETTERS = set("ijkmn")
+_COMPLEMENTS = ("c", "C", r"\mathrm{c}", r"\mathsf{c}", r"\complement")
 _ONE = Term("number", "1")
 
 
@@ -43,12 +54,29 @@ def binder(parser: Parser, part: Part, pending: deque[Part], tight: bool) -> tup
         return _integral(parser, part, pending), None
     if part.text == "limit":
         return _limit(parser, part, _taken(pending, len(pending))), None
+    part = _with_limits(parser, part)
     below = part.below or (implied_index(list(pending)) if part.text in ("sum", "prod") and not part.above else ())
     if not below or (not part.below and letters(below) & set(parser.bound)):
         raise Opaque(f"this {part.text} names no variable", part.start)
     found = ranges_of(below, part.above or (), parser.bound)
     body = _body(part, [each.variable for each in found.ranges], pending, tight)
-    return bound(parser, part.text, found, body, parser.term, spelling([replace(part, written="", below=below)])), None
+    term = bound(parser, part.text, found, body, parser.term, spelling([replace(part, written="", below=below)]))
+    seen = part.text in ("sum", "prod") or {each.variable.letter for each in found.ranges} & letters(body)
+    return term if seen else replace(term, signs=(UNSEEN,)), None
+
+
+def _with_limits(parser: Parser, part: Part) -> Part:
+    r"""`\max_i` and `\max_{i \le n}` take the limits that all sums over i have in the formula."""
+    index, *bound = part.below or [part]
+    if part.text not in ("max", "min") or index.text not in WHOLE_LETTERS or index.scripted or part.above:
+        return part
+    sums = [x for x in everything(parser.whole) if x.text == "sum" and index.text in letters(variables(x))]
+    if len({spelling([x]) for x in sums}) != 1 or not (sums[0].above and spelling(sums[0].below or ())[1:] == " = 1"):
+        return part
+    same = not bound or (has(bound[:1], ("<=",)) and spelling(bound[1:]) == spelling(sums[0].above))
+    if not same or letters(sums[0].above) & {*parser.counters, *parser.bound}:
+        return part
+    return replace(part, below=sums[0].below, above=sums[0].above)
 
 
 def _taken(pending: deque[Part], count: int) -> Row:
@@ -67,7 +95,9 @@ def _body(part: Part, bound: list[Part], pending: deque[Part], tight: bool) -> R
         later = (k for k in inner if k and row[k].text == "sum" and not is_sum(row))
         return _taken(pending, next((k for k in later if _ends_before(row[:k], row[k:], bound)), len(row)))
     if not {variable.letter for variable in bound} & letters(row):
-        raise Opaque("the variable does not occur", part.start)
+        if has(row, ("*", "/")) or any(row[k].text not in ("sum", "prod") for k in inner if k):
+            raise Opaque("the variable does not occur", part.start)
+        return _taken(pending, len(row))
     return _taken(pending, next((k for k in range(1, len(row)) if _ends_before(row[:k], row[k:], bound)), len(row)))
 
 
@@ -155,25 +185,31 @@ def end(parser: Parser, row: Row) -> Term:
 
 
 def _integral(parser: Parser, part: Part, pending: deque[Part]) -> Term:
-    row = list(pending)
-    k = differential(row)
-    if (
-        k is None
-        or row[k + 1].scripted
-        or row[k + 1].text == "d"
-        or (row[k + 2 :] and row[k + 2].kind != "operator" and not is_binder(row[k + 2]))
-    ):
-        raise Opaque("this integral is not read", part.start)
-    if not part.below or (k and not mentions(row[:k], row[k + 1]) and letters(row[:k]) and parser.printed):
-        raise Opaque("this integral is not read", part.start)
-    if part.above:
+    """One over an interval is read as such. Any other is one with respect to an arbitrary measure."""
+    row, unread = list(pending), Opaque("this integral is not read", part.start)
+    if not (found := differential(row)):
+        raise unread
+    rest, variable, measure = row[found.end :], found.variable, found.measure
+    if (rest and rest[0].kind != "operator" and not is_binder(rest[0])) or (part.above and not part.below):
+        raise unread
+    if variable.scripted or variable.text == "d" or (measure and (part.above or measure.letter not in MEASURES)):
+        raise unread
+    body = _taken(pending, found.end)[: found.start]
+    body = body[:-1] if has(body[-1:], ("*",)) else body
+    unseen = bool(letters(body)) and not mentions(body, variable) and (parser.printed or not part.above)
+    if variable.letter.isupper() and not measure and (unseen or not part.above):
+        raise unread
+    if part.below and part.above:
         domain = Term("between", "", (end(parser, part.below), end(parser, part.above)))
     else:
-        domain = parser.container(part.below)
-    *body, _, variable = _taken(pending, k + 2)
+        domain = parser.container(part.below) if part.below else Term("set")
+    sized = domain.op == "box" and not (domain.args[0].op == "interval" and domain.args[1].op == "number")
+    marks = [MEASURED] * bool(measure or sized or domain.op == "set") + [UNSEEN] * unseen
+    law = [Term("law", parts=[measure] if measure else [])] * (MEASURED in marks)
     with _binding(parser, [variable]):
-        inner = parser.term(_unbracketed(body[:-1] if has(body[-1:], ("*",)) else body)) if body else _ONE
-        return Term("integral", "", (inner, Term("range", "", (_variable(parser, variable), domain))))
+        inner = parser.term(_unbracketed(body)) if body else _ONE
+        ranging = Term("range", "", (_variable(parser, variable), domain))
+        return Term("integral", "", (inner, ranging, *law), tuple(marks))
 
 
 def _limit(parser: Parser, part: Part, body: Row) -> Term:
@@ -240,12 +276,15 @@ def _averaged(part: Part, pending: deque[Part]) -> tuple[Row, Row | None]:
 
 
 def _is_event(row: Row) -> bool:
+    if not row:
+        return False
     named_event = len(row) == 1 and is_name(row[0]) and row[0].letter in "ABCDEFGΩ"
     nested = any(is_statement(inner) for part in row if part.kind == "group" for inner in part.rows)
     return (
         is_statement(row)
         or has(row, ("∪", "∩", "∀", "∃"))
         or named_event
+        or row[0].written in (r"\bigcup", r"\bigcap")
         or nested
         or any(x.kind == "prose" for x in row)
     )
@@ -257,6 +296,14 @@ def event(parser: Parser, row: Row) -> Term:
         raise Fault("a condition is missing", 0)
     if len(row) == 1 and is_group(row[0], "()", "{}", "[]") and not row[0].scripted and _is_event(row[0].rows[0]):
         return event(parser, row[0].rows[0])
+    if len(row) == 1 and spelling(row[0].above or ()) in _COMPLEMENTS and _is_event([replace(row[0], above=None)]):
+        return Term("not", "", (event(parser, [replace(row[0], above=None)]),))
+    if row[0].written in (r"\bigcup", r"\bigcap") and row[0].below and len(row) == 2:
+        with suppress(Opaque):
+            found = ranges_of(row[0].below, row[0].above or (), parser.bound)
+            op, key = "any" if "cup" in row[0].written else "all", spelling([replace(row[0], written="")])
+            if mentions(row[1:], found.ranges[0].variable) and all(each.within or each.high for each in found.ranges):
+                return bound(parser, op, found, row[1:], lambda inner: event(parser, inner), key)
     if has(row, ("∪",)) != has(row, ("∩",)) and not is_statement(row) and not has(row, ("∖", ",")):
         pieces, signs = split(row, ("∪", "∩"))
         if not any(map(is_binder, row)):

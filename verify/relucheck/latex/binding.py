@@ -9,10 +9,12 @@ from relucheck.latex import algebra
 from relucheck.latex.binders import WHOLE_LETTERS
 from relucheck.latex.parts import EVERY, letters, spelling
 from relucheck.latex.sorts import NUMBER, VECTOR
-from relucheck.latex.terms import Opaque, Sign, Term, walk
+from relucheck.latex.terms import MEASURED, UNSEEN, Opaque, Sign, Term, walk
 from relucheck.latex.values import Need, Value, closed, opened
 from relucheck.latex.writer import Bound, Writer
 
+_ESTIMATE = re.compile(r"\\(?:wide)?(?:hat|tilde|bar|overline)")
+"""Such a sign often depends on the size of a sample, and does not show it."""
 _SERIES = ("sum", "prod")
 
 
@@ -22,6 +24,7 @@ class Frame:
     guards: list[str] = field(default_factory=list)
     needs: list[Need] = field(default_factory=list)
     finite: bool = True
+    weight: str = ""
 
 
 @contextmanager
@@ -48,6 +51,9 @@ def _bind(writer: Writer, term: Term, found: Frame) -> None:
     ranges, conditions = [x for x in term.args[1:] if x.op == "range"], [x for x in term.args[1:] if x.op != "range"]
     quantifies = term.op in ("all", "any")
     spans = all(each.args[1:] and each.args[1].op == "span" for each in ranges)
+    if MEASURED in term.signs:
+        _bind_measured(writer, term, found)
+        return
     if conditions and not quantifies and not (term.op == "sum" and spans):
         _bind_jointly(writer, term, ranges, conditions, found)
         return
@@ -61,7 +67,7 @@ def _bind(writer: Writer, term: Term, found: Frame) -> None:
             key = spelling(each.args[1].parts) if each.args[1:] else rf"\text{{the range of }} {sign.tex}"
             hides = letters(each.args[1].parts) if each.args[1:] else frozenset()
             value, domain = member(writer, key, hides, name, variable), _positions(writer, term, key, hides)
-        writer.scope.append(Bound(sign, value, last))
+        writer.scope.append(Bound(sign, value, last, UNSEEN in term.signs))
         found.clauses += f" for {name} in {domain}"
     with writer.unsided():
         found.guards += [closed(writer.condition(condition)) for condition in conditions]
@@ -129,7 +135,7 @@ def member(writer: Writer, key: str, hides: frozenset[str], position: str, varia
     family = variable.sign.family if variable.sign else key
     sort = writer.sorts.of(variable) or NUMBER
     sign = Sign(f"in_{_name(key) or 'set'}", rf"\text{{a member of }} {key}", family, key, "", hides, 1, stands_in=True)
-    return writer.applied(sign, [Value(position)], sort)
+    return writer.applied(sign, [Value(position)], sort, own=not hides)
 
 
 def _positions(writer: Writer, term: Term, key: str, hides: frozenset[str]) -> str:
@@ -168,7 +174,7 @@ def _bind_jointly(writer: Writer, term: Term, ranges: list[Term], conditions: li
     ]
     domain = _positions(writer, term, term.text, hides)
     found.clauses, found.finite = f" for {name} in {domain}", term.op in _SERIES
-    writer.scope += [Bound(sign, value) for sign, value in zip(signs, values, strict=True)]
+    writer.scope += [Bound(sign, value, "", UNSEEN in term.signs) for sign, value in zip(signs, values, strict=True)]
     if closed_off and writer.side < 0:
         outer, writer.needs = writer.needs, []
         within = [Term("member", "", each.args) for each in ranges if each.args[1:] and each.args[1].op != "set"]
@@ -176,6 +182,24 @@ def _bind_jointly(writer: Writer, term: Term, ranges: list[Term], conditions: li
             facts = [writer.condition(condition) for condition in (*within, *conditions)]
         writer.conventions += [f"all({fact}{found.clauses})" for fact in facts]
         writer.needs = outer
+
+
+def _bind_measured(writer: Writer, term: Term, found: Frame) -> None:
+    """Finitely many integrals with respect to any sigma-finite measures are integrals over [0, 1] with weights."""
+    (variable, domain), measure = term.args[1].args, term.args[2].parts
+    sign = variable.sign
+    assert sign
+    key = spelling(domain.parts) or rf"\text{{the range of }} {sign.tex}"
+    name, tex = _variable(writer, sign), rf"\text{{the weight of }} {spelling(measure) or 'd'} \text{{ on }} {key}"
+    hides, closed_off = letters(domain.parts), not writer.scope
+    weight = Sign("weight", tex, tex, tex, "", hides | letters(measure), 1, stands_in=True)
+    found.weight = writer.call("abs", writer.applied(weight, [Value(name)], NUMBER, own=not weight.hides).text)
+    found.clauses, found.finite = f" for {name} in [0, 1]", False
+    writer.scope.append(Bound(sign, member(writer, key, hides, name, variable), "", UNSEEN in term.signs))
+    if closed_off and writer.side < 0 and (domain.args[0] if domain.op == "box" else domain).op == "interval":
+        with writer.unsided():
+            within = writer.condition(Term("member", "", (variable, domain)))
+        writer.conventions.append(f"all({within}{found.clauses})")
 
 
 def _exists(writer: Writer, text: str, found: Frame, converges: bool) -> None:
@@ -192,6 +216,7 @@ def binder(writer: Writer, term: Term) -> Value:
         if (body.is_array and term.op not in ("sum", "integral")) or (found.guards and found.needs):
             raise Opaque(f"this {term.op} is not read", term.start)
     factor = f"{writer.call('ind', ' and '.join(found.guards))}*" * bool(found.guards)
+    factor += f"{found.weight}*" * bool(found.weight)
 
     def whole(text: str) -> str:
         return writer.call(term.op, f"{factor}{closed(text) if factor else opened(text)}{found.clauses}")
@@ -212,6 +237,8 @@ def limit(writer: Writer, term: Term) -> Value:
     symbol = writer.names.named(("limit", sign.name, kind, len(writer.scope)), sign.name)
     symbol.declared, writer.needs = kind, found.needs
     writer.scope.append(Bound(sign, Value(symbol.text)))
+    estimates = {x.sign.key for x in walk(body) if x.sign and _ESTIMATE.match(x.sign.tex) and kind == "int"}
+    writer.depends |= {key: writer.depends.get(key, frozenset()) | {sign.letter} for key in estimates}
     try:
         with writer.unsided():
             inner = writer.value(body)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 
 from relucheck.latex.names import Symbol
-from relucheck.latex.terms import Term, walk
+from relucheck.latex.terms import Sign, Term, walk
 
 MOMENTS = ("expect", "prob", "variance")
 _CONSTANTS = {*"abcdkmnpqrstBCDKLMRTαβγδϵεηκλμνρστ"}
@@ -21,6 +21,12 @@ def law_of(conclusion: Term, hypotheses: Iterable[Term]) -> str | None:
     laws = outermost(conclusion) or [law for term in hypotheses for law in outermost(term)]
     inner = Counter(term.text for term in walk(conclusion) if term.op in MOMENTS)
     return max(laws, key=lambda law: (laws.count(law), inner[law]), default=None)
+
+
+def is_customary(sign: Sign) -> bool:
+    """Whether it is a plain letter that custom keeps for constants."""
+    plain = sign.tex.partition("_")[0].lstrip("\\").isalpha() and "^" not in sign.tex
+    return sign.letter in _CONSTANTS and plain and not any(x in sign.hides - {sign.letter} for x in "ijkt")
 
 
 def _key(symbol: Symbol) -> Hashable:
@@ -79,9 +85,8 @@ class Chance:
         assert sign
         if self._is_fixed(symbol):
             return True
-        plain = sign.tex.partition("_")[0].lstrip("\\").isalpha() and "^" not in sign.tex and not symbol.arity
-        customary = sign.letter in _CONSTANTS and plain and not any(x in sign.hides - {sign.letter} for x in "ijkt")
-        return customary and symbol in outside and sign.letter not in self.varying and sign.family not in self.declared
+        named = sign.letter in self.varying or sign.family in self.declared
+        return is_customary(sign) and not symbol.arity and symbol in outside and not named
 
     def _passes_on(self, symbol: Symbol, arguments: list[Symbol], random: set[Symbol]) -> bool:
         """Whether it is a plain function, whose value is random because its argument is."""

@@ -45,7 +45,7 @@ class Pattern:
 
 
 def pattern(items: Sequence[Row]) -> Pattern | None:
-    """The list, if it has dots before its last member, and its members differ in one index that starts at 0 or 1."""
+    """The list, if it has dots before its last member, and its members differ in one index that rises."""
     if len(items) not in (3, 4) or not is_dots(items[-2]) or not all(items) or COUNTER in letters(items[-1]):
         return None
     counter = Part("name", COUNTER, items[-2][0].start, items[-2][0].start, r"\iota")
@@ -54,8 +54,11 @@ def pattern(items: Sequence[Row]) -> Pattern | None:
     if member is None or len(ends) != 1:
         return None
     (((start, _), (low, high)),) = ends.items()
-    second = spelling(member).replace(counter.written, str(int(start) + 1)) if start in ("0", "1") else None
-    if second is None or not letters(high) or (len(items) == 4 and spelling(items[1]) != second):
+    after = re.fullmatch(r"[a-z] \+ 1", start) and len(high) == 1 and not letters(high) & letters(low)
+    if not (start in ("0", "1") or after) or not letters(high):
+        return None
+    second = spelling(member).replace(counter.written, f"{start[:-1]}{int(start[-1]) + 1}")
+    if len(items) == 4 and spelling(items[1]) != second:
         return None
     return Pattern(member, counter, low, high)
 

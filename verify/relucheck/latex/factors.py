@@ -6,11 +6,13 @@ from dataclasses import replace
 from itertools import islice
 
 from relucheck.latex import binders, named
+from relucheck.latex.dots import is_dots, pattern
 from relucheck.latex.parsing import Parser
 from relucheck.latex.parts import (
     BRACES,
     Part,
     Row,
+    everything,
     has,
     is_group,
     is_name,
@@ -24,7 +26,7 @@ from relucheck.latex.parts import (
 )
 from relucheck.latex.reach import is_binder
 from relucheck.latex.signs import OPERATOR_NAMES, refusal
-from relucheck.latex.terms import Opaque, Term, stand_in
+from relucheck.latex.terms import Opaque, Term, is_normed, stand_in
 from relucheck.latex.tokens import Fault, ambiguous
 from relucheck.latex.usage import is_statement, name_of, runs, stem
 
@@ -86,6 +88,10 @@ def _recognised(parser: Parser, part: Part, pending: deque[Part]) -> Part:
         return replace(part, kind="function", text="ind")
     if part.kind == "word" and part.text in _SYNONYMS and not own and is_group(following, *_GROUPING):
         return replace(part, kind="function", text=_SYNONYMS[part.text])
+    if part.text == "ind" and _is_of_set(part) and following and is_round(following) and not following.scripted:
+        within = Part("operator", "in", part.start, part.end, r"\in")
+        pending[0] = replace(following, rows=[[*following.rows[0], within, *(part.below or ())]])
+        return replace(part, below=None)
     if part.kind == "function" and part.text == "ind" and not (event or _names_event(part, following)):
         return replace(part, kind="name", text="ones" if "1" in part.written else "I_bb")
     return (
@@ -97,6 +103,14 @@ def _recognised(parser: Parser, part: Part, pending: deque[Part]) -> Part:
 
 def _upright(letter: str) -> list[str]:
     return [rf"\math{font}{{{letter}}}" for font in ("rm", "sf", "bf")]
+
+
+def _is_of_set(part: Part) -> bool:
+    """Whether an indicator has an interval or a list of numbers below it."""
+    below = part.below or ()
+    if part.kind != "function" or len(below) != 1 or not is_group(below[0], "()", "[]", "(]", "[)", "{}"):
+        return False
+    return has(below[0].rows[0], (",",)) and not is_statement(below[0].rows[0])
 
 
 def _names_event(part: Part, following: Part | None) -> bool:
@@ -145,12 +159,13 @@ def _bracketed(parser: Parser, part: Part) -> Term:
         return _norm(parser, part)
     if part.text in ("()", "[]") and part.below and spelling(part.below) in ("+", "-"):
         return Term("part", spelling(part.below), (parser.term(row),))
-    if part.below:
+    index = spelling(part.below or ())
+    if index and not (part.text == "⟨⟩" and is_normed(index)):
         raise Opaque("only a letter, a logarithm or a norm can have an index", part.start)
     if part.text == "⟨⟩":
         if len(items) != 2:
             raise Opaque("an inner product has two entries", part.start)
-        return Term("inner", "", tuple(map(parser.term, items)))
+        return Term("inner", index, tuple(map(parser.term, items)))
     if part.text == "||" and _is_set(parser, row):
         return Term("size", "", (), parts=[part])
     if part.text in ("||", "⌊⌋", "⌈⌉"):
@@ -173,7 +188,9 @@ def _is_set(parser: Parser, row: Row) -> bool:
 def _norm(parser: Parser, part: Part) -> Term:
     below, inside = part.below or (), parser.term(part.rows[0])
     index = "".join(sign.text for sign in below) if len(below) == 1 and not below[0].scripted else spelling(below)
-    functions = [sign for k, sign in enumerate(part.rows[0]) if is_name(sign) and not _has_call(part.rows[0], k)]
+    norms = (x for x in everything(parser.whole) if is_group(x, "‖‖") and spelling(x.below or ()) == spelling(below))
+    insides = (part.rows[0], *(x.rows[0] for x in norms if index == "inf"))
+    functions = [x for row in insides for k, x in enumerate(row) if is_name(x) and not _has_call(row, k)]
     called = {"f", *parser.usage.called}
     if any(stem(sign) in called and name_of(sign) not in parser.given for sign in functions) and below:
         return Term("norm", f"of functions {index}", (inside,))
@@ -203,6 +220,8 @@ def _call(parser: Parser, part: Part, pending: deque[Part]) -> tuple[Term, Row |
         if group.below or group.primes or (group.above and (above or name in OPERATOR_NAMES)):
             raise ambiguous(f"{name}(...)^n", f"write ({name}(...))^n or {name}((...)^n)", group.end)
         listed = name not in OPERATOR_NAMES or (name == "log" and row[0].kind != "number" and not parser.printed)
+        if name in ("max", "min") and any(map(is_dots, split(row, (",",))[0])):
+            return _extremum_of_list(parser, part, group), group.above
         args = tuple(map(parser.formula, split(row, (",",))[0])) if listed else (parser.term(row),)
         angle = name in _ANGULAR and is_sum(row) and is_factor(pending)  # As in \cos(n+1)x.
         open_ended = bool(pending) and name in OPERATOR_NAMES - {"exp"} and is_round(pending[0])
@@ -218,6 +237,17 @@ def _call(parser: Parser, part: Part, pending: deque[Part]) -> tuple[Term, Row |
         name, args = ("lg", args) if spelling(below) == "2" else (name, (*args, parser.term(below)))
     as_written = re.search(rf"(?<!\\){name}", parser.source[part.start : part.end])
     return Term("call", name, args, ("as written",) * bool(as_written)), above
+
+
+def _extremum_of_list(parser: Parser, part: Part, group: Part) -> Term:
+    """Dots that show no pattern stand for an arbitrary term, which belongs to this list alone."""
+    items = split(group.rows[0], (",",))[0]
+    if part.above:
+        raise Opaque("this power is not read", part.start)
+    if found := pattern(items):
+        return binders.over(parser, part.text, found, parser.term)
+    rest = stand_in([part, replace(group, above=None)], "rest", parser.source)
+    return Term("call", part.text, tuple(rest if is_dots(item) else parser.term(item) for item in items))
 
 
 def _indicator(parser: Parser, part: Part, pending: deque[Part]) -> tuple[Term, Row | None]:
@@ -269,9 +299,10 @@ def check_neighbours(parser: Parser, last: Part, pending: deque[Part]) -> None:
             raise ambiguous("this bracket", "it may hold the argument of a function", part.start)
     if number and last.text in ("0", "1"):
         raise ambiguous(f"what follows this {last.text}", "write ; between conditions", part.start)
-    differential = last.text == "d" and parser.printed and is_name(part) and (part.scripted or part.letter in "xyzst")
-    acts = (last.kind == "word" or last.text == "Δ" or differential) and not named.is_function(parser, last, part)
-    stands_alone = stem(last) in usage.complete and (differential or not parser.printed)
+    operator = last.text == "d" and parser.printed and is_name(part) and (part.scripted or part.letter in "xyzst")
+    operator |= last.text == "E" and not last.scripted  # It may be an expectation.
+    acts = (last.kind == "word" or last.text == "Δ" or operator) and not named.is_function(parser, last, part)
+    stands_alone = stem(last) in usage.complete and (operator or not parser.printed)
     if acts and not stands_alone and name_of(last) not in parser.given:
         raise ambiguous(f"{last.text} before a factor", r"write \cdot after it, or use brackets", last.start)
 

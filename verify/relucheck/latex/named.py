@@ -23,7 +23,7 @@ from relucheck.latex.parts import (
     split,
 )
 from relucheck.latex.reach import INDEX_LETTERS
-from relucheck.latex.terms import ORDERS, Opaque, Sign, Term, stand_in, walk
+from relucheck.latex.terms import ORDERS, Opaque, Sign, Term, is_vague, stand_in, walk
 from relucheck.latex.tokens import Fault, ambiguous
 from relucheck.latex.usage import head, name_of, stem
 
@@ -43,9 +43,19 @@ def is_function(parser: Parser, part: Part, group: Part) -> bool:
         return key in usage.called or (key not in usage.alone and key not in ("e", r"\pi"))
     if not is_round(group):
         return False
+    if key not in usage.called and is_sum(group.rows[0]) and _is_factor_here(parser, part):
+        return False
     multiplies = key in usage.operands or (key == r"\pi" and "pi" not in usage.subjects)
     needed = is_sum(group.rows[0]) or has(group.rows[0], ("⊙",)) or (group.above and part.letter in "ηλ")
     return key in usage.called or not (multiplies and needed) or part.letter in _FUNCTION_LETTERS
+
+
+def _is_factor_here(parser: Parser, part: Part) -> bool:
+    r"""`\Phi` and `\sigma_i` name functions too. They do not where this formula multiplies a name by them."""
+    if part.letter not in ("Φ", "Ψ") and not (part.letter == "σ" and part.below):
+        return False
+    pairs = (pair for row in rows(parser.whole, indices=False) for pair in pairwise(row))
+    return any(is_name(a) and stem(a) == stem(part) and not a.above and is_name(b) for a, b in pairs)
 
 
 def named(parser: Parser, part: Part, pending: deque[Part]) -> tuple[Term, Row | None]:
@@ -57,6 +67,8 @@ def named(parser: Parser, part: Part, pending: deque[Part]) -> tuple[Term, Row |
         raise Fault("complex numbers are not read", part.start)
     if order := _order(parser, part, pending):
         return order, None
+    if parser.printed and part.kind == "word" and is_vague(part.text) and not is_round(following):
+        return stand_in([replace(part, above=None)], part.text, parser.source), part.above
     called = following and is_round(following) and not part.above and is_function(parser, part, following)
     if part.text in ("e", "pi") and not (part.below or part.primes or called) and _is_constant(parser, part):
         return Term("constant", part.text), part.above
@@ -105,6 +117,7 @@ def _is_called(parser: Parser, part: Part, term: Term, group: Part) -> bool:
 def _check_power(parser: Parser, part: Part, group: Part) -> None:
     """In f^2(x) the power may be of the value, or of the function."""
     unsure = stem(part) not in parser.usage.operands or part.letter in "fgh" or not is_sum(group.rows[0])
+    unsure = unsure and not (is_sum(group.rows[0]) and group.above and part.letter not in _FUNCTION_LETTERS)
     if stem(part) in parser.usage.called or (parser.printed and unsure):
         raise ambiguous(f"the power of {part.text}", "put the power after the arguments", part.start)
 
@@ -166,6 +179,8 @@ def _raised_index(parser: Parser, part: Part, following: Part | None) -> tuple[R
         return above, ()
     if is_group(first, "()", "[]") and first.above and not above[1:] and _is_mark(first.above):
         return [replace(first, above=None)], first.above
+    if is_group(first, "()", "[]") and any(spelling(inner.above or ())[:1] == "-" for inner in first.rows[0]):
+        return (), above  # No index has a negative power in it.
     leads = (is_group(first, "()", "[]") and not first.scripted) or first.text in ("*", "∘")
     if leads and (not above[1:] or _is_mark(above[1:]) or (first.kind == "operator" and is_single(above[1:]))):
         return above[:1], above[1:]
@@ -288,7 +303,8 @@ def _order(parser: Parser, part: Part, pending: deque[Part]) -> Term | None:
     group = pending.popleft()
     if part.letter == "o" or part.above or part.primes or group.scripted:
         raise Opaque("this order of growth is not read", part.start)
-    return Term("order", ORDERS[part.letter], (parser.term(group.rows[0]),))
+    plain = not part.below and (not part.base or "cal" in part.written) and not re.search("tilde|hat", part.written)
+    return Term("order", ORDERS[part.letter], (parser.term(group.rows[0]),), ("wider",) * (not plain))
 
 
 def _gradient(parser: Parser, nabla: Part, pending: deque[Part]) -> tuple[Term, Row | None]:

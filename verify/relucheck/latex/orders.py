@@ -27,11 +27,16 @@ def has_order(side: Term) -> bool:
     return any(_order_of(term) for _, term in _addends(side))
 
 
-def _parts(writer: Writer, side: Term) -> tuple[str, list[tuple[str, str, str]]]:
-    """The exact terms of a side, and the sign, the letter and the size of each other one."""
+def _parts(writer: Writer, side: Term, wide: bool) -> tuple[str, list[tuple[str, str, str]]]:
+    r"""The exact terms of a side, and the sign, the letter and the size of each other one.
+
+    `\tilde O` and `O_p` allow more than O does, so O serves for them only on the `wide` side.
+    """
     exact, vague = "", []
     for sign, term in _addends(side):
         if found := _order_of(unbracketed(term) if unbracketed(term).op == "order" else term):
+            if found[0].signs and not wide:
+                raise Fault("it is open what this order of growth hides", term.start)
             size = "*".join(closed(writer.number(factor)) for factor in (*found[1], *found[0].args))
             vague.append((sign, found[0].text, writer.call("abs", size)))
         else:
@@ -43,7 +48,7 @@ def bound(writer: Writer, left: Term, right: Term, relation: str) -> str:
     """The comparison, with each O(a) on the left for any multiple of a, and each on the right for a suitable one."""
     if writer.side >= 0 or writer.scope:
         raise Fault("a bound up to a constant is read only as a conclusion", left.start)
-    (a, before), (b, after) = _parts(writer, left), _parts(writer, right)
+    (a, before), (b, after) = _parts(writer, left, False), _parts(writer, right, True)
     writer.guessed |= writer.printed or bool(before or after)
     if not (before or after):
         return f"{a} <~ {b} and {b} <~ {a}" if relation == "≍" else f"{a} {relation} {b}"
@@ -60,5 +65,6 @@ def bound(writer: Writer, left: Term, right: Term, relation: str) -> str:
         signs = {sign or "+" for sign, _, _ in after}
         if relation == "==" or (relation == "<=" and "-" not in signs) or (relation == ">=" and "+" not in signs):
             gaps = [writer.call("abs", gap) if relation == "==" else gap] * bool(gap)
-            return " and ".join(f"{size} <~ {allowed}" for size in (*gaps, *(size for _, _, size in before)))
+            sizes = [size for _, _, size in before if size != allowed or not gaps]
+            return " and ".join(f"{size} <~ {allowed}" for size in (*gaps, *sizes))
     raise Fault("this bound in Landau's notation has no exact reading", left.start)

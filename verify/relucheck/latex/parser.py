@@ -5,11 +5,12 @@ What a reader could take in two ways is a fault: `a/bc`, `\ln 2x`, `2\frac{1}{2}
 
 from collections import deque
 from dataclasses import replace
+from itertools import islice
 
-from relucheck.latex import binders, conditions, factors
+from relucheck.latex import binders, conditions, factors, named
 from relucheck.latex.dots import is_dots, pattern
 from relucheck.latex.parsing import Parser
-from relucheck.latex.parts import Part, Row, has, spelling, split
+from relucheck.latex.parts import Part, Row, has, is_name, is_round, spelling, split
 from relucheck.latex.reach import addends, is_binder
 from relucheck.latex.signs import KEYWORDS, RELATIONS, refusal
 from relucheck.latex.terms import Opaque, Term, stand_in
@@ -50,7 +51,7 @@ class Grammar(Parser):
                 raise ambiguous("this part", NUMBER_ADVICE, row[0].start)
             fault = (Opaque if loose[0].text in ("∪", "∩") else Fault)(refusal(loose[0].written), loose[0].start)
             if all(part.text in _OF_SETS or part.written in (r"\wedge", r"\vee") for part in loose):
-                return self.sealed(row, fault)
+                return self._extremum(row) or self.sealed(row, fault)
             raise fault
         try:
             found = addends(row, self.whole)
@@ -96,11 +97,34 @@ class Grammar(Parser):
                     raise ambiguous("this division", r"write \frac, or use brackets", pending[0].start)
                 factors.check_neighbours(self, last, pending)
             last = pending[0]
-            term = factors.factor(self, pending, sign == "/")
+            term = (sign != "/" and self._dotted_factors(pending)) or factors.factor(self, pending, sign == "/")
             factors.check_grouping(self, last, term, bool(terms or pending))
             terms.append(Term("add", "", (term,), ("-",)) if negated else term)
             signs.append(sign)
         return terms[0] if len(terms) == 1 else Term("product", "", tuple(terms), tuple(signs), row)
+
+    def _dotted_factors(self, pending: deque[Part]) -> Term | None:
+        r"""`a_1 \cdots a_n`. Capitals may be matrices, and f, g and their like functions."""
+        for count in (4, 3):
+            row = list(islice(pending, count + 1))
+            if not (is_name(row[0]) and row[0].letter.islower() and not named.names_function(self, row[0])):
+                return None
+            ends = len(row) == count or not is_round(row[-1])
+            if row[count - 1 :] and ends and (found := pattern([[part] for part in row[:count]])):
+                taken = [pending.popleft() for _ in range(count)]
+                return replace(binders.over(self, "prod", found, self.term), parts=taken)
+        return None
+
+    def _extremum(self, row: Row) -> Term | None:
+        r"""`a \vee b` and `a \wedge b`, between single factors: how tightly these signs bind is not agreed."""
+        pieces, signs = split(row, ("and", "or"))
+        calls = (len(piece) == 1 or (len(piece) == 2 and is_name(piece[0]) and is_round(piece[1])) for piece in pieces)
+        if {sign.written for sign in signs} not in ({r"\vee"}, {r"\wedge"}) or not (self.printed and all(calls)):
+            return None
+        args = tuple(map(self.term, pieces))
+        if any(arg.op == "product" for arg in args):
+            return None
+        return Term("call", "max" if signs[0].text == "or" else "min", args, parts=row)
 
     def _times(self, sign: Part | None, before: list[Term], pending: deque[Part]) -> str:
         """The sign before a factor: nothing, a slash, a dot, or x for those that mean more between other things."""

@@ -2,13 +2,27 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from relucheck.latex.parts import Part, Row, everything, has, is_group, is_name, letters, rows, spelling, split
+from relucheck.latex.parts import (
+    Part,
+    Row,
+    everything,
+    has,
+    is_group,
+    is_name,
+    is_round,
+    letters,
+    rows,
+    spelling,
+    split,
+)
 from relucheck.latex.signs import RELATIONS
 from relucheck.latex.terms import Opaque
 from relucheck.latex.tokens import Fault, ambiguous
 
 INDEX_LETTERS = {*"ijklmnrstdpKLMNT", "ell", "τ"}
+MEASURES = {*"μνρλPQ", "pi", "prob"}
 _BELOW, _ABOVE = ("<", "<="), (">", ">=")
 
 
@@ -134,16 +148,43 @@ def mentions(row: Row, variable: Part) -> bool:
     return False
 
 
-def differential(row: Row) -> int | None:
-    """Where the d stands that ends the integral before this row."""
+class Differential(NamedTuple):
+    r"""`dx`, `d\mu(x)`, `\mu(dx)` or `d\mu`, and where it stands in its row."""
+
+    start: int
+    end: int
+    variable: Part
+    measure: Part | None = None
+
+
+def differential(row: Row) -> Differential | None:
+    """What ends the integral before this row."""
     depth = 1
     for k, part in enumerate(row):
         depth += part.kind == "binder" and part.text == "integral"
-        if is_name(part) and part.text == "d" and not part.scripted and row[k + 1 :] and is_name(row[k + 1]):
+        if found := _differential_at(row, k):
             depth -= 1
             if not depth:
-                return k
+                return found
     return None
+
+
+def _differential_at(row: Row, k: int) -> Differential | None:
+    def is_d(part: Part) -> bool:
+        return is_name(part) and part.text == "d" and not part.scripted
+
+    first, second, third = (*row[k : k + 3], None, None)[:3]
+    if not (first and second):
+        return None
+    if is_round(second) and len(inside := second.rows[0]) == 2 and is_d(inside[0]) and is_name(inside[1]):
+        return None if second.scripted or first.letter not in MEASURES else Differential(k, k + 2, inside[1], first)
+    if not is_d(first) or not (is_name(second) or second.text == "prob"):
+        return None
+    if third and is_round(third) and not third.scripted and _is_variable(third.rows[0]):
+        return Differential(k, k + 3, third.rows[0][0], second)
+    if second.letter in ("μ", "ν", "P", "Q", "prob") and not mentions(row[:k], second):
+        return Differential(k, k + 2, Part("name", "ω", second.start, second.end, r"\omega"), second)
+    return Differential(k, k + 2, second)
 
 
 def addends(row: Row, whole: Row) -> list[tuple[Part | None, Row]]:
@@ -184,13 +225,16 @@ def _reach(binder: Part, body: Row, later: list[list[Part]], whole: Row) -> int:
     )
     if binder.text == "integral":
         for count in range(len(later) + 1):
-            if differential([*body, *(part for term in later[:count] for part in term)]) is not None:
+            if differential([*body, *(part for term in later[:count] for part in term)]):
                 return count
         raise unclear
     bound, count = variables(binder, body), 0
     if binder.text == "other":
         raise unclear
     if not bound and binder.text not in ("expect", "prob", "variance") and not any(map(is_binder, later[0])):
+        raise unclear
+    unseen = bound and binder.text in ("sup", "inf", "max", "min") and not letters(bound) & letters(body)
+    if unseen and not any(map(is_binder, later[0])) and not (len(body) == 1 and is_group(body[0], "()", "[]", "{}")):
         raise unclear
     for variable in bound:
         for k, term in enumerate(later, 1):

@@ -1,18 +1,18 @@
 """A formula in LaTeX and its hypotheses, as one statement. `prove` and documents both come through here."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from relucheck.base.errors import StatementError
 from relucheck.latex import parts, relations
-from relucheck.latex.chance import Chance, law_of
+from relucheck.latex.chance import Chance, is_customary, law_of
 from relucheck.latex.declarations import declarations, is_arbitrary
 from relucheck.latex.glossary import Glossary, laid_out, parser_of
 from relucheck.latex.idioms import as_condition
 from relucheck.latex.parts import Row, everything, is_name
 from relucheck.latex.reach import is_binder, mentions, variables
 from relucheck.latex.sorts import Sorts
-from relucheck.latex.terms import Term, walk
+from relucheck.latex.terms import UNSEEN, Term, walk
 from relucheck.latex.tokens import Fault
 from relucheck.latex.usage import Usage
 from relucheck.latex.writer import Writer
@@ -120,22 +120,14 @@ def written(problem: Problem) -> Reading:
     chance = Chance(law_of(conclusion, () if problem.printed else hypotheses), random, {*fixed})
     euclidean = glossary.euclidean or _is_euclidean([conclusion, *hypotheses], problem.seen)
     entrywise = () if problem.printed else problem.seen.vectors
-    first = Translator(
-        sorts,
-        chance,
-        problem.given,
-        problem.printed,
-        euclidean,
-        _depends(hypotheses),
-        entrywise,
-        glossary.first_natural,
-    )
-    writer, texts = first, _texts(first, problem, spans := list[range]())
+    inner = (term for whole in (conclusion, *hypotheses) for term in walk(whole) if term.op == "inner")
+    hilbert = {term.text for term in inner if term.text}
+    facts = euclidean, _depends(hypotheses), entrywise, glossary.first_natural, _steady(conclusion), hilbert
+    writer = Translator(sorts, chance, problem.given, problem.printed, *facts)
+    texts = _texts(writer, problem, spans := list[range]())
     if chance.means:
         again = Chance(chance.law, random, {*fixed}, chance.settle(spans), chance.varying)
-        writer = Translator(
-            sorts, again, problem.given, problem.printed, euclidean, first.depends, entrywise, first.first_natural
-        )
+        writer = Translator(sorts, again, problem.given, problem.printed, *facts)
         texts = _texts(writer, problem, [])
     return _named(writer, problem, texts)
 
@@ -197,12 +189,25 @@ def _named(writer: Writer, problem: Problem, texts: list[str | None]) -> Reading
     return Reading(text or "", [*map(filled, before)], hypotheses, [*map(filled, defined)], legend, arbitrary, guessed)
 
 
+def _steady(link: Term) -> set[str]:
+    """The limits of sums, and the customary constants that are exponents or stand where no variable is unseen."""
+
+    def outside(term: Term) -> Iterator[Term]:
+        yield term
+        yield from () if UNSEEN in term.signs else (each for arg in term.args for each in outside(arg))
+
+    limits = (x for term in walk(link) if term.op == "span" for x in walk(term))
+    exponents = (x for term in walk(link) if term.op == "power" for x in walk(term.args[1]))
+    constants = (x for x in (*outside(link), *exponents) if x.sign and not x.args and is_customary(x.sign))
+    return {x.sign.key for x in (*limits, *constants) if x.sign}
+
+
 def _is_euclidean(terms: list[Term], seen: Usage) -> bool:
     """Beside an inner product, a norm without an index is the one that it gives, unless there are other norms."""
     found = [term for whole in terms for term in walk(whole)]
     indices = {term.text for term in found if term.op == "norm"} - {"F", "op"}
     dual = any("*" in index or "ast" in index or "star" in index for index in seen.norms)
-    return any(term.op in ("inner", "transposed") for term in found) and indices == {""} and not dual
+    return any(term.op in ("inner", "transposed") and not term.text for term in found) and indices == {""} and not dual
 
 
 def _depends(hypotheses: list[Term]) -> dict[str, frozenset[str]]:

@@ -117,7 +117,7 @@ _SPELLINGS = {
     ("gradient", "∇"): r"∇ \nabla",
     ("mark", "⊤"): r"⊤ \top \intercal",
     ("mark", "∂"): r"∂ \partial",
-    ("mark", "other"): r"\dagger \dag \emptyset \varnothing \# \sharp \flat \natural \aleph \hbar \angle",
+    ("mark", "other"): r"\dagger \dag \emptyset \varnothing \# \sharp \flat \natural \aleph \hbar \angle \complement",
     ("constant", "ℝ"): r"ℝ \R \mathbb{R} \mathds{R} \mathbbm{R}",
     ("constant", "ℤ"): r"ℤ \Z \mathbb{Z} \mathds{Z} \mathbbm{Z}",
     ("constant", "ℕ"): r"ℕ \N \mathbb{N} \mathds{N} \mathbbm{N}",
@@ -130,11 +130,12 @@ _SPELLINGS = {
     ("name", "ell"): r"\ell ℓ",
     ("name", "e"): r"e \mathrm{e}",
     ("gap", "&"): "&",
-    ("gap", "gap"): r"$ \\ \[ \] \( \) \quad \qquad",
-    ("space", "~"): r"~ \; \: \> \enspace \thickspace",
+    ("gap", "gap"): r"$ \\ \[ \] \( \) \quad \qquad \hfill",
+    ("space", "~"): r"~ \; \: \> \enspace \thickspace \medspace",
     ("nothing", ""): r"""\, \! \thinspace \nonumber \notag \limits \nolimits \displaystyle \textstyle \scriptstyle
         \footnotemark \qedhere \allowbreak \boxed \smash \mathclap \mathllap \mathrlap \ensuremath \mathop \mathrel
-        \mathbin \mathopen \mathclose \mathord \mathstrut""",
+        \mathbin \mathopen \mathclose \mathord \mathstrut \negthinspace \negmedspace \negthickspace \scriptscriptstyle
+        \displaybreak \relax \protect \xspace""",
 }
 MEANINGS = {spelling: meaning for meaning, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 MEANINGS |= {f"\\{command}": ("decoration", name) for command, name in _DECORATIONS.items()}

@@ -69,7 +69,7 @@ class Sorts:
     def guess(self, everything: bool = True) -> None:
         """Follow custom for the signs that are left. Only with `everything` are the last ones taken for numbers."""
         before = set(self.known)
-        for rule in (self._by_case, self._in_products, *[self._as_matrices] * everything):
+        for rule in (self._by_case, self._in_products, *[self._as_matrices, self._in_products] * everything):
             for term in self.terms:
                 count = len(self.known)
                 rule(term)

@@ -4,11 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from relucheck.latex.parts import Row, everything, is_name, letters, spelling
+from relucheck.latex.parts import EVERY, Row, everything, has, is_name, letters, spelling
 from relucheck.latex.tokens import Fault
 
 ORDERS = {"O": "O", "Ω": "Ω", "Θ": "Θ", "o": "o", "ω": "o"}
 """The letters of Landau's notation."""
+UNSEEN, MEASURED = "unseen", "measured"
+"""Marks of a binder: its term does not show its variable, and it is an integral with respect to some measure."""
+_NORMED = re.compile(
+    r"""(?:L[_^]\{(?:1|2|\\infty)\} | [CH]\^\{[a-z0-9]\}) (?:\ \(.*\))? | \\psi_\{[12]\} | \\mathrm\{(?:Lip|TV|HS)\}
+    | \\sup | [nK] | \\mathcal\{[HXVW]\}(?:_\{\w\})? | \\(?:mu|nu|rho)
+    | (?:[ABDGHMPQSVW]|\\Sigma|\\Lambda) (?:_\{\w\})? (?:\^\{-\ 1\})?""",
+    re.VERBOSE,
+)
 _VAGUE = re.compile(r"const|terms?\b|order|poly|negl|h\.?o\.?t", re.IGNORECASE)
 
 
@@ -48,7 +56,7 @@ class Term:
     text: str = ""
     args: tuple["Term", ...] = ()
     signs: tuple[str, ...] = ()
-    """The operator before each operand."""
+    """The operator before each operand, or the marks of a term that has none."""
     parts: Row = ()
     """Where it comes from. A term with parts can be replaced by an arbitrary one."""
     sign: Sign | None = None
@@ -79,15 +87,27 @@ def is_zero(term: Term) -> bool:
     return term.op == "number" and term.text == "0"
 
 
+def is_normed(index: str) -> bool:
+    """Whether a norm with this index obeys the triangle inequality, as that of `L^p` need not."""
+    return bool(_NORMED.fullmatch(index))
+
+
+def is_vague(word: str) -> bool:
+    """Whether a word such as "const" may stand for something else at each place."""
+    return bool(_VAGUE.search(word))
+
+
 def stand_in(row: Row, name: str = "term", place: str = "") -> Term:
-    """An arbitrary term, the same wherever the row is written. O(1) and "const" are another one at each `place`."""
+    """An arbitrary term, the same wherever the row is written. O(1) and dots are another one at each `place`."""
     tex, names = spelling(row), [part for part in everything(row) if is_name(part)]
     words = (part.text for part in everything(row) if part.kind in ("word", "prose"))
-    vague = any(part.letter in ORDERS for part in names if part.letter not in "ΩΘω") or any(map(_VAGUE.search, words))
+    vague = any(part.letter in ORDERS for part in names if part.letter not in "ΩΘω") or any(map(is_vague, words))
     vague = vague or bool(re.search(r"(?:Omega|Theta|omega)\}?(?:_\{[^{}]*\})? \(|\\pm|\\mp", tex))
+    left_out = has([*row[:1], *row[-1:]], ("…",))
+    vague, hides = vague or left_out, letters(row) | ({EVERY} if left_out else set())
     key = f"{tex} at {place}:{row[0].start}" if vague else tex
     tabular = any(part.kind == "table" or part.text in ("⊤", "∘") for part in everything(row))
     letter = (
         "A" if tabular else next((part.letter for part in names if len(part.letter) == 1 and part.letter.isupper()), "")
     )
-    return Term("sign", parts=row, sign=Sign(name, key, key, tex, letter, letters(row), stands_in=True))
+    return Term("sign", parts=row, sign=Sign(name, key, key, tex, letter, hides, stands_in=True))

@@ -22,7 +22,9 @@ from relucheck.latex.signs import (
 _FONTS = rf"{TEXT_FONTS}|math(?:rm|it|sf|tt)|operatorname(?:\s*\*)?"
 _TOKEN = re.compile(
     rf"""(?P<space>\s*\n\s*|\\(?:\s|\Z))
-    | (?P<nothing>[\s\ufeff]+|\\(?:label|color|textcolor|vphantom)\s*\{{[^{{}}]*\}}|\\(?:left|right)\s*\.)
+    | (?P<nothing>[\s\ufeff]+|\\(?:label|color|textcolor|vphantom)\s*\{{[^{{}}]*\}}|\\(?:left|right)\s*\.
+        | \\m?kern\s*(?:-[0-9.]+\s*[a-z]{{2}}|[0-9.]+\s*(?:mu|pt))
+        | \\hspace\*?\s*\{{\s*-[^{{}}]*\}}|\\vspace\*?\s*\{{[^{{}}]*\}})
     | (?P<comment>%[^\r\n]*)
     | (?P<gap>\\tag\*?\s*\{{[^{{}}]*\}}|\\\\\[-?[0-9.]+(?:pt|ex|em|mm|cm)\] | \\(?:begin|end)\s*\{{(?:{LINED})\*?\}}
         | \\hspace\*?\s*\{{[^{{}}]*\}})

@@ -84,7 +84,7 @@ class Usage:
                 elif has([part], ("in", "∉")) and row[k + 1 :]:
                     self._note_member(row[:k], row[k + 1])
                 elif is_round(part) and part.above and len(inside := part.rows[0]) == 1 and inside[0].above:
-                    self.iterated.add(head(inside[0]))
+                    self.iterated.update([head(inside[0])] * bool(letters(inside[0].above)))
 
     def _note_name(self, part: Part, before: Row, after: Row, counts: bool, arithmetic: bool) -> None:
         key, first = stem(part), after[0] if after else None

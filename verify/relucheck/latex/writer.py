@@ -22,6 +22,8 @@ class Bound:
     value: Value
     entries: str = ""
     """Its last value, if it counts from 1."""
+    unseen: bool = False
+    """Whether its term does not show it. Then every sign there may depend on it."""
 
 
 @dataclass
@@ -36,6 +38,10 @@ class Writer(ABC):
     entrywise: Collection[str] = ()
     """The vectors that the statement itself declares, on which arithmetic acts entry by entry."""
     first_natural: int | None = None
+    steady: Collection[str] = ()
+    """The keys of the signs that depend on no unseen variable."""
+    hilbert: Collection[str] = ()
+    """The indices of the inner products."""
     names: Names = field(default_factory=Names)
     scope: list[Bound] = field(default_factory=list)
     needs: list[Need] = field(default_factory=list)
@@ -100,10 +106,11 @@ class Writer(ABC):
         finally:
             self.side = side
 
-    def applied(self, sign: Sign, args: list[Value], sort: str) -> Value:
-        """A sign at its arguments, and at the bound variables on which it may depend."""
+    def applied(self, sign: Sign, args: list[Value], sort: str, own: bool = False) -> Value:
+        """A sign at its arguments, and at the bound variables on which it may depend. The reader adds its `own`."""
         letters = sign.hides.union(*(self.depends.get(key, ()) for key in (sign.key, sign.key.partition("_")[0])))
-        hidden = [bound for bound in self.scope if bound.sign.letter in letters or EVERY in letters]
+        moves = sign.key not in self.steady and not own
+        hidden = [bound for bound in self.scope if letters & {bound.sign.letter, EVERY} or (bound.unseen and moves)]
         args = [*args, *(bound.value for bound in hidden)]
         kinds = (*(arg.sort for arg in args), *(bound.sign.tex for bound in hidden))
         symbol = self.names.of(sign, VECTOR if sort == ROW else sort, kinds)
