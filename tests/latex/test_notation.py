@@ -44,7 +44,32 @@ A \succeq 0 \implies x^T A x \ge 0
 n \in \mathbb{N}_0 \implies n \ge 0
 \sum_{(i,j) \in E} (a_i - a_j)^2 \ge 0
 \|x^{(i)}(x^{(i)})^\top v\|_2 = \|\langle x^{(i)}, v\rangle x^{(i)}\|_2
+\int_\Omega |f+g|^2 dx \le 2\int_\Omega |f|^2 dx + 2\int_\Omega |g|^2 dx
+\left|\int_{[0,1]^d} f(x) \mathbb{P}_{X}(\mathrm{d}x)\right| \le \int_{[0,1]^d} |f(x)| \, d\mathbb{P}_X(x)
+\frac1n\sum_{i=1}^n a_i \le \max_i a_i
+a_1 a_2 \cdots a_n = \prod_{i=1}^n a_i
+a_{k+1} + \dots + a_n = \sum_{i=k+1}^n a_i
+\max\{a_1,\dots,a_n\} \ge a_1
+\|f - g\|_{L^2(\Omega)} \le \|f - h\|_{L^2(\Omega)} + \|h - g\|_{L^2(\Omega)}
+\|f - g\|_{\infty} \le \|f - h\|_{\infty} + \|h - g\|_{\infty}
+\|f+g\|_{\mathcal H}^2 = \|f\|_{\mathcal H}^2 + 2\langle f, g\rangle_{\mathcal H} + \|g\|_{\mathcal H}^2
+\mathbb{P}\Big(\bigcup_{i=1}^n A_i\Big) \le \sum_{i=1}^n \mathbb{P}(A_i)
+\mathbb{P}(A^c) = 1 - \mathbb{P}(A)
+\sup_{\theta} \sum_{j=1}^m w_j a_j \le \sup_\theta \sum_{j=1}^m |w_j| |a_j|
+\mathbb{1}_{[9,\infty)}(A) \le \mathbb{1}_{[7, \infty)}(A)
+\operatorname{independent}(X, Y) \implies \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y]
+\operatorname{independent}(X_1, \dots, X_n) \implies \mathbb{E} \prod_{i=1}^n X_i = \prod_{i=1}^n \mathbb{E} X_i
+\mathbb{E}[(\hat\theta - \theta)^2] = \mathbb{E}[\hat\theta^2] - 2\theta \mathbb{E}[\hat\theta] + \theta^2
+n \ge 1 \implies 2n = \tilde{O}(n)
+""".strip().splitlines()
+
+IN_PRINT = r"""
 \forall i \in [n] \colon |a_i| \le B \implies \sum_{i=1}^n a_i \le n B
+(a \vee 1)(|b| \wedge 1) \ge 0
+\|\Phi(x - y)\|_2 = \|\Phi x - \Phi y\|_2
+\sum_{i=1}^n \sigma_i (f(z_i) - g(z_i)) = \sum_{i=1}^n \sigma_i f(z_i) - \sum_{i=1}^n \sigma_i g(z_i)
+\lambda > 0 \implies (\lambda^2)^k = \lambda^{2k}
+\langle y, Ax \rangle \le \|y\| \|A\| \|x\|
 """.strip().splitlines()
 
 FALSE = r"""
@@ -127,6 +152,34 @@ x > 0 \implies 1/2x = x/2
 x^p \ge 0
 y = x^2 \implies \int_0^1 y \, dx = y
 \theta^0 = 0; \theta^{t+1} = \theta^t - g \implies g = 1
+\widetilde{O}(n) = O(n)
+O_p(1) = O(1)
+\operatorname{independent}(X, Y) \implies \mathbb{E}[XY \mid Z] = \mathbb{E}[X \mid Z] \mathbb{E}[Y \mid Z]
+\operatorname{independent}(X, Y) \implies \mathbb{E}_t[XY] = \mathbb{E}_t[X] \mathbb{E}_t[Y]
+\mathbb{E}[\theta X] = \theta \mathbb{E}[X]
+a \le \dots \implies a \le 0 + \dots
+\max\{a, \dots, b\} \le \max\{a, b, \max\{c, \dots, d\}\}
+\min\{a, \dots, b\} \ge \min\{a, b, \max\{a, \dots, b\}\}
+a_1 a_3 \cdots a_n = \prod_{i=1}^n a_i
+\lim_{n\to\infty} \frac{\hat\theta}{n} = 0
+E xy = y E x
+a + b \vee c \ge c
+a + b \vee c \ge a + c
+\int f d\mu = \int f d\nu
+\int_\Omega f g dx = f \int_\Omega g dx
+\int f(x) d\mu(x) \le \sup_x f(x)
+\int_A |f(x)| dx \le \int_B |f(x)| dx
+\int |f(t)| dW_t \ge 0
+\int |f(t)| dg(t) \ge 0
+\sup_\theta |w| a = |w| \sup_\theta a
+\sup_\theta w + v = v + \sup_\theta w
+\sum_{i=1}^n a_i + \sum_{i=1}^m a_i \le (n + m) \max_{i \le n} a_i
+\|x f(x)\|_{L^2} = |x| \|f(x)\|_{L^2}
+\|f+g\|_{L^p} \le \|f\|_{L^p} + \|g\|_{L^p}
+\|x+y\|_0 \le \frac12 \|2x\|_0 + \|y\|_0
+\|f+g\|_{\mathcal H}^2 + \|f-g\|_{\mathcal H}^2 = 2\|f\|_{\mathcal H}^2 + 2\|g\|_{\mathcal H}^2
+\langle Ax, y\rangle_H = \langle x, A^\top y \rangle_H
+\sum_{t=1}^T \|x\|_{H_t} = T \|x\|_{H_t}
 z \in \mathbb{C} \implies z^2 \ge 0
 """.strip().splitlines()
 
@@ -141,13 +194,13 @@ def as_link(formula):
     return read(link, glossary, before[0].split(";") if before else ()).statement
 
 
-@pytest.mark.parametrize("formula", TRUE)
+@pytest.mark.parametrize("formula", TRUE + IN_PRINT)
 def test_a_true_formula_is_proved_as_a_link(formula):
     result = prove(as_link(formula), work=20 * WORK)
     assert result and not result.vacuous
 
 
-@pytest.mark.parametrize("formula", TRUE[:-1])
+@pytest.mark.parametrize("formula", TRUE)
 def test_a_true_formula_is_proved_as_a_statement(formula):
     result = prove(formula, work=20 * WORK)
     assert result and not result.vacuous
@@ -179,6 +232,10 @@ def test_no_false_formula_is_proved(formula, statement):
 )
 def test_only_an_exact_reading_is_refuted(formula, verdict):
     assert prove(formula, work=5 * WORK).verdict == verdict
+
+
+def test_a_constant_in_words_is_another_one_at_each_place():
+    assert read(r"x + \text{const} = y + \text{const}", Glossary()).text == "x + const == y + const_"
 
 
 def test_a_reading_names_its_arbitrary_terms():

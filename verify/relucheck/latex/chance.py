@@ -10,6 +10,7 @@ from relucheck.latex.terms import Sign, Term, walk
 MOMENTS = ("expect", "prob", "variance")
 _CONSTANTS = {*"abcdkmnpqrstBCDKLMRTαβγδϵεηκλμνρστ"}
 """The letters that are taken for constants where they stand outside every expectation too."""
+_STARS = ("^{*}", r"^{\ast}", r"^{\star}")
 
 
 def law_of(conclusion: Term, hypotheses: Iterable[Term]) -> str | None:
@@ -86,7 +87,11 @@ class Chance:
         if self._is_fixed(symbol):
             return True
         named = sign.letter in self.varying or sign.family in self.declared
-        return is_customary(sign) and not symbol.arity and symbol in outside and not named
+        estimated = any(
+            x.sign and x.sign.tex in (rf"\hat{{{sign.tex}}}", rf"\widehat{{{sign.tex}}}") for x, *_ in self.uses
+        )
+        target = (estimated or sign.tex.endswith(_STARS)) and not sign.is_capital
+        return (is_customary(sign) or target) and not symbol.arity and symbol in outside and not named
 
     def _passes_on(self, symbol: Symbol, arguments: list[Symbol], random: set[Symbol]) -> bool:
         """Whether it is a plain function, whose value is random because its argument is."""

@@ -20,7 +20,21 @@ _HALF_LINES = {"> 0": "(", "+ +": "(", r"\ge 0": "[", r"\geq 0": "[", "+": "?"}
 
 
 def formula(parser: Parser, row: Row) -> Term:
-    return condition(parser, row) if has(row, _LOGIC) else parser.term(row)
+    return condition(parser, row) if has(row, _LOGIC) or _says_independent(row) else parser.term(row)
+
+
+def _says_independent(row: Row) -> bool:
+    return len(row) == 2 and row[0].text == "independent" and is_group(row[1], "()") and not row[1].scripted
+
+
+def _independent(parser: Parser, row: Row) -> Term:
+    r"""`\operatorname{independent}(X, Y)`, or the same of a list with dots."""
+    members = split(row, (",",))[0]
+    if found := pattern(members):
+        return binders.over(parser, "independent", found, parser.term)
+    if not members[1:] or any(map(is_dots, members)):
+        raise Fault(r"list what is independent, as in X, Y or X_1, \dots, X_n", row[0].start)
+    return Term("independent", "", tuple(map(parser.term, members)))
 
 
 def items(parser: Parser, row: Row) -> list[tuple[str, Term]]:
@@ -103,6 +117,8 @@ def _quantified(parser: Parser, row: Row) -> Term:
 
 def _single(parser: Parser, row: Row) -> Term:
     """A condition without commas."""
+    if _says_independent(row):
+        return _independent(parser, row[1].rows[0])
     for word in ("for", ":=", "or", "and"):
         pieces, signs = split(row, (word,))
         if signs and (word == "for" or (word == ":=" and not parser.printed)):

@@ -284,7 +284,8 @@ def _entry(parser: Parser, term: Term, part: Part, pending: deque[Part]) -> tupl
     """A square bracket after a name picks an entry as in the statement language, unless it is a factor."""
     row = pending[0].rows[0]
     if parser.printed:
-        if is_sum(row) and {stem(part), f"{stem(part)}^"} & parser.usage.operands and not names_function(parser, part):
+        needed = is_sum(row) or row[0].text == "sum"
+        if needed and {stem(part), f"{stem(part)}^"} & parser.usage.operands and not names_function(parser, part):
             return None
         raise Opaque("a square bracket after a name is not read", pending[0].start)
     if head(part) in parser.usage.vectors or is_single(row):

@@ -234,7 +234,8 @@ def _reach(binder: Part, body: Row, later: list[list[Part]], whole: Row) -> int:
     if not bound and binder.text not in ("expect", "prob", "variance") and not any(map(is_binder, later[0])):
         raise unclear
     unseen = bound and binder.text in ("sup", "inf", "max", "min") and not letters(bound) & letters(body)
-    if unseen and not any(map(is_binder, later[0])) and not (len(body) == 1 and is_group(body[0], "()", "[]", "{}")):
+    bracketed = len(body) == 1 and is_group(body[0], "()", "[]", "{}")
+    if unseen and body and not (bracketed or is_binder(body[-1]) or any(map(is_binder, later[0]))):
         raise unclear
     for variable in bound:
         for k, term in enumerate(later, 1):
@@ -246,7 +247,6 @@ def _reach(binder: Part, body: Row, later: list[list[Part]], whole: Row) -> int:
                 raise unclear
     following = later[count] if later[count:] else None
     adds = binder.text in ("sum", "prod") and following is not None and not any(map(is_binder, following))
-    bracketed = bool(body) and is_group(body[-1], "()", "[]", "{}") and len(body) == 1
     if adds and (count or binder.text == "prod" or not letters(later[count])) and not (bracketed and not count):
         raise unclear
     if count and (spelling(body) in map(spelling, later) or any(_is_free(x, whole) for x in bound)):

@@ -199,7 +199,8 @@ def _steady(link: Term) -> set[str]:
     limits = (x for term in walk(link) if term.op == "span" for x in walk(term))
     exponents = (x for term in walk(link) if term.op == "power" for x in walk(term.args[1]))
     constants = (x for x in (*outside(link), *exponents) if x.sign and not x.args and is_customary(x.sign))
-    return {x.sign.key for x in (*limits, *constants) if x.sign}
+    small = (x for x in constants if x.sign and x.sign.letter not in "KLMR")  # L and R are often a loss and a risk.
+    return {x.sign.key for x in (*limits, *small) if x.sign}
 
 
 def _is_euclidean(terms: list[Term], seen: Usage) -> bool:

@@ -12,7 +12,7 @@ from relucheck.latex.values import Value, closed, outside
 from relucheck.latex.writer import Writer
 
 SETS = {"span", "interval", "space", "box", "given", "set", "between"}
-CONDITIONS = {"relation", "member", "and", "or", "not", "all", "any", "typed", "words", *SETS}
+CONDITIONS = {"relation", "member", "and", "or", "not", "all", "any", "typed", "words", "independent", *SETS}
 _EQUATIONS = {":=": "==", "=:": "=="}
 
 
@@ -39,6 +39,8 @@ def condition(writer: Writer, term: Term) -> str:
             writer.side *= -1
     if term.op in ("all", "any"):
         return _quantified(writer, term)
+    if term.op == "independent":
+        return _independent(writer, term)
     if term.op == "words":
         return f" {term.text} ".join(anything(writer, arg) for arg in term.args)
     if term.op == "typed":
@@ -46,6 +48,25 @@ def condition(writer: Writer, term: Term) -> str:
     if writer.printed:
         raise Fault("this is no condition", term.start)
     return anything(writer, term)
+
+
+def _independent(writer: Writer, term: Term) -> str:
+    """Independence is lost under a condition, so it is read only where the statement's law has none."""
+    chance, members = writer.chance, [arg for arg in term.args if arg.op != "range"]
+    named = (f"_{{{arg.sign.tex.partition('_')[0]}" for arg in members if arg.sign)
+    if chance.law is None or "|" in chance.law or (chance.law and not chance.law.startswith(tuple(named))):
+        raise Fault("independence is read only beside a mean that has no condition", term.start)
+    ranging = replace(term, args=(members[0], *(arg for arg in term.args if arg.op == "range")))
+    with binding.frame(writer, ranging) as found:
+        chance.depth += 1
+        try:
+            texts = [*map(writer.value, members)]
+        finally:
+            chance.depth -= 1
+    if any(value.is_array for value in texts):
+        raise Fault("independence is read only of numbers", term.start)
+    chance.means += [writer.names.found(value.text) for value in texts]
+    return writer.call("independent", ", ".join(value.text for value in texts) + found.clauses)
 
 
 def _typed(writer: Writer, term: Term) -> Value:

@@ -61,7 +61,9 @@ class Sorts:
         }
         for sign in sorted(signs, key=lambda sign: learned.get(sign.family) == NUMBER):
             sort = learned.get(sign.family)
-            if sign.family not in self.known and sort and not (sort == NUMBER and sign.family in self._alone()):
+            if sign.family in self.known or not sort:
+                continue
+            if sort != NUMBER or sign.family not in self._alone() | self._after_matrices():
                 self.known[sign.family] = sort
                 self.guessed.update([sign.family] * (sign.letter != "∇"))
                 self._settle(self._demanded)
@@ -86,6 +88,11 @@ class Sorts:
 
     def _alone(self) -> set[str]:
         return {leaf.sign.family for term in self.terms for leaf in self._arrays_in(term, False) if leaf.sign}
+
+    def _after_matrices(self) -> set[str]:
+        """The members of sequences that end a product after a matrix. Elsewhere they may have looked like entries."""
+        pairs = (term.args[-2:] for term in self.terms if term.op == "product" and not term.signs[-1])
+        return {b.sign.family for a, b in pairs if b.sign and b.sign.whole and self.of(a) == MATRIX}
 
     def _settle(self, *rules: Callable[[Term], None]) -> None:
         count = -1

@@ -106,6 +106,7 @@ class Usage:
         if not first or first.kind == "operator":
             self.complete.add(key)
         steps = part.above and has(part.above[1:], ("+",)) and not before and has(after[:1], ("==", ":=", "≈"))
+        raised = "" if key in ("L", "C") else raised  # L^1 and C^0 are spaces.
         if raised in ("0", "1") or steps:
             self.iterated.add(head(part))
         if raised == "1":
