@@ -3,8 +3,10 @@
 import pytest
 
 from relucheck import InputError, Paper, prove
+from relucheck.api import stored
 from relucheck.kernel import Refusal, check
 from relucheck.kernel.rules import scalar
+from relucheck.language import parse
 
 LIPSCHITZ = "all(abs(f(u) - f(v)) <= L*norm1(u - v) for u in R^d for v in R^d)"
 PROOFS = {
@@ -97,6 +99,15 @@ PROOFS = {
         use below(X^2)
         qed by square
         """,
+    ),
+    "an outcome, for a goal with two almost sure parts": (
+        "X random; f function; X in [0, 1]; all(f(t) >= 1 for t in [0, 1]) => 1/f(X) <= 1",
+        "proof\n have above: f(t) >= 1 for t in [0, 1]\n outcome\n qed by above(X)",
+    ),
+    "an event with a quantifier, in a lemma": (
+        "X random function; n int >= 1; prob(all(X(i) > 0 for i in 1..n)) <= 1/3 => "
+        "expect(2*ind(all(X(i) > 0 for i in 1..n))) <= 2/3",
+        "proof\n qed by mean-of-multiple at X := ind(all(X(i) > 0 for i in 1..n)); c := 2; s := 1/3",
     ),
     "a scalar statement of several links": (
         "x > 0 => 0 < 1/x; x + 1/x >= 2",
@@ -222,3 +233,18 @@ def test_an_example_is_only_a_suggestion():
     assert prove(statement, hints='example {"f": 3}')
     with pytest.raises(InputError, match="does not give a value to each variable"):
         prove(statement, hints='example {"g": 3}')
+
+
+def test_a_proof_that_was_checked_for_one_statement_proves_no_other():
+    proof = prove("f function; all(f(t) <= 1 for t in R) => f(3) <= 2").certificate.proof
+    for other in ("f function; all(f(t) <= 1 for t in R) => f(3) <= 0", "f function; f(0) <= 1 => f(3) <= 2"):
+        with pytest.raises(Refusal):
+            check(parse(other), proof)
+
+
+def test_a_search_that_found_no_example_is_not_repeated(tmp_path):
+    statement, searches = parse("X random; X > 0 => X >= 0"), []
+    for _ in range(2):
+        with stored.writing(), stored.stored_in(tmp_path / "claim.json"):
+            assert stored.recalled(statement, [], lambda: searches.append(1), may_stay_open=True) is None
+    assert len(searches) == 1

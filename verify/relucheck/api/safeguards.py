@@ -1,6 +1,7 @@
 """Asking whether a proved statement says anything: can its hypotheses be met, and how much room does it leave?"""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
 from lark import Tree
@@ -31,11 +32,13 @@ def can_be_met(statement: Statement, hints: Sequence[str], work: float | None) -
     if not statement.hypotheses:
         return True
     never, found = impossible(statement), None
-    with precision(), budget.limit(work=work), budget.limit(work=GENERAL_WORK if never.is_general else None):
+    with precision(), budget.limit(work=work):
         if never.is_general:  # The cases give the search the terms at which the hypotheses clashed, if they did.
             links = [link for link in statement.links if link.formula.op != "dominated"]
-            cases = [*filter(general.is_an_example, hints), *(f"cases {link.text}" for link in links[:2])]
-            found = recalled(never, cases, lambda: driver.search(never, cases))
+            examples = [] if never.has_network_terms else filter(general.is_an_example, hints)
+            cases = [*examples, *(f"cases {link.text}" for link in links[:2])]
+            search = partial(attempts.within, GENERAL_WORK, lambda: driver.search(never, cases))
+            found = recalled(never, cases, search, may_stay_open=True)
         else:
             found = attempts.try_points(never, hunt.Domain(statement).simple())
             found = found or driver.search(never, [x for x in chains.untied(hints) if not general.is_a_proof(x)])

@@ -52,8 +52,13 @@ def stored_in(file: Path | None) -> Iterator[None]:
         file.write_text(json.dumps(shelf.used, separators=(",", ":")) + "\n", encoding="utf-8")
 
 
-def recalled(statement: Statement, hints: Sequence[str], search: Callable[[], "Found | None"]) -> "Found | None":
-    """The stored proof or witness if the kernel accepts it, and otherwise what the search finds."""
+def recalled(
+    statement: Statement, hints: Sequence[str], search: Callable[[], "Found | None"], may_stay_open: bool = False
+) -> "Found | None":
+    """The stored proof or witness if the kernel accepts it, and otherwise what the search finds.
+
+    If the question `may_stay_open`, a search that found nothing is stored too, and is not repeated.
+    """
     if (shelf := _SHELF.get()) is None:
         return search()
     from relucheck.provers.attempts import attempt
@@ -61,8 +66,13 @@ def recalled(statement: Statement, hints: Sequence[str], search: Callable[[], "F
 
     texts = [statement.text, *(link.text for link in statement.links), *hints]
     key, found = sha256(json.dumps(texts).encode()).hexdigest()[:16], None
+    if may_stay_open and shelf.stored.get(key) == {}:
+        shelf.used[key] = {}
+        return None
     with suppress(LookupError, TypeError, ValueError, AttributeError):  # There is none, or it is malformed.
         found = attempt(statement, with_lemmas(shelf.stored[key]))
     if found := found or search():
         shelf.used[key] = {name: part for name, part in found.proof.items() if name != "lemmas"}
+    elif may_stay_open:
+        shelf.used[key] = {}
     return found

@@ -6,10 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from relucheck.kernel import DEFINITIONS
-from relucheck.library import analysis, approximation, embedding, logic, networks, probability, sequences, sums
+from relucheck.library import (
+    analysis,
+    approximation,
+    embedding,
+    logic,
+    moments,
+    networks,
+    probability,
+    sequences,
+    sums,
+    tails,
+)
 from relucheck.library.lemma import Lemma
 
-FIELDS = (logic, sums, sequences, analysis, approximation, probability, networks, embedding)
+FIELDS = (logic, sums, sequences, analysis, approximation, probability, moments, tails, networks, embedding)
 LEMMAS = {lemma.name: lemma for field in FIELDS for lemma in field.LEMMAS}
 PROOFS = Path(__file__).with_name("proofs")
 

@@ -113,6 +113,26 @@ LEMMAS = [
         """,
     ),
     Lemma(
+        "cube-cover-largest",
+        "If K is at least n^m, some K points of a cube cover it to half the side of a cell, along its first m axes.",
+        "d int >= 1; m int in 1..d; n int >= 1; a < b; K int >= 1; K >= n^m => "
+        "any(all(X[k] in [a, b]^d for k in 0..K-1) and all(any(max(abs(x[i] - X[k][i]) for i in 0..m-1) "
+        "<= (b - a)/(2*n) for k in 0..K-1) for x in [a, b]^d) for X in R^(K, d))",
+        f"""proof
+        let {_DIGIT}
+        set z(k, i) := a + (digit(k, i) + 1/2)*(b - a)/n
+        have inside: a <= z(k, i) <= b for k in 0..K-1 for i in 0..d-1 by z(k, i), cube-grid-inside
+        take [[z(k, i) for i in 0..d-1] for k in 0..K-1] by inside
+        fix x in [a, b]^d by inside
+        obtain near: all(abs(x[i] - (a + (digit(j, i) + 1/2)*(b - a)/n)) <= (b - a)/(2*n) for i in 0..m-1)
+            for j in 0..n^m-1 by cube-grid at d := m; x := [x[i] for i in 0..m-1]
+        have each: abs(x[i] - z(j, i)) <= (b - a)/(2*n) for i in 0..m-1 by only near(i), z(j, i)
+        have max(abs(x[i] - z(j, i)) for i in 0..m-1) <= (b - a)/(2*n) by only each
+        take j
+        qed
+        """,
+    ),
+    Lemma(
         "maximum-convolution",
         "If each y(k) is within L*r(k) of v, the greatest y(k) - L*r(k) is below v by at most 2*L*min(r(k)).",
         "y, r function; m int; n int >= m; L >= 0; v real; all(abs(v - y(k)) <= L*r(k) for k in m..n) => "

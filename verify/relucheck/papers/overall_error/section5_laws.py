@@ -37,18 +37,6 @@ class Law:
         return Law(f"the sum of {copies} copies of {self}", odds)
 
 
-def uniform_deviation(losses: list[list[Fraction]], samples: int) -> Law:
-    """The law of the greatest |empirical risk - risk| over a finite family, by listing all samples.
-
-    `losses` has a row for each member, with its loss at each of the equally likely outcomes.
-    """
-    outcomes, odds = len(losses[0]), Counter[Fraction]()
-    for counts, ways in _tallies([1] * outcomes, samples):
-        errors = [Fraction(n, samples) - Fraction(1, outcomes) for n in counts]
-        odds[max(abs(sum(map(Fraction.__mul__, row, errors), Fraction(0))) for row in losses)] += ways
-    return Law("the greatest deviation", odds)
-
-
 @cache
 def sampled_deviation(architecture: tuple[int, ...], sizes: tuple[int, ...], repetitions: int) -> Measured:
     """The greatest |empirical risk - risk| among 200 networks from [-1, 1]^P: a lower bound on that over the cube.

@@ -1,179 +1,140 @@
-"""Section 6.1: the three parts of the error, each held against its own term, and then all together."""
+"""Proposition 6.1: the error of the selected network, in three parts."""
 
-from fractions import Fraction
-from random import Random
+from functools import partial
 
-import relunet as rn
-from relucheck import Control, Evidence, Section, enclose
-from relucheck.experiments import Experiment, Measured, Study
+from relucheck import Section
 from relucheck.papers.overall_error import bounds as b
-from relucheck.papers.overall_error import section6_trials as trials
-from relucheck.papers.overall_error.section5 import MEASURABILITY
-from relunet import Network
-
-section = Section("Section 6.1: the parts of the overall error")
-
-section.assume("prop-6.1/i", "The error of the selected network is measurable.", why=MEASURABILITY)
-
-SETTINGS = {
-    "descent": Experiment(
-        target="2*abs(x - 1/2)", lipschitz=2, architecture=[1, 8, 1], c=4, restarts=128, steps=40, samples=32
-    ),
-    "noisy SGD": Experiment(
-        target="x^2/2",
-        lipschitz=1,
-        noise=0.1,
-        domain=[-1, 1],
-        architecture=[1, 6, 2, 1],
-        c=2,
-        beta=3,
-        restarts=128,
-        steps=40,
-        samples=64,
-        batch=8,
-        learning_rate=0.05,
-        select_every=4,
-    ),
-    "momentum, d = 2": Experiment(
-        target="abs(x[0] - x[1])",
-        lipschitz=1,
-        architecture=[2, 4, 1],
-        c=1,
-        beta=2,
-        restarts=64,
-        steps=20,
-        samples=5,
-        optimizer="momentum",
-    ),
-}
-section.claim(
-    "prop-6.1/decomposition",
-    "error <= approximation + generalization + optimization",
-    says="(132) holds on every single run: the squared L2 error is at most the squared sup error of a comparison "
-    "network, plus twice the gap between empirical and true risk, plus the least distance of an iterate's empirical "
-    "risk from that network's. The gap is taken at just the two networks, which is sharper than the paper's supremum.",
-    over={"setting": list(SETTINGS), "seed": range(4)},
-    full={"setting": list(SETTINGS), "seed": range(50)},
-    compute=lambda setting, seed: trials.decomposition_terms(SETTINGS[setting], seed),
-    control=Control(
-        compute=lambda setting, seed: trials.decomposition_terms(SETTINGS[setting], seed, misselect=True),
-        says="The run returns its first start, and not the iterate of least risk.",
-    ),
-    ratio=True,
+from relucheck.papers.overall_error import examples, setting
+from relucheck.papers.overall_error.examples import ON_ANY_CUBE
+from relucheck.papers.overall_error.section6_cited import COMPARISON, EXCESS, NEAREST, SEARCH
+from relucheck.papers.overall_error.setting import (
+    ARCHITECTURE,
+    DISTANCE,
+    ERROR,
+    GAP,
+    INPUTS,
+    ITERATES,
+    NET,
+    RUN,
+    SELECTED,
+    STARTS,
+    VECTORS,
+    WEIGHTS,
 )
 
+section = Section("Proposition 6.1: the overall error")
+claim = partial(setting.written, section, control=examples.magnified)
 
-def two_networks(l: tuple[int, ...], B: int, pair: str) -> dict[str, Network]:
-    """Networks with weights in [-B, B]. The steepest pair has all weights at B, and all a little below."""
-    random, size = Random(f"{l}{B}{pair}"), rn.parameter_count(l)
-    if pair == "steepest":
-        thetas = [[Fraction(B)] * size, [B - Fraction(1, 1000)] * size]
-    else:
-        thetas = [[Fraction(random.randint(-64 * B, 64 * B), 64) for _ in range(size)] for _ in range(2)]
-    return {name: Network.from_parameters(theta, l) for name, theta in zip("NP", thetas, strict=True)}
-
+NUMBERS = f"{ARCHITECTURE}; {b.training('abs(a), abs(b)')}"
+NORM = "expect(error(selected)^p)^(1/p)"
+WIDE = b.COR_5_8_SECOND.at(u=0, v="max(v - u, 1)", p="max(p, 1)").total
+SLOPE = "2*(v - u)*c*D*W^D*c^(D - 1)"
+"""The Lipschitz constant of the empirical risk on the cube of the starts."""
+BEST_START = SEARCH.replace("p", "max(p, 1)")
 
 section.claim(
-    "prop-6.1/parameter-lipschitz",
-    "D := depth(N); W := max(arch(N)) + 1 => sup(abs(N(x) - P(x)) for x in [-c, c]^inputs(N))"
-    " <= c*D*W^D*B^(D - 1)*norminf(theta(N) - theta(P))",
-    says="With weights in `[-B, B]`, a network's output is Lipschitz in its parameters; clipping only helps. The paper "
-    "cites this, and both the optimization and the generalization term rest on it. It is attained at depth 1.",
-    over={
-        "l": [(1, 1), (2, 1), (1, 3, 1), (2, 2, 1), (2, 3, 3, 1)],
-        "c": [1, 2],
-        "B": [1, 3],
-        "pair": ["steepest", "random"],
-    },
-    full={"l": [(3, 4, 1), (1, 8, 8, 8, 1), (2, 6, 6, 1)], "c": [1, 3], "B": [1, 2], "pair": ["steepest", "random"]},
-    given=two_networks,
-    control=("*B^(D - 1)", ""),
-    ratio=True,
-    mark="cited",
+    "prop-6.1/bounds",
+    f"{b.PROP_6_1.premises}; P int in 2..D*(W - 1)*W => best + 2*{WIDE} + {SLOPE}*{BEST_START} <= {b.PROP_6_1.total}",
+    says="(134) to (136): the bounds on the gap and on the nearest start add up to the right side of (131).",
+    control=("best + 2*", "best + 3*"),
+    uses=["step/e135", "step/e136"],
+    hints=f"""proof
+    have 2*{WIDE} <= {b.PROP_6_1.terms["generalization"]} by only step/e136 at B := beta
+    have {SLOPE}*{BEST_START} <= {b.PROP_6_1.terms["optimization"]} by only step/e135 at p := max(p, 1)
+    """,
 )
-
-NEAREST_START = "2*c*max(1, (p/P)^(1/P))/K^(1/P)"
-section.claim(
-    "prop-6.1/minimum-monte-carlo/corner",
-    f"2*c*(gamma(1 + p/P)*gamma(K + 1)/gamma(K + 1 + p/P))^(1/p) <= {NEAREST_START}",
-    says="The nearest of `K` uniform points in `[-c, c]^P` is farthest, in the p-th norm, from a corner. There the "
-    "distance has a closed form, which stays below the bound that the paper cites.",
-    over={"c": [1], "P": [1, 2, 49], "K": [1, 10, 10**4], "p": ["1/2", 1, 2, 7]},
-    control=("max(1, (p/P)^(1/P))", "1"),
-    ratio=True,
-    mark="cited",
+claim(
+    "prop-6.1/selected",
+    f"{ARCHITECTURE}; u real; v > u; beta > 0; {NET}; {VECTORS}; f function; {ERROR}; {ITERATES}; {SELECTED} => "
+    f"selected in {WEIGHTS}; error(selected) >= 0",
+    says="The selected parameters lie in the cube on which `error` is the squared L2 error, so theirs is at least 0.",
+    control=lambda text: examples.weakened(text.replace("(selected) >= 0", "(selected) == 0"), "The error is 0."),
+    example=examples.ARCHITECTURE
+    | {"u": 0, "v": 1, "beta": 1, "f": 1, "output": 0, "error": 1}
+    | examples.certain(**examples.STUCK),
+    proof=f"""
+    have signs: error(theta) >= 0 for theta in {WEIGHTS}
+        qed by only errors(theta), mean-above at X := (net(theta, X(1)) - f(X(1)))^2; c := 0
+    have inside: selected in {WEIGHTS}
+        fix i in 0..dim-1
+        outcome
+        qed by only confined, term-below-maximum at a(i) := abs(zeta(kappa, nu, i)); m := 0; n := dim - 1; j := i
+    have error(selected) >= 0
+        outcome
+        qed by only inside, signs(selected)
+    """,
 )
-
-AFFINE = Experiment(
-    target="(1 + x)/8",
-    lipschitz="1/8",
-    noise="1/8",
-    architecture=[1, 1],
-    c=1,
-    restarts=10**6,
-    steps=0,
-    samples=10**7,
-    dtype="float64",
+claim(
+    "prop-6.1/comparison",
+    f"{NUMBERS}; {RUN}; {ERROR}; star in {STARTS}; best >= 0; {COMPARISON} => "
+    f"error(selected) >= 0; {NORM} <= {b.PROP_6_1.total}",
+    says="(133) to (136): the bound (131) holds with the squared sup error `best` of any one network `star` whose "
+    "parameters lie in the cube of the starts.",
+    uses=[
+        *("cited/I2", "cited/I4", "cited/I5", "lemma-5.6/losses", "cor-5.8/any-range", "cor-5.8/parameters"),
+        *("prop-6.1/bounds", "prop-6.1/selected"),
+    ],
+    example=ON_ANY_CUBE | {"best": 1, "star": [0] * 10},
+    proof=f"""
+    let distance(theta, phi) := {DISTANCE}; q := max(p, 1); nearest := {NEAREST}
+    use cor-5.8/parameters
+    have centre: star in {STARTS}
+    have wide: star in {WEIGHTS} by only centre
+    have near: X(j) in [-c, c]^d for j in 1..M by only inputs(j)
+    use general: cor-5.8/any-range at p := q; w := max(v - u, 1) by only near
+    use search: cited/I4 at p := q by only centre
+    use inside: prop-6.1/selected
+    have better: empirical(selected) <= empirical(Theta(k, 0)) for k in 1..K
+        have allowed(0) > 0
+        outcome
+        have norminf(Theta(k, 0)) <= beta by only starts(k)
+        qed by minimal(k, 0)
+    have sign: error(selected) >= 0 by only wide, inside, better(1), cited/I5 at S := selected; T := Theta(1, 0)
+    have parts: error(selected) <= {EXCESS} + abs(empirical(Theta(k, 0)) - empirical(star)) for k in 1..K
+        qed by only wide, inside, better(k), cited/I5 at S := selected; T := Theta(k, 0)
+    have split: error(selected) <= best + 2*{GAP} + {SLOPE}*nearest
+        have {GAP} >= 0 by only general
+        have nearest >= 0 by only search
+        outcome
+        obtain closest: distance(Theta(k, 0), star) <= nearest for k in 1..K
+            qed by only minimum-attained at a(k) := distance(Theta(k, 0), star); m := 1; n := K
+        have losses: abs(loss(Theta(k, 0), j) - loss(star, j)) <= {SLOPE}*nearest for j in 1..M
+            let change := abs(net(Theta(k, 0), X(j)) - net(star, X(j))); rate := c*D*W^D*c^(D - 1)
+            use steep: cited/I2 at theta := Theta(k, 0); phi := star; x := X(j); beta := c
+                by only starts(k), centre, near(j)
+            use small: larger-factor at x := change; c := rate; r := distance(Theta(k, 0), star); s := nearest
+                by only steep, closest
+            qed by only small, labels(j), lemma-5.6/losses at x := net(Theta(k, 0), X(j)); z := net(star, X(j));
+                y := Y(j); D := v - u; r := rate*nearest
+        use risks: average-difference at a(j) := loss(Theta(k, 0), j); b(j) := loss(star, j); n := M;
+            c := {SLOPE}*nearest by only losses
+        qed by only risks, parts(k), larger-size at x := error(selected); c := {EXCESS};
+            r := empirical(Theta(k, 0)) - empirical(star); s := {SLOPE}*nearest
+    use whole: moment-of-combination at S := error(selected); X := {GAP}; Y := nearest; a := 2; b := {SLOPE};
+        c := best; p := q; q := p; s := {WIDE}; t := {BEST_START} by only sign, split, general, search
+    qed by only sign, whole, prop-6.1/bounds at k := 1
+    """,
 )
-"""The one size at which (131) is below the trivial bound and a run is within reach."""
-SMALL_AFFINE = AFFINE.but(samples=16)
-
-
-def corner(profile: str) -> Measured:
-    return trials.corner_distance(SMALL_AFFINE, (10, 100, 1000, 10_000), 400 if profile == "quick" else 10_000)
-
-
-def corner_below(bound: str, profile: str) -> Evidence:
-    return corner(profile).stays_below(lambda K: enclose(bound, {"c": 1, "p": 1, "P": 2, "K": K}).high, top=2)
-
-
-section.experiment(
-    "prop-6.1/minimum-monte-carlo/sampled",
-    lambda profile: corner_below(NEAREST_START, profile),
-    statement=f"distance <= {NEAREST_START}",
-    says="The trainer's own starts obey that bound, here with `P == 2` and `c == p == 1`.",
-    control=lambda profile: corner_below(f"{NEAREST_START}/K^(1/4)", profile),
-    mark="cited",
-)
-section.experiment(
-    "prop-6.1/minimum-monte-carlo/rate",
-    lambda profile: corner(profile).falls_like(-1 / 2),
-    says="Their distance falls like `K^(-1/P)`. The control predicts half of that exponent.",
-    control=lambda profile: corner(profile).falls_like(-1 / 4),
-)
-
-
-OPTIMIZATION = b.PROP_6_1.at(p=1, u=0, v=1).terms["optimization"]
-"""The right side of (135) at q = v - u = 1."""
-
-
-def optimization(bound: str, profile: str) -> Evidence:
-    found = trials.risk_distance(SMALL_AFFINE, (10**2, 10**4, 3 * 10**4), 40 if profile == "quick" else 1000)
-    return found.stays_below(lambda K: enclose(bound, {"D": 1, "W": 2, "c": 1, "K": K}).high, top=1)
-
-
-section.experiment(
-    "prop-6.1/optimization",
-    lambda profile: optimization(OPTIMIZATION, profile),
-    statement=f"distance <= {OPTIMIZATION}",
-    says="(135): some start comes near a given network in empirical risk, within the optimization term. For the "
-    "architecture `(1, 1)` that term is `8/K^(1/4)`.",
-    control=lambda profile: optimization(f"{OPTIMIZATION}/K^2", profile),
-)
-
-
-def end_to_end(profile: str) -> Study:
-    return Study(AFFINE.but(repetitions=1 if profile == "quick" else 40))
-
-
-section.experiment(
+WORST = f"sup((net(theta, x) - f(x))^2 for x in {INPUTS})"
+claim(
     "prop-6.1/ii",
-    lambda profile: end_to_end(profile).against("prop-6.1", pictured=True),
-    says="(131) from end to end, with a million restarts and ten million samples, and (132) on each run. At this size "
-    "the bound is below 1, so a run could miss it. One run cannot reject a bound on an expectation, but it can violate "
-    "(132), as the control does by returning its first start. The full profile makes 40 runs, which bound the "
-    "expectation with confidence.",
-    control=lambda profile: (study := end_to_end(profile)).against(
-        "prop-6.1", runs=[trials.assessed(study, 0, misselect=True)]
-    ),
+    f"{NUMBERS}; {RUN}; {ERROR}; best := inf({WORST} for theta in {STARTS}) => {NORM} <= {b.PROP_6_1.total}",
+    says="(131): for every architecture, distribution and optimizer, the p-th norm of the squared L2 error of the "
+    "selected network is at most an approximation, an optimization and a generalization term.",
+    uses="prop-6.1/comparison",
+    example=ON_ANY_CUBE | {"output": 0, "error": 1},
+    proof=f"""
+    let worst(theta) := {WORST}; rest := {b.PROP_6_1.at(best=0).total}
+    have bounded: (net(star, x) - f(x))^2 <= (v - u)^2 for star in {STARTS} for x in {INPUTS} by only target(x)
+    set corner := [c for i in 0..dim-1]
+    have inside: corner in {STARTS} by only corner
+    have rough: (net(corner, x) - f(x))^2 <= (v - u)^2 for x in {INPUTS} by only inside, bounded(corner, x)
+    use prop-6.1/comparison at star := corner; best := (v - u)^2 by only inside, rough
+    have each: {NORM} - rest <= worst(star) for star in {STARTS}
+        have crude: (net(star, x) - f(x))^2 <= (v - u)^2 for x in {INPUTS} by bounded(star, x)
+        use top: sup-on-cube at g(x) := (net(star, x) - f(x))^2; c := (v - u)^2 by only crude
+        qed by only top, prop-6.1/comparison at best := worst(star)
+    have {NORM} - rest <= best
+        qed by each, inf-on-cube at g(star) := worst(star); d := dim; a := -c; b := c; c := {NORM} - rest
+    """,
 )

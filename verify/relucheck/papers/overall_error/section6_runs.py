@@ -7,7 +7,6 @@ import relunet as rn
 from relucheck import Control, Evidence, Formula, Section
 from relucheck.experiments import Experiment, Study
 from relucheck.papers.overall_error import bounds as b
-from relucheck.papers.overall_error.section5 import LAWS, law
 from relucheck.papers.overall_error.section6_replay import trained_and_replayed
 
 section = Section("Theorem 1.1 and Sections 6.2 to 6.5: training runs")
@@ -52,6 +51,7 @@ def run(name: str, experiment: Experiment, says: str, *, bounds: tuple[str, ...]
         lambda profile: sized(profile).against(*names, pictured=pictured),
         says=says,
         control=lambda profile: sized(profile).against(*names, times=1e-10),
+        instance_of=name,
     )
 
 
@@ -130,12 +130,6 @@ section.claim(
 )
 ADAM = {"optimizer": "adam", "learning_rate": 0.05}
 run("thm-6.2", SMALL_LINE.but(**ADAM), "The squared L2 error beside (139). Any optimiser is allowed; this is Adam.")
-section.claim(
-    "lemma-6.3",
-    f"{b.LEMMA_6_3.premises} => ln(4*M*beta*c) <= {b.LEMMA_6_3.total}",
-    says="The logarithm in the generalization term, in a simpler form.",
-    control=("3*beta/2", "4*beta/3"),
-)
 run(
     "cor-6.4",
     SMALL_LINE.but(**ADAM),
@@ -164,15 +158,6 @@ section.claim(
 MOMENTUM = PLANE.but(optimizer="momentum")
 run("thm-6.6", MOMENTUM, "The squared L2 error in two dimensions beside (157), here with momentum.", pictured=True)
 run("cor-6.7", MOMENTUM, "The L2 error of the same runs beside both bounds (162).", bounds=("first", "second"))
-section.claim(
-    "cor-6.8/jensen",
-    "y := x - f => dot(w, abs(y))^2 <= dot(w, y^2)",
-    says="(172): the L1 error is at most the L2 error, here of values `x` against `f` with probabilities `w`.",
-    over={"X": LAWS, "f": [0, "1/3", "1/2"]},
-    compute=law,
-    control=("abs(y))^2", "abs(y))"),
-    ratio=True,
-)
 run("cor-6.8", MOMENTUM, "The L1 error of the same runs beside (171).")
 algorithm(
     "cor-6.9",

@@ -7,10 +7,11 @@ from relucheck.language import Expr, Statement, arrays
 from relucheck.language.binders import fresh_index, function
 from relucheck.language.chance import OUTCOME, outcomes
 from relucheck.language.domains import total
-from relucheck.language.evident import Known
+from relucheck.language.evident import Known, shifted
 from relucheck.language.expr import free_indices, node, substitute, var, walk
 from relucheck.language.networks import forms
-from relucheck.language.values import Misuse, Net, Value, describe, entries, is_vector, scalar
+from relucheck.language.numbering import renumbered
+from relucheck.language.values import Array, Misuse, Net, Value, describe, entries, is_vector, scalar
 
 CALLED = ("function", "network function", "random", "recursive")
 _HEAD = r"(\w+)\s*(?:\(([\w\s,]*)\))?\s*:="
@@ -91,7 +92,12 @@ def _function(
     scope = {p: _parameter(hole, arg, known) for p, hole, arg in zip(parameters, holes, args, strict=True)}
     value = replace(statement, scope={**statement.scope, **scope}).read(text)
     body = forms.as_term(value).code if forms.is_network(value) else scalar(value)
-    return abstracted(total(body) if random else _fixed(body, name), [*holes, *[OUTCOME] * random])
+    body = total(body) if random else _fixed(body, name)
+    pairs = zip(holes, scope.values(), strict=True)
+    whole = {renumbered(arrays.code_of(x)): hole for hole, x in pairs if isinstance(x, Array) and is_vector(x)}
+    # The lemma passes a vector's code. Where the term passes it on, the instance then reads like the author's facts.
+    passed = {part: whole[code] for part in walk(body) if part.op == "pack" and (code := renumbered(part)) in whole}
+    return abstracted(substitute(body, passed), [*holes, *[OUTCOME] * random])
 
 
 def _parameter(hole: Expr, argument: Expr, values: dict[Expr, Expr]) -> Value:
@@ -99,7 +105,7 @@ def _parameter(hole: Expr, argument: Expr, values: dict[Expr, Expr]) -> Value:
     sizes = []
     while argument.op == "pack":
         argument, span = argument.args
-        sizes.append(substitute(span.args[2], values) + 1)
+        sizes.append(shifted(substitute(span.args[2], values), 1))
     return arrays.of_code(hole, tuple(sizes)) if sizes else hole
 
 

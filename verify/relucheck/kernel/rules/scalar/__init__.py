@@ -86,8 +86,7 @@ def check(statement: Statement, proof: Proof, subproof: Subproof) -> Judgement:
     lemmas, rests_on = set[str](), frozenset[str]()
     for text, own in proof.get("lemmas", ()):
         if own["rule"] != "premise":
-            steps = own.get("steps") if own["rule"] == "scalar" else None
-            cited = frozenset(step[1] for step in steps or () if step[0] == "use" and step[1] in lemmas)
+            cited = _cited(own, lemmas)
             rests_on |= _lemma(text, json.dumps(own), cited, tuple(statement.premises.items()), subproof)
         elif text not in statement.premises.values():
             raise Refusal("the proof uses a premise that was not given")
@@ -107,13 +106,31 @@ def _lemma(
 
 
 def _proved(statement: Statement, proof: Proof, lemmas: Collection[str]) -> Judgement:
-    table = Table(proof.get("terms"))
-    used = _follow([root(statement)], table, proof.get("steps"), lemmas)
+    integers, hypotheses = assumptions(statement)
+    data, cited = json.dumps([proof.get("terms"), proof.get("steps")]), _cited(proof, lemmas)
+    used, written_ops = _followed(tuple(integers), tuple(hypotheses), conclusion(statement), data, cited)
     *first, last = dict.fromkeys(["normal forms", *(text for step, text in _METHODS.items() if step in used)])
     detail = f"by {', '.join(first)} and {last}" if first else f"by {last}"
-    ops = statement.operations | {part.op for part in table.nodes}
+    ops = statement.operations | written_ops
     measures = ops & {"expect", "surely"} or ("call" in ops and ops & {"area", "integral"})
     return Judgement(Verdict.PROVED, detail, frozenset({"arb", *used & {"z3"}, *[MEASURABLE] * bool(measures)}))
+
+
+def _cited(proof: Proof, lemmas: Collection[str]) -> frozenset[str]:
+    steps = proof.get("steps") if proof["rule"] == "scalar" else None
+    uses = [step[1:2] for step in steps if isinstance(step, list) and "use" in step[:1]] if type(steps) is list else []
+    return frozenset(text for text in lemmas if [text] in uses)
+
+
+@lru_cache(maxsize=1024)
+def _followed(
+    integers: tuple[str, ...], hypotheses: tuple[Expr, ...], goal: Expr, proof: str, lemmas: frozenset[str]
+) -> tuple[frozenset[str], frozenset[str]]:
+    """The steps and the operations of a proof. One that was checked is not checked again when it serves as a lemma."""
+    terms, steps = json.loads(proof)
+    table = Table(terms)
+    used = _follow([Sequent(Context.of(integers, hypotheses), plain(goal))], table, steps, lemmas)
+    return frozenset(used), frozenset(part.op for part in table.nodes)
 
 
 def _refutation(statement: Statement, proof: Proof, table: Table) -> Judgement:

@@ -36,6 +36,7 @@ from relucheck.language.expr import (
     walk,
 )
 from relucheck.language.networks import explicit, terms
+from relucheck.language.numbering import renumbered
 from relucheck.language.operations import OPERATIONS
 
 SIGNS = {"lt": POSITIVE, "le": AT_LEAST, "eq": ZERO, "ne": NONZERO}
@@ -162,7 +163,9 @@ class Context(Laws):
             return Poly.number(expr.value) if op == "num" else Poly.of("var", expr=expr)
         if op == "ind":
             truth = self.truth(condition := plain(expr.args[0]))
-            return Poly.of("ind", expr=node("ind", (condition,))) if truth is None else UNIT if truth else NOTHING
+            if truth is not None:
+                return UNIT if truth else NOTHING
+            return Poly.of("ind", expr=node("ind", (renumbered(condition),)))
         if op in ("sum", "prod"):
             return self._series(expr)
         if op == "maximum" and (members := self._written_out(expr)):

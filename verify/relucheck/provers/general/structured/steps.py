@@ -9,8 +9,9 @@ from relucheck.kernel.rules.scalar.context import Context
 from relucheck.kernel.rules.scalar.laws import attained
 from relucheck.kernel.rules.scalar.quantifiers import at_outcome
 from relucheck.language import Expr, arrays
+from relucheck.language.binders import bare, fresh_index
 from relucheck.language.domains import total
-from relucheck.language.expr import conjuncts, make, opened, substitute, var, variables, walk
+from relucheck.language.expr import conjuncts, make, node, opened, substitute, var, variables, walk
 from relucheck.language.networks import forms
 from relucheck.language.syntax import syntax
 from relucheck.language.values import Arbitrary, Array, Misuse, Net, scalar
@@ -257,6 +258,10 @@ class Block(Place):
         self.hole, self.facts = block.hole, [*block.facts, replace(before, name=line.name)]
 
     def _outcome(self, line: Line) -> None:
+        self._focus()
+        if len(sure := [part for part in conjuncts(self.hole.goal) if part.op == "surely"]) > 1:
+            index = fresh_index(*sure)
+            self.wanted = node("surely", (make("and", *(opened(part, index) for part in sure)), bare(index)))
         self._focus("surely")
         omega = self.hole.context.fresh(self.hole.goal)
         (self.hole,) = self.hole.apply("outcome", omega.value)

@@ -6,6 +6,7 @@ from relucheck.provers.general.tactics.logic import connectives, hypotheses, mon
 TACTICS: list[Tactic] = [
     suprema.with_its_bound,
     connectives.by_shape,
+    connectives.power_defined,
     connectives.choosing,
     suprema.bounded,
     suprema.attaining,

@@ -50,6 +50,16 @@ def by_shape(goal: Goal) -> Iterator[Move]:
         yield Move(goal.step("outcome", *fresh_names(goal, formula)), 0, forced=True)
 
 
+def power_defined(goal: Goal) -> Iterator[Move]:
+    """A positive power of a general term is defined if the term is at least 0, however large the term is."""
+    formula = goal.formula
+    if formula.op == "or" and [part.op for part in formula.args] == ["lt", "and", "and"] and is_general(formula):
+        positive, at_zero, _ = formula.args
+        if positive.args[0] is num(0) and goal.context.evident(at_zero.args[-1]):
+            sketch = goal.using([goal.claim(make("le", *positive.args))])
+            yield Move(sketch and sketch.then(-1, lambda rest: step(rest, "cases", positive)), 0)
+
+
 def chosen_names(goal: Goal, key: Expr) -> list[str] | None:
     """Names for the values that an `any` or a maximum speaks of, unless they have been chosen."""
     names = [f"#{zlib.crc32(show(key).encode())}.{k}" for k in range(len(key.args) - 1)]

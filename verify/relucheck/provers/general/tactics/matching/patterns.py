@@ -13,7 +13,7 @@ from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.domains import total
 from relucheck.language.expr import BINDERS, FORMULAS, conjuncts, node, num, opened, rebuild, var, walk
-from relucheck.language.networks import terms
+from relucheck.language.networks.terms import name_of
 from relucheck.language.values import Array
 from relucheck.provers.general.goals import Goal
 from relucheck.provers.general.patterns import is_opaque
@@ -58,13 +58,15 @@ def _outermost(formula: Expr) -> Iterator[Expr]:
 
 
 class Pattern:
-    """Each variable x of the lemma is the unknown `?x`. A vector or a matrix is a function of its positions."""
+    """Each variable x of the lemma is the unknown `?x`. A vector or a matrix is a function of its positions, unless
+    a network takes it whole."""
 
     def __init__(self, text: str) -> None:
         self.lemma = lemma = stated(text)
-        self.arrays = {
-            x: a for x, a in lemma.scope.items() if isinstance(a, Array) and lemma.variables.get(x) in _CODES
-        }
+        parts = walk(*lemma.hypotheses, lemma.conclusion)
+        whole = {arg.value for part in parts if name_of(part) for arg in part.args if arg.op == "var"}
+        coded = {x for x, kind in lemma.variables.items() if kind in _CODES} - whole
+        self.arrays = {x: a for x, a in lemma.scope.items() if isinstance(a, Array) and x in coded}
         self.sizes = {f"?{name}": [*map(self._unknown, array.sizes)] for name, array in self.arrays.items()}
         self.links = conjuncts(*(self._unknown(total(link.formula)) for link in lemma.links))
         hypotheses = conjuncts(*(plain(self._unknown(h)) for h in assumptions(lemma)[1]))
@@ -80,7 +82,7 @@ class Pattern:
         done: dict[Expr, Expr] = {}
         for part in walk(formula):
             args = tuple(done[arg] for arg in part.args)
-            if part.op in ("var", "call") and not terms.name_of(part):
+            if part.op in ("var", "call") and not name_of(part):
                 done[part] = node("call" if part.value in self.arrays else part.op, args, f"?{part.value}")
             elif part.op == "entry" and args[0].op == "call" and args[0].value[1:] in self.arrays:
                 done[part] = node("call", (*args[0].args, args[1]), args[0].value)
