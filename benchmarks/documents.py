@@ -5,7 +5,7 @@ A slip is an edit of one line, in a copy of the document: a sign, a number, an e
 An edit of an inequality other than its direction may leave it true, so it counts only if the kernel refutes the edited
 link under the hypotheses of the original proof. The exit status is 1 if a link with a slip stays proved.
 
-    python benchmarks/documents.py [FOLDER] [--only GLOB] [--slips 100] [--seed 0] [--jobs 2] [--save FILE]
+    python benchmarks/documents.py [FOLDER] [--only GLOB] [--slips 100] [--seed 0] [--jobs 2] [--save FILE] [--cache DIR]
 """
 
 import argparse
@@ -25,6 +25,7 @@ from relucheck import Document, InputError, prove
 from relucheck.claims.selection import select
 from relucheck.claims.workers import check_in_workers, cores
 from relucheck.documents.attempts import Problem
+from relucheck.documents.edits import sides
 from relucheck.report.results import ClaimResult
 
 NOTES = Path(__file__).parents[2] / "shared/latex/cs229m"
@@ -42,11 +43,16 @@ EDITS = {
 
 def checked(paper: Document, only: Sequence[str], jobs: int) -> dict[str, ClaimResult]:
     selection = select([(paper.id, paper.contents())], only)
-    return selection.settled(check_in_workers({paper.id: paper.origin}, selection, jobs, timeout=120))
+    return selection.settled(check_in_workers({paper.id: paper.origin}, selection, jobs, timeout=900))
 
 
 def share(part: int, whole: int) -> str:
     return f"{part} of {whole} ({part / max(whole, 1):.1%})"
+
+
+def has_structure(result: ClaimResult) -> bool:
+    both = sides((result.statement or "term").rpartition("=>")[2])
+    return not any(re.fullmatch(r"term(_\d*)?", side) for side in both)
 
 
 def report(paper: Document, results: Sequence[ClaimResult]) -> None:
@@ -57,6 +63,7 @@ def report(paper: Document, results: Sequence[ClaimResult]) -> None:
             print(result)
     print("verdicts:", dict(Counter(str(result.verdict) for result in results)))
     print("read:", share(sum(result.statement is not None for result in results), len(results)))
+    print("  with more than a stand-in on each side:", share(sum(map(has_structure, results)), len(results)))
     print("proved in chains of two or more:", share(len(proved), len(chained)))
     print("  of these, with no open link as a premise:", sum(not any("/" in a[:40] for a in r.assumes) for r in proved))
     print("suspects:", sum(bool(result.suspect) for result in results))
@@ -123,11 +130,13 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=cores())
     parser.add_argument("--save", type=Path, help="Write the results of the first run there, as JSON.")
+    parser.add_argument("--cache", help="Keep the outcomes in this folder, and start from those that it has.")
     options = parser.parse_args()
     if not options.source.exists():
         print(f"skipped: there is no {options.source}")
         return 0
-    with tempfile.TemporaryDirectory() as os.environ["RELUCHECK_CACHE"]:
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ["RELUCHECK_CACHE"] = options.cache or empty
         for run in ("first run", "second run"):
             start, before = time.perf_counter(), sum(os.times()[:4])
             results = checked(paper := Document(options.source), options.only, options.jobs)

@@ -55,7 +55,7 @@ def test_terms_are_taken_as_defined_only_where_the_text_is_silent(results):
 @pytest.mark.parametrize(
     ("slip", "repair"),
     [
-        ("(u - v)^2 = u^2 + 2uv + v^2", "`u + v`"),
+        ("(u - v)^2 = u^2 + 2uv + v^2", "- 2*u*v"),
         (r"uv \le \frac{u^2 + v^2}{4}", "2"),
         (r"(u + v)^2 \ge 2u^2 + 2v^2", "`<=`"),
         (r"\frac{u}{2} (2u + 4v) = u + 2uv", "`u^2`"),

@@ -123,8 +123,13 @@ def statement_text(statement: Any, given: Collection[str] = (), more: bool = Fal
     return as_text(statement)
 
 
-def decide(statement: Statement, hints: Sequence[str] = (), work: float | None = None) -> Result:
-    """Decide a parsed statement, within the enclosing `budget.limit`, which allows this much work."""
+def decide(
+    statement: Statement, hints: Sequence[str] = (), work: float | None = None, *, vacuity: bool = True
+) -> Result:
+    """Decide a parsed statement, within the enclosing `budget.limit`, which allows this much work.
+
+    Without `vacuity`, it does not go on to ask whether the hypotheses contradict each other.
+    """
     from relucheck.provers import chains, driver, measures
 
     found, enclosure, limited, on_networks = None, None, True, "apply" in statement.operations
@@ -141,7 +146,7 @@ def decide(statement: Statement, hints: Sequence[str] = (), work: float | None =
             enclosure = enclosure_of(statement)
         elif found and found.judgement.verdict is not Verdict.PROVED:
             found = driver.polished(statement, found)
-        else:
+        elif vacuity:
             found = driver.contradiction(statement) or found
     if found:
         return result_of(statement, found.judgement, found.proof)

@@ -45,6 +45,15 @@ def can_be_met(statement: Statement, hints: Sequence[str], work: float | None) -
     return found and found.judgement.verdict is not Verdict.PROVED
 
 
+def is_vacuous(statement: Statement, work: float) -> bool:
+    """Whether a short search shows that the hypotheses contradict each other."""
+    from relucheck.provers import driver
+
+    with precision(), budget.limit(work=work):
+        return driver.contradiction(statement) is not None
+    return False
+
+
 def counterexample(statement: Statement) -> Result | None:
     """The refutation of a statement that is taken on trust, if a short hunt finds one."""
     from relucheck.provers import driver, general

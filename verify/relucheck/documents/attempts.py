@@ -1,15 +1,18 @@
 """A link as it is read, and attempts to decide it under some of its hypotheses."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from relucheck.api.proving import Result, prove
+from relucheck.api.proving import Result, decide
+from relucheck.api.safeguards import is_vacuous
 from relucheck.base import budget
 from relucheck.base.errors import InputError
 from relucheck.documents.comments import is_plain
+from relucheck.documents.edits import sides
 from relucheck.documents.questions import Hypothesis, Question
 from relucheck.documents.signs import letters
 from relucheck.kernel import Verdict
@@ -17,7 +20,9 @@ from relucheck.language import Statement, parse
 from relucheck.latex.glossary import Glossary
 from relucheck.latex.reading import read
 
-_UNLIMITED = 1e15
+VACUITY_WORK = 200_000
+TRIMMING_WORK = 1_500_000
+"""For all attempts to do without a hypothesis, unless the proof itself took more than a third of that."""
 
 
 class Item(NamedTuple):
@@ -41,7 +46,8 @@ class Problem:
     """A link that is read together with these hypotheses. Raises `InputError` if the link has no reading."""
 
     def __init__(self, question: Question, hypotheses: Sequence[Hypothesis]) -> None:
-        self.question, self.hypotheses, glossary = question, hypotheses, Glossary(euclidean=question.euclidean)
+        self.question, self.hypotheses = question, hypotheses
+        glossary = Glossary(euclidean=question.euclidean, first_natural=question.first_natural)
         for tex, kind in question.evidence:
             glossary.declare(tex, kind) if kind else glossary.learn(tex)  # type: ignore[arg-type]
         for sign in question.introduced:
@@ -58,11 +64,16 @@ class Problem:
         }
         declared |= {text.replace(" real", " in R").replace(" int", " in Z") for text in declared}
         self.items = [item for item in self.items if not declared.issuperset(item.text.split(" and "))]
+        self.items = [item for item in self.items if not _IS_REAL.fullmatch(item.text)]
         self.defined = [Item(text) for text in reading.defined if all(text != item.text for item in self.items)]
         self.unread = [h for h in hypotheses if not texts[h] and not h.spare]
         self.spent = 0.0
         """The work of the last attempt."""
-        self.parsed(self.defined)
+        if not self._parses([*self.items, *self.defined]):
+            self.parsed(self.defined)
+            refused = [item for item in self.items if not self._parses([item])]
+            self.items = [item for item in self.items if item not in refused]
+            self.unread += [item.origin for item in refused if item.origin and not item.origin.spare]
 
     def among(self, origins: Container[Hypothesis | None]) -> list[Item]:
         return [item for item in self.items if item.origin in origins]
@@ -103,33 +114,62 @@ class Problem:
 
     def attempt(self, items: Sequence[Item], work: float, conclusion: str | None = None) -> Result:
         """A proof from hypotheses that contradict each other has the verdict `unknown`, and is marked `vacuous`."""
+        result = self._searched(items, work, conclusion)
+        if result and result.certificate and is_vacuous(result.certificate.statement, VACUITY_WORK):
+            return Result(result.statement, Verdict.UNKNOWN, "its hypotheses contradict each other", vacuous=True)
+        return result
+
+    def _searched(self, items: Sequence[Item], work: float, conclusion: str | None) -> Result:
         text = self.statement(items, conclusion)
-        with budget.limit(work=_UNLIMITED) as meter:
+        result = Result(text, Verdict.UNKNOWN, "it is too large when it is written out")
+        with budget.limit(work=work) as meter:
             try:
-                result = prove(text, hints=self.question.hints, timeout=None, work=work)
+                result = decide(parse(text), self.question.hints, work, vacuity=False)
             except InputError as error:
                 result = Result(text, Verdict.UNKNOWN, str(error).partition("\n")[0])
-        self.spent = _UNLIMITED - meter.work
-        if result.vacuous:
-            return Result(text, Verdict.UNKNOWN, "its hypotheses contradict each other", vacuous=True)
+        self.spent = work - meter.work
         return result
 
     def fewest(
         self, items: Sequence[Item], proof: Result, conclusion: str | None = None, beside: Sequence[Item] = ()
     ) -> tuple[list[Item], Result]:
         """The hypotheses that the proof needs. Those that would have to be taken on trust go first."""
-        kept, work = list(items), max(1.2 * self.spent, 60_000)
-        trusted = [item for item in items if not item.is_granted]
+        kept, work, left = list(items), max(1.2 * self.spent, 60_000), max(TRIMMING_WORK, 3 * self.spent)
         own = self.names_in(conclusion or self.text) | self.numbers
+        ordered = sorted(items, key=lambda item: (item.is_granted, self.names_in(item.text) <= own))
         far = [item for item in items if not self.names_in(item.text) <= own]
-        groups = [list(items), trusted, far, *([item] for item in sorted(items, key=lambda item: item.is_granted))]
-        tried = [kept]
-        for group in groups:
-            if (rest := [item for item in kept if item not in group]) not in tried:
+        groups, tried = [ordered, [item for item in items if not item.is_granted], far], [kept]
+        if len(items) > 5:
+            groups += [ordered[k : k + 3] for k in range(0, len(items), 3)]
+        for group in [*groups, *([item] for item in ordered)]:
+            if left > 0 and (rest := [item for item in kept if item not in group]) not in tried:
                 tried.append(rest)
-                if result := self.attempt([*beside, *rest], work, conclusion):
+                if result := self._searched([*beside, *rest], work, conclusion):
                     kept, proof, work = rest, result, max(1.2 * self.spent, 60_000)
+                left -= self.spent
         return kept, proof
+
+    def nearest(self, items: Sequence[Item]) -> list[Item]:
+        """First those that share most signs with the part in which the two sides differ."""
+        left, right = (Counter(re.findall(r"[^\W\d][\w']*", side)) for side in sides(self.text))
+        own, changed = self.names_in(self.text), self.names & {*(left - right), *(right - left)}
+
+        def distance(item: Item) -> float:
+            names = self.names_in(item.text) - _bound(item.text)
+            return len(names - own) - len(names & changed) - (" == " in item.text) + len(item.text) / 400
+
+        return sorted(items, key=distance)
+
+    def useful(self, items: Sequence[Item]) -> list[Item]:
+        """Without those that only describe a sign of which nothing else speaks. A proof gains nothing from them."""
+        kept = list(items)
+        for item in [*reversed(items), *reversed(items)]:
+            others = self.names_in(self.text, *(other.text for other in kept if other is not item))
+            lone = self.names_in(item.text) - others - _bound(item.text)
+            is_idle = lone & self.reading.arbitrary or item.text.partition(" == ")[0] in lone
+            if is_idle and item in kept and item.origin and item.origin.source != "comment":
+                kept.remove(item)
+        return kept
 
     def connected(self, items: Sequence[Item]) -> list[Item]:
         """Those that can bear on the link. An assertion about a sign that occurs nowhere else seldom does."""
@@ -151,6 +191,7 @@ class Problem:
 
 
 _NUMBER = re.compile(r"^[^(]* (?:real|int)\b")
+_IS_REAL = re.compile(r"all\([\w']+\(\w+\) in R for \w+ in [\w^.]+\)")
 _DECLARED = re.compile(r"[\w']+(?:, [\w']+)*")
 
 

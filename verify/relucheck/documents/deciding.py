@@ -19,6 +19,8 @@ from relucheck.kernel import Verdict
 WORK = 600_000
 """For one attempt. A link with a hint or another comment gets more."""
 HINTED_WORK = 10_000_000
+SINGLE_WORK = (500_000, 100_000, 100_000)
+"""A step often needs one further hypothesis, and many of them drown the search. So the nearest are tried alone."""
 _COUNTS = frozenset("dijklmnDKLMNT") | {"\\ell"}
 """Letters that often stand for integers without a word."""
 _LOG = re.compile(r"\\log(?![a-z_])")
@@ -60,10 +62,16 @@ class _Decision:
         self._widen()
         problem, plain = self.problem, (items, result)
         items = problem.among(tried)
+        singles = problem.nearest([item for item in self.items if item not in items])
+        is_wanting = result.verdict is not Verdict.UNKNOWN and len(singles) > 1
+        for single, work in zip(singles, SINGLE_WORK if is_wanting else (), strict=False):
+            found = problem.attempt(few := [*items, single, *problem.defined], work)
+            if found and (single.is_granted or not is_circular(problem.parsed([single]))):
+                return self._proved(few, found)
         for wider in (self.items, [item for item in self.items if item.is_granted]):
-            if {item.origin for item in wider} == tried:
+            if {item.origin for item in wider} == tried or (self.doubt and {item.origin for item in wider} < tried):
                 break
-            found = problem.attempt([*wider, *problem.defined], self.work)
+            found = problem.attempt([*wider, *problem.defined], self.work / (1 + is_wanting))
             if found and is_circular(problem.parsed([item for item in wider if not item.is_granted])):
                 return replace(self._open("it only repeats what the text says before"), relies=_links(wider))
             if found:
@@ -83,11 +91,13 @@ class _Decision:
             self.problem = Problem(question, question.hypotheses) if core != question.hypotheses else self.core
         self.items = self.problem.connected(self.problem.items)
         self.doubt = self._doubt()
+        if self.doubt:
+            self.items = self.problem.connected(self.problem.useful(self.items))
         if self.doubt and len(self.items) < len(self.problem.items):
             useful = {*core, *(item.origin for item in self.items)}
             with suppress(InputError):
                 self.problem = Problem(question, [h for h in question.hypotheses if h in useful])
-                self.items = self.problem.connected(self.problem.items)
+                self.items = self.problem.connected(self.problem.useful(self.problem.items))
 
     def _open(self, detail: str) -> Outcome:
         """An open link is shown with the ranges and the definitions of its signs."""
@@ -110,7 +120,7 @@ class _Decision:
         if met is False or is_circular(statement):
             why = "its hypotheses contradict each other" if met is False else "it only repeats what the text assumes"
             return replace(self._open(why), relies=_links(items))
-        said = [item.origin for item in items if item.origin and not item.is_granted and not item.origin.links]
+        said = [item.origin for item in items if item.origin and item.origin.is_on_trust]
         assumes = [*(f"the text's ${origin.tex}$" for origin in said), *["its terms are defined"] * bool(needed)]
         return self._ended(result, relies=_links(items), assumes=[*assumes, *result.assumes], doubtful=met is None)
 
@@ -144,7 +154,7 @@ class _Decision:
         if question.doubt:
             return question.doubt
         read = {h for h in problem.hypotheses if h not in problem.unread}
-        if unread := [h.tex for h in question.hypotheses if h not in read and h.source != "asserted" and not h.spare]:
+        if unread := [h.tex for h in question.hypotheses if h not in read and not h.is_derived and not h.spare]:
             return f"${unread[0]}$ was not read"
         free = problem.parsed([item for item in self.items if item.is_granted]).variables
         lengths = problem.names_in(*re.findall(r"R\^(\w+|\(.*?\))", problem.statement([])))
@@ -162,9 +172,7 @@ class _Decision:
     def _refuted(self, result: Result) -> Outcome | None:
         """The counterexample must also meet what authors leave unsaid, and must not hang on the base of `\\log`."""
         problem = self.problem
-        items = [
-            item for item in problem.items if item in self.items or (item.origin and item.origin.source != "asserted")
-        ]
+        items = [item for item in problem.items if item in self.items or (item.origin and not item.origin.is_derived)]
         items += [*problem.defined, *self._unsaid(result)]
         if problem.statement(items) != result.statement:
             result = problem.attempt(items, self.work)

@@ -69,6 +69,8 @@ class Linker:
         self.section, self.euclidean = "", False
         self.waiting: list[Directive] = []
         """The comments for the next display alone."""
+        self.labelled: dict[str, list[Fact]] = {}
+        """What the displays outside theorems and proofs say, for the steps that refer to them."""
         self.repeats: Counter[str] = Counter()
         formulas = [each.tex[:MAX_DISPLAY] for each in outline.elements if isinstance(each, Inline | Displayed)]
         self.mentions = Counter(letter for formula in formulas for letter in letters(formula))
@@ -182,10 +184,13 @@ class _Entry:
                 tex = with_meaning(tex, directive.text, directive.value) if directive.what == "means" else tex
             return tex
 
+        above = self.display.tex[chain.sides[k].end : chain.sides[k + 1].start]
+        labels = [*self.standing.labels, *(x.strip() for xs in _REFERENCE.findall(note + above) for x in xs.split(","))]
+        known = {fact.tex for fact in scope.facts}
+        scope.facts += [f for label in labels for f in self.linker.labelled.get(label, ()) if f.tex not in known]
         if any(directive.what == "means" for directive in said):
             scope.facts = [replace(fact, tex=meant(fact.tex)) for fact in scope.facts]
         left, right = meant(chain.sides[k].tex), meant(chain.sides[k + 1].tex)
-        labels = [*self.standing.labels, *_REFERENCE.findall(note)]
         found = gathered(f"{left} = {right}", scope, labels)
         evidence = [each for each in self.frame.evidence if letters(each[0][:MAX_DISPLAY]) & found.letters]
         evidence = [*list(dict.fromkeys(reversed(evidence)))[:MAX_EVIDENCE][::-1]]

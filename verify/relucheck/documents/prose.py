@@ -93,6 +93,8 @@ class _Parser:
         self.governing, self.all_conditions = governing, list[Condition]()
         self.clauses = [Clause(role, [*governing], locked=role in GRANTING)]
         self.restricting = False
+        if self.at(0).text == "with" and self.at(1).kind == "formula" and is_definition(self.formula(self.at(1)).tex):
+            self.words[0] = _Word("given", "setting")
         self.denied: Role | None = "void" if len(self.words) > MAX_WORDS or role == "void" else None
 
     @property
@@ -253,7 +255,8 @@ class _Parser:
         found = self._listed(kind, leading=not (clause.said and (directly or apart)))
         rest = self.at(self.k + (self.at(self.k).text == ","))
         closes = rest.text in (".", ";", "and", ")", "while", "but", "which") or rest.kind in ("where", "all", "some")
-        if clause.said and (directly or (apart and closes) or self.k >= len(self.words) - 1):
+        is_last = self.k >= len(self.words) - 1 and rest.kind != "formula"
+        if clause.said and (directly or (apart and closes) or is_last):
             self._attach(found)
             return
         self.all_conditions += found

@@ -15,6 +15,7 @@ from relucheck.documents.signs import (
     indices,
     introduction,
     letters,
+    ranges,
     signs,
     split,
     squeezed,
@@ -24,6 +25,7 @@ MAX_GRANTED, MAX_ASSERTED = 20, 6
 """How many of the facts about a link's signs are tried."""
 _SIMPLE = re.compile(r"(?!\\forall)(?:(?!\\sum|\\\||\\[lr]Vert|mathbb\{?E|\w\().){1,120}", re.DOTALL)
 """A condition on numbers alone."""
+_CALL = re.compile(r"\)\s*$")
 
 
 class Hypothesis(NamedTuple):
@@ -33,6 +35,16 @@ class Hypothesis(NamedTuple):
     """The earlier links that it comes from."""
     spare: bool = False
     """Whether another hypothesis says all that it says."""
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether it follows from the others, if the text is right."""
+        return self.source in ("asserted", "extended")
+
+    @property
+    def is_on_trust(self) -> bool:
+        """Whether it is neither laid down, nor a link whose own verdict speaks for it."""
+        return self.source == "extended" or (self.source not in ("granted", "comment") and not self.links)
 
 
 @dataclass(frozen=True)
@@ -104,7 +116,7 @@ def gathered(tex: str, scope: Scope, labels: Sequence[str]) -> Gathered:
     for fact in scope.facts:
         if (fact in kept and has_relation(fact.tex)) or (fact in kept and fact.source == "comment"):
             found += (forms := list(_forms(fact, tex, scope)))
-            left_out += [fact] * (not forms and fact.source != "asserted")
+            left_out += [fact] * (not forms and fact.source not in ("asserted", "extended"))
     doubts = [doubt for doubt in scope.doubts.values() if not doubt.letter or doubt.letter in about]
     doubt = doubts[-1].why if doubts else f"${left_out[0].tex}$ was not used" if left_out else ""
     return Gathered(tuple(dict.fromkeys(found)), about, doubt)
@@ -114,21 +126,25 @@ def _forms(fact: Fact, link: str, scope: Scope) -> Iterator[Hypothesis]:
     """A fact under conditions serves where the same conditions hold, and otherwise with its quantifier."""
     if any(not condition.tex for condition in fact.conditions):
         return
-    ranges = [condition.tex.removeprefix("\\forall").strip() for condition in fact.conditions]
+    said = [condition.tex.removeprefix("\\forall").strip() for condition in fact.conditions]
     holding = {squeezed(other.tex) for other in scope.facts if not other.conditions}
-    bare = [tex for tex in ranges if not has_relation(tex)]
-    applies = all(squeezed(tex) in holding for tex in ranges if tex not in bare)
+    bare = [tex for tex in said if not has_relation(tex)]
+    applies = all(squeezed(tex) in holding for tex in said if tex not in bare)
     applies &= not fact.conditions or fact.bound <= letters(link)
-    binding = [tex for tex in ranges if letters(tex) & fact.bound]
+    binding = [tex for tex in said if letters(tex) & fact.bound]
     if not fact.conditions:
         binding = _loose_indices(fact, link, scope)
-    general = bool(binding) and all(squeezed(tex) in holding for tex in ranges if tex not in binding)
+    general = bool(binding) and all(squeezed(tex) in holding for tex in said if tex not in binding)
     if fact.subjects and introduction(fact.tex).relation == "=":  # "For all x, let y = 2x" is no law for one y.
         general = general and fact.bound <= letters(split(fact.tex, RELATION)[0])
-    if general and fact.conditions and len(bare) == len(binding) and introduction(fact.tex).parameters:
+    is_function = introduction(fact.tex).parameters and _CALL.search(split(fact.tex, RELATION)[0])
+    if general and fact.conditions and len(bare) == len(binding) and is_function:
         yield Hypothesis(_as_definition(fact.tex), fact.source, fact.links)
     elif general:
         yield Hypothesis(f"\\forall {', '.join(binding)} \\colon {fact.tex}", fact.source, fact.links)
+    elif applies and (summed := _summed(fact, link, scope)):
+        yield Hypothesis(f"\\forall {', '.join(summed)} \\colon {fact.tex}", "extended", fact.links)
+        return
     if applies:
         yield Hypothesis(fact.tex, fact.source, fact.links, spare=general)
 
@@ -138,11 +154,21 @@ def _loose_indices(fact: Fact, link: str, scope: Scope) -> list[str]:
     if not fact.is_granted or fact.tex.startswith("\\forall"):
         return []
     used = letters(*(sign.subscript for sign in signs(fact.tex)), *re.findall(r"\^\s*\{\(([^()]*)\)\}", fact.tex))
+    counted = {index for index in indices(link) if re.search(rf"_\s*\{{\s*{re.escape(index)}\s*=", link)}
     return [
         index
-        for index in sorted(used & INDICES & (indices(link) - indices(fact.tex)))
+        for index in sorted(used & (INDICES | counted) & (indices(link) - indices(fact.tex)))
         if not scope.introducing([Sign(index)])
     ]
+
+
+def _summed(fact: Fact, link: str, scope: Scope) -> list[str]:
+    """An earlier display in t serves for every t, in a link that has a sum or an extremum over t."""
+    if fact.is_granted or not fact.links or fact.tex.startswith("\\forall"):
+        return []
+    chosen = {s.letter for f in scope.facts if introduction(f.tex).relation == "=" for s in f.subjects}
+    free = letters(fact.tex) - indices(fact.tex) - chosen
+    return [tex for index, tex in ranges(link).items() if index in free]
 
 
 def _as_definition(tex: str) -> str:

@@ -14,7 +14,7 @@ from relucheck.documents.edits import Edit, edits, sides
 from relucheck.documents.questions import Hypothesis
 from relucheck.documents.signs import Sign, letters
 
-WORK, SIEVE_WORK = 400_000, 400_000
+WORK, COMMENT_WORK, SIEVE_WORK = 400_000, 200_000, 400_000
 MAX_TRIED = 3
 """How many of the edits that pass the samples go to the prover."""
 MAX_NUMBERS = 8
@@ -28,11 +28,13 @@ class Repair(NamedTuple):
 def repaired(readings: Sequence[tuple[Problem, Sequence[Item]]], fails: bool, fails_alone: bool) -> Repair:
     """The link comes with few hypotheses, and then perhaps with all. It `fails` under all, or `fails_alone`."""
     problem, items = readings[0]
+    if not (fails or fails_alone or _fails(problem, items)):
+        return Repair()
     numbers = [] if _lopsided(*readings[-1], arbitrary_only=True) else _numbers(problem)
     usual = [*problem.question.lapsed, *(f"{tex} > 0" for tex in numbers if not _is_introduced(problem, tex))]
     if numbers and (comment := _comment(*readings[-1], usual)):
         return Repair(suggestion=comment)
-    if problem.question.may_be_suspect and (fails or fails_alone or _fails(problem, items)):
+    if problem.question.may_be_suspect:
         for reading in readings:
             if suspect := _suspect(*reading):
                 return Repair(suspect) if fails or not _holds_at_samples(*readings[-1]) else Repair()
@@ -96,7 +98,7 @@ def _needed(problem: Problem, items: Sequence[Item], conditions: Sequence[str]) 
     with suppress(InputError):
         wider = Problem(problem.question, [*problem.hypotheses, *offered])
         given, new = [*wider.among({item.origin for item in items}), *wider.defined], wider.among(offered)
-        if new and not _fails(wider, [*given, *new]) and (result := wider.attempt([*given, *new], WORK)):
+        if new and not _fails(wider, [*given, *new]) and (result := wider.attempt([*given, *new], COMMENT_WORK)):
             return [item.origin.tex for item in wider.fewest(new, result, beside=given)[0] if item.origin]
     return None
 
@@ -128,5 +130,6 @@ def _plausible(problem: Problem, items: Sequence[Item], candidates: Sequence[Edi
         return
     own, *slacks = sampled_slacks(statement, SIEVE_WORK) if candidates else [0]
     if -inf in (own, *slacks) and len(slacks) == len(candidates):
-        passed = [(round(slack, 1), k) for k, slack in enumerate(slacks) if slack > -inf]
-        yield from (candidates[k] for _, k in sorted(passed))
+        on_left = [sides(edit.text)[0] != sides(problem.text)[0] for edit in candidates]
+        passed = [(round(slack, 1), on_left[k], k) for k, slack in enumerate(slacks) if slack > -inf]
+        yield from (candidates[k] for *_, k in sorted(passed))

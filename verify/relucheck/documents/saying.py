@@ -13,6 +13,7 @@ from relucheck.documents.sentences import Sentence
 from relucheck.documents.signs import Sign, introduction, letters, signs, squeezed
 
 _NUMBER = re.compile(r"[^=]*=\s*-?[0-9.]+\s*")
+_NEXT = re.compile(r"[^=]*[_^]\s*\{\(?[a-z]\s*\+\s*1\)?\}[\s&:]*=")
 _ADDS = re.compile(r"addition|further|moreover|also")
 
 
@@ -114,7 +115,9 @@ class Saying:
         formula, kind = said.formula, self.frame.kind
         granted = said.granted and (clause.role != "void" or isinstance(formula, Displayed))
         if isinstance(formula, Displayed):
-            granted = granted or (kind == "definition" and is_definition(formula.tex) and clause.role != "void")
+            steps = kind == "text" and clause.role == "plain" and self.says(vocabulary.ITERATES)
+            defines = kind == "definition" or bool(steps and _NEXT.match(formula.tex))
+            granted = granted or (defines and is_definition(formula.tex) and clause.role != "void")
             self._display(formula, said, clause, granted)
         elif granted:
             self._add(Fact(formula.tex, "granted", tuple(said.conditions)), clause)
@@ -144,6 +147,15 @@ class Saying:
         for fact in self.linker.link(display, frame, scope, standing):
             if clause.role not in ("void", "aim"):
                 self._add(replace(fact, conditions=(*said.conditions, *fact.conditions)), clause)
+                self._label(self.own[-1], display)
+
+    def _label(self, fact: Fact, display: Displayed) -> None:
+        """A theorem's display is left out, since it holds only under that theorem's hypotheses."""
+        if self.frame.kind in ("text", "assumption", "definition") and fact.life != "case":
+            block = self.frame.block
+            for label in filter(None, (*(row.label for row in display.rows), block.label if block else "")):
+                cited = replace(fact, source="extended", subjects=(), labels=(label,))
+                self.linker.labelled.setdefault(label, []).append(cited)
 
     def _add(self, fact: Fact, clause: Clause) -> None:
         scope, frame, (subjects, relation, _) = self.scope, self.frame, introduction(fact.tex)

@@ -11,7 +11,7 @@ from relucheck.documents.elements import Block
 from relucheck.documents.prose import Condition
 from relucheck.documents.signs import Sign, introduction, letters, signs, squeezed
 
-Source = Literal["granted", "asserted", "mentioned", "comment"]
+Source = Literal["granted", "asserted", "mentioned", "extended", "comment"]
 Life = Literal["sentence", "case", "scope", "document"]
 MAX_FACTS = 300
 
@@ -20,7 +20,10 @@ MAX_FACTS = 300
 class Fact:
     tex: str
     source: Source = "granted"
-    """What is asserted follows from what is granted, if the text is right. Of what is mentioned, it is open which."""
+    """What is asserted follows from what is granted, if the text is right. Of what is mentioned, it is open which.
+
+    What is extended serves beyond the place where it is said, so that even its proof does not vouch for it.
+    """
     conditions: tuple[Condition, ...] = ()
     subjects: tuple[Sign, ...] = ()
     """The signs that it introduces."""

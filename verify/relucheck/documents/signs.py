@@ -64,6 +64,16 @@ def indices(tex: str) -> frozenset[str]:
     return frozenset(_BOUND.findall(tex))
 
 
+def ranges(tex: str) -> dict[str, str]:
+    r"""Each of those letters, as `t` or with its set, as in `h \in H`."""
+    found = {}
+    for match in _BOUND.finditer(tex):
+        script = re.match(_GROUP, tex[tex.index("{", match.start()) :])
+        is_member = script and match[0].endswith("in") and "," not in script[0]
+        found[match[1]] = script[0][1:-1].strip() if script and is_member else match[1]
+    return found
+
+
 def _sign(match: re.Match[str]) -> Sign:
     star = "'" * match["star"].count("'") or ("'" if "prime" in match["star"] else "*") if match["star"] else ""
     letter = re.sub(r"[{}\s]|wide", "", match["base"]).replace("overline", "bar").replace("boldsymbol", "bm")

@@ -64,8 +64,10 @@ UPSETS = _any(r"contradict\w*|contrary|absurd\w*|generality|w\.?l\.?o\.?g\.?|res
 """A proof with one of these may rest on an assumption that is nowhere a formula."""
 STANDS = _any("throughout|always (?:assume|suppose)|henceforth|hereafter|from now on|sequel|what follows|the paper")
 LASTS = _any(r"generality|w\.?l\.?o\.?g\.?|(?:rest|remainder) of|this (?:section|chapter|subsection|proof)")
-SETS_UP = re.compile(r"notation|set-?up|setting|assumptions|formulation", re.IGNORECASE)
+SETS_UP = re.compile(r"notation|set-?up|setting|assumptions|formulation|preliminar", re.IGNORECASE)
 """A heading under which signs are introduced for the sections that follow."""
+ITERATES = _any(r"updat\w+|iterat\w+|recursi\w+|algorithm|method|scheme|descent|sgd")
+"""In such a sentence, a display `x_{t+1} = ...` defines the sequence."""
 BEGINS_CASE = _any("cases?|first|now|next|second|finally|lastly")
 ENDS_CASE = _any(
     r"(?<!this )cases?|otherwise|else|conversely|similarly|likewise|other hand|in general",
