@@ -69,11 +69,14 @@ class Problem:
         self.unread = [h for h in hypotheses if not texts[h] and not h.spare]
         self.spent = 0.0
         """The work of the last attempt."""
-        if not self._parses([*self.items, *self.defined]):
-            self.parsed(self.defined)
-            refused = [item for item in self.items if not self._parses([item])]
-            self.items = [item for item in self.items if item not in refused]
-            self.unread += [item.origin for item in refused if item.origin and not item.origin.spare]
+        self.parsed(self.defined)
+
+    def parsable(self, items: Sequence[Item]) -> list[Item]:
+        """Those that the statement language accepts. The others count as unread from now on."""
+        refused = [] if not items or self._parses(items) else [item for item in items if not self._parses([item])]
+        self.items = [item for item in self.items if item not in refused]
+        self.unread += [item.origin for item in refused if item.origin and not item.origin.spare]
+        return [item for item in items if item not in refused]
 
     def among(self, origins: Container[Hypothesis | None]) -> list[Item]:
         return [item for item in self.items if item.origin in origins]

@@ -48,7 +48,7 @@ class _Decision:
         self.core, self.question = core, core.question
         commented = any(hypothesis.source == "comment" for hypothesis in self.question.hypotheses)
         self.work = HINTED_WORK if self.question.hints else 4 * WORK if commented else WORK
-        self.problem, self.items, self.doubt = core, core.connected(core.items), ""
+        self.problem, self.items, self.doubt = core, core.parsable(core.connected(core.items)), ""
 
     def outcome(self) -> Outcome:
         core, relies = self.core, list[str]()
@@ -71,7 +71,7 @@ class _Decision:
         for wider in (self.items, [item for item in self.items if item.is_granted]):
             if {item.origin for item in wider} == tried or (self.doubt and {item.origin for item in wider} < tried):
                 break
-            found = problem.attempt([*wider, *problem.defined], self.work / (1 + is_wanting))
+            found = problem.attempt([*wider, *problem.defined], self.work / (2 + is_wanting))
             if found and is_circular(problem.parsed([item for item in wider if not item.is_granted])):
                 return replace(self._open("it only repeats what the text says before"), relies=_links(wider))
             if found:
@@ -98,6 +98,8 @@ class _Decision:
             with suppress(InputError):
                 self.problem = Problem(question, [h for h in question.hypotheses if h in useful])
                 self.items = self.problem.connected(self.problem.useful(self.problem.items))
+        self.items = self.problem.parsable(self.items)
+        self.doubt = self.doubt or self._doubt()
 
     def _open(self, detail: str) -> Outcome:
         """An open link is shown with the ranges and the definitions of its signs."""
@@ -156,7 +158,7 @@ class _Decision:
         read = {h for h in problem.hypotheses if h not in problem.unread}
         if unread := [h.tex for h in question.hypotheses if h not in read and not h.is_derived and not h.spare]:
             return f"${unread[0]}$ was not read"
-        free = problem.parsed([item for item in self.items if item.is_granted]).variables
+        free = problem.parsed(problem.parsable([item for item in self.items if item.is_granted])).variables
         lengths = problem.names_in(*re.findall(r"R\^(\w+|\(.*?\))", problem.statement([])))
         for name in sorted((names - lengths) & reading.legend.keys() & {name.partition("[")[0] for name in free}):
             tex = reading.legend[name]
