@@ -5,7 +5,7 @@ A slip is an edit of one line, in a copy of the document: a sign, a number, an e
 An edit of an inequality other than its direction may leave it true, so it counts only if the kernel refutes the edited
 link under the hypotheses of the original proof. The exit status is 1 if a link with a slip stays proved.
 
-    python benchmarks/documents.py [FOLDER] [--only GLOB] [--slips 100] [--seed 0] [--jobs 2] [--save FILE] [--cache DIR]
+    python benchmarks/documents.py [FOLDER] [--only GLOB] [--slips 100] [--seed 0] [--jobs 2] [--cache DIR]
 """
 
 import argparse

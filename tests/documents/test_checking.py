@@ -35,6 +35,19 @@ def test_an_earlier_display_is_a_premise_until_it_is_proved(results):
     assert (open_link.verdict, later.verdict, later.assumes) == ("unknown", "proved", [open_link.id])
 
 
+def test_a_display_that_is_cited_from_another_section_is_taken_on_trust(results):
+    first = r"\section{A} Let $x \in [0, 1]$. Then \begin{equation}\label{e} x^2 \le x. \end{equation} \section{B} "
+    assert results(first + r"So \[ 2x^2 \le 2x. \]")[1].verdict == "unknown"
+    for citing in (r"By \eqref{e}, \[ 2x^2 \le 2x. \]", r"So \[ 2x^2 \overset{\eqref{e}}{\le} 2x. \]"):
+        cited, later = results(first + citing)
+        assert (cited.assumes, later.verdict, later.assumes) == ([], "proved", [r"the text's $x^2 \le x$"])
+
+
+def test_an_earlier_display_serves_under_a_sum_and_is_taken_on_trust(results):
+    _, later = results(r"So \[ a_t \le b_t. \] Summing gives \[ \sum_{t=1}^T a_t \le \sum_{t=1}^T b_t. \]")
+    assert later.verdict == "proved" and r"\forall t" in later.assumes[0]
+
+
 def test_a_suspect_link_is_no_premise(results):
     slip, later = results(r"With weights $u$, $v$ we get \[ (u + v)^2 = u^2 + uv + v^2. \] Hence \[ uv = 0. \]")
     assert slip.suspect and later.verdict == "unknown"

@@ -55,6 +55,11 @@ GRANTED = [
     lemma(r"Let $x \in [0,1]$. Then $x < 2$.", label=r"\label{l}")
     + rf"\section{{Proof of Lemma \ref{{l}}}} We have {SQUARE}",
     rf"\textbf{{Lemma 1.}} Let $x \in [0,1]$. Then $x < 2$. \par \emph{{Proof.}} We have {SQUARE} \qed",
+    lemma(rf"Let $t \ge 1$. With $x = 1/t$ we get {SQUARE}"),
+    r"\begin{assumption}\label{a} The map $f$ is tame, i.e., for all $y \in \R$, \[ f(y) \le y. \] \end{assumption}"
+    + lemma(r"Under Assumption~\ref{a}, \[ f(2x) \le 2x. \]"),
+    r"The method performs the update \[ w_{t+1} = w_t - 2 g_t. \] Hence \[ w_{t+1} + 2 g_t = w_t. \]",
+    lemma(r"Let $a_r \in [0, 1]$ and $m \in \N$. Then \[ \sum_{r=1}^m a_r \le m. \]"),
     f"Let $t \\ge 1$ and put $x = 1/t$. We get\n\n{SQUARE}",
 ]
 
@@ -195,3 +200,18 @@ def test_a_link_is_refuted_if_the_text_is_understood(results, body):
 @pytest.mark.parametrize("body", NOT_REFUTED)
 def test_no_link_is_refuted_where_the_text_may_say_more(results, body):
     assert "refuted" not in [result.verdict for result in results(body)]
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [
+        ("independent", "proved"),
+        ("i.i.d.", "proved"),
+        ("not independent", "unknown"),
+        ("independent, given $Z$,", "unknown"),
+        ("independent of $Z$, and", "unknown"),
+    ],
+)
+def test_independence_in_words(results, words, verdict):
+    body = rf"Let $X, Y$ be {words} random variables with $X, Y \in [0, 1]$. Then \[ \E[XY] = \E[X] \E[Y]. \]"
+    assert results(lemma(body))[-1].verdict == verdict

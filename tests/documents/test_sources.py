@@ -117,6 +117,8 @@ def test_files_as_they_are_saved(encoding, newline):
         (r"\makeatletter\def\f{\@ifstar\f@a\f@b}\def\f@a{x}\def\f@b{y}\makeatother", r"\f* \f", "xy"),
         (r"\newif\iflong \longtrue \iflong\def\f{x}\else\def\f{y}\fi", r"\f", "x"),
         (r"\def\n{0} \ifnum\n=1 \def\f{x}\iftrue\fi\else\def\f{y}\fi", r"\f", "y"),
+        (r"\foreach \x in {A,...,Z}{\expandafter\xdef\csname c\x\endcsname{\noexpand\bm\x}}", r"\cB", r"\bmB"),
+        (r"\def\f#1{\expandafter\def\csname v#1\endcsname{\bm#1}} \forcsvlist\f{x, y}", r"\vx\vy", r"\bmx\bmy"),
         (r"\newcommand{\f}{\ensuremath{x}\xspace}", r"\textcolor{red}{\f}", "{x}"),
         (
             r"\def\loop#1{\ifx\loop#1\else\one{#1}\expandafter\loop\fi}"

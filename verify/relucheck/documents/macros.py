@@ -10,7 +10,7 @@ from copy import copy
 
 from relucheck.base.errors import InputError
 from relucheck.documents.counters import usual_theorem
-from relucheck.documents.definitions import DEFINERS, Macro, built_in, of_package
+from relucheck.documents.definitions import DEFINERS, Macro, built_in, of_package, texts
 from relucheck.documents.files import STYLES, Files
 from relucheck.documents.tokens import COMMENT, FAULT, Stream, Token, Unclosed, joined, tokens_of
 
@@ -33,6 +33,7 @@ _STANDARD = re.compile(
 _UNDECIDED = re.compile(r"\\if(@.*|cat|dim|odd|[hv]mode|inner|void|[hv]box|eof|case|csname|pdf|xetex|luatex)?")
 _DOCUMENT = re.compile(r"(?s)\A.*?\\begin\s*\{document\}|\\end\s*\{document\}.*")
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
+_LETTERS = re.compile(r"([a-zA-Z]),(?:[a-zA-Z],)?\.\.\.,([a-zA-Z])")
 _END_OF_FILE = "\\end of file"
 _FORMULA = re.compile(r"\\(begin|end)\{(equation|(x|fl)?align(at)?|gather|multline|eqnarray|(display|d)?math)\*?\}")
 
@@ -61,6 +62,8 @@ class Expander:
             **dict.fromkeys(
                 ("\\@ifstar", "\\@ifnextchar", "\\ifblank", "\\@ifundefined", "\\ifthenelse"), self._choose
             ),
+            "\\foreach": self._foreach,
+            "\\forcsvlist": self._forcsvlist,
             "\\let": self._let,
             "\\global": lambda _: setattr(self, "globally", True),
             "\\else": lambda _: self._skip("\\fi"),
@@ -171,6 +174,20 @@ class Expander:
             self.macros.maps[0].pop(name, None)
         else:
             self._set(name, self.macros.get(other) or Macro([other], primitive=True))
+
+    def _foreach(self, token: Token) -> None:
+        r"""Only the loop over letters, `\foreach \x in {A,...,Z}`, with which authors define `\cA` to `\cZ`."""
+        name, _, _ = (self.stream.next().text for _ in "xin")
+        if self.stream.peek() == "{" and (found := _LETTERS.fullmatch(self.stream.name().replace(" ", ""))):
+            body, first, last = self.stream.argument(), *map(ord, found.groups())
+            self._charge(len(body) * max(last - first, 0))
+            self.stream.push([token.at(chr(k)) if t.text == name else t for k in range(first, last + 1) for t in body])
+
+    def _forcsvlist(self, token: Token) -> None:
+        handler, items = self.stream.argument(), self.stream.name().split(",")
+        self._charge(len(items) * len(handler))
+        calls = ([*handler, *map(token.at, texts(f"{{{item.strip()}}}"))] for item in items)
+        self.stream.push([part for call in calls for part in call])
 
     def _environment(self, token: Token) -> None:
         name = f"{token.text}{{{self._text(self.stream.argument())}}}"

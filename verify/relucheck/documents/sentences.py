@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from relucheck.documents import vocabulary
 from relucheck.documents.elements import Displayed, Inline, Phrase, Reference
-from relucheck.documents.signs import introduction, listed, split
+from relucheck.documents.signs import INDEPENDENT, introduction, listed, split
 
 _ADJECTIVE = "|".join([*vocabulary.ADJECTIVES, vocabulary.NEUTRAL])
 _NOUN = "|".join(vocabulary.NOUNS)
@@ -22,6 +22,9 @@ _BEFORE = re.compile(rf"(?<![\w-])(?P<adjectives>(?:(?:{_ADJECTIVE}) )*)(?:(?P<n
 _INSIDE = re.compile(
     rf"(?P<list>{_LIST}) (?P<words>(?:be|is|are) (?:an? )?(?:(?:{_ADJECTIVE}) )*(?:{_NOUN}) |(?:be|is|are|lies?) )?"
     r"(?:(?:with|taking|takes?) values )?in (?:the (?:\w+ )?interval )?(?P<set>\$\d+) "
+)
+_INDEPENDENT = re.compile(
+    rf"(?P<list>{_LIST}) (?=(?:be|are) (?:mutually )?(?:independent|i\.i\.d\.|iid) (?!of |from |.*(?:given|condition)))"
 )
 
 
@@ -92,6 +95,7 @@ def _sentence(phrases: Sequence[Phrase]) -> Sentence:
     text = re.sub(r"\( (?:cf \.|see) [^()$#]*\) ", "", text)
     for found in _LOOSELY_AFTER.finditer(text):
         _note_kinds(sentence, sentence.inlines(found["list"])[0 if _is_plural(found["noun"]) else -1 :], found["noun"])
+    text = _INDEPENDENT.sub(lambda found: _independent(sentence, found), text)
     text = _INSIDE.sub(lambda found: _placed(sentence, found), text)
     for pattern in (_AFTER, _BEFORE):
         text = pattern.sub(lambda found: _described(sentence, found), text)
@@ -132,6 +136,15 @@ def _placed(sentence: Sentence, found: re.Match[str]) -> str:
     )
     described = found["words"] if len((found["words"] or "").split()) > 1 else ""
     return f"{found['list']} {described}with {members} "
+
+
+def _independent(sentence: Sentence, found: re.Match[str]) -> str:
+    """The words stay, since "i.i.d." says more than the formula."""
+    inlines = sentence.inlines(found["list"])
+    names = ", ".join(_names(inline) or "?" for inline in inlines)
+    if len(listed(names)) < 2:
+        return found[0]
+    return f"{found['list']} with {sentence.add(Inline(f'{INDEPENDENT}({names})', inlines[0].place))} "
 
 
 def _described(sentence: Sentence, found: re.Match[str]) -> str:

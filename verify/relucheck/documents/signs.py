@@ -9,6 +9,8 @@ GREEK = (
     "(?:var)?(?:epsilon|theta|pi|rho|sigma|phi|kappa|Gamma|Delta|Theta|Lambda|Xi|Pi|Sigma|Upsilon|Phi|Psi|Omega)"
     "|alpha|beta|gamma|delta|zeta|eta|iota|lambda|mu|nu|xi|tau|upsilon|chi|psi|omega|ell"
 )
+INDEPENDENT = r"\operatorname{independent}"
+"""With its arguments it is a condition, although it has no relation sign."""
 _LETTER = rf"(?:\\(?:{GREEK})(?![a-zA-Z])|[^\W\d_])"
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _SCRIPT = rf"(?:{_GROUP}|\\[a-zA-Z]+(?:\s*{_GROUP})?|[^\s\\])"
@@ -19,7 +21,7 @@ _NAME = r"\\(?:mathrm|operatorname\*?|text(?:up|rm|sf|it)?)\s*\{[^\W\d_]+\}"
 _BASE = rf"(?:(?:{_DECORATION}\s*|\{{)+{_LETTER}\s*\}}+|(?:{_DECORATION}\s+)*{_LETTER}|{_NAME})"
 _STAR = r"(?:'+|\^\s*(?:\*|\\star|\\ast|\\prime|\{\s*(?:\*|\\star|\\ast|\\prime)\s*\}))"
 _SIGN = re.compile(
-    r"(?:\\colon|:)\s*\\Omega|"
+    rf"(?:\\colon|:)\s*\\Omega|{re.escape(INDEPENDENT)}|"
     rf"\\(?:mathbb|mathbbm|mathds)\s*(?:{_GROUP}|.)|\\(?:label|(?:eq)?ref|begin|end|text|mbox)\s*{_GROUP}(?![_(])"
     rf"|(?P<base>{_BASE})(?P<star>\s*{_STAR})?(?=(?:\s*_\s*(?P<index>{_SCRIPT}))?)|\\[a-zA-Z]+|\\."
 )
@@ -87,7 +89,7 @@ def squeezed(tex: str) -> str:
 
 
 def has_relation(tex: str) -> bool:
-    return len(split(tex, RELATION)) > 1
+    return tex.startswith(INDEPENDENT) or len(split(tex, RELATION)) > 1
 
 
 def split(tex: str, separator: re.Pattern[str]) -> list[str]:
@@ -122,6 +124,8 @@ class Introduction(NamedTuple):
 
 @lru_cache(maxsize=1 << 14)
 def introduction(tex: str) -> Introduction:
+    if tex.startswith(INDEPENDENT):
+        return Introduction((), "other")
     parts = split(re.sub(r"^\s*\\forall(?![a-zA-Z])", "", tex), RELATION)
     sides, relation = parts[::2], _kind(parts[1]) if len(parts) > 1 else ""
     if relation == "=" and _DOTS.search(sides[1]) and "," in split(sides[1], re.compile(",")):
