@@ -34,7 +34,9 @@ def test_the_kernel_accepts_every_stored_proof():
 def test_its_hypotheses_can_be_met(name):
     conjugate = "1/p + 1/q == 1"  # The hunt for a model cannot solve this, so it is given one solution.
     statement = parse(library.LEMMAS[name].statement.replace(conjugate, f"{conjugate}; p == 2; q == 2"))
-    assert can_be_met(statement, (), None) and not is_circular(statement)
+    example = library.LEMMAS[name].example
+    assert can_be_met(statement, [f"example {json.dumps(example)}"] if example else (), None)
+    assert not is_circular(statement)
 
 
 def test_each_stored_proof_belongs_to_a_lemma_and_each_lemma_has_its_own_name_and_statement():

@@ -1,7 +1,7 @@
 """A lemma of the library."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 
 class Lemma(NamedTuple):
@@ -10,3 +10,5 @@ class Lemma(NamedTuple):
     statement: str
     hints: Sequence[str] = ()
     """What leads the search to its proof, from the lemmas before it."""
+    example: Mapping[str, Any] | None = None
+    """A model of its hypotheses, where the hunt finds none by itself."""

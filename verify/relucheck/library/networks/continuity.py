@@ -7,14 +7,18 @@ CONTINUOUS = (
     "for t in R for eta in (0, inf))"
 )
 """That the function a is continuous."""
+_EXAMPLE = {"a": "t -> 0", "P": "affine([[1]])", "x": [0]}
 
 
-def _close(first: str, second: str, eps: str) -> str:
-    return f"all(norminf(y - x) > delta or norminf({first} - {second}) <= {eps} for y in R^inputs(P))"
+def continuous_at(network: str) -> str:
+    """That the network, with the activation a, moves by at most eps near the point x."""
+    moved = f"norminf(realize({network}, a, y) - realize({network}, a, x))"
+    return f"any(all(norminf(y - x) > delta or {moved} <= eps for y in R^inputs({network})) for delta in (0, inf))"
 
 
 def _layer(k: str, eps: str) -> str:
-    return _close(f"preactivation(P, {k}, a, y)", f"preactivation(P, {k}, a, x)", eps)
+    moved = f"norminf(preactivation(P, {k}, a, y) - preactivation(P, {k}, a, x))"
+    return f"all(norminf(y - x) > delta or {moved} <= {eps} for y in R^inputs(P))"
 
 
 LEMMAS = [
@@ -44,6 +48,7 @@ LEMMAS = [
         rewrite j == n
         qed by last(s)
         """,
+        {"a": "t -> 0", "u": "t -> 0", "n": 1, "eps": 1},
     ),
     Lemma(
         "continuous-layers",
@@ -86,15 +91,16 @@ LEMMAS = [
         use bound: small-product at g := gain(k + 1); r := norminf(a(X(k, y)) - a(X(k, x))) by moved, small
         qed by stretch, bound
         """,
+        _EXAMPLE | {"k": 1},
     ),
     Lemma(
         "continuous-realization",
         "A network with a continuous activation computes a continuous function.",
-        f"a function; {CONTINUOUS}; P network; x in R^inputs(P); eps > 0 "
-        f"=> any({_close('realize(P, a, y)', 'realize(P, a, x)', 'eps')} for delta in (0, inf))",
+        f"a function; {CONTINUOUS}; P network; x in R^inputs(P); eps > 0 => {continuous_at('P')}",
         """proof
         use last: continuous-layers at k := depth(P)
         qed by last(eps)
         """,
+        _EXAMPLE | {"eps": 1},
     ),
 ]

@@ -10,8 +10,11 @@ _LAYER = (
 )
 
 
-def _by_layers(name: str, norm: str, gain: str, words: str) -> list[Lemma]:
-    """The bounds in a norm, in which the layer k stretches distances by at most `gain`."""
+def _by_layers(name: str, norm: str, gain: str, words: str, sign: str) -> list[Lemma]:
+    """The bounds in a norm, in which the layer k stretches distances by at most `gain`.
+
+    The step `sign` shows that this is not negative.
+    """
     product = f"prod({gain} for k in 1..depth(P))"
     return [
         Lemma(
@@ -52,6 +55,22 @@ def _by_layers(name: str, norm: str, gain: str, words: str) -> list[Lemma]:
                     by relu-activation at k := depth(P), relu-activation at k := depth(P); x := y
             have {norm}(P(x) - P(y)) == {norm}(realize(P, a, x) - realize(P, a, y)) by each
             use lipschitz-{name}-activated at L := 1
+            """,
+        ),
+        Lemma(
+            f"lipschitz-{name}-bound",
+            f"If the layers' {words} are at most c, then a ReLU network has the Lipschitz constant c^depth.",
+            f"{_INPUTS}; c > 0; all({gain} <= c for k in 1..depth(P)) "
+            f"=> {norm}(P(x) - P(y)) <= c^depth(P)*{norm}(x - y)",
+            f"""proof
+            have bounds: {gain} <= c for k in 1..depth(P)
+            have each: 0 <= {gain} <= c for k in 1..depth(P)
+                {sign}
+                qed by bounds(k)
+            use product-order at a(k) := {gain}; b(k) := c; m := 1; n := depth(P) by each
+            have {product} <= c^depth(P)
+            have 0 <= {norm}(x - y)
+            use lipschitz-{name}
             """,
         ),
     ]
@@ -106,8 +125,14 @@ LEMMAS = [
         use opnorm at W := matrix(P, k); x := u - v
         """,
     ),
-    *_by_layers("rowsums", "norminf", "max(rowsums(P, k))", "greatest row sums"),
-    *_by_layers("opnorm", "norm2", "opnorm(matrix(P, k))", "operator norms"),
+    *_by_layers(
+        "rowsums",
+        "norminf",
+        "max(rowsums(P, k))",
+        "greatest row sums",
+        "have 0 <= rowsums(P, k)[0] <= max(rowsums(P, k))",
+    ),
+    *_by_layers("opnorm", "norm2", "opnorm(matrix(P, k))", "operator norms", "use opnorm-sign at W := matrix(P, k)"),
     Lemma(
         "lipschitz-width",
         "A ReLU network whose widths are at most W, and whose parameters are at most B in size, has the Lipschitz "

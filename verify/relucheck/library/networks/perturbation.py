@@ -133,5 +133,6 @@ LEMMAS = [
         rewrite depth(G) == D
         rewrite max(abs(theta[j] - phi[j]) for j in 0..P-1) == delta by delta
         """,
+        {"D": 1, "l": [1, 1], "W": 2, "P": 2, "n": 2, "B": 1, "theta": [1, 0], "phi": [0, 1], "c": 1, "x": [1], "i": 0},
     ),
 ]

@@ -5,6 +5,7 @@ from relucheck.papers.overall_error import (
     bounds_report,
     errata,
     results,
+    section2,
     section2_calculus,
     section2_descriptions,
     section3,
@@ -31,6 +32,7 @@ paper = Paper(
     sections=[
         results.section,
         section2_descriptions.section,
+        section2.section,
         section2_calculus.section,
         section3.section,
         section4.section,

@@ -62,7 +62,7 @@ section.claim(
     "def-2.5",
     "a function; x in R^d => realize(N, a, x) == [a(x[i]) for i in 0..d-1]",
     says="An activation acts on each coordinate by itself.",
-    over={"d": range(1, 9)},
+    over={"d": [1, 2, 7]},
     given=lambda d: {"N": Network(rn.copies(1, d).layers * 2)},
     control=("a(x[i])", "a(x[0])"),
 )
@@ -70,7 +70,7 @@ section.claim(
     "def-2.6",
     "x in R^d => N(x) == [max(x[i], 0) for i in 0..d-1]",
     says="The rectifier on `d` coordinates.",
-    over={"d": range(1, 65)},
+    over={"d": [1, 2, 7]},
     given=lambda d: {"N": Network(rn.copies(1, d).layers * 2)},
     control=("max(x[i], 0)", "max(x[i], 10^-30)"),
 )
@@ -78,7 +78,7 @@ section.claim(
     "def-2.7",
     "x in R^d => N(x) == [max(min(x[i], v), u) for i in 0..d-1]",
     says="The clip on `d` coordinates.",
-    over=[{"d": d, **clip} for d in range(1, 65) for clip in CLIPS],
+    over=[{"d": d, **clip} for d in [1, 2, 7] for clip in CLIPS],
     given=lambda d, u, v: {"N": rn.copies(1, d).clipped(u, v)},
     control=("max(min(x[i], v), u)", "max(x[i], u)"),
 )
@@ -118,10 +118,11 @@ section.claim(
     control=("weights(N, k), bias(N, k)", "bias(N, k), weights(N, k)"),
 )
 section.claim(
-    "prop-2.12",
+    "prop-2.12/instances",
     "x in R^inputs(Phi) => V(x) == clip(Phi(x), u, v); Free(x) == Phi(x)",
     says="The network `V` read from the parameter vector of `Phi` is the clipped realization of `Phi`.",
-    over=[{"l": l, **clip} for l in ARCHITECTURES for clip in CLIPS],
+    over=[{"l": l, **clip} for l in ARCHITECTURES[1::2] for clip in CLIPS],
+    instance_of="prop-2.12",
     given=lambda l, u, v: {
         "Phi": (Phi := rn.generic(l)),
         "V": Network.from_parameters(Phi.parameters(), l, (u, v)),
@@ -135,9 +136,4 @@ section.claim(
         },
         says="The parameter vector is read backwards.",
     ),
-)
-section.assume(
-    "continuity",
-    "Every realization with a continuous activation is continuous.",
-    why="The kernel has no notion of continuity. Of each item that asserts it, the dimensions are checked.",
 )

@@ -10,7 +10,6 @@ from functools import cache
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from relucheck.base import budget
 from relucheck.base.errors import InputError
 from relucheck.base.precision import precision
 from relucheck.kernel import Refusal
@@ -31,7 +30,6 @@ FIRST_TURN, LONG_TURN, LONGEST_TURN = 500_000, 2_000_000, 16_000_000
 FIRST_HUNT, HUNT_SHARE = 40_000, 0.4
 LAST_HUNT = 8_000_000
 """The work that the hunt gets once the search for a proof has nothing left to try."""
-EXAMPLE_WORK = 4_000_000
 _OBSTACLES: WeakKeyDictionary[Statement, str] = WeakKeyDictionary()
 
 
@@ -105,18 +103,13 @@ def follow(statement: Statement, hints: Sequence[str], decide: Search) -> Found 
 
 def at_example(statement: Statement, hint: str) -> Found | None:
     """The refutation by the model in a hint `example JSON`, if a link fails there."""
-    from relucheck.provers.models import confirmed
-    from relucheck.provers.models.candidates import Candidate
+    from relucheck.provers.models.examples import refuted_at
 
+    text = hint.split(None, 1)[1]
     try:
-        witness = json.loads(hint.split(None, 1)[1], parse_int=str, parse_float=str)
-        for link in range(len(statement.links)):
-            with budget.limit(work=EXAMPLE_WORK):
-                if found := confirmed(statement, Candidate(witness, link, False), proof):
-                    return found
-    except (ValueError, Refusal) as error:
-        raise InputError(f"in the example {hint.split(None, 1)[1]:.60}: {error}") from None
-    return None
+        return refuted_at(statement, dict(json.loads(text, parse_int=str, parse_float=str)), proof)
+    except (ValueError, TypeError, Refusal) as error:
+        raise InputError(f"in the example {text:.60}: {error}") from None
 
 
 def with_own_lemmas(statement: Statement, hints: Sequence[str]) -> Callable[[float], Found | None]:
