@@ -31,7 +31,9 @@ baseline: .venv/installed
 
 # Searches again for those written proofs of the built-in papers whose stored form is missing or out of date.
 proofs: .venv/installed
-	$(BIN)/python -c 'from relucheck.papers.overall_error import paper; assert paper.store_proofs()'
+	for name in overall_error classification constructions; do \
+		$(BIN)/python -c "from relucheck.papers.$$name import paper; assert paper.store_proofs()" || exit; \
+	done
 
 bench: .venv/installed-bench
 	$(BIN)/python benchmarks/$(or $(NAME),constructions).py $(ARGS)

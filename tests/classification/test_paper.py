@@ -43,9 +43,15 @@ def test_each_claim_is_marked_and_none_is_an_erratum():
     assert [id for id, claim in CLAIMS.items() if claim.expected or claim.repair] == []
 
 
-def test_no_limit_is_more_than_consistent():
-    limits = ["prop-2.1/limit", "prop-2.2/limit", "thm-3.5", "cor-3.7", "cor-3.10", "thm-4.1", "thm-4.2"]
-    assert all(CLAIMS[id].why_assumed or CLAIMS[id].experiment for id in limits)
+def test_no_lower_limit_is_more_than_consistent():
+    assert all(CLAIMS[id].experiment for id in ("thm-4.1", "thm-4.2"))
+
+
+def test_the_upper_limits_name_the_lemmas_that_are_only_checked():
+    results = {result["id"]: result for result in classification.paper.check("cor-3.7").to_json()["results"]}
+    assert results["classification/cor-3.7"]["verdict"] == "proved"
+    premises = " ".join(results["classification/cor-3.7"]["assumes"])
+    assert all(name in premises for name in ("Lemma 3.3", "Theorem B.3", "Lemma 3.6"))
 
 
 @pytest.mark.parametrize(
@@ -61,7 +67,6 @@ def test_no_limit_is_more_than_consistent():
         ("thm-b.3", "kappa = 2"),
         ("thm-b.3/item-3", "kappa = 2"),
         ("thm-b.3/set", "k = 3"),
-        ("thm-3.5/entropy", "j = 2"),
         ("thm-4.2/hellinger", "K = "),
     ],
 )

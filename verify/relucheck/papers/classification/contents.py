@@ -7,8 +7,10 @@ from relucheck.papers.classification import (
     appendix_b4,
     section1,
     section2,
+    section2_limits,
     section2_rates,
     section3_boundaries,
+    section3_limits,
     section3_networks,
     section3_rates,
     section4,
@@ -21,20 +23,23 @@ paper = Paper(
     sections=[
         section1.section,
         section2.section,
+        section2_limits.section,
         section2_rates.section,
         section3_networks.section,
         section3_rates.section,
+        section3_limits.section,
         section3_boundaries.section,
         section4.section,
         appendix_b1.section,
         appendix_b3.section,
         appendix_b4.section,
     ],
+    proofs="proofs",
 )
 paper.note(
     "marks",
     "Each claim has a mark. Recovered: the formula was seen in a secondary source. Derived: it follows from the "
     "paper's prose, and the paper's constants may differ. Recalled: it is from memory, and is not confirmed. A verdict "
     "is about the statement as it stands here, so a failure would count against this reconstruction and not against "
-    "the paper. No program verifies a limit in `n`: such a statement is consistent at best.",
+    "the paper. An upper limit in `n` is stated as a bound for each `n`, with a constant that does not depend on it.",
 )

@@ -61,5 +61,10 @@ def random_network(draw: random.Random, inputs: int, outputs: int, c: int, full:
     return dyadic.from_shifts(matrices, [row(n) for n in widths[1:-1]])
 
 
+def certain(**values: int) -> dict[str, Any]:
+    """The part of an example in which these random variables are constant."""
+    return {"joint law": [{"probability": 1, "values": values}]}
+
+
 def counted(N: rn.Network) -> dict[str, int]:
     return dyadic.counts(N)._asdict()

@@ -28,21 +28,6 @@ def law(kappa: int, thresholds: Sequence[Any], n: int) -> dict[str, Any]:
 pair = cache(lambda kappa, g, n: law(kappa, [BEST, g], n))
 triple = cache(lambda kappa, n: law(kappa, [Fraction(1, 8), BEST, 1], n))
 
-section.assume(
-    "prop-2.1/measurable",
-    "Condition (i) of both propositions: every set in the class is measurable.",
-    why="Measurability is out of a program's reach. The set where a network is 1 is closed.",
-    mark="recalled",
-)
-for id, rate in [("prop-2.1", "n^(kappa/D)"), ("prop-2.2", "n^(1/(rho + 2))")]:
-    section.result(id, items="limit")
-    section.assume(
-        f"{id}/limit",
-        f"If the classes approximate the Bayes set fast enough and grow slowly enough, each moment of `{rate}*d_f` "
-        "stays bounded.",
-        why="A limit in n, uniform over a class of distributions. Its form for a fixed n is checked below.",
-        mark="recalled",
-    )
 for id, bound, inequality, exponent, simplified in [
     ("prop-2.1", PROP_2_1, "Bernstein", "n*(t/2)^2/(4*(t/c_1)^(1/kappa) + 2*t/3)", "(16*(t/c_1)^(1/kappa) + 8*t/3)"),
     ("prop-2.2", PROP_2_2, "Hoeffding", "2*n*(t/2)^2/2^2", "8"),

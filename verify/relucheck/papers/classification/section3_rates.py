@@ -12,10 +12,6 @@ RATE = "kappa >= 1; rho > 0; D := 2*kappa + rho - 1"
 TAU = "tau := n^(1/D)/ln(n)^(2/rho)"
 HOLDER = "kappa > 1; beta > 0; d int >= 2; rho := (d - 1)/beta; D := 2*kappa + rho - 1; q := 1/(kappa - 1)"
 EARLIER = "kappa/(2*kappa - 1 + kappa*rho)"
-LIMIT = (
-    "A limit in n, uniform over a class of distributions, for a minimiser that no program can compute. Its steps are "
-    "checked below, and prop-2.1/rate runs an exact minimiser over a part of the class."
-)
 
 section.claim(
     "def-3.4",
@@ -36,12 +32,6 @@ section.claim(
     control=("3/4", "11/20"),
 )
 
-section.assume(
-    "thm-3.5",
-    "With `tau == n^(1/D)/ln(n)^(2/rho)`, the means of `(tau^kappa*d_f)^p` and `(tau*d_Delta)^p` stay bounded.",
-    why=LIMIT,
-    mark="recalled",
-)
 section.bound(bounds.THM_3_5)
 section.bound(bounds.THM_3_5_SECOND)
 section.claim(
@@ -57,14 +47,16 @@ section.claim(
     says="With `T == ln(tau)` and the sizes of Theorem B.3, the logarithm of the bound of Lemma 3.3 is at "
     "most `s` times "
     "a constant times `T`. So it is of order `tau^rho*T^2`.",
-    hints=[
-        "lemma d*s + L*(s + 1)^2 <= 3*d*L*s^2",
-        "lemma ln(d*s + L*(s + 1)^2) <= ln(3*d) + ln(L) + 2*ln(s)",
-        "lemma ln(L) <= ln(C) + T",
-        "lemma ln(s) <= ln(C) + rho*T + T",
-        "lemma (c + 2)*ln(2) <= (C + 2)*T",
-        "lemma ln(3*d) + 3*ln(C) <= (ln(3*d) + 3*ln(C))*T",
-    ],
+    hints="""proof
+    have one: d*s + L*(s + 1)^2 <= 3*d*L*s^2
+    have two: ln(d*s + L*(s + 1)^2) <= ln(3*d*L*s^2) by one
+    have three: ln(3*d*L*s^2) == ln(3*d) + ln(L) + 2*ln(s)
+    have four: ln(L) <= ln(C) + T
+    have five: ln(s) <= ln(C) + rho*T + T
+    have six: (c + 2)*ln(2) <= (C + 2)*T
+    have seven: ln(3*d) + 3*ln(C) <= (ln(3*d) + 3*ln(C))*T
+    qed by two, three, four, five, six, seven
+    """,
     control=(" + 2*rho + ", " + "),
 )
 section.claim(
@@ -75,14 +67,6 @@ section.claim(
     control=("(2/rho)", "(1/rho)"),
 )
 section.claim(
-    "thm-3.5/entropy",
-    "D := 2*kappa + rho - 1; x := 10^j; T := x/D - 2/rho*ln(x); s := exp(rho*T)*T "
-    "=> s*(ln(2*s + T*(s + 1)^2) + (T + 2)*ln(2)) <= (2*rho + 1)/D^2*exp(rho/D*x)",
-    says="The condition on the entropy holds in numbers, for `ln(n) == 10^j` and unit constants.",
-    over={"kappa": [1, 2], "rho": [Fraction(1, 2), Fraction(4, 3)], "j": range(2, 8)},
-    control=("2/rho*ln(x)", "1/rho*ln(x)"),
-)
-section.claim(
     "thm-3.5/slow-start",
     "tau(n) := n^(2/7)/ln(n)^4 => tau(10^6) < 1/100; tau(10^24) < 1 < tau(10^25)",
     says="For `kappa == 2` and `rho == 1/2`, `tau` is below 1 until `n` passes `10^24`. So no experiment can measure "
@@ -90,9 +74,6 @@ section.claim(
     control=("tau(10^24) < 1 < tau(10^25)", "1 < tau(10^24)"),
 )
 
-section.assume(
-    "cor-3.7", "Theorem 3.5 holds for Hölder boundaries, with `rho == (d - 1)/beta`.", why=LIMIT, mark="recalled"
-)
 section.bound(bounds.COR_3_7)
 section.bound(bounds.COR_3_7_SECOND)
 section.claim(
@@ -116,13 +97,6 @@ section.claim(
     control=(f"{EARLIER} == kappa/D", f"{EARLIER} < kappa/D"),
 )
 
-section.assume(
-    "cor-3.10",
-    "Theorem 3.5 holds for compositions, where `rho` is the greatest ratio of a stage's inputs to its "
-    "effective smoothness.",
-    why=LIMIT,
-    mark="recalled",
-)
 section.bound(bounds.COR_3_10)
 section.bound(bounds.COR_3_10_SECOND)
 section.claim(
