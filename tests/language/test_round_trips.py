@@ -246,6 +246,7 @@ def test_what_differs_looks_different(texts):
         ("x in R^2 => abs(x) <= abs(x[0]) + [1]", "x∈ℝ2⟹abs(x)≤|x[0]|+[1,]"),
         ("X random in 0..1; Y random function => expect(X) <~ 1", "Xrandom∈{0,…,1};Yrandomfunction⟹𝔼[X]≲1"),
         ("all(i < j for i in 1..inf for j in Z)", "∀i∈{1,…},j∈ℤ(i<j)"),
+        ("x real => max_net(2)(x, 1) >= 1", "x∈ℝ⟹maxnet(2)(x,1)≥1"),
         ("x in RZ => true", "x∈RZ⟹true"),
     ],
 )

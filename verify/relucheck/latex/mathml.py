@@ -272,6 +272,8 @@ class _Setter:
                 return _fenced("[]", _row(self.set(parts[0], small), _op(",")))  # Not the old sign for the floor.
             case "call":
                 return self._call(tree, small)
+            case "applied":
+                return _row(self._call(Tree("call", parts[:2]), small), _fenced("()", self.set(parts[2], small)))
         return _fenced((BRACKETS | FENCES)[kind], self.set(parts[0], small))
 
     def _clauses(self, parts: list[Any]) -> Markup:

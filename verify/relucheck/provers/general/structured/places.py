@@ -136,7 +136,8 @@ class Place:
             raise Unproved(f"{self.line} cites {name}, which has no proof to offer")
         given, same = placed(stated(text), self.names, where), namesakes(stated(text), self.names)
         values = same | given
-        if not pattern_of(text).unknowns <= {f"?{x}" for x in values}:
+        free = {f"?{x}" for x, kind in stated(text).variables.items() if kind != "recursive" and x not in values}
+        if free & pattern_of(text).unknowns:
             self.lemmas += (Named(text, given, same),)
             return []
         for x in same.keys() - given.keys():  # A function that stands for itself leaves its hypotheses word for word.

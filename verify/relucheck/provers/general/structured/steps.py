@@ -39,9 +39,9 @@ class Block(Place):
     side: str | None = None
     """What `...` stands for."""
 
-    def run(self, lines: Sequence[Line], head: Line, *seen: Fact) -> None:
+    def run(self, lines: Sequence[Line], head: Line, first: int | None = None) -> None:
         """Follow the lines, and then prove what is left with the reasons of the line that heads them."""
-        self.first, self.side = len(self.facts), None
+        self.first, self.side = len(self.facts) if first is None else first, None
         for line in lines:
             self.line = line
             with line.blamed():
@@ -54,7 +54,7 @@ class Block(Place):
                 getattr(self, f"_{line.word}")(line)
         self.line = head
         with head.blamed():
-            return self._finish(*seen, *self._own())
+            return self._finish(*self._own())
 
     def _own(self) -> list[Fact]:
         return [fact for fact in self.facts[self.first :] if fact.name]
@@ -224,9 +224,8 @@ class Block(Place):
 
     def _case(self, line: Line) -> None:
         there, elsewhere = self._cases(line)
-        own = there.facts[len(self.facts) :]
         there._go_on_with(there)
-        there.run(line.block, line, *own)
+        there.run(line.block, line, len(self.facts))
         self._go_on_with(elsewhere)
 
     def _induction(self, line: Line) -> None:

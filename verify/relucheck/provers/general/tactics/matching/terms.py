@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import product
 
 from relucheck.base import budget
+from relucheck.kernel import Refusal
 from relucheck.kernel.rules.scalar.context import Context
 from relucheck.language import Expr
 from relucheck.language.binders import kinds
@@ -31,7 +32,10 @@ def unknowns_in(expr: Expr) -> frozenset[str]:
 def filled(expr: Expr, values: Values) -> Expr:
     known = {name: values[name] for name in unknowns_in(expr) if name in values}
     put = {(symbol if x.op == "function" else var)(name): x for name, x in known.items()}
-    return substitute(expr, put) if put else expr
+    try:
+        return substitute(expr, put) if put else expr
+    except ValueError:  # A matrix is a function of two positions, so it does not fit where a whole row is meant.
+        raise Refusal("a function has another number of arguments") from None
 
 
 def bound(count: int, level: int = 0) -> list[Expr]:
