@@ -15,7 +15,7 @@ from relucheck.kernel.rules.scalar.subdivision import Subdivision
 from relucheck.kernel.verdicts import Refusal
 from relucheck.language import Statement, parse
 from relucheck.language.domains import assumed, defined, total, whole
-from relucheck.language.expr import TRUE, Expr, conjuncts, make, node, num, substitute, symbol, var, variables
+from relucheck.language.expr import TRUE, Expr, conjuncts, make, node, num, substitute, symbol, var, variables, walk
 from relucheck.language.networks import terms
 
 Premises = list[Sequent]
@@ -105,9 +105,19 @@ def by_lemma(s: Sequent, name: str, values: list[Expr]) -> Premises:
 
 
 def use(s: Sequent, text: str, names: list[str], values: list[Expr]) -> Premises:
-    """Use one of the lemmas that the proof lists, each of which is proved first."""
+    """Use one of the lemmas that the proof lists, each of which is proved first. Its recursive definitions have a
+    solution, so they need not be met if the rest of it speaks of none of them."""
     known = stated(text)
-    return applied(s, *assumptions(known), conclusion(known), names, values)
+    integers, hypotheses = assumptions(known)
+    arbitrary_ones = {name for name, kind in known.variables.items() if kind != "recursive"}
+    recursive = _called(*known.definitions) - arbitrary_ones
+    if known.definitions and recursive.isdisjoint(_called(*known.hypotheses, known.conclusion)):
+        hypotheses = hypotheses[: -len(known.definitions)]
+    return applied(s, integers, hypotheses, conclusion(known), names, values)
+
+
+def _called(*formulas: Expr) -> set[str]:
+    return {part.value for part in walk(*formulas) if part.op == "call" and not terms.name_of(part)}
 
 
 @lru_cache(maxsize=512)
