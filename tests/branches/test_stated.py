@@ -3,26 +3,33 @@
 import json
 import zlib
 from base64 import b64encode
+from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from fractions import Fraction
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 from scipy.optimize import Bounds, LinearConstraint, milp
+from torch import nn
 
 import relunet as rn
 from oracles import forward, point
-from relucheck import prove, replay
+from relucheck import prove, replay, vnnlib
 from relucheck.base import budget
 from relucheck.kernel import Certificate, Refusal, check
 from relucheck.kernel.rules.branches import circuit_of
+from relucheck.kernel.rules.branches.circuit import is_dense
 from relucheck.kernel.rules.branches.stated import whole_box
 from relucheck.language import parse
 from relucheck.provers.branches import Decision, cores
 from relucheck.provers.branches.attack import Attack
 from relucheck.provers.branches.large import Large
 from relucheck.provers.branches.narrowing import narrowed
+
+PUBLIC = Path(__file__).resolve().parents[3] / "shared/large-networks"
 
 
 def layers(seed, *widths):
@@ -200,14 +207,71 @@ def test_a_wide_network_is_decided_and_replayed():
     assert replay(Certificate.from_json(json.loads(json.dumps(true.certificate.to_json()))))
 
 
-def test_the_search_takes_the_same_steps_on_one_core(monkeypatch):
-    def searched():
-        with budget.limit(work=10**9) as meter:
-            return Decision(parse("x in [0, 1/4]^100 => N(x)[0] < 100", {"N": WIDE}), None).search(10**6), meter.work
+@pytest.mark.parametrize(
+    ("text", "N"),
+    [("x in [0, 1/4]^100 => N(x)[0] < 100", WIDE), ("x in [-1,1]^4 => N(x) < 19", network(layers(2, 4, 64, 64, 1)))],
+    ids=["cutting hinges", "halving variables"],
+)
+def test_the_search_takes_the_same_steps_on_one_core(monkeypatch, text, N):
+    """Batches are made small, so that these small networks are shared out too."""
+    monkeypatch.setattr(cores, "shares", lambda count, _, most, shares=cores.shares: shares(count, 2, most))
 
-    together = searched()
-    monkeypatch.setattr(cores, "ThreadPoolExecutor", lambda _, pool=cores.ThreadPoolExecutor: pool(1))
-    assert together[0] and searched() == together
+    def searched(threads):
+        used, statement = [], parse(text, {"N": N})
+        circuit_of(statement).batch = 16
+        monkeypatch.setattr(cores, "ThreadPoolExecutor", lambda _: used.append(threads) or ThreadPoolExecutor(threads))
+        with budget.limit(work=10**9) as meter:
+            proof = Decision(statement, None).search(10**7)
+        assert used and proof
+        return proof, meter.work
+
+    together = searched(2)
+    assert searched(1) == together and check(parse(text, {"N": N}), together[0]).verdict == "proved"
+
+
+class Block(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.inner = nn.Sequential(nn.Conv2d(2, 2, 3, padding=1), nn.ReLU(), nn.Conv2d(2, 2, 3, padding=1))
+
+    def forward(self, x):
+        return torch.relu(x + self.inner(x))
+
+
+def test_a_residual_network_is_bounded_just_above_what_torch_attains():
+    """Its matrices are sparse, and its levels reach back over several others."""
+    with torch.random.fork_rng():
+        torch.manual_seed(0)
+        parts = [nn.Conv2d(1, 2, 3, padding=1), nn.ReLU(), Block(), nn.MaxPool2d(2), nn.Flatten(), nn.Linear(128, 1)]
+        module, centre = nn.Sequential(*parts).double(), torch.randint(-64, 65, (1, 1, 16, 16)).double() / 64
+    x, radius = centre.clone(), 1 / 64
+    for step in range(60):
+        (slope,) = torch.autograd.grad(module(x.requires_grad_()).sum(), x)
+        x = (x.detach() + radius * 0.9**step * slope.sign()).clamp(centre - radius, centre + radius)
+    attained, given = module(x).item(), {"N": rn.from_torch(module, centre.shape)}
+    box = "".join(f"{c - radius} <= x[{i}] <= {c + radius}; " for i, c in enumerate(centre.ravel().tolist()))
+
+    def at_most(room):
+        return parse(f"x in R^256; {box[:-2]} => N(x) <= {attained + room:.9f}", given)
+
+    proof = tuned(true := at_most((attained - module(centre).item()) / 20), "quick")
+    assert not all(is_dense(block) for level in circuit_of(true).levels for block in level.blocks.values())
+    assert check(true, proof).verdict == "proved"
+    with pytest.raises(Refusal, match="not closed"):
+        check(at_most(-1e-6), proof)
+
+
+@pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public networks are absent")
+@pytest.mark.parametrize(
+    ("net", "prop", "answer"),
+    [
+        ("mnist_fc/mnist-net_256x4.onnx", "prop_1_0.03", "sat"),
+        ("verivital/Convnet_avgpool.onnx", "prop_15_0.04", "unsat"),
+    ],
+)
+def test_public_pairs_get_their_published_answers(net, prop, answer):
+    loaded = vnnlib.load((PUBLIC / net).with_name(f"{prop}.vnnlib.gz"), rn.load(PUBLIC / net))
+    assert loaded.answer(prove(loaded.statement, loaded.given, timeout=None, work=2e7)).split()[0] == answer
 
 
 def test_jobs_are_charged_and_stopped():

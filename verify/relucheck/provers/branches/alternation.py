@@ -25,7 +25,7 @@ ATTACK_SHARE = 0.15
 HEAD_START = 20_000
 """The work, times its share, that a lesser tree waits for."""
 FAVOUR = 4
-"""How many times its share the tree with the lowest bound gets. The attack keeps pace with it."""
+"""How many times its share the tree with the lowest bound gets, and one that is `closing`. The attack keeps pace."""
 _PLENTY = 2.0**50
 
 
@@ -38,6 +38,12 @@ class Method:
     """That of a tree. Any other method hunts for a witness."""
     wait: float = 0
     """It begins when all methods together have done this much work, or when no other tree can go on."""
+
+    @property
+    def closing(self) -> bool:
+        """Whether a thorough tree has closed a node. Its nodes are few, so it may end first with a higher bound."""
+        tree = self.frontier
+        return isinstance(tree, TunedTree) and tree.thorough and 2 * tree.size <= tree.made
 
 
 class Turns:
@@ -79,7 +85,8 @@ class Turns:
         trees = [m for m in trees if m.wait <= self.work] or trees
         tops = [m.frontier.top for m in trees if m.frontier]
         lead = min(tops, default=np.inf) < max(tops, default=np.inf) < np.inf
-        turns = [(m, FAVOUR if lead and top == min(tops) else 1) for m, top in zip(trees, tops, strict=True)]
+        ahead = [lead and (top == min(tops) or m.closing) for m, top in zip(trees, tops, strict=True)]
+        turns = [(m, FAVOUR if favoured else 1) for m, favoured in zip(trees, ahead, strict=True)]
         turns += [(m, FAVOUR if lead else 1) for m in self.methods if not m.frontier and m.wait <= self.work]
         method, _ = min(turns, key=lambda turn: turn[0].used / turn[0].share / turn[1])
         with budget.limit(work=_PLENTY) as meter:

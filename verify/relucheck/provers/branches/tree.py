@@ -1,13 +1,14 @@
 """Branch and bound on the cases of a circuit, one batch of nodes at a time, with the kernel's own bounds."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from relucheck.kernel.rules.branches.circuit import Floats, Indices, Nodes
+from relucheck.kernel.rules.branches.circuit import Flags, Floats, Indices, Nodes
 from relucheck.kernel.rules.branches.cuts import Openings
 from relucheck.kernel.rules.branches.relaxation import Planes, Relaxation
+from relucheck.provers.branches import cores
 from relucheck.provers.branches.attack import CLEAR, Attack, Trial
 from relucheck.provers.branches.choices import balanced, blame
 from relucheck.provers.branches.frontier import Frontier
@@ -16,6 +17,23 @@ from relucheck.provers.branches.programs import Program
 PROGRAMS_AT_ONCE = 8
 FAR = 2.0**-10
 """A node whose t is less lies near infinity, where each bias vanishes and boxes no longer decide hinges."""
+
+
+class _Bounded(NamedTuple):
+    """The nodes of a batch that its bounds leave open, one to a row, and the proof's lines for the whole batch."""
+
+    low: Floats
+    high: Floats
+    alive: Flags
+    notes: Any
+    cases: Indices
+    corners: Floats
+    centres: Floats
+    """These three are the worst case of each node, where its bound is reached, and the middle of its box."""
+    columns: Indices
+    linear: Flags
+    """The variable to cut, unless the node needs a linear program."""
+    sums: Floats
 
 
 class BranchAndBound:
@@ -34,35 +52,18 @@ class BranchAndBound:
     def step(self) -> None:
         """Close or cut a batch of nodes. If it is interrupted, or a point is made use of, they stay as they were."""
         circuit = self.attack.circuit
-        places, nodes, notes = self.frontier.peek(PROGRAMS_AT_ONCE if self.by_hinges else circuit.batch)
-        bounds = Relaxation(circuit, nodes)
-        openings = Openings(bounds)
-        which, weights, planes, sums = self._weighed(openings, notes["id"])
-        nodes = openings.remaining()
-        low, high = openings.box[0][which], openings.box[1][which]
-        tops = bounds.greatest(planes, low, high)
-        order = np.lexsort((-tops, openings.nodes[which]))
-        left, firsts = np.unique(openings.nodes[which][order], return_index=True)
-        worst, nodes, notes = order[firsts], nodes.take(left), notes[left]
-        cases, widths = openings.cases[which][worst], (nodes.high - nodes.low)[:, : circuit.inputs]
-        corners = np.where(planes.slopes[worst] > 0, high[worst], low[worst])
-        if len(left) and self._tried(corners, (low[worst] + high[worst]) / 2, cases, widths):
-            return
-        notes["top"] = np.minimum(notes["top"], self._ceilings(openings, which, weights, tops, left))
-        undecided = ((nodes.low < 0) & (nodes.high > 0))[:, circuit.inputs :].sum(axis=1)
-        notes["stalled"] = np.where(undecided == notes["undecided"], notes["stalled"] + 1, 0)
-        notes["undecided"] = undecided
-        columns = np.full(len(left), -1)
-        linear = np.full(len(left), self.by_hinges) | ((nodes.low == 0) | (nodes.high == 0))[:, circuit.inputs :].any(
-            axis=1
+        most = circuit.batch * (1 if circuit.curved else cores.CORES)  # Arb, which bounds curves, has one precision.
+        places, batch, before = self.frontier.peek(PROGRAMS_AT_ONCE if self.by_hinges else most)
+        parts = np.array_split(
+            np.arange(len(places)), 1 if self.by_hinges or len(places) <= circuit.batch else cores.CORES
         )
-        linear |= (undecided == 0) | (notes["stalled"] > circuit.inputs + 2 * undecided)
-        linear |= nodes.high[:, 0] < FAR
-        linear &= not circuit.curved
-        if (plain := np.flatnonzero(~linear)).size:
-            table = circuit.spread(cases[plain], weights[worst[plain]])
-            columns[plain] = self._axes(bounds, left[plain], table, nodes.take(plain))
-            linear[plain] = (columns[plain] < 0) & (not circuit.curved)
+        results = cores.at_once(lambda part: self._bounded(batch.take(part), before[part]), parts)
+        low, high, alive, notes, cases, corners, centres, columns, linear, sums = map(
+            np.concatenate, zip(*results, strict=True)
+        )
+        nodes, widths = Nodes(low, high, alive), (high - low)[:, : circuit.inputs]
+        if len(notes) and self._tried(corners, centres, cases, widths):
+            return
         exact = []
         for k in np.flatnonzero(linear).tolist():
             program, outcomes = Program(circuit, nodes.take(k)), []
@@ -82,6 +83,34 @@ class BranchAndBound:
         self.frontier.sums.append(sums)
         self.frontier.exact += exact
         self.frontier.replace(places, nodes, notes, columns)
+
+    def _bounded(self, nodes: Nodes, notes: Any) -> _Bounded:
+        circuit = self.attack.circuit
+        bounds = Relaxation(circuit, nodes)
+        openings = Openings(bounds)
+        which, weights, planes, sums = self._weighed(openings, notes["id"])
+        nodes = openings.remaining()
+        low, high = openings.box[0][which], openings.box[1][which]
+        tops = bounds.greatest(planes, low, high)
+        order = np.lexsort((-tops, openings.nodes[which]))
+        left, firsts = np.unique(openings.nodes[which][order], return_index=True)
+        worst, nodes, notes = order[firsts], nodes.take(left), notes[left]
+        cases = openings.cases[which][worst]
+        corners = np.where(planes.slopes[worst] > 0, high[worst], low[worst])
+        notes["top"] = np.minimum(notes["top"], self._ceilings(openings, which, weights, tops, left))
+        undecided = ((nodes.low < 0) & (nodes.high > 0))[:, circuit.inputs :].sum(axis=1)
+        notes["stalled"] = np.where(undecided == notes["undecided"], notes["stalled"] + 1, 0)
+        notes["undecided"] = undecided
+        columns = np.full(len(left), -1)
+        linear = ((nodes.low == 0) | (nodes.high == 0))[:, circuit.inputs :].any(axis=1) | self.by_hinges
+        linear |= (undecided == 0) | (notes["stalled"] > circuit.inputs + 2 * undecided)
+        linear |= nodes.high[:, 0] < FAR
+        linear &= not circuit.curved
+        if (plain := np.flatnonzero(~linear)).size:
+            table = circuit.spread(cases[plain], weights[worst[plain]])
+            columns[plain] = self._axes(bounds, left[plain], table, nodes.take(plain))
+            linear[plain] = (columns[plain] < 0) & (not circuit.curved)
+        return _Bounded(*nodes, notes, cases, corners, (low[worst] + high[worst]) / 2, columns, linear, sums)
 
     def _weighed(self, openings: Openings, ids: Indices) -> tuple[Indices, Floats, Planes, Floats]:
         """Narrow each opening by a sum of its rows. Those that stay open, with their sums, and the proof's lines."""
