@@ -126,6 +126,13 @@ def test_refused(proto, message):
         rn.from_onnx(proto)
 
 
+def test_far_too_many_weights_are_refused_before_any_is_converted(monkeypatch):
+    monkeypatch.delattr("relunet.formats.graph._sparse_rows")
+    layers = " ".join(f"z{k} = MatMul(h{k}, W) h{k + 1} = Relu(z{k})" for k in range(40))
+    with pytest.raises(rn.FormatError, match="too large"):
+        rn.from_onnx(model(f"h0 = Relu(X) {layers} Y = Neg(h40)", (1, 1024), W=np.ones((1024, 1024), np.float32)))
+
+
 def test_batch_normalisation_says_when_its_factor_is_rounded():
     def read(variance):
         return rn.from_onnx(model("Y = BatchNormalization<epsilon=1.0>(X, C, C, C, V)", C=ONES, V=variance * ONES))

@@ -119,6 +119,10 @@ class Graph:
         if self.work > 5 * MAX_WEIGHTS:
             raise FormatError(f"the network is too large: the limit is about {MAX_WEIGHTS:,} weights")
 
+    def count(self, matrix: Tensor, uses: int = 1) -> None:
+        """Charge for so many products with the matrix. On a graph of its own, this refuses a model before it is run."""
+        self._charge(3 * int(np.count_nonzero(matrix)) * uses)
+
     def _sum(self, parts: list[tuple[fmpq, Affine]]) -> Affine:
         self._charge(sum([1 + len(form.terms) for _, form in parts]))
         total: dict[int, fmpq] = {}
@@ -208,7 +212,7 @@ class Graph:
             if varies(weights):
                 raise FormatError(_NOT_LINEAR)
             weights = weights if weights.dtype != object else np.frompyfunc(number, 1, 1)(weights)
-            self._charge(3 * int(np.count_nonzero(weights)) * len(vectors))
+            self.count(weights, len(vectors))
             rows = _sparse_rows(weights)
             for j, vector in enumerate(vectors.tolist()):
                 out[:, j] = self._products(rows, list(map(form_of, vector)))

@@ -31,6 +31,8 @@ from relunet.network import Network
 
 LAST_OPSET = 29
 """A later one may give an operator another meaning."""
+LARGE_MATRIX = 2**16
+"""Those with so many entries are counted first, so that a model that is far too large is refused at once."""
 
 
 class _NotRead(FormatError):
@@ -132,6 +134,10 @@ class _Reader:
                 self._define(name, array_of(tensor, self.folder), tensor.data_type)
 
         load(outputs)
+        trial = Graph()
+        for name in (name for _, node in nodes if node.op_type in ("MatMul", "Gemm") for name in node.input[:2]):
+            if name in weights and math.prod(weights[name].dims) >= LARGE_MATRIX:
+                trial.count(array_of(weights[name], self.folder))
         for k, node in nodes:
             load(onnx_nodes.used_by(node))
             label = f"node {node.name or k!r:.80} ({node.op_type!s:.40})"
