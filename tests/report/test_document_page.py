@@ -9,9 +9,13 @@ from typer.testing import CliRunner
 
 from relucheck import Paper, Verdict
 from relucheck.cli import app
+from relucheck.latex.glossary import Glossary
+from relucheck.latex.reading import read
 from relucheck.report.displays import Display, Row
 from relucheck.report.findings import Findings
 from relucheck.report.folder import write_report
+from relucheck.report.readings import Shown
+from relucheck.report.results import ClaimResult
 from relucheck.report.tex import MAX_LENGTH, sentence, typeset
 
 LONG = r"\mathbb{E}\left[" + " + ".join(rf"\frac{{\|x_{{{k}}}\|_2^2}}{{\sqrt{{n}}}}" for k in range(12)) + r"\right]"
@@ -61,7 +65,8 @@ def test_each_sign_has_its_verdict_in_order_and_its_reading_beside_it(visit, rep
     assert signs == ["≤✗", "≤✓✓", "=⚠", "≈?", "<✗"]
     printed, reading = (page.locator(f"[id='d/two'] .{part}") for part in ("printed", "reading"))
     assert printed.bounding_box()["x"] + printed.bounding_box()["width"] <= reading.bounding_box()["x"]
-    assert reading.locator("p.quiet").text_content() == "Here h is b^."
+    assert reading.locator(".statement mover").first.text_content() == "b^"
+    assert "h" not in reading.locator(".statement").text_content() and not reading.locator("p.quiet").count()
     assert "<b>" in printed.text_content()
     assert "An approximation is no claim." in page.locator("[id='d/four']").inner_text()
     assert "% relucheck: b = 0" in page.locator("[id='d/three']").inner_text()
@@ -74,6 +79,32 @@ def test_the_first_screen_gives_the_place_of_each_false_step_and_suspect(visit, 
     assert "Step 2 of (2) (Proof of Theorem 3, a.tex:13): A sign is changed." in suspects
     page.get_by_label("Search").fill("Theorem 3")
     assert page.locator("article:visible h4").all_inner_texts() == ["Theorem 3", "Display (2)"]
+
+
+def test_a_search_finds_a_step_by_its_line(visit, report):
+    page = visit(report[0])
+    for place, steps in (("a.tex:13", ["d/three"]), ("a.tex:1", [])):
+        page.get_by_label("Search").fill(place)
+        assert page.locator(".step:not(.aside)").evaluate_all("all => all.map(step => step.id)") == steps
+
+
+def shown(tex):
+    reading = read(tex, Glossary())
+    found = Shown(
+        ClaimResult("d/x", Verdict.UNKNOWN, Verdict.PROVED, statement=reading.statement, legend=reading.legend)
+    )
+    return found, re.sub(r"<[^>]*>|\s", "", found.statement(reading.statement))
+
+
+def test_a_reading_has_the_authors_signs_and_no_scaffolding():
+    found, signs = shown(r"\langle \nabla f(x_{t+1}), \hat{v} \rangle \le \sup_{y \in \mathbb{R}} g(y)")
+    assert "⟨∇f(x(t+1)),v^⟩≤" in signs and "∇f(⋅)∈ℝdim" in signs and "entry" not in signs
+    assert signs.count("sup") == 1 and found.needs_existence and not found.legend
+
+
+def test_two_names_of_one_sign_still_look_different():
+    found, _ = shown(r"\hat{f}(x) \le \hat{f} + \mathcal{R}(a \circ b)")
+    assert not {"f_hat", "f_hat_", "term"} & found.faces.keys() and len(found.legend) == 3
 
 
 def test_only_a_false_statement_refutes_a_result_and_no_display_proves_one(report):

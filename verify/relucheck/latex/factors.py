@@ -302,7 +302,8 @@ def check_neighbours(parser: Parser, last: Part, pending: deque[Part]) -> None:
     operator = last.text == "d" and parser.printed and is_name(part) and (part.scripted or part.letter in "xyzst")
     operator |= last.text == "E" and not last.scripted  # It may be an expectation.
     acts = (last.kind == "word" or last.text == "Δ" or operator) and not named.is_function(parser, last, part)
-    stands_alone = stem(last) in usage.complete and (operator or not parser.printed)
+    gap = last.text == "Δ" and stem(last) in usage.operands and part.letter not in "fguv"  # And no Laplacian.
+    stands_alone = stem(last) in usage.complete and (operator or gap or not parser.printed)
     if acts and not stands_alone and name_of(last) not in parser.given:
         raise ambiguous(f"{last.text} before a factor", r"write \cdot after it, or use brackets", last.start)
 

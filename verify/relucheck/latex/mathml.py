@@ -7,7 +7,7 @@ would leave it open how far something reaches.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 from xml.etree.ElementTree import fromstring
 
@@ -33,35 +33,37 @@ QUANTIFIERS = {"all": "∀", "any": "∃"}
 NUMBERS = {"R": "ℝ", "Z": "ℤ", "real": "ℝ", "int": "ℤ"}
 ONE_LINE = 120
 """The conclusion of a longer statement begins a new line."""
+Faces = Mapping[str, Markup]
+"""The signs that a document has for some names."""
 _THIN = Markup('<mspace width="0.17em"></mspace>')
 
 
-def statement(text: str, given: Iterable[str] = ()) -> Markup:
+def statement(text: str, given: Iterable[str] = (), faces: Faces | None = None) -> Markup:
     """A statement as a row of formulas that may wrap, or as code if it does not parse. It has the `given` names."""
     try:
         tree = syntax(text)
     except StatementError:
         return Markup("<code>{}</code>").format(text)
-    *before, after = map(_Setter(tree, given).items, tree.children)
+    *before, after = map(_Setter(tree, given, faces).items, tree.children)
     plain = not before or [part.children for part in tree.children[0].children] == [["true"]]
     line = Markup("<br>") * (len(text) > ONE_LINE)
     return after if plain else Markup(" ").join([*before, line + _math(_op("⟹")), after])
 
 
-def prose(text: str) -> Markup:
+def prose(text: str, faces: Faces | None = None) -> Markup:
     """Text, with what stands between backticks typeset."""
     parts = re.split(r"`([^`]+)`", text)
     return Markup().join(
-        formula(part, display=False, wrap=True) if k % 2 else escape(part) for k, part in enumerate(parts)
+        formula(part, display=False, wrap=True, faces=faces) if k % 2 else escape(part) for k, part in enumerate(parts)
     )
 
 
-def formula(text: str, display: bool = True, wrap: bool = False) -> Markup:
+def formula(text: str, display: bool = True, wrap: bool = False, faces: Faces | None = None) -> Markup:
     try:
         tree = syntax(text, "formula")
     except StatementError:
         return Markup("<code>{}</code>").format(text)
-    return (_wrapping if wrap else _math)(_Setter(tree).set(tree), display)
+    return (_wrapping if wrap else _math)(_Setter(tree, (), faces).set(tree), display)
 
 
 def _math(content: Markup, display: bool = True) -> Markup:
@@ -127,7 +129,8 @@ def _divides(tree: Syntax) -> bool:
 class _Setter:
     """Typesets the parts of one statement. `small` is for exponents, where fractions are written with a slash."""
 
-    def __init__(self, whole: Syntax, given: Iterable[str] = ()) -> None:
+    def __init__(self, whole: Syntax, given: Iterable[str] = (), faces: Faces | None = None) -> None:
+        self.faces = faces or {}
         heads = [part.children[0].children[0] for part in whole.find_data("definition")]
         functions = [part.children[0] for part in whole.find_data("typed") if "function" in str(part.children[1])]
         self.own = {*heads, *functions, *given}
@@ -175,6 +178,8 @@ class _Setter:
 
     def _name(self, token: object) -> Markup:
         name = spelled(token)
+        if face := self.faces.get(str(token)):
+            return face
         if self.looks[_look(name)] > 1 and name != _look(name):
             return Markup('<mtext style="font-family: monospace">{}</mtext>').format(name)
         return _tag("mi", token) if token in ("ℝ", "ℤ", "ℕ") else _pretty(name)
@@ -355,6 +360,8 @@ class _Setter:
                 return _tag("msub", _fenced("‖‖", self.set(args[0], small)), self._bare(args[1], True))
             case (("frobenius" | "opnorm"), 1):
                 return _tag("msub", _fenced("‖‖", self.set(args[0], small)), _tag("mtext", MATRIX_NORMS[name]))
+            case "dot", 2 if self.faces:
+                return _fenced("⟨⟩", _row(self.set(args[0], small), _op(","), self.set(args[1], small)))
             case "transpose", 1:
                 return _tag("msup", self._closed(args[0], small, not words[0]), _op("⊤"))
             case (("expect" | "prob"), 1):

@@ -1,7 +1,6 @@
 """The report as one HTML page that needs no network."""
 
 import glob
-import re
 import shlex
 from collections.abc import Mapping
 from functools import cache
@@ -21,6 +20,7 @@ from relucheck.report import tex
 from relucheck.report.findings import Findings
 from relucheck.report.numbered import item_name
 from relucheck.report.overview import Overview, as_sentence, counted, first_sentence
+from relucheck.report.readings import Shown
 from relucheck.report.results import ClaimResult
 from relucheck.report.slips import is_erratum
 
@@ -60,7 +60,7 @@ def templates() -> Environment:
         tex_sentence=tex.sentence,
         finding=_finding,
         witness=_witness,
-        legend=_legend,
+        shown=Shown,
         image=_image,
         ratio_plot=_ratio_plot,
         name=item_name,
@@ -94,20 +94,6 @@ def _witness(result: ClaimResult) -> list[Markup]:
     return [
         mathml.prose(line if len(line) <= MAX_WITNESS else "a long point, which results.json has") for line in lines
     ]
-
-
-def _legend(result: ClaimResult) -> list[Markup]:
-    """What the names of a reading stand for, as far as they do not look like it."""
-    lines = []
-    for name, source in result.legend.items():
-        ours, theirs = mathml.prose(f"`{name}`"), tex.typeset(source, False)
-        if _signs(ours) != _signs(theirs):
-            lines.append(Markup("{} is {}").format(ours, theirs))
-    return lines
-
-
-def _signs(markup: Markup) -> str:
-    return re.sub(r"</?(math|mrow|m[ion])\b[^>]*>", "", markup)
 
 
 def _image(plot: Plot) -> str | None:

@@ -15,7 +15,7 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
 from relucheck.base.text import without_controls
-from relucheck.latex.mathml import prose
+from relucheck.latex.mathml import Faces, prose
 from relucheck.latex.wrapping import CLOSING, OPENING, wrapped
 
 MAX_LENGTH = 5000
@@ -86,10 +86,10 @@ def typeset(tex: str, display: bool = True) -> Markup:
     return Markup("<code>{}</code>").format(tex) if tex.strip() else Markup()
 
 
-def sentence(text: str) -> Markup:
+def sentence(text: str, faces: Faces | None = None) -> Markup:
     """Text with TeX between dollar signs, and formulas of the statement language between backticks."""
     parts = re.split(r"(?<!\\)\$+((?:\\.|[^$\\])+)\$+", text)
-    return Markup().join(typeset(part, False) if k % 2 else prose(part) for k, part in enumerate(parts))
+    return Markup().join(typeset(part, False) if k % 2 else prose(part, faces) for k, part in enumerate(parts))
 
 
 def _prepared(tex: str) -> str:

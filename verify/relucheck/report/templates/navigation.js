@@ -27,6 +27,7 @@ function score(entry, asked) {
   const phrase = ` ${asked.join(" ")} `;
   if (entry.name === phrase) return tags.startsWith("result") ? 5 : 4;
   if (entry.name.includes(phrase)) return entry.name.startsWith(phrase) ? 3 : 2;
+  if (/\.(tex|md):\d+$/.test(search.value.trim())) return +entry.text.includes(phrase);
   const edge = REFERENCE.test(phrase.trim()) ? " " : "";
   return +asked.every((word) => entry.text.includes(edge + word + edge));
 }
