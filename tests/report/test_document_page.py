@@ -48,7 +48,7 @@ def report(tmp_path_factory):
     suspect = {"edit": "a sign is changed", "statement": "a real => a + a == 2*a"}
     results = [
         checked["one"],
-        replace(checked["two"], legend={"h": r"\hat b", "a": "a"}),
+        replace(checked["two"], legend={"h": r"\hat{b}", "a": "a"}),
         replace(open_one, id="d/three", suspect=suspect, suggestion="% relucheck: b = 0"),
         replace(open_one, id="d/four", statement=None, detail="an approximation is no claim"),
         checked["five"],
@@ -91,7 +91,7 @@ def test_a_search_finds_a_step_by_its_line(visit, report):
 def shown(tex):
     reading = read(tex, Glossary())
     found = Shown(
-        ClaimResult("d/x", Verdict.UNKNOWN, Verdict.PROVED, statement=reading.statement, legend=reading.legend)
+        ClaimResult("d/x", Verdict.UNKNOWN, Verdict.PROVED, "", statement=reading.statement, legend=reading.legend)
     )
     return found, re.sub(r"<[^>]*>|\s", "", found.statement(reading.statement))
 
@@ -115,11 +115,13 @@ def test_only_a_false_statement_refutes_a_result_and_no_display_proves_one(repor
 def test_from_a_tex_file_to_its_page_and_back(visit, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = r"Let $a, b \in \mathbb{R}$. Then \[ (a+b)^2 = a^2 + 2ab + b^2 \ge 4ab. \] \input{lost}"
+    text += r"\section{Proof of Lemma 4} So \begin{equation}\label{e} a^2 \overset{\eqref{e}}{\ge} 0.\end{equation}"
     (tmp_path / "my notes.tex").write_text(rf"\documentclass{{article}}\begin{{document}}{text}\end{{document}}")
     assert CliRunner().invoke(app, ["run", "my notes.tex", "--jobs", "1"]).exit_code == 0
     page = visit(tmp_path / "reports/latest/index.html")
     assert "lost" in page.locator("#front").inner_text()
-    assert ["".join(text.split()) for text in page.locator(".sign").all_text_contents()] == ["=✓✓", "≥✓✓"]
+    assert ["".join(text.split()) for text in page.locator(".sign").all_text_contents()] == ["=✓✓", "≥✓✓", "≥(1)✓✓"]
+    assert "Lemma\xa04" in page.locator("#front").inner_text()
     done = CliRunner().invoke(app, shlex.split(page.locator(".step.proved pre.rerun").first.text_content())[1:])
     assert done.exit_code == 0 and "1 proved" in done.stdout
 

@@ -142,7 +142,8 @@ class _Entry:
             link = Link("", place, self._question(k), linker.section, len(compared), self._laid_down(k), fault)
             self.ids[k] = linker._enter(replace(link, upsets=self.frame.upsets), self.frame)
             left, note = chain.sides[k].tex * (k - 1 not in compared), linker.outline.printed(chain.notes.get(k, ""))
-            yield Row(f"{linker.paper}/{self.ids[k]}", left, chain.signs[k].tex, chain.sides[k + 1].tex, note)
+            sign = _REFERENCE.sub(lambda found: rf"\text{{{linker.outline.printed(found[0])}}}", chain.signs[k].tex)
+            yield Row(f"{linker.paper}/{self.ids[k]}", left, sign, chain.sides[k + 1].tex, note)
 
     def _is_granted(self, k: int) -> bool:
         return self.standing.granted == "all" or (not k and (self.chain.defines or bool(self.standing.granted)))

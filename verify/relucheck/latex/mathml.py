@@ -231,7 +231,7 @@ class _Setter:
                 return _row(_tag("mn", digits), scale) if exponent else _tag("mn", digits)
             case "name":
                 return self._name(parts[0])
-            case "typed" if parts[1] == "function" and self._on_numbers(parts[0]):
+            case "typed" if parts[1] == "function" and self._on_numbers(parts[0]) and not self.faces:
                 return _row(self._name(parts[0]), _op(":"), _tag("mi", "ℝ"), _op("→"), _tag("mi", "ℝ"))
             case "typed" if spelled(parts[1]) not in NUMBERS:
                 return self._side(tree)

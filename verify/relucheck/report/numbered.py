@@ -185,7 +185,8 @@ def document_results(
     """Those of a document. Its prose is not read, so none is proved. A false display in the statement refutes it."""
     groups: dict[tuple[str, str], list[tuple[bool, ClaimResult]]] = {}
     for display in displays:
-        if found := _HEADING.search(display.within):
+        is_proof = re.match(r"(?:\S+ )?Proof of ", display.section)  # An appendix has a section for each proof.
+        if found := _HEADING.search(display.within or display.section * bool(is_proof)):
             links = [(not found.start(), results[row.id]) for row in display.rows if row.id in results]
             groups.setdefault((found[1].capitalize(), found[2]), []).extend(links)
     short, numbered = {kind: short for short, kind in KINDS.items()}, []

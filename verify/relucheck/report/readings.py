@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from markupsafe import Markup
 
@@ -26,7 +26,7 @@ class Shown:
         """The author's sign for each name, unless another name would look the same."""
         legend = {name: _SLOTS.sub("", source) for name, source in self.result.legend.items()}
         names = re.findall(r"[^\W\d][\w']*", f"{self.result.statement} {(self.result.suspect or {}).get('statement')}")
-        looks = {name: _inside(mathml.prose(f"`{name}`")) for name in names}
+        looks = {name: _inside(_name(name)) for name in names}
         own = {name: _inside(tex.typeset(sign, False)) for name, sign in legend.items() if _is_one_sign(sign)}
         counts = Counter(sign for name in looks for sign in {_signs(looks[name]), _signs(own.get(name, ""))})
         faces = {name: face for name, face in own.items() if face and counts[_signs(face)] == 1}
@@ -37,7 +37,7 @@ class Shown:
         """What the other names stand for, as far as they do not look like it."""
         lines = []
         for name, source in self.result.legend.items():
-            ours, theirs = mathml.prose(f"`{name}`"), tex.typeset(source, False)
+            ours, theirs = _name(name), tex.typeset(source, False)
             if name not in self.faces and _signs(ours) != _signs(theirs):
                 lines.append(Markup("{} is {}").format(ours, theirs))
         return lines
@@ -57,6 +57,11 @@ class Shown:
 
     def sentence(self, text: str) -> Markup:
         return tex.sentence(_ENTRIES.sub(r"\1(\2)", text), self.faces)
+
+
+@lru_cache(maxsize=4096)
+def _name(name: str) -> Markup:
+    return mathml.prose(f"`{name}`")
 
 
 def _parts(statement: str) -> tuple[list[str], str]:
