@@ -341,6 +341,8 @@ class Interpreter:
         ranks = [structure.rank(binder, index) for index in indices]
         sizes = [(self._length(binder),) * rank if rank else () for rank in ranks]
         cuts = np.cumsum([0, *(int(np.prod(size)) for size in sizes)])
+        if cuts[-1] > 2 * MAX_RANGE:
+            raise Unsupported
         bounds = [self._bounds(binder, index, scope) for index in indices]
 
         def scores(unit: Array) -> Array:
