@@ -58,7 +58,7 @@ a_{k+1} + \dots + a_n = \sum_{i=k+1}^n a_i
 \sup_{\theta} \sum_{j=1}^m w_j a_j \le \sup_\theta \sum_{j=1}^m |w_j| |a_j|
 \mathbb{1}_{[9,\infty)}(A) \le \mathbb{1}_{[7, \infty)}(A)
 \operatorname{independent}(X, Y) \implies \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y]
-\operatorname{independent}(X_1, \dots, X_n) \implies \mathbb{E} \prod_{i=1}^n X_i = \prod_{i=1}^n \mathbb{E} X_i
+n \ge 1; \operatorname{independent}(X_1, \dots, X_n) \implies \E \prod_{i=1}^n X_i = \prod_{i=1}^n \E X_i
 \mathbb{E}[(\hat\theta - \theta)^2] = \mathbb{E}[\hat\theta^2] - 2\theta \mathbb{E}[\hat\theta] + \theta^2
 n \ge 1 \implies 2n = \tilde{O}(n)
 """.strip().splitlines()
@@ -154,6 +154,11 @@ y = x^2 \implies \int_0^1 y \, dx = y
 \theta^0 = 0; \theta^{t+1} = \theta^t - g \implies g = 1
 \widetilde{O}(n) = O(n)
 O_p(1) = O(1)
+\forall x \in \mathbb{R}_+ \colon f(x) > 0 \implies f(0) > 0
+\forall n \in \mathbb{N} \colon a_n > 0 \implies a_0 > 0
+\forall x \in \mathbb{R}_+ \colon x > 0
+\exists x \in \mathbb{R}_+ \colon x \le 0
+\int_\gamma |f(z)| dz \ge 0
 \operatorname{independent}(X, Y) \implies \mathbb{E}[XY \mid Z] = \mathbb{E}[X \mid Z] \mathbb{E}[Y \mid Z]
 \operatorname{independent}(X, Y) \implies \mathbb{E}_t[XY] = \mathbb{E}_t[X] \mathbb{E}_t[Y]
 \mathbb{E}[\theta X] = \theta \mathbb{E}[X]
@@ -255,6 +260,8 @@ def test_a_reading_names_its_arbitrary_terms():
         (r"k \in \{1, 2, \dots\}", r"k^2 \ge k"),
         (r"n \in \mathbb{N}", r"n \ge 1"),
         (r"x_1, \dots, x_n \in [0, 1]", r"\sum_{i=1}^n x_i \le n"),
+        (r"k \in \mathbb{N} \cap [3, \infty)", r"k 2^k \ge 3"),
+        (r"s \in \{\pm 1\}^n", r"\|s\|_2^2 \le n"),
         (r"g(x) := x^2", r"g(a + 1) \ge 0"),
     ],
 )

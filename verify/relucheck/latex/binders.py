@@ -197,6 +197,8 @@ def _integral(parser: Parser, part: Part, pending: deque[Part]) -> Term:
     body = _taken(pending, found.end)[: found.start]
     body = body[:-1] if has(body[-1:], ("*",)) else body
     unseen = bool(letters(body)) and not mentions(body, variable) and (parser.printed or not part.above)
+    if variable.text == "z" and letters(part.below or ()) & {*"γΓC"}:  # It may be along a complex path.
+        raise unread
     if variable.letter.isupper() and not measure and (unseen or not part.above):
         raise unread
     if part.below and part.above:

@@ -101,7 +101,7 @@ def _domain(writer: Writer, term: Term, each: Term, value: Value, found: Frame) 
         raise Opaque(f"a {value.sort} cannot be in this set", term.start)
     if domain.op == "box" and domain.args[0].op not in ("space", "interval", "given"):
         return "", ""
-    text = writer.container(domain, value, -strongest)
+    text = writer.container(domain, value, strongest)
     found.finite &= domain.op in ("span", "listed") and not text.endswith("inf")
     if domain.op != "span":
         return text, ""

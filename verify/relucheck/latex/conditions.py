@@ -5,7 +5,7 @@ from dataclasses import replace
 from relucheck.latex import binders
 from relucheck.latex.dots import check_rising, is_dots, pattern
 from relucheck.latex.parsing import Parser
-from relucheck.latex.parts import Part, Row, has, is_group, is_name, letters, spelling, split
+from relucheck.latex.parts import Part, Row, has, is_group, is_name, letters, operators, spelling, split
 from relucheck.latex.reach import mentions, ranges_of
 from relucheck.latex.signs import RELATIONS, refusal
 from relucheck.latex.terms import Opaque, Term, stand_in
@@ -132,6 +132,10 @@ def _single(parser: Parser, row: Row) -> Term:
     sides, signs = split(row, RELATIONS)
     for part in signs:
         _check_sign(parser, part)
+    if [sign.text for sign in signs] == ["in"] and parser.printed and set(operators(sides[1])) == {"∩"}:
+        sets = split(sides[1], ("∩",))[0]
+        if any(container(parser, each).op != "set" for each in sets):
+            return _all_of([_single(parser, [*sides[0], signs[0], *each]) for each in sets])
     if signs and signs[-1].text in ("in", "∉"):
         subject, within = _side(parser, sides[-2]), container(parser, sides[-1])
         member = Term(
@@ -242,7 +246,7 @@ def _space(parser: Parser, part: Part) -> Term | None:
 
 def _bracketed(parser: Parser, part: Part) -> Term | None:
     row = part.rows[0]
-    members = split(row, (",",))[0]
+    members = split(row[:-1] if has(row[-2:-1], ("…",)) and has(row[-1:], (",",)) else row, (",",))[0]
     if has(row, (":", "|", "∖")):
         return None
     if part.text == "{}" and has(row, ("..", "for")):

@@ -277,7 +277,8 @@ def check_neighbours(parser: Parser, last: Part, pending: deque[Part]) -> None:
         return
     indicator = part.text == "1" and any(is_statement(row) for x in islice(pending, 1, 2) for row in x.rows)
     joins = last.kind in ("number", "name", "word") or last.scripted or part.text[:1] == "."
-    if part.kind == "number" and joins and not indicator:
+    power = parser.printed and part.above and not number and part.text[:1] != "."  # As in n 2^n.
+    if part.kind == "number" and joins and not (indicator or power):
         raise ambiguous(f"the number {part.text} here", r"write \cdot, and nothing between thousands", part.start)
     if number and part.kind == "fraction" and all(p.kind == "number" for row in part.rows for p in row):
         raise ambiguous(f"the fraction after {last.text}", r"write + or \cdot before it", part.start)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from relucheck.latex import algebra, binding, orders
 from relucheck.latex.parts import letters
-from relucheck.latex.sorts import MATRIX
+from relucheck.latex.sorts import MATRIX, VECTOR
 from relucheck.latex.terms import Opaque, Term, is_free, is_zero, walk
 from relucheck.latex.tokens import Fault, ambiguous
 from relucheck.latex.values import Value, closed, outside
@@ -143,12 +143,29 @@ def _member(writer: Writer, term: Term) -> str:
     whole = within.op == "span" or within.text in ("ℤ", "ℕ")
     if (within.op not in ("interval", "listed") and within.text != "ℝ") or subject.op == "typed":
         _declares_itself(writer, value)
+    if within.op == "box" and value.sort == VECTOR and _is_discrete(within.args[0]) and writer.printed:
+        return _of_entries(writer, value, within)
     text = container(writer, within, value, -writer.side)
     if whole and writer.side > 0 and not writer.scope and subject.sign and writer.printed:
         writer.whole(subject)
     if writer.printed and (value.is_array != (within.op == "box")):
         raise Fault(f"a {value.sort} cannot be in this set", term.start)
     return f"{value.text} in {text}"
+
+
+def _is_discrete(base: Term) -> bool:
+    return base.op in ("span", "listed") or base.text == "ℕ"
+
+
+def _of_entries(writer: Writer, value: Value, box: Term) -> str:
+    """The statement language has no power of a set such as {-1, 1}."""
+    space = container(writer, replace(box, args=(Term("space", "ℝ"), box.args[1])), value, 0)
+    k, each = (
+        writer.names.named(("place", len(writer.scope)), "k").text,
+        container(writer, box.args[0], Value(""), -writer.side),
+    )
+    entries = f"all({algebra.at(value, k)} in {each} for {k} in 0..{value.sizes[0].symbol.text} - 1)"
+    return f"{value.text} in {space} and {entries}"
 
 
 def container(writer: Writer, term: Term, member: Value, smaller: int) -> str:
@@ -161,8 +178,9 @@ def container(writer: Writer, term: Term, member: Value, smaller: int) -> str:
                     size.join(writer.names.size(closed(text)))
         else:
             raise Fault(f"a {member.sort} cannot be in this set", term.start)
-        base = container(writer, term.args[0], Value(""), smaller)
-        return f"{base if '..' not in base else f'({base})'}^{closed(', '.join(sizes))}"
+        if _is_discrete(term.args[0]):
+            raise Opaque("a power of this set is not read: state its entries one by one", term.start)
+        return f"{container(writer, term.args[0], Value(''), smaller)}^{closed(', '.join(sizes))}"
     if term.op == "span":
         return "..".join(writer.whole(arg) for arg in term.args)
     if term.op in ("interval", "between"):
