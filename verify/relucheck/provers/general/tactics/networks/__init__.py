@@ -8,7 +8,7 @@ from relucheck.language import Expr
 from relucheck.language.expr import PREDICATES, conjuncts, free_indices, make, walk
 from relucheck.language.networks import terms
 from relucheck.provers.general.goals import Fact, Goal, Move, Source, Tactic
-from relucheck.provers.general.tactics.networks import rules
+from relucheck.provers.general.tactics.networks import lipschitz, rules
 from relucheck.provers.general.tactics.networks.closed_forms import ClosedForms
 from relucheck.provers.general.tactics.networks.equalities import filled
 from relucheck.provers.general.tactics.networks.induction import by_induction, counters, unfolding
@@ -118,6 +118,8 @@ def moves(goal: Goal) -> Iterator[Move]:
         forms = ClosedForms(goal)
         forms.cover(formula, *stated)
         yield Move(forms.sketch(), 0, forced=True)
+    if bounds := lipschitz.bounds(goal):
+        yield Move(goal.using(bounds), 0)
     yield Move(_simplified(goal), 0)
     yield Move(_hypotheses(goal) if stated else None, 0)
     yield Move(unfolding(goal.sequent, _ahead(goal)), 0)
