@@ -10,10 +10,11 @@ from relucheck.library.networks import (
     lipschitz,
     perturbation,
     sizes,
+    skips,
     values,
     weights,
 )
 
-_PARTS = (blocks, layers, sizes, weights, values, equal, lipschitz, continuity, perturbation)
+_PARTS = (blocks, layers, sizes, weights, values, equal, lipschitz, continuity, perturbation, skips)
 LEMMAS = [Lemma(name, says, statement) for name, (says, statement) in DEFINITIONS.items()]
 LEMMAS += [lemma for part in _PARTS for lemma in part.LEMMAS]

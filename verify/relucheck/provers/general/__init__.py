@@ -57,7 +57,9 @@ class Proving:
         from relucheck.provers.general.wording import readable
 
         start = self.guide.first_open(self.prover.proofs)
-        goal = self.root and readable(self.statement, self.root, self.prover.open_goal(start or self.root))
+        goal = None
+        with suppress(Refusal):
+            goal = self.root and readable(self.statement, self.root, self.prover.open_goal(start or self.root))
         return f"the goal {goal} stayed open" if goal else "no proof was found"
 
 

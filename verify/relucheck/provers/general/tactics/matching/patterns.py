@@ -13,7 +13,7 @@ from relucheck.language import Expr
 from relucheck.language.arithmetic import TooLarge
 from relucheck.language.domains import total
 from relucheck.language.expr import BINDERS, FORMULAS, conjuncts, node, num, opened, rebuild, var, walk
-from relucheck.language.networks.terms import name_of
+from relucheck.language.networks.terms import OWN, PREFIX, name_of
 from relucheck.language.values import Array
 from relucheck.provers.general.goals import Goal
 from relucheck.provers.general.patterns import is_opaque
@@ -82,7 +82,7 @@ class Pattern:
         done: dict[Expr, Expr] = {}
         for part in walk(formula):
             args = tuple(done[arg] for arg in part.args)
-            if part.op in ("var", "call") and not name_of(part):
+            if part.op in ("var", "call") and not part.value.startswith((PREFIX, OWN)):
                 done[part] = node("call" if part.value in self.arrays else part.op, args, f"?{part.value}")
             elif part.op == "entry" and args[0].op == "call" and args[0].value[1:] in self.arrays:
                 done[part] = node("call", (*args[0].args, args[1]), args[0].value)

@@ -132,7 +132,7 @@ class ClosedForms:
 
     def _is_new(self, question: Question) -> bool:
         """Whether it was not tried here, and no hypothesis answers it."""
-        if question in self.tried:
+        if question in self.tried or question.recursion.name in rules.OF_MEMBERS:
             return False
         self.tried.add(question)
         own = (

@@ -12,7 +12,7 @@ from relucheck.kernel.rules.scalar.steps import stated
 from relucheck.language import Expr
 from relucheck.language.binders import function
 from relucheck.language.domains import total
-from relucheck.language.expr import conjuncts, free_indices, make, substitute, symbol, var, walk
+from relucheck.language.expr import conjuncts, free_indices, make, node, num, substitute, symbol, var, walk
 from relucheck.language.networks import terms
 from relucheck.language.recursion import EXISTS
 from relucheck.language.values import scalar
@@ -37,6 +37,12 @@ LEMMAS: dict[str, Mapping[str, str]] = {
     **{f"family-value{end}": _FAMILY for end in ("", "-activated")},
 }
 """The first that fits is taken. Each has terms for those of its variables that its left side does not fix."""
+OF_MEMBERS = {
+    terms.OWN + "tunnel": [
+        f"tunnel-{what}" for what in ("depth", "inputs", "outputs", "width", "value", "neurons", "params")
+    ],
+}
+"""The recursions of the prelude whose closed forms are lemmas. The first of these also shows that a member exists."""
 
 Values = dict[Expr, Expr]
 
@@ -96,6 +102,14 @@ def of_the_library(observer: str, constructor: str | None) -> list[Rule]:
     names = (x for x in LEMMAS if x.partition("-")[0] in (wanted, observer) or x.partition("-")[0] not in kinds)
     likely = (x for x in names if word in x.split("-") or (word == "params" and x.endswith(("twice", "copies"))))
     return [lemma(name) for name in likely]
+
+
+@cache
+def of_members(name: str) -> list[Rule]:
+    """Those for the members of a recursion."""
+    own = list(map(lemma, OF_MEMBERS.get(name, ())))
+    exists = (rule._replace(left=node("call", rule.left.args[0].args, name + EXISTS), right=num(1)) for rule in own[:1])
+    return [*exists, *own]
 
 
 @lru_cache(maxsize=4096)

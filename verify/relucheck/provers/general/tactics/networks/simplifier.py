@@ -256,7 +256,7 @@ class Simplifier:
         if name and explicit.layers_of(code):
             return self._listed(term, name)
         own = rules.of_the_library(name, terms.name_of(code)) if name else []
-        for rule in (*self.own_rules, *own):
+        for rule in (*(rules.of_members(code.value) if is_member(code) else ()), *self.own_rules, *own):
             if found := self.by_rule(rule, term):
                 return self._finished(found, name)
         if name and (unfolded := self.unfolded(code, MAX_UNFOLDED)):
