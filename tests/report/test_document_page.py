@@ -102,6 +102,16 @@ def test_a_reading_has_the_authors_signs_and_no_scaffolding():
     assert signs.count("sup") == 1 and found.needs_existence and not found.legend
 
 
+def test_a_bound_variable_keeps_its_letter_unless_that_is_taken():
+    statement = "i real => sum(i_ for i_ in 1..3) + sum(k_ for k_ in 1..3) > i"
+    found = Shown(ClaimResult("d/x", Verdict.UNKNOWN, Verdict.PROVED, "", statement=statement, legend={"i": "i"}))
+    assert {name: re.sub("<[^>]*>", "", face) for name, face in found.faces.items()} == {
+        "i": "i",
+        "i_": "i'",
+        "k_": "k",
+    }
+
+
 def test_two_names_of_one_sign_still_look_different():
     found, _ = shown(r"\hat{f}(x) \le \hat{f} + \mathcal{R}(a \circ b)")
     assert not {"f_hat", "f_hat_", "term"} & found.faces.keys() and len(found.legend) == 3

@@ -30,6 +30,9 @@ class Shown:
         own = {name: _inside(tex.typeset(sign, False)) for name, sign in legend.items() if _is_one_sign(sign)}
         counts = Counter(sign for name in looks for sign in {_signs(looks[name]), _signs(own.get(name, ""))})
         faces = {name: face for name, face in own.items() if face and counts[_signs(face)] == 1}
+        for name in looks.keys() - legend.keys():  # The reader's own i_ is i, or i' where that letter is taken.
+            free = [x for x in (name[:-1], f"{name[:-1]}'") if x not in looks and not counts[_signs(_name(x))]]
+            faces |= {name: _inside(_name(free[0]))} if re.fullmatch(r"[^\W_]+_", name) and free else {}
         return faces | {name: Markup("<mo>⋅</mo>") for name in names if re.fullmatch(r"_\d+", name)}
 
     @property
