@@ -1,5 +1,6 @@
 """Checking claims in worker processes, so that they use all cores and a crash or a hang costs only one claim."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -82,6 +83,7 @@ def _outcome(claim: Claim, task: Future[ClaimResult], timeout: float) -> ClaimRe
 
 def _start(jobs: int, device: str) -> None:
     os.dup2(2, 1)  # Standard output is kept for the result.
+    gc.set_threshold(100_000)  # The kernel's caches are large, and each collection walks through them.
     Thread(target=_end_with_parent, daemon=True).start()
     if device != "auto":
         os.environ["RELUCHECK_DEVICE"] = device

@@ -32,6 +32,7 @@ def coin(**others: Any) -> dict[str, Any]:
     return {"joint law": [{"probability": "1/2", "values": {"Y": side, **others}} for side in (0, 1)]}
 
 
+AFFINE = {"d": 1, "D": 1, "l": [1, 1], "W": 2, "P": 2, "dim": 2, "output": "t, x -> t[0]*x[0] + t[1]"}
 ARCHITECTURE = {"d": 1, "D": 2, "l": [1, 3, 1], "W": 4, "P": 10, "dim": 10}
 _AT = "t[6]*relu(t[0]*{0} + t[3]) + t[7]*relu(t[1]*{0} + t[4]) + t[8]*relu(t[2]*{0} + t[5]) + t[9]"
 _MISS = f"clip({_AT.format(0)}, 0, 1) - 1"

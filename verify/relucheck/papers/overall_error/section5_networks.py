@@ -21,16 +21,23 @@ SAMPLE = f"{NET}; {VECTORS}; inputs: all(X(j) in [-c, c]^d for j in 1..M); {LABE
 NOISE = examples.ARCHITECTURE | {"M": 1, "c": 1, "beta": 1, "p": 1, "u": 0, "v": 1, "output": 0}
 NOISE |= examples.coin(xi=0)
 
-section.assume(
+claim(
     "cited/I2",
-    "A clipped network's output is Lipschitz in its parameters, with the constant `c*D*W^D*beta^(D - 1)` for inputs in "
-    "`[-c, c]` and parameters in `[-beta, beta]`.",
-    why="The paper cites it.",
+    f"{ARCHITECTURE}; u real; v > u; {NET}; c >= 1; beta >= 1; theta, phi in {WEIGHTS}; x in [-c, c]^d => "
+    f"abs(net(theta, x) - net(phi, x)) <= {SLOPE}*{DISTANCE}",
+    says=f"A clipped network's output is Lipschitz in its parameters, with the constant `{SLOPE}` for inputs in "
+    "`[-c, c]` and parameters in `[-beta, beta]`. The paper cites this as Corollary 2.37 of [4].",
+    control=lambda text: examples.weakened(text.replace("W^D", "W^(D - 1)"), "The constant has one factor `W` less."),
+    example=examples.AFFINE | {"u": 0, "v": 2, "c": 1, "beta": 1, "theta": [1, 1], "phi": [0, 0], "x": [1]},
     mark="cited",
-    statement=setting.unnamed(
-        f"{ARCHITECTURE}; u real; v > u; {NET}; c >= 1; beta >= 1; theta, phi in {WEIGHTS}; x in [-c, c]^d => "
-        f"abs(net(theta, x) - net(phi, x)) <= {SLOPE}*{DISTANCE}"
-    ),
+    uses="cor-5.8/parameters",
+    proof=f"""
+    use cor-5.8/parameters
+    use steep: lipschitz-parameters at n := dim; B := beta; i := 0
+    have abs(output(theta, x) - output(phi, x)) <= {SLOPE}*{DISTANCE}
+        qed by only steep, realization(theta, x), realization(phi, x)
+    have abs(net(theta, x) - net(phi, x)) <= abs(output(theta, x) - output(phi, x)) by only
+    """,
 )
 section.claim(
     "cor-5.8/parameters",

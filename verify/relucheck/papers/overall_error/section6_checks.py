@@ -164,10 +164,10 @@ def end_to_end(profile: str) -> Study:
 section.experiment(
     "prop-6.1/run",
     lambda profile: end_to_end(profile).against("prop-6.1", pictured=True),
-    says="(131) from end to end, with a million restarts and ten million samples, and (132) on each run. At this size "
-    "the bound is below 1, so a run could miss it. One run cannot reject a bound on an expectation, but it can violate "
-    "(132), as the control does by returning its first start. The full profile makes 40 runs, which bound the "
-    "expectation with confidence.",
+    says="(131) is tested from end to end, with a million restarts and ten million samples, and (132) on each run. "
+    "At this size the bound is below 1, so a run could miss it. One run cannot reject a bound on an expectation, but "
+    "it can violate (132), as the control does by returning its first start. The full profile makes 40 runs, which "
+    "bound the expectation with confidence.",
     control=lambda profile: (study := end_to_end(profile)).against(
         "prop-6.1", runs=[trials.assessed(study, 0, misselect=True)]
     ),

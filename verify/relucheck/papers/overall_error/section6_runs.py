@@ -85,11 +85,11 @@ TINY = Experiment(
 TINY_SGD = TINY.but(batch=[2, 1, 3], learning_rate=[1, 2, 0.5], select_every=[1, 3], noise=0.2)
 TINY_PLANE = TINY_SGD.but(target="mean(x)", architecture=[2, 2, 1])
 
-algorithm("thm-1.1", TINY, [4, 6, 14], "Full-batch gradient descent, and selection by (4).")
+algorithm("thm-1.1", TINY, [4, 6, 14], "The run is full-batch gradient descent, and selects by (4).")
 run(
     "thm-1.1",
     LINE,
-    "The exact L1 error of the best of `K` runs of gradient descent, beside the bound (5).",
+    "The exact L1 error of the best of `K` runs of gradient descent stays below the bound (5).",
     pictured=True,
 )
 
@@ -129,20 +129,23 @@ section.claim(
     ratio=True,
 )
 ADAM = {"optimizer": "adam", "learning_rate": 0.05}
-run("thm-6.2", SMALL_LINE.but(**ADAM), "The squared L2 error beside (139). Any optimiser is allowed; this is Adam.")
+run("thm-6.2", SMALL_LINE.but(**ADAM), "The squared L2 error stays below (139), here with Adam.")
 run(
     "cor-6.4",
     SMALL_LINE.but(**ADAM),
-    "The L2 error of the same runs beside both bounds (148).",
+    "The L2 error of runs with Adam stays below both bounds (148).",
     bounds=("first", "second"),
 )
 algorithm(
-    "cor-6.5", TINY_SGD, [4, 6, 8], "SGD with its own batch size and step size at each step, and selection by (153)."
+    "cor-6.5",
+    TINY_SGD,
+    [4, 6, 8],
+    "The run is SGD with its own batch size and step size at each step, and selects by (153).",
 )
 run(
     "cor-6.5",
     SMALL_LINE.but(**SCHEDULES),
-    "The L2 error of SGD with growing batches and shrinking steps, beside (154).",
+    "The L2 error of SGD with growing batches and shrinking steps stays below (154).",
 )
 
 section.claim(
@@ -156,15 +159,17 @@ section.claim(
     ratio=True,
 )
 MOMENTUM = PLANE.but(optimizer="momentum")
-run("thm-6.6", MOMENTUM, "The squared L2 error in two dimensions beside (157), here with momentum.", pictured=True)
-run("cor-6.7", MOMENTUM, "The L2 error of the same runs beside both bounds (162).", bounds=("first", "second"))
-run("cor-6.8", MOMENTUM, "The L1 error of the same runs beside (171).")
+run("thm-6.6", MOMENTUM, "The squared L2 error in two dimensions stays below (157), here with momentum.", pictured=True)
+run(
+    "cor-6.7", MOMENTUM, "The L2 error of runs with momentum stays below both bounds (162).", bounds=("first", "second")
+)
+run("cor-6.8", MOMENTUM, "The L1 error of runs with momentum stays below (171).")
 algorithm(
     "cor-6.9",
     TINY_PLANE.but(domain=[-1, 1], range=[-1, 1], beta="21/10"),
     [1, 4, 10],
-    "SGD on any cube, and selection by (174).",
+    "The run is SGD on any cube, and selects by (174).",
 )
-run("cor-6.9", PLANE.but(**SCHEDULES), "The L2 error of SGD in two dimensions beside (175).")
-algorithm("cor-6.10", TINY_PLANE, [1, 2, 9], "SGD on the unit cube, and selection by (177).")
-run("cor-6.10", PLANE.but(**SCHEDULES), "The L1 error of the same runs beside (178).")
+run("cor-6.9", PLANE.but(**SCHEDULES), "The L2 error of SGD in two dimensions stays below (175).")
+algorithm("cor-6.10", TINY_PLANE, [1, 2, 9], "The run is SGD on the unit cube, and selects by (177).")
+run("cor-6.10", PLANE.but(**SCHEDULES), "The L1 error of SGD in two dimensions stays below (178).")

@@ -7,6 +7,7 @@ from relucheck.papers.overall_error import bounds as b
 from relucheck.papers.overall_error import examples, setting
 from relucheck.papers.overall_error.examples import ON_ANY_CUBE, ON_THE_UNIT_CUBE, WITH_STEPS
 from relucheck.papers.overall_error.section6 import NORM
+from relucheck.papers.overall_error.section6_approximants import CUBE_SIZES, DEEP_ENOUGH, LINE_SIZES, WIDE_ENOUGH
 from relucheck.papers.overall_error.setting import (
     ARCHITECTURE,
     DEVIATION,
@@ -40,28 +41,8 @@ def descent(rate: str) -> str:
 TRAINED = f"{RUN}; {LIPSCHITZ}"
 ROOT = "expect(error(selected)^(p/2))^(1/p)"
 MEAN = "expect(deviation(selected))"
-LINE_SIZES = "d == 1; D >= 2; l[1] >= A + 2; all(l[i] >= 2 for i in 2..D-1)"
-DEEP_ENOUGH, WIDE_ENOUGH = "D >= 1 + (ceil(lg(A/(2*d))) + 1)*ind(A > 6^d)", "l[1] >= A*ind(A > 6^d)"
-CUBE_SIZES = f"{DEEP_ENOUGH}; {WIDE_ENOUGH}; all(l[i] >= 3*ceil(A/(2^i*d))*ind(A > 6^d) for i in 2..D-1)"
 ANY_DIRECTION = "The direction `G` of a step is any random vector, such as the gradient of the risk on"
 SGD = f"gamma function; {descent('gamma(n)')}"
-
-
-def approximable(id: str, name: str, sizes: str, least_c: str, accuracy: str) -> None:
-    """A result of Section 4 as a premise, in the form that the proofs here use."""
-    statement = (
-        f"{ARCHITECTURE}; a real; b > a; u real; v > u; {NET}; A > 0; L >= 0; {TARGET}; {LIPSCHITZ}; "
-        f"c >= max(1, {least_c}); {sizes} => "
-        f"any(all(abs(net(theta, x) - f(x)) <= {accuracy} for x in {INPUTS}) for theta in {STARTS})"
-    )
-    says = f"{name} holds for every Lipschitz target and architecture."
-    section.assume(id, says, why="It is checked only at instances.", statement=setting.unnamed(statement))
-
-
-approximable("thm-6.2/approximant", "Corollary 4.3", LINE_SIZES, "abs(u), abs(v), abs(a), abs(b), 2*L", b.COR_4_3.total)
-approximable(
-    "thm-6.6/approximant", "Proposition 4.8", CUBE_SIZES, "2*abs(u), 2*abs(v), abs(a), abs(b), L", b.PROP_4_8.total
-)
 
 
 def from_approximation(result: str, accuracy: str) -> str:
