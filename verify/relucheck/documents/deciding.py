@@ -12,18 +12,20 @@ from relucheck.base.errors import InputError
 from relucheck.documents.attempts import Item, Problem, words
 from relucheck.documents.outcomes import Outcome
 from relucheck.documents.questions import Question
-from relucheck.documents.repairs import repaired
+from relucheck.documents.repairs import holds_at_samples, lopsided_sides, repaired
 from relucheck.documents.signs import introduction, signs
 from relucheck.kernel import Verdict
 
 WORK = 600_000
 """For one attempt. A link with a hint or another comment gets more."""
 HINTED_WORK = 10_000_000
+PROMISING_WORK = 4_000_000
 SINGLE_WORK = (500_000, 100_000, 100_000)
 """A step often needs one further hypothesis, and many of them drown the search. So the nearest are tried alone."""
 _COUNTS = frozenset("dijklmnDKLMNT") | {"\\ell"}
 """Letters that often stand for integers without a word."""
 _LOG = re.compile(r"\\log(?![a-z_])")
+_ANALYTIC = re.compile(r"\b(?:sup|inf|integral|limit)\(|\.\.inf|<~| in [Rℝ]\)")
 _EXISTS = re.compile(r"\b(?:expect|variance|sup|inf|max|min|integral|sum|prod|limit|derivative)\(")
 
 
@@ -54,7 +56,7 @@ class _Decision:
         core, relies = self.core, list[str]()
         own = core.names_in(core.statement([])) | core.numbers
         items = core.connected([item for item in self.items if core.names_in(item.text) <= own])
-        result, tried = core.attempt([*items, *core.defined], self.work), {item.origin for item in items}
+        result, tried = self._attempt(core, items, self.work), {item.origin for item in items}
         if result.vacuous:
             return self._open(result.detail)
         if result:
@@ -65,13 +67,13 @@ class _Decision:
         singles = problem.nearest([item for item in self.items if item not in items])
         is_wanting = result.verdict is not Verdict.UNKNOWN and len(singles) > 1
         for single, work in zip(singles, SINGLE_WORK if is_wanting else (), strict=False):
-            found = problem.attempt(few := [*items, single, *problem.defined], work)
+            found = self._attempt(problem, [*items, single], work)
             if found and (single.is_granted or not is_circular(problem.parsed([single]))):
-                return self._proved(few, found)
+                return self._proved([*items, single, *problem.defined], found)
         for wider in (self.items, [item for item in self.items if item.is_granted]):
             if {item.origin for item in wider} == tried or (self.doubt and {item.origin for item in wider} < tried):
                 break
-            found = problem.attempt([*wider, *problem.defined], self.work / (2 + is_wanting))
+            found = self._attempt(problem, wider, self.work / (2 + is_wanting))
             if found and is_circular(problem.parsed([item for item in wider if not item.is_granted])):
                 return replace(self._open("it only repeats what the text says before"), relies=_links(wider))
             if found:
@@ -80,9 +82,23 @@ class _Decision:
                 items, result = wider, found
                 break
             relies, self.doubt = _links(wider), self.doubt or "it contradicts what stands before it"
+        for reading, own_items, ended in ((core, *plain), (problem, items, result)):
+            if ended.verdict is Verdict.UNKNOWN and _is_promising(reading, own_items):
+                if found := reading.attempt(given := [*own_items, *reading.defined], PROMISING_WORK):
+                    self.problem = reading
+                    return self._proved(given, found)
+                break
         if result.verdict is Verdict.REFUTED and not self.doubt and (refuted := self._refuted(result)):
             return refuted
         return replace(self._unproved(items, result, *plain), relies=[*relies, *_links(items) * (not self.doubt)])
+
+    def _attempt(self, problem: Problem, items: Sequence[Item], work: float) -> Result:
+        """Unless the author has helped, less work goes where proofs are either short or not found."""
+        if self.work == WORK and lopsided_sides(problem, items, arbitrary_only=True):
+            work = min(work, WORK / 6)
+        elif self.work == WORK and _ANALYTIC.search(problem.text):
+            work /= 2
+        return problem.attempt([*items, *problem.defined], work)
 
     def _widen(self) -> None:
         """Go on to the reading with all hypotheses. It is read anew without the useless ones, which only blur it."""
@@ -221,6 +237,12 @@ class _Decision:
         readings = [(self.core, near), *[(self.problem, items)] * (len(items) > len(near))]
         repair = repaired(readings, fails, first.verdict is Verdict.REFUTED)
         return replace(self._open(detail), suspect=repair.suspect, suggestion=repair.suggestion)
+
+
+def _is_promising(problem: Problem, items: Sequence[Item]) -> bool:
+    """More work seldom helps, except with an elementary comparison that holds at all samples."""
+    is_elementary = not re.search(r"\b(?:for|random|function)\b|<~", problem.statement([]))
+    return is_elementary and holds_at_samples(problem, items)
 
 
 def _links(items: Sequence[Item]) -> list[str]:

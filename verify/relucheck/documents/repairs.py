@@ -18,6 +18,7 @@ WORK, COMMENT_WORK, SIEVE_WORK = 400_000, 200_000, 400_000
 MAX_TRIED = 3
 """How many of the edits that pass the samples go to the prover."""
 MAX_NUMBERS = 8
+_POSITIVE = re.compile(r"\S+ (?:>=? 0|in [(\[]0, inf\))")
 
 
 class Repair(NamedTuple):
@@ -30,14 +31,14 @@ def repaired(readings: Sequence[tuple[Problem, Sequence[Item]]], fails: bool, fa
     problem, items = readings[0]
     if not (fails or fails_alone or _fails(problem, items)):
         return Repair()
-    numbers = [] if _lopsided(*readings[-1], arbitrary_only=True) else _numbers(problem)
+    numbers = [] if lopsided_sides(*readings[-1], arbitrary_only=True) else _numbers(problem)
     usual = [*problem.question.lapsed, *(f"{tex} > 0" for tex in numbers if not _is_introduced(problem, tex))]
     if numbers and (comment := _comment(*readings[-1], usual)):
         return Repair(suggestion=comment)
     if problem.question.may_be_suspect:
         for reading in readings:
             if suspect := _suspect(*reading):
-                return Repair(suspect) if fails or not _holds_at_samples(*readings[-1]) else Repair()
+                return Repair(suspect) if fails or not holds_at_samples(*readings[-1]) else Repair()
     for condition in ("{} > 0", "{} > 1", "0 < {} < 1") if numbers else ():
         if comment := _comment(problem, items, [condition.format(tex) for tex in numbers]):
             return Repair(suggestion=comment)
@@ -54,7 +55,7 @@ def _fails(problem: Problem, items: Sequence[Item]) -> bool:
     return _slack(problem, items) == -inf
 
 
-def _holds_at_samples(problem: Problem, items: Sequence[Item]) -> bool:
+def holds_at_samples(problem: Problem, items: Sequence[Item]) -> bool:
     """No slack at all means that no sample met the hypotheses."""
     return _slack(problem, items) > 0
 
@@ -69,10 +70,11 @@ def _is_introduced(problem: Problem, tex: str) -> bool:
     return any(Sign(letter) in problem.question.introduced for letter in letters(tex.partition("_")[0]))
 
 
-def _lopsided(problem: Problem, items: Sequence[Item], *, arbitrary_only: bool = False) -> int:
-    """How many sides have a sign of which neither the other side nor a hypothesis says anything."""
+def lopsided_sides(problem: Problem, items: Sequence[Item], *, arbitrary_only: bool = False) -> int:
+    """How many sides have a sign of which neither the other side nor a hypothesis says more than its sign."""
     left, right = (problem.names_in(side) for side in sides(problem.text))
-    told = problem.names_in(*(item.text for item in items if item.origin))
+    parts = [part for item in items if item.origin for part in item.text.split(" and ")]
+    told = problem.names_in(*(part for part in parts if arbitrary_only or not _POSITIVE.fullmatch(part)))
     ignored = told | (problem.numbers - problem.reading.arbitrary if arbitrary_only else set()) | problem.sizes
     return bool(left - right - ignored) + bool(right - left - ignored)
 
@@ -105,7 +107,7 @@ def _needed(problem: Problem, items: Sequence[Item], conditions: Sequence[str]) 
 
 def _suspect(problem: Problem, items: Sequence[Item]) -> Mapping[str, str] | None:
     """An edit does not count if it makes an inequality trivial, as one does that bounds a probability by 2."""
-    is_equation, lopsided = " == " in problem.text, _lopsided(problem, items, arbitrary_only=True)
+    is_equation, lopsided = " == " in problem.text, lopsided_sides(problem, items, arbitrary_only=True)
     candidates = [
         edit for edit in edits(problem.text, problem.numbers) if lopsided <= edit.turns and len({*sides(edit.text)}) > 1
     ]
@@ -113,7 +115,7 @@ def _suspect(problem: Problem, items: Sequence[Item]) -> Mapping[str, str] | Non
     for edit in islice(_plausible(problem, items, candidates), MAX_TRIED):
         if result := problem.attempt(items, WORK, edit.text):
             needed, result = problem.fewest(items, result, edit.text)
-            if is_equation or _lopsided(problem, needed) <= edit.turns:
+            if is_equation or lopsided_sides(problem, needed) <= edit.turns:
                 return {"edit": f"It holds {edit.says}.", "statement": result.statement}
             break
     return None
