@@ -3,7 +3,8 @@
 It prints the share of links that are read, the share proved, the time, and every refuted link and every suspect.
 A slip is an edit of one line, in a copy of the document: a sign, a number, an exponent, a factor or the direction.
 An edit of an inequality other than its direction may leave it true, so it counts only if the kernel refutes the edited
-link under the hypotheses of the original proof. The exit status is 1 if a link with a slip stays proved.
+link under the hypotheses of the original proof. An inequality between sides that are proved equal is not turned. The
+exit status is 1 if a link with a slip stays proved.
 
     python benchmarks/documents.py [FOLDER] [--only GLOB] [--slips 100] [--seed 0] [--jobs 2] [--cache DIR]
 """
@@ -95,6 +96,12 @@ def is_false(paper: Document, id: str, original: ClaimResult) -> bool:
         return False
 
 
+def is_tight(original: ClaimResult) -> bool:
+    """An inequality between equal sides holds in the other direction too."""
+    hypotheses, arrow, text = str(original.statement).rpartition("=>")
+    return bool(prove(hypotheses + arrow + " == ".join(sides(text)), timeout=None, work=1e5))
+
+
 def planted(
     paper: Document, results: dict[str, ClaimResult], chance: random.Random, jobs: int
 ) -> Iterator[tuple[str, ClaimResult]]:
@@ -115,7 +122,7 @@ def planted(
         for (n, k), (kind, original) in kinds.items():
             old, new = paper.manuscript.displays[n].rows, damaged.manuscript.displays[n].rows
             if len(old) == len(new) and (old[k].sign, old[k].right) != (new[k].sign, new[k].right):
-                certain = kind == "direction" or old[k].sign == "="
+                certain = old[k].sign == "=" or (kind == "direction" and not is_tight(original))
                 if certain or is_false(damaged, new[k].id.partition("/")[2], original):
                     slips[new[k].id] = kind
         found = checked(damaged, list(slips), jobs) if slips else {}

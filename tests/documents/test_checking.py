@@ -81,6 +81,21 @@ def test_a_small_edit_makes_a_suspect(results, slip, repair):
     assert prove(result.suspect["statement"])
 
 
+@pytest.mark.parametrize(
+    ("body", "is_suspect"),
+    [
+        (r"For large $u$ we get \[ (u + 1)^2 = u^2 + u + 1. \]", True),
+        (r"For large $u$ we get \[ 2u + 1 \le u^2 + 1. \]", False),
+        (r"Roughly, \[ (u + 1)^2 = u^2 + u + 1. \]", False),
+        (r"So \[ L(u) - L(v) = L(u) + M(u) + M(u) - L(v). \]", True),
+        (r"Let $\delta > 0$ be the error. Then \[ |u| + |v| \le |u| + \delta. \]", False),
+    ],
+)
+def test_which_links_may_be_suspects(results, body, is_suspect):
+    (result,) = results(body)
+    assert (result.verdict, bool(result.suspect)) == ("unknown", is_suspect)
+
+
 def test_the_suggested_comment_closes_the_link(results):
     body = "The step size $\\eta$ gives\n%s\n\\[ \\eta (1 + g^2) \\ge \\eta. \\]"
     (before,) = results(body % "")

@@ -43,6 +43,8 @@ class Standing:
     """Why it may not be meant as it stands."""
     cites: bool
     labels: Sequence[str]
+    exact: bool
+    """Whether its equations are meant exactly, even if it is hedged."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,8 @@ class Linker:
             premises = found[n - 1 : n] if chain.follows else []
             conditions = [Condition(c.link(k), "if") for c in premises for k in range(len(c.signs))]
             conditions += [Condition(c.tex, "all" if "\\forall" in c.tex else "if") for c in chain.conditions]
-            entry = _Entry(self, display, chain, frame, scope.under(conditions), replace(standing, denied=denied), own)
+            stands = replace(standing, denied=denied, exact=standing.exact and not (leads or chain.follows))
+            entry = _Entry(self, display, chain, frame, scope.under(conditions), stands, own)
             rows += entry.rows(fault or chain.fault or "")
             if not (fault or chain.fault or chain.remarks or leads):
                 new = [replace(fact, conditions=tuple(conditions)) for fact in entry.facts()]
@@ -211,9 +214,15 @@ class _Entry:
             tuple(directive.text for directive in self.own if directive.what == "hint"),
             tuple(sorted({*introduced, *unspoken, *self._commented(scope)})),
             self._doubt(k, note, labels) or found.doubt,
-            not self.standing.denied and not vocabulary.HEDGES.search(" ".join([note, *chain.remarks]).lower()),
+            self._may_be_suspect(k, " ".join([note, *chain.remarks]).lower()),
             tuple(sorted({scope.lapsed[x] for x in letters(left, right) & scope.lapsed.keys()} - granted)),
         )
+
+    def _may_be_suspect(self, k: int, beside: str) -> bool:
+        """Words such as "for large n" may excuse an inequality, but hardly an identity that is off by one sign."""
+        if squeezed(self.chain.signs[k].tex) == "=":
+            return self.standing.exact and not vocabulary.INEXACT.search(beside)
+        return not self.standing.denied and not vocabulary.HEDGES.search(beside)
 
     @staticmethod
     def _commented(scope: Scope) -> Iterator[Sign]:

@@ -1,6 +1,7 @@
 """What would make an open link provable: a comment, or a small edit. The second makes it a suspect."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -14,7 +15,7 @@ from relucheck.documents.edits import Edit, edits, sides
 from relucheck.documents.questions import Hypothesis
 from relucheck.documents.signs import Sign, letters
 
-WORK, COMMENT_WORK, SIEVE_WORK = 400_000, 200_000, 400_000
+WORK, COMMENT_WORK, SIEVE_WORK = 900_000, 200_000, 400_000
 MAX_TRIED = 3
 """How many of the edits that pass the samples go to the prover."""
 MAX_NUMBERS = 8
@@ -73,9 +74,12 @@ def _is_introduced(problem: Problem, tex: str) -> bool:
 def lopsided_sides(problem: Problem, items: Sequence[Item], *, arbitrary_only: bool = False) -> int:
     """How many sides have a sign of which neither the other side nor a hypothesis says more than its sign."""
     left, right = (problem.names_in(side) for side in sides(problem.text))
+    counts = Counter(re.findall(r"[^\W\d][\w']*", problem.text))
+    may_cancel = {name for name, count in counts.items() if count > 1 and " == " in problem.text}
     parts = [part for item in items if item.origin for part in item.text.split(" and ")]
     told = problem.names_in(*(part for part in parts if arbitrary_only or not _POSITIVE.fullmatch(part)))
     ignored = told | (problem.numbers - problem.reading.arbitrary if arbitrary_only else set()) | problem.sizes
+    ignored |= may_cancel
     return bool(left - right - ignored) + bool(right - left - ignored)
 
 
@@ -111,9 +115,9 @@ def _suspect(problem: Problem, items: Sequence[Item]) -> Mapping[str, str] | Non
     candidates = [
         edit for edit in edits(problem.text, problem.numbers) if lopsided <= edit.turns and len({*sides(edit.text)}) > 1
     ]
-    items = [*items, *problem.defined]
-    for edit in islice(_plausible(problem, items, candidates), MAX_TRIED):
-        if result := problem.attempt(items, WORK, edit.text):
+    items = [*(item for item in items if not item.text.startswith("any(")), *problem.defined]  # No sample meets those.
+    for k, edit in enumerate(islice(_plausible(problem, items, candidates), MAX_TRIED), 1):
+        if result := problem.attempt(items, WORK / k**2, edit.text):
             needed, result = problem.fewest(items, result, edit.text)
             if is_equation or lopsided_sides(problem, needed) <= edit.turns:
                 return {"edit": f"It holds {edit.says}.", "statement": result.statement}

@@ -143,6 +143,7 @@ class Saying:
             denied=f'the text says "{hedge}"' if hedge else "the text may not assert it" * (clause.role == "void"),
             cites="citation" in self.sentence.text.split(),
             labels=self.sentence.labels,
+            exact=not self.says(vocabulary.INEXACT),
         )
         for fact in self.linker.link(display, frame, scope, standing):
             if clause.role not in ("void", "aim"):

@@ -62,6 +62,11 @@ HEDGES = _any(
 """With one of these, a sentence may claim less than its formulas say."""
 UPSETS = _any(r"contradict\w*|contrary|absurd\w*|generality|w\.?l\.?o\.?g\.?|rescal\w+|normali[sz]\w+|symmetry")
 """A proof with one of these may rest on an assumption that is nowhere a formula."""
+INEXACT = _any(
+    r"approximat\w+|roughly|informal\w*|heuristic\w*|up to|neglect\w*|mod|modulo|convention|order|limit|asymptotic\w*",
+    r"false|wrong|incorrect\w*|mistake\w*|erroneous\w*|impossible|absurd|abus\w+|complex|imaginary",
+)
+"""The hedges under which even an equation may not be meant exactly."""
 STANDS = _any("throughout|always (?:assume|suppose)|henceforth|hereafter|from now on|sequel|what follows|the paper")
 LASTS = _any(r"generality|w\.?l\.?o\.?g\.?|(?:rest|remainder) of|this (?:section|chapter|subsection|proof)")
 SETS_UP = re.compile(r"notation|set-?up|setting|assumptions|formulation|preliminar", re.IGNORECASE)
