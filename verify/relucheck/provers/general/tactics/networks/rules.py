@@ -43,6 +43,8 @@ OF_MEMBERS = {
     ],
 }
 """The recursions of the prelude whose closed forms are lemmas. The first of these also shows that a member exists."""
+WITH_TUNNELS = {"preactivation": [f"{name}-value" for name in ("maxout", "add", "residual", "fan", "stack")]}
+"""By observer, the laws of the prelude's networks that hold a tunnel. They spare the rewriting of the parts."""
 
 Values = dict[Expr, Expr]
 
@@ -102,6 +104,13 @@ def of_the_library(observer: str, constructor: str | None) -> list[Rule]:
     names = (x for x in LEMMAS if x.partition("-")[0] in (wanted, observer) or x.partition("-")[0] not in kinds)
     likely = (x for x in names if word in x.split("-") or (word == "params" and x.endswith(("twice", "copies"))))
     return [lemma(name) for name in likely]
+
+
+def of_joined(observer: str, code: Expr) -> list[Rule]:
+    """Those for a network that the prelude may have put together with a tunnel."""
+    names = WITH_TUNNELS.get(observer, ())
+    is_likely = names and any(part.op == "call" and part.value == terms.OWN + "tunnel" for part in walk(code))
+    return list(map(lemma, names)) if is_likely and not is_member(code) else []
 
 
 @cache
@@ -192,7 +201,7 @@ def matched(context: Context, rule: Rule, term: Expr) -> Values | None:
         if pattern.op != "call" or (part.op, part.value, len(part.args)) != ("call", pattern.value, len(pattern.args)):
             return pattern is part
         name = terms.name_of(pattern)
-        inner = {"compose": 2, "parallel": 2, "list": 0, "read": 0, None: 0}.get(name, 1)
+        inner = {"compose": 2, "parallel": 2, "list": 0, "read": 0, "layers": 0, None: 0}.get(name, 1)
         pairs = enumerate(zip(pattern.args, part.args, strict=True))
         return all(visit(a, b, k < inner or (terms.name_of(a) == terms.name_of(b) == "list")) for k, (a, b) in pairs)
 

@@ -130,6 +130,10 @@ class Simplifier:
         """With numbers computed, and without what adds 0 or multiplies by 1."""
         if term.op == "ind":
             truth = self.context.truth(plain(term.args[0]))
+            if truth is None and (side := _missed_from_both_sides(self.context, term.args[0])):
+                return by_cases(self.context, term, ZERO, side)
+            if truth is None and (whole_sides := _undivided(term)) is not term:
+                return congruent(self.context, term, whole_sides).then(self._tidied(whole_sides))
             return evident(term, term if truth is None else num(truth))
         pairs = [(x.args[0], ONE) if x.op == "ind" else guarded(x) for x in term.args] if term.op == "add" else []
         if (
@@ -255,7 +259,7 @@ class Simplifier:
             return self._split(term, condition)
         if name and explicit.layers_of(code):
             return self._listed(term, name)
-        own = rules.of_the_library(name, terms.name_of(code)) if name else []
+        own = [*rules.of_joined(name, code), *rules.of_the_library(name, terms.name_of(code))] if name else []
         for rule in (*(rules.of_members(code.value) if is_member(code) else ()), *self.own_rules, *own):
             if found := self.by_rule(rule, term):
                 return self._finished(found, name)
@@ -403,6 +407,26 @@ def _single_place(context: Context, i: Expr, term: Expr) -> Expr | None:
         if is_whole and not any(context.assuming(make("lt", *pair)).poly(term) for pair in ((i, place), (place, i))):
             return place
     return None
+
+
+def _missed_from_both_sides(context: Context, condition: Expr) -> Expr | None:
+    """For an equation like 2*i == 2*j + 1: a comparison, here i <= j, such that it evidently fails in both cases."""
+    gap = context.gap(condition) if condition.op == "eq" else Poly({})
+    constant, slope = gap.terms.get(()), next((c for m, c in gap if m), None)
+    if not (constant and slope) or (constant / slope).q == 1:
+        return None
+    side = make("le", ((gap - Poly.number(constant)) * (1 / slope)).expr, num((-constant / slope).floor()))
+    return side if all(context.assuming(plain(side, t)).truth(condition) is False for t in (True, False)) else None
+
+
+def _undivided(indicator: Expr) -> Expr:
+    """The kernel reads a bound on a `max` as one on each part, and then fails to see even that M < M is false.
+    Adding 0 keeps it whole."""
+    condition = indicator.args[0]
+    if condition.op not in ("lt", "le"):
+        return indicator
+    sides = (node("add", (x, ZERO)) if x.op in ("max", "min") else x for x in condition.args)
+    return node("ind", (node(condition.op, tuple(sides)),))
 
 
 def _is_settled(vector: Expr) -> bool:
