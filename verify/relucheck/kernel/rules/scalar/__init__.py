@@ -19,7 +19,7 @@ from relucheck.kernel.arithmetic.derivatives import regular
 from relucheck.kernel.arithmetic.domains import defined, whole
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.points import written
-from relucheck.kernel.rules.scalar.context import Context, Sequent
+from relucheck.kernel.rules.scalar.context import Context, Deferred, Sequent
 from relucheck.kernel.rules.scalar.steps import STEPS, assumptions, conclusion, stated
 from relucheck.kernel.rules.scalar.terms import Table
 from relucheck.kernel.verdicts import Judgement, Law, Proof, Refusal, Verdict
@@ -129,7 +129,7 @@ def _followed(
     """The steps and the operations of a proof. One that was checked is not checked again when it serves as a lemma."""
     terms, steps = json.loads(proof)
     table = Table(terms)
-    used = _follow([Sequent(Context.of(integers, hypotheses), plain(goal))], table, steps, lemmas)
+    used = _follow([Sequent(Deferred.of(integers, hypotheses), plain(goal))], table, steps, lemmas)
     return frozenset(used), frozenset(part.op for part in table.nodes)
 
 

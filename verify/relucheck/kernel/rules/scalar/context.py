@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from relucheck.base import budget
 from relucheck.kernel.arithmetic.evaluate import Evaluator, refined
@@ -19,6 +19,7 @@ from relucheck.kernel.rules.scalar.signs import ANY, AT_LEAST, NONZERO, POSITIVE
 from relucheck.kernel.verdicts import Refusal, Undecided
 from relucheck.language.arithmetic import Undefined
 from relucheck.language.binders import inside, kinds
+from relucheck.language.domains import whole
 from relucheck.language.expr import (
     BINDERS,
     FORMULAS,
@@ -81,7 +82,7 @@ class Context(Laws):
     def other(self, integers: Iterable[str], hypotheses: Iterable[Expr]) -> "Context":
         key = frozenset(integers), tuple(dict.fromkeys(h for h in conjuncts(*map(plain, hypotheses)) if h is not TRUE))
         if key not in self._family:
-            self._family[key] = Context(*key, self._family)
+            self._family[key] = type(self)(*key, self._family)
         return self._family[key]
 
     def assuming(self, *formulas: Expr) -> "Context":
@@ -140,7 +141,7 @@ class Context(Laws):
 
     def evident(self, formula: Expr) -> bool:
         alike = formula.op in ("eq", "le") and formula.args[0] is formula.args[1]
-        return self.contradictory or alike or formula in self.hypotheses or bool(self.truth(formula))
+        return alike or formula in self.hypotheses or self.contradictory or bool(self.truth(formula))
 
     def follows(self, goal: Expr, known: Expr) -> bool:
         """Whether one plain formula evidently follows from another."""
@@ -291,6 +292,21 @@ class Context(Laws):
             else:
                 total.append(fixed * Poly.of("sum", expr=over(op, varying.expr, last), signs=signs))
         return Poly.sum(total)
+
+
+class Deferred(Context):
+    """Reads its hypotheses only when it is first asked about them. Most steps of a long proof just pass them on."""
+
+    def __init__(self, integers: frozenset[str], hypotheses: tuple[Expr, ...], family: dict[object, Context]) -> None:
+        self.integers, self.hypotheses, self._family = integers, hypotheses, family
+
+    def __getattr__(self, name: str) -> Any:
+        if "contradictory" not in vars(self):
+            super().__init__(self.integers, self.hypotheses, self._family)
+        return object.__getattribute__(self, name)
+
+    def evident(self, formula: Expr) -> bool:
+        return formula in (TRUE, *map(whole, map(var, self.integers))) or super().evident(formula)
 
 
 class Sequent(NamedTuple):
