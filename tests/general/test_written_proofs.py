@@ -5,8 +5,12 @@ import pytest
 from relucheck import InputError, Paper, prove
 from relucheck.api import stored
 from relucheck.kernel import Refusal, check
+from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules import scalar
+from relucheck.kernel.rules.scalar.steps import STEPS
 from relucheck.language import parse
+from relucheck.language.domains import total
+from relucheck.provers.general import small_counterexample
 
 LIPSCHITZ = "all(abs(f(u) - f(v)) <= L*norm1(u - v) for u in R^d for v in R^d)"
 PROOFS = {
@@ -248,3 +252,49 @@ def test_a_search_that_found_no_example_is_not_repeated(tmp_path):
         with stored.writing(), stored.stored_in(tmp_path / "claim.json"):
             assert stored.recalled(statement, [], lambda: searches.append(1), may_stay_open=True) is None
     assert len(searches) == 1
+
+
+def cited(lemma, hints, statement, proof):
+    paper = Paper("notes")
+    paper.claim("lemma", lemma, hints=hints)
+    paper.claim("later", statement, hints=f"proof\n {proof}", uses="lemma", work=1e6)
+    results = paper.check()
+    assert results["notes/lemma"].verdict == "proved"
+    return results["notes/later"].verdict
+
+
+def test_a_lemma_keeps_to_itself_the_recursion_that_only_its_proof_needs():
+    goal = "any(depth(P) == 2 and inputs(P) == d for P in networks)"
+    lemma, proof = f"d int >= 1; N := compose(identity_net(d), tunnel(1, d)) => {goal}", "proof\n take N"
+    assert cited(lemma, proof, f"d int >= 5 => {goal}", "qed by only lemma") == "proved"
+
+
+@pytest.mark.parametrize(
+    ("lemma", "later"),
+    [
+        (
+            "w(0) := 1; w(k + 1) := w(k); n int >= 0 => w(n) == 1",
+            "w(0) := 2; w(k + 1) := w(k); n int >= 0 => w(n) == 1",
+        ),
+        (
+            "w(0) := 1; w(k + 1) := w(k); n int >= 0; x >= w(n) => x >= 1",
+            "w(0) := 0; w(k + 1) := w(k); n int >= 0; x >= w(n) => x >= 1",
+        ),
+        (
+            "X random; w(0) := X; w(k + 1) := w(k); n int >= 0 => w(n) == X",
+            "X random; w(0) := X + 1; w(k + 1) := w(k); n int >= 0 => w(n) == X",
+        ),
+    ],
+    ids=["conclusion", "hypothesis", "random"],
+)
+def test_a_lemma_that_speaks_of_its_recursion_needs_it(lemma, later):
+    statement = parse(later)
+    needed = {premise.goal for premise in STEPS["use"][0](scalar.root(statement), lemma, [], [])}
+    base = plain(total(parse(lemma).definitions[0]))
+    assert base in needed and base not in scalar.root(statement).context.hypotheses
+
+
+def test_the_hunt_gives_up_on_a_huge_quantified_matrix():
+    covered = "all(min(norm1(x - X[k]) for k in 0..K-1) <= r for x in [a, b]^d)"
+    grid = "d int >= 1; a real; b > a; r > 0; K := ceil(d*(b - a)/(2*r))^d"
+    assert small_counterexample(parse(f"{grid} => any({covered} for X in [a, b]^(K, d))")) is None

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, reduce
 from itertools import islice, product
+from math import prod
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -340,9 +341,9 @@ class Interpreter:
         """The best score among some points of the ranges, the arguments that the statement uses, and points nearby."""
         ranks = [structure.rank(binder, index) for index in indices]
         sizes = [(self._length(binder),) * rank if rank else () for rank in ranks]
-        cuts = np.cumsum([0, *(int(np.prod(size)) for size in sizes)])
-        if cuts[-1] > 2 * MAX_RANGE:
+        if sum(map(prod, sizes)) > 2 * MAX_RANGE:
             raise Unsupported
+        cuts = np.cumsum([0, *map(prod, sizes)])
         bounds = [self._bounds(binder, index, scope) for index in indices]
 
         def scores(unit: Array) -> Array:
