@@ -259,7 +259,7 @@ LEMMAS = [
     ),
     Lemma(
         "embedding-on-line",
-        "The lemma embedding, for a network whose input is one number.",
+        "A network with one input and one output fits into every architecture that is large enough.",
         f"{_ARCHITECTURE}; l[0] == 1; l[D] == 1; P network; inputs(P) == 1; outputs(P) == 1; "
         f"depth(P) <= D; all({_FITS}); all({_ROOM}) => any(norminf(theta) <= max(1, maxweight(P)) "
         "and all(network(l, theta)(x) == P(x) for x in R) for theta in R^n)",

@@ -50,8 +50,8 @@ def accurate(f: Formula, d: int, eps: Any, L: Any, a: Any, b: Any) -> dict[str, 
 section.claim(
     "lemma-4.1/instances",
     f"{ON_LINE} => {line.SHAPE.replace('P', 'N')}; {LINE_BOUNDS}",
-    says="The interpolating network (61). The distance to the nodes, for which the network is 0, uses half of the "
-    "bound on the error.",
+    says="The interpolating network (61) meets the bounds of Lemma 4.1. The distance to the nodes, for which the "
+    "network is 0, uses half of the bound on the error.",
     instance_of="lemma-4.1",
     over=[ZIGZAG, KINK | {"A": "1/2"}, target("x^2", 2, A="5/2")],
     given=lambda f, A, a, b: {"N": interpolant(f, A, a, b)},
@@ -62,7 +62,7 @@ section.claim(
 section.claim(
     "cor-4.3/instances",
     f"{ON_LINE} => arch(N) == l; {LINE_BOUNDS}",
-    says="The interpolant in a larger architecture, with its output clipped to `[-5, 3]`.",
+    says="The interpolant meets its bounds in a larger architecture, with its output clipped to `[-5, 3]`.",
     instance_of="cor-4.3",
     over=[ZIGZAG | {"l": (1, 6, 2, 1)}, KINK | {"A": "5/2", "l": (1, 9, 2, 5, 2, 1)}],
     given=lambda f, A, a, b, l: embedded(interpolant(f, A, a, b), l, (-5, 3)),
@@ -75,7 +75,7 @@ section.claim(
 section.claim(
     "prop-4.4/instances",
     f"{ON_CUBE} => {ERROR} <= 2*L*{RADIUS}",
-    says="The maximum convolution on the rows of `X`. The first case attains the bound.",
+    says="The maximum convolution on the rows of `X` meets the bound (74). The first case attains it.",
     instance_of="prop-4.4",
     over=[TENT, FOLD],
     given=lambda f, X, L: {"N": convolution(f, X, L)},
@@ -86,7 +86,7 @@ section.claim(
 section.claim(
     "cor-4.6/instances",
     f"{ON_CUBE} => arch(N) == l; maxweight(N) <= {POINT_ENTRIES}; {ERROR} <= 2*L*{RADIUS}",
-    says="The maximum convolution in a larger architecture, with its output clipped to `[0, 1]`.",
+    says="The maximum convolution meets its bounds in a larger architecture, with its output clipped to `[0, 1]`.",
     instance_of="cor-4.6",
     over=[TENT | {"l": (1, 6, 5, 5, 5, 1)}, FOLD | {"l": (2, 12, 6, 3, 1)}],
     given=lambda f, X, L, l: embedded(convolution(f, X, L), l, (0, 1)),
@@ -98,7 +98,7 @@ section.claim(
     f"{ON_CUBE} => depth(N) == 1 + (ceil(lg(A/(2*d))) + 1)*{cube.BIG}; width(N, 1) == max(ceil(A)*{cube.BIG}, 1); "
     f"all(width(N, i) == 3*ceil(A/(2^i*d)) for i in 2..depth(N)-1); maxweight(N) <= {cube.ENTRIES}; "
     f"{ERROR} <= {cube.ERROR}",
-    says="The approximant in the least architecture that the proposition allows. The constant network attains the "
+    says="The approximant meets (84) in the least architecture that is allowed. The constant network attains the "
     "bound at `A == 6^d`. Above that, the distance to the grid comes close to `8/9` of it.",
     instance_of="prop-4.8",
     over=[
@@ -120,7 +120,7 @@ section.claim(
     "cor-4.9/instances",
     f"{ON_CUBE}; {cube.CONSTANTS} => arch(N) == l; hidden(N) <= {cube.HIDDEN}; params(N) <= {cube.COUNT}; "
     f"maxweight(N) <= {cube.ENTRIES}; {ERROR} <= eps",
-    says="The network for the accuracy `eps`, against architectures that were worked out separately.",
+    says="The network for the accuracy `eps` meets its bounds, in an architecture that was worked out separately.",
     instance_of="cor-4.9",
     over=[
         target("abs(x - 1/3)", 1, d=1, eps="1/10", l=(1, 30, 24, 12, 6, 3, 1)),

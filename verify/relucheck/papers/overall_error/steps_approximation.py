@@ -22,12 +22,16 @@ argue(
     Step("p310a", "ceil(lg(ceil(k/2))) + 1 == ceil(lg(k))", "ceil(k/2)", "floor(k/2)"),
 )
 argue(
-    "Proposition 3.10: the widths after one halving.",
+    "Proposition 3.10: halving the number of inputs moves the bound on the widths by one layer.",
     "k int >= 2; i int >= 2",
     Step("p310b", "ceil(ceil(k/2)/2^(i - 1)) == ceil(k/2^i)", "ceil(k/2)", "floor(k/2)"),
 )
 
-argue("Lemma 4.1: the width of the hidden layer.", "A > 0", Step("l41a", "ceil(A) + 1 <= A + 2", "2", "19/10"))
+argue(
+    "Lemma 4.1: the hidden layer has at most `A + 2` neurons.",
+    "A > 0",
+    Step("l41a", "ceil(A) + 1 <= A + 2", "2", "19/10"),
+)
 argue(
     "(62) and (63): each difference quotient spans at most one cell of the grid.",
     "K int >= 1; k int in 0..K",
@@ -45,12 +49,16 @@ argue(
     Step("e64b", "abs(a + k*(b - a)/K) <= max(abs(a), abs(b))", "abs(a), abs(b)", "a, b"),
 )
 argue(
-    "(67): the error of linear interpolation, at the fraction `t` of a cell of length `h`.",
+    "(67): linear interpolation errs by at most `L*h`, at any fraction `t` of a cell of length `h`.",
     "0 <= t <= 1; L >= 0; h > 0",
     Step("e67a", "2*t*(1 - t)*L*h <= L*h", "L*h", "L*h/3"),
     mark=IMPLICIT,
 )
-argue("(67): the length of a cell.", "L >= 0; h > 0; A > 0", Step("e67b", "L*h/ceil(A) <= L*h/A", "/A", "/(A + 1/2)"))
+argue(
+    "(67): a cell is at most `h/A` long.",
+    "L >= 0; h > 0; A > 0",
+    Step("e67b", "L*h/ceil(A) <= L*h/A", "/A", "/(A + 1/2)"),
+)
 argue(
     "(72): clipping does not increase distances.",
     "u real; v > u; x real; y real",
@@ -68,7 +76,7 @@ argue(
     Step("p48", "d*L*h/2 <= 3*d*L*h/A^(1/d)", "3*", "2.99*"),
     mark=IMPLICIT,
 )
-argue("(85).", "i int >= 1", Step("e85", "2*i <= 2^i", "<=", "<"))
+argue("(85): a power of 2 is at least twice its exponent.", "i int >= 1", Step("e85", "2*i <= 2^i", "<=", "<"))
 
 GRID = "d int >= 1; A > 6^d; t := (A/(2*d))^(1/d); Z := floor(t)"
 POINTS = f"{GRID}; K int in 2..Z^d"
@@ -83,7 +91,7 @@ argue(
     Step("e86c", "t - 1 < Z", "- 1", "- 9/10"),
 )
 argue(
-    "(87): the size of the grid that covers the cube to radius `r`.",
+    "(87): a grid of `Z^d` points covers the cube to the radius `r`.",
     RADIUS,
     Step("e87", "max(2, ceil(d*h/(2*r))^d) == Z^d", "max(2", "max(4"),
 )
@@ -95,13 +103,13 @@ argue(
     Step("e88c", "2*d*Z^d <= A", "<=", "<"),
 )
 argue(
-    "(89): so have the depth and the later layers.",
+    "(89): the depth and the later layers have room for `K` points.",
     f"{POINTS}; i int >= 2",
     Step("e89a", "ceil(lg(K)) <= ceil(lg(A/(2*d)))", "ceil", "floor", ["lemma K <= A/(2*d)"]),
     Step("e89b", "3*ceil(K/2^(i - 1)) <= 3*ceil(A/(2^i*d))", "ceil", "floor", ["lemma K <= A/(2*d)"]),
 )
 argue(
-    "(94): from the covering radius to the error bound.",
+    "(94): the covering radius of the grid gives the bound on the error.",
     RADIUS,
     Step("e94a", "2*L*r == d*L*h/Z", "Z", "t"),
     Step("e94b", "d*L*h/Z <= d*L*h/(2*t/3)", "2*t/3", "4*t/5"),
@@ -134,7 +142,7 @@ argue(
 )
 argue("(97): the error bound is `eps`.", ACCURACY, Step("e97", "q/A^(1/d) == eps", "eps", "eps^d"))
 argue(
-    "(98): the number of hidden layers. `Cf` is the constant of (95).",
+    "(98): the number of hidden layers grows like `lg(1/eps)`. `Cf` is the constant of (95).",
     f"{ACCURACY}; Cf := max(lg(3*L*h) + 1, 0)",
     Step("e98a", "D - 1 == max(ceil(lg(A/d)), 0)", "ceil", "floor"),
     Step("e98b", "max(ceil(lg(A/d)), 0) <= max(ceil(d*lg(q/eps)), 0)", "<=", "<"),
@@ -148,16 +156,16 @@ argue(
     Step("e99r", "P <= S1 + S2", "<=", "<"),
     mark=REPAIR,
 )
-argue("Before (100): the depth.", DEPTH, Step("f100a", "1 + ceil(lg(A/d)) <= D", "<=", "<"))
-argue("Before (100): rounding up.", "x real", Step("f100b", "ceil(x) <= x + 1", "1", "9/10"))
+argue("Before (100): the depth is at least `1 + lg(A/d)`.", DEPTH, Step("f100a", "1 + ceil(lg(A/d)) <= D", "<=", "<"))
+argue("Before (100): rounding up adds at most 1.", "x real", Step("f100b", "ceil(x) <= x + 1", "1", "9/10"))
 argue(
-    "(100): the parameters of the first two layers and of the last.",
+    "(100): the number of parameters in the first two layers and the last is at most quadratic in `A`.",
     DEPTH,
     Step("e100a", f"{OUTER} <= {OUTER_BOUND}", "+ 4", "+ 3"),
     Step("e100b", f"{OUTER_BOUND} == {COLLECTED}", "11", "10"),
     Step("e100c", f"{COLLECTED} <= 3/4*A^2 + (d + 11/2)*A + d + 11", "11/2", "5"),
 )
-argue("Before (101): a tangent to the logarithm.", "x > 0", Step("f101", "lg(x) <= x/2 + 1", " + 1", ""))
+argue("Before (101): the logarithm lies below a line.", "x > 0", Step("f101", "lg(x) <= x/2 + 1", " + 1", ""))
 argue(
     "(101): the depth is at most linear in `A`.",
     DEPTH,
@@ -166,7 +174,7 @@ argue(
     Step("e101c", "3 + A/(2*d) <= 3 + A/2", "<=", "<"),
 )
 
-MIDDLE = "(102): the parameters of the layers in between."
+MIDDLE = "(102): the number of parameters in the layers between is at most quadratic in `A`."
 GEOMETRIC = (
     "lemma d >= 1; A > 0; n int >= 1 => sum(9*A^2/d^2*2^(1 - 2*i) + 12*A/d*2^(-i) + 9*A/d*2^(1 - i) for i in 3..n - 1) "
     "<= 3/8*A^2 + 15/2*A at n := D"
@@ -183,7 +191,7 @@ ENDS = [
 ]
 """Hints for the two ends of (102), which are in order although its middle link is not."""
 argue(
-    "(103): the parameters in all, as a polynomial in `A`.",
+    "(103): the number of all parameters is at most quadratic in `A`.",
     COUNT,
     Step(
         "e103a",
@@ -194,7 +202,7 @@ argue(
     ),
 )
 argue(
-    "(103): that polynomial in terms of `eps`. `C` is the constant of (96).",
+    "(103): that bound grows like `eps^(-2*d)`. `C` is the constant of (96).",
     f"{ACCURACY}; C := 9/8*q^(2*d) + (d + 19)*q^d + d + 11",
     Step("e103b", f"{POLYNOMIAL} <= C*eps^(-2*d)", "-2*d", "-d"),
 )
