@@ -1,5 +1,7 @@
 """Networks that carry their input along, and the sums, skip connections and maxout units that are built with them."""
 
+from textwrap import dedent
+
 from relucheck.library.lemma import Lemma
 
 _TUNNEL = "D, n int >= 1; T := tunnel(D, n)"
@@ -108,7 +110,7 @@ def _sizes(name: str, noun: str, hypotheses: str, depth: str, width: str, cases:
             f"{name}-width",
             f"The widths of {noun}.",
             f"{hypotheses}; k in 0..{depth} => width(C, k) == {width}",
-            f"proof\nuse {name}-depth\n{cases}",
+            f"proof\nuse {name}-depth\n{dedent(cases)}",
         ),
         Lemma(
             f"{name}-params",
@@ -196,7 +198,20 @@ _JOINED = [
         f"{_ALIKE}; C := maxout(P, Q)",
         "D + 1",
         f"ifelse(k < 1, inputs(P), ifelse(k < D, {_BOTH}, ifelse(k <= D, 3, 1)*outputs(P)))",
-        "case k < 1\ncase k < D\ncase k <= D",
+        f"""
+        set F := fan(P, Q)
+        have depth(F) == D; outputs(F) == 2*outputs(P) by F
+        have k > D or width(F, k) == ifelse(k < 1, inputs(P), {_BOTH})
+            assume k <= D
+            use fan-depth
+            use fan-width
+            rewrite F == fan(P, Q) by F
+        rewrite fan(P, Q) == F by F
+        case k < 1
+        case k < D
+        case k <= D
+            rewrite k == D
+        rewrite k == D + 1""",
     ),
     Lemma(
         "scale-value",
@@ -257,4 +272,4 @@ _JOINED = [
     ),
 ]
 
-LEMMAS = _TUNNELS + [x for x in _JOINED if x.name not in ("maxout-width", "maxout-params")]
+LEMMAS = _TUNNELS + _JOINED
