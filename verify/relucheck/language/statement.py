@@ -86,6 +86,10 @@ class Statement:
             or terms.occur_in(*self.definitions)
         )
 
+    @cached_property
+    def builds_networks(self) -> bool:
+        return bool(self.text) and reading.may_build(syntax(self.text))
+
     @property
     def conclusion(self) -> Expr:
         return make("and", *(link.formula for link in self.links))
@@ -116,7 +120,7 @@ class Statement:
 
     def as_general(self, expr: Expr) -> Expr:
         """An expression in the form that the rules for general statements take."""
-        return renumbered(functions.unrolled(expr) if self.has_network_terms else expr)
+        return renumbered(functions.unrolled(expr) if self.has_network_terms or self.builds_networks else expr)
 
 
 def parse(text: str, given: Given | None = None) -> Statement:

@@ -34,7 +34,7 @@ class Guide:
     def __init__(self, statement: Statement, hints: Sequence[str]) -> None:
         self.named: list[Named] = []
         self.used: set[str] = set()
-        self.steps = scalar.read(statement, hints, use=self._use, induction=_induction)
+        self.steps = scalar.read(statement, hints, use=self._use, induction=_induction, invariant=_invariant)
         offered = [text for text in dict.fromkeys(lemmas.further().values()) if text and text not in self.used]
         self.named += [Named(text, {}, namesakes(stated(text), statement)) for text in offered]
         self.root: Sequent | None = None
@@ -89,6 +89,11 @@ def namesakes(lemma: Statement, statement: Statement) -> dict[str, Expr]:
         with suppress(Misuse, InputError):
             found |= placed(lemma, statement, f"{name} := {name}")
     return found
+
+
+def _invariant(statement: Statement, text: str) -> tuple[scalar.Hint, Statement]:
+    """Its parts are proved together, so that one induction has them all."""
+    return scalar.read(statement, ["lemma " + " and ".join(f"({part})" for part in text.split(";"))])[0], statement
 
 
 def _induction(statement: Statement, text: str) -> tuple[scalar.Hint, Statement]:

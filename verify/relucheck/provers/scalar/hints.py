@@ -27,7 +27,8 @@ Reader = Callable[[Statement, str], tuple[Hint, Statement]]
 
 FORMS = (
     "'cases CONDITION', 'lemma CONDITION', 'lemma HYPOTHESES => CONCLUSION at x := VALUE; y := VALUE', "
-    "'substitute t := TERM', 'substitute t := TERM for x', 'induction n' or 'use NAME at x := TERM'"
+    "'substitute t := TERM', 'substitute t := TERM for x', 'induction n', 'invariant CONDITION' or "
+    "'use NAME at x := TERM'"
 )
 
 
@@ -133,6 +134,7 @@ _READERS: dict[str, Reader] = {
     "use": _use,
     "cases": _cases,
     "lemma": _lemma,
+    "invariant": _lemma,
     "substitute": _substitute,
     "induction": _induction,
 }

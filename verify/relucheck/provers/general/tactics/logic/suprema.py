@@ -175,7 +175,7 @@ def with_its_bound(goal: Goal) -> Iterator[Move]:
     if goal.formula.op != "and":
         return
     context, parts = goal.context, goal.formula.args
-    first = next((part for part in parts if not context.evident(part)), None)
+    first = next((part for part in parts if part.op != "all" and not context.evident(part)), None)
     if first and first.op == "exists" and (supremum := first.args[0]).op == "greatest":
         atom = context.poly(supremum).atom
         for gap in (context.gap(part) for part in parts if part.op in ("le", "lt", "eq") and atom):

@@ -25,6 +25,7 @@ from relucheck.provers.scalar.sketches import Sketch, step
 IRREGULAR = 2
 """So many members after the last base may differ from the formula."""
 MAX_FORMS = 24
+_SIZE = "#size"
 _ROW, _COLUMN, _LAYER = var("#row"), var("#column"), var("#layer")
 
 
@@ -90,12 +91,17 @@ def _asked(whole: Question, term: Expr) -> Question | None:
     return whole.about(terms.call(name, member, *places, *(x for x, _, _ in entry)), *entry)
 
 
+def is_for_a_form(context: Context) -> bool:
+    """Whether this is inside the proof of one of the formulas."""
+    return any(name.startswith(_SIZE) for name in context.integers)
+
+
 class ClosedForms:
     """Adds the formulas that a goal needs to its hypotheses."""
 
     def __init__(self, goal: Goal) -> None:
         self.goal, self.context, self.facts = goal, goal.context, list[Fact]()
-        self.n = var(f"#size {len(goal.context.hypotheses)}")
+        self.n = var(f"{_SIZE} {len(goal.context.hypotheses)}")
         self.outer = frozenset[str]().union(*map(names_in, (*goal.context.hypotheses, goal.formula)))
         self.tried: set[Question] = set()
 

@@ -1,6 +1,6 @@
 """Induction along the recursive definition of a network."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from relucheck.kernel.arithmetic.negation import plain
@@ -11,12 +11,12 @@ from relucheck.language.expr import TRUE, free_indices, make, node, num, substit
 from relucheck.provers.general.goals import Fact, Goal
 from relucheck.provers.general.patterns import names_in
 from relucheck.provers.general.tactics.networks import rules
-from relucheck.provers.general.tactics.networks.equalities import needed
+from relucheck.provers.general.tactics.networks.equalities import Equality, needed
 from relucheck.provers.general.tactics.networks.recursions import Recursion, members, recursions
 from relucheck.provers.general.tactics.networks.rules import is_observation
 from relucheck.provers.general.tactics.networks.simplifier import Simplifier
 from relucheck.provers.general.tactics.sequences.induction import STEP
-from relucheck.provers.scalar.sketches import EVIDENT, Sketch, continued, step
+from relucheck.provers.scalar.sketches import EVIDENT, Onwards, Sketch, continued, step
 from relucheck.provers.scalar.solving import bounds
 
 
@@ -30,25 +30,32 @@ def for_all(names: Sequence[tuple[Expr, str]], guard: Expr, formula: Expr) -> Ex
     return plain(node("all", (substitute(node("where", (formula, guard)), put), *spans)))
 
 
-def unfolding(sequent: Sequent, wanted: Sequence[Expr]) -> Sketch | None:
-    """These members by their equations, in the goal and in the hypotheses."""
-    for k, member in enumerate(wanted):
-        if found := Simplifier(sequent.context).unfolded(member):
-            sketch = needed(step(sequent, "replace", member, found.new))
+def replacing(
+    sequent: Sequent, wanted: Sequence[Expr], how: Callable[[Simplifier, Expr], Equality | None]
+) -> Sketch | None:
+    """These terms by equal ones, in the goal and in the hypotheses."""
+    for k, term in enumerate(wanted):
+        if found := how(Simplifier(sequent.context), term):
+            sketch = needed(step(sequent, "replace", term, found.new))
             sketch.premises[0] = found.proof()
-            return sketch.then(1, partial(unfolding, wanted=wanted[k + 1 :]))
+            return sketch.then(1, partial(replacing, wanted=wanted[k + 1 :], how=how))
     return None
 
 
-def throughout(context: Context, claim: Expr, n: Expr, low: int, apart: int, high: Expr | None = None) -> Fact:
+def unfolding(sequent: Sequent, wanted: Sequence[Expr]) -> Sketch | None:
+    """These members by their equations."""
+    return replacing(sequent, wanted, Simplifier.unfolded)
+
+
+def throughout(context: Context, claim: Expr, n: Expr, low: int, apart: int) -> Fact:
     """That a claim holds for each integer n from `low` on. The integers up to `apart` are open goals of their own.
     So is the step to n + 1, which knows the claim up to n, and has the new members unfolded."""
-    j, limits = var(f"{n.value} earlier"), [make("le", n, high)] if high else []
+    j = var(f"{n.value} earlier")
     so_far = for_all([(j, "int")], make("and", make("le", num(low), j), make("le", j, n)), substitute(claim, {n: j}))
-    every = for_all([(n, "int")], make("and", make("le", num(low), n), *limits), claim)
+    every = for_all([(n, "int")], make("le", num(low), n), claim)
 
     def induct(sequent: Sequent) -> Sketch | None:
-        return continued(step(sequent, "induction", n.value, num(low - 1), True, limits), nothing, following)
+        return continued(step(sequent, "induction", n.value, num(low - 1), True, []), nothing, following)
 
     def nothing(sequent: Sequent) -> Sketch | None:
         return continued(step(sequent, "arbitrary", [j.value]), lambda _: EVIDENT)
@@ -72,24 +79,12 @@ def throughout(context: Context, claim: Expr, n: Expr, low: int, apart: int, hig
         return continued(step(sequent, "cases", make("lt", n, num(size))), at_size, partial(one_by_one, size=size + 1))
 
     def first(sequent: Sequent, size: int) -> Sketch | None:
-        """What is known of the earlier integers is left out."""
-
-        def fixed(rest: Sequent) -> Sketch | None:
-            return step(
-                rest, "keep", [h for h in rest.context.hypotheses if h is not substitute(so_far, {n: num(size - 1)})]
-            )
-
         return continued(step(sequent, "replace", n, num(size - 1)), None, lambda rest: _marked(rest, n))
 
     def with_the_earlier(sequent: Sequent) -> Sketch | None:
-        own = [
-            m
-            for _, m in members(context, substitute(claim, {n: n + 1}))
-            if n.value in names_in(m) and not free_indices(m)
-        ]
-        levels = dict.fromkeys(level for x in (n, *_earlier_levels(sequent.context, claim, n)) for level in [x])
+        levels = dict.fromkeys([n, *_earlier_levels(sequent.context, claim, n)])
         usable = [x for x in levels if x is n or sequent.context.truth(make("le", num(low), x)) is not False]
-        return _knowing(sequent, so_far, usable, partial(_opened, wanted=list(dict.fromkeys(own)), n=n))
+        return _knowing(sequent, so_far, usable, partial(_opened, n=n))
 
     def start(sequent: Sequent) -> Sketch | None:
         return continued(step(sequent, "specialise", so_far, [n]), induct)
@@ -104,38 +99,29 @@ def _marked(sequent: Sequent, n: Expr) -> Sketch | None:
 def _earlier_levels(context: Context, claim: Expr, n: Expr) -> Iterator[Expr]:
     """The values of n at which the claim speaks of the members that the step to n + 1 uses."""
     for recursion, member in members(context, claim):
-        offset = context.poly(recursion.level(member) - n)
-        if n.value not in offset.variables and not free_indices(member):
+        if not free_indices(member) and n.value not in (offset := context.poly(recursion.level(member) - n)).variables:
             put = rules.matched(context, recursion.step, recursion.at(member, recursion.level(member) + 1)) or {}
             for level in (substitute(recursion.level(earlier), put) for earlier in recursion.earlier()):
                 if not free_indices(level):
                     yield (context.poly(level) - offset).expr
 
 
-def _knowing(
-    sequent: Sequent, so_far: Expr, levels: Sequence[Expr], onwards: "partial[Sketch | None]"
-) -> Sketch | None:
+def _knowing(sequent: Sequent, so_far: Expr, levels: Sequence[Expr], onwards: Onwards) -> Sketch | None:
     if not levels:
         return onwards(sequent)
     sketch = step(sequent, "specialise", so_far, [levels[0]])
     return sketch and sketch.then(-1, partial(_knowing, so_far=so_far, levels=levels[1:], onwards=onwards))
 
 
-def _opened(sequent: Sequent, wanted: Sequence[Expr], n: Expr) -> Sketch | None:
+def _opened(sequent: Sequent, n: Expr) -> Sketch | None:
     """The goal for arbitrary further variables, with the members at n + 1 unfolded."""
+    context = sequent.context
     if sequent.goal.op == "all":
-        names = [f"{n.value} {len(sequent.context.hypotheses)}.{k}" for k in range(len(sequent.goal.args) - 1)]
-        return continued(step(sequent, "arbitrary", names), partial(_opened, wanted=wanted, n=n))
-    later = (
-        m
-        for r, m in members(sequent.context, sequent.goal, *sequent.context.facts)
-        if not free_indices(m) and _is_new(r, m, n)
-    )
-    return unfolding(sequent, list(dict.fromkeys(later)))
-
-
-def _is_new(recursion: Recursion, member: Expr, n: Expr) -> bool:
-    return any(part is n + 1 for part in walk(recursion.level(member)))
+        names = [f"{n.value} {len(context.hypotheses)}.{k}" for k in range(len(sequent.goal.args) - 1)]
+        return continued(step(sequent, "arbitrary", names), partial(_opened, n=n))
+    later = [m for r, m in members(context, sequent.goal) if n.value in names_in(r.level(m))]
+    later += [m for r, m in members(context, *context.facts) if n + 1 in walk(r.level(m))]
+    return unfolding(sequent, [m for m in dict.fromkeys(later) if not free_indices(m)])
 
 
 def counters(goal: Goal) -> list[Expr]:
@@ -175,11 +161,11 @@ def by_induction(goal: Goal, formula: Expr, x: Expr) -> Sketch | None:
     guard = make("and", *(h for h in tied if not _is_lower_bound(context, h, x, low)))
     claim = for_all([(y, "int" if y.value in context.integers else "real") for y in loose], guard, formula)
     fact = throughout(context, substitute(claim, {x: STEP}), STEP, low, apart)
-    fact = _instance(context, fact, [x], claim)
-    return goal.using([_instance(context, fact, loose, formula) if loose else fact, goal.claim(make("eq", STEP, STEP))])
+    fact = instance(context, fact, [x], claim)
+    return goal.using([instance(context, fact, loose, formula) if loose else fact, goal.claim(make("eq", STEP, STEP))])
 
 
-def _instance(context: Context, fact: Fact, values: Sequence[Expr], formula: Expr) -> Fact:
+def instance(context: Context, fact: Fact, values: Sequence[Expr], formula: Expr) -> Fact:
     sketch = needed(step(Sequent(context, plain(formula)), "specialise", fact.formula, values))
     sketch.premises[0] = fact.sketch
     return Fact(plain(formula), sketch)

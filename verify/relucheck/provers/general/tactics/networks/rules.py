@@ -127,6 +127,21 @@ def of_hypothesis(formula: Expr) -> list[Rule]:
     return list(_equations(formula, formula, [], []))
 
 
+def is_closed_form(formula: Expr) -> bool:
+    """Whether it only says what the sizes or the entries of some members are."""
+    own = of_hypothesis(formula)
+    return (
+        bool(own)
+        and all(terms.name_of(rule.left) != "preactivation" for rule in own)
+        and len(own) == _count(formula)
+        and any(is_member(rule.left) or is_member(rule.left.args[0]) for rule in own)
+    )
+
+
+def _count(formula: Expr) -> int:
+    return sum(map(_count, conjuncts(formula.args[0].args[0]))) if formula.op == "all" else 1
+
+
 def _equations(whole: Expr, formula: Expr, path: list[tuple[Expr, list[Expr]]], guards: list[Expr]) -> Iterator[Rule]:
     unknowns = frozenset(x for _, own in path for x in own)
     if formula.op == "all":

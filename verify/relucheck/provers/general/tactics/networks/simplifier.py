@@ -78,7 +78,7 @@ class Simplifier:
     def own_rules(self) -> list[Rule]:
         """The latest first, since what is proved of a recursion is simpler than its definition."""
         found = (rule for h in reversed(self.context.hypotheses) for rule in rules.of_hypothesis(h))
-        return [rule for rule in found if is_observation(rule.left)]
+        return sorted((rule for rule in found if is_observation(rule.left)), key=_is_for_any_layer)
 
     def formula(self, formula: Expr) -> tuple[Expr, list[Equality]]:
         """With the sides of its comparisons simplified. Quantifiers stay as they are."""
@@ -252,7 +252,7 @@ class Simplifier:
 
     def _observation(self, term: Expr) -> Equality:
         code, name = member_of(term), terms.name_of(term)
-        network = self._network(code)
+        network = self.network(code)
         if name and network.new is not code:
             return self._onwards(self._of_other(term, network))
         if condition := next((pair[0] for part in _addends(code) if (pair := guarded(part))), None):
@@ -260,8 +260,10 @@ class Simplifier:
         if name and explicit.layers_of(code):
             return self._listed(term, name)
         own = [*rules.of_joined(name, code), *rules.of_the_library(name, terms.name_of(code))] if name else []
-        for rule in (*(rules.of_members(code.value) if is_member(code) else ()), *self.own_rules, *own):
-            if found := self.by_rule(rule, term):
+        stated = ((rule, surely) for surely in (True, False) for rule in self.own_rules)
+        closed = rules.of_members(code.value) if is_member(code) else []
+        for rule, surely in (*((rule, False) for rule in closed), *stated, *((rule, False) for rule in own)):
+            if found := self.by_rule(rule, term, surely):
                 return self._finished(found, name)
         if name and (unfolded := self.unfolded(code, MAX_UNFOLDED)):
             return self._onwards(self._of_other(term, unfolded))
@@ -275,7 +277,7 @@ class Simplifier:
         is_size = name in ("depth", "width", "params", "neurons") and not any(map(guarded, walk(found.new)))
         return found.then(evident(found.new, self.context.poly(found.new).expr)) if is_size else found
 
-    def _network(self, code: Expr) -> Equality:
+    def network(self, code: Expr) -> Equality:
         if is_member(code):
             parts = [self._as_polynomial(x) if _is_number(x) else self.term(x) for x in code.args]
             return congruent(self.context, code, node("call", tuple(part.new for part in parts), code.value), parts)
@@ -314,11 +316,14 @@ class Simplifier:
             and bool(context.truth(make("eq", self.value(a), self.value(b))))
         )
 
-    def by_rule(self, rule: Rule, term: Expr) -> Equality | None:
+    def by_rule(self, rule: Rule, term: Expr, surely: bool = False) -> Equality | None:
+        """If `surely`, its guard must evidently hold."""
         if rule.left.value != term.value or (values := rules.matched(self.context, rule, term)) is None:
             return None
         budget.spend(50)
-        if not rule.is_usable or (rule.guard and self.context.truth(plain(substitute(rule.guard, values))) is False):
+        if not rule.is_usable or (
+            rule.guard and self.context.truth(plain(substitute(rule.guard, values))) in (False, None)[: 1 + surely]
+        ):
             return None
         left = substitute(rule.left, values)
         if not all(
@@ -357,7 +362,7 @@ class Simplifier:
         """An observation that stays. A layer near the end is counted from there, and an input has its own length."""
         context, name = self.context, terms.name_of(term)
         if not name:
-            return congruent(context, term, node("call", self._network(code).new.args, term.value))
+            return congruent(context, term, node("call", self.network(code).new.args, term.value))
         layers = range(1, 3 if name in terms.MEASURES else min(2, len(term.args)))
         args = [self._layer(code, x) if k in layers else x for k, x in enumerate(term.args)]
         args = [
@@ -396,6 +401,10 @@ class Simplifier:
             )
         values = {"P": code, "k": k, "x": x, "y": y, "i": i} | dict(zip("a", activation, strict=False))
         return self._cited("same-input" + "-activated" * len(activation), term, values)
+
+
+def _is_for_any_layer(rule: Rule) -> bool:
+    return terms.name_of(rule.left) == "width" and rule.left.args[1] in rule.unknowns
 
 
 def _single_place(context: Context, i: Expr, term: Expr) -> Expr | None:

@@ -15,6 +15,7 @@ from relucheck.kernel.rules.scalar.quantifiers import at
 from relucheck.language import Expr
 from relucheck.language.binders import kinds
 from relucheck.language.expr import conjuncts, make, num, opened, variables, walk
+from relucheck.language.networks.terms import is_size
 from relucheck.provers.general.arithmetic import Abstraction, is_plain
 from relucheck.provers.general.tactics.sums.vectors import PLACES, ROW, Span, Vector, varies, within
 from relucheck.provers.general.totals import outermost
@@ -82,6 +83,7 @@ def _sampled(context: Context, spans: Sequence[Span], terms: Sequence[Expr]) -> 
     for term, x in abstraction.names.items():
         if x.value in names and inner.at_least_zero(p := inner.poly(term)):
             hypotheses.append(make("lt" if inner.positive(p) else "le", num(0), x))
+            hypotheses += [make("le", num(1), x)] * is_size(term)
     scalar, source = inner.other(inner.integers.intersection(names), hypotheses), random.Random(0)
     for order in (names, names[::-1]):
         layout = Layout(scalar, order)
