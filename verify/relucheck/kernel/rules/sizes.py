@@ -3,6 +3,9 @@
 The proof is `{"rule": "sizes", "values": {NAME: VALUE, ...}, "proof": P}`. The statement's text is read again with
 these values given, and P refutes what it then says. A value is a fraction, a list of fractions, the text of a network,
 or for a family of networks `x -> ` and the text of its member x.
+
+Where the networks are too large to be built, the proof also has `"link": K`, and P proves that at these sizes the
+hypotheses hold, as do the links before link K, and that this link fails.
 """
 
 from collections.abc import Callable, Mapping
@@ -12,8 +15,8 @@ from typing import Any
 from relucheck.base.errors import InputError
 from relucheck.kernel.choices import rational
 from relucheck.kernel.verdicts import Judgement, Proof, Refusal, Verdict
-from relucheck.language import Statement
-from relucheck.language.expr import FALSE, walk
+from relucheck.language import Link, Statement
+from relucheck.language.expr import FALSE, make, num, var, walk
 from relucheck.language.given import FunctionText, scope_of
 from relucheck.language.statement import parse_with
 from relucheck.language.values import Entries
@@ -56,9 +59,27 @@ def at_sizes(statement: Statement, values: Any, lenient: bool = True) -> Stateme
     )
 
 
+def failure_at(statement: Statement, values: Any, link: Any) -> Statement:
+    """That a link is the first to fail, if some integers have these values."""
+    if not (isinstance(values, Mapping) and type(link) is int and 0 <= link < len(statement.links)):
+        raise Refusal("the rule needs some values, and a link")
+    if any(statement.variables.get(x) != "int" or rational(y).q != 1 for x, y in values.items()):
+        raise Refusal("only an integer can have a size as its value")
+    *before, failing = (own.formula for own in statement.links[: link + 1])
+    fails = make("and", *statement.hypotheses, *before, make("not", failing))
+    fixed = tuple(make("eq", var(x), num(rational(y))) for x, y in values.items())
+    return replace(statement, hypotheses=fixed, links=(Link("", fails),), premises={}, text="")
+
+
 def check(statement: Statement, proof: Proof, check: Callable[[Statement, Proof], Judgement]) -> Judgement:
     if not statement.has_network_terms:
         raise Refusal("the rule sizes is for statements about networks of any size")
+    if "link" in proof:
+        failure = check(failure_at(statement, proof.get("values"), proof["link"]), proof.get("proof", {}))
+        if failure.verdict is not Verdict.PROVED or "dominated" in statement.operations:
+            raise Refusal("the statement is not shown to fail at these sizes")
+        text = statement.links[proof["link"]].text
+        return Judgement(Verdict.REFUTED, f"{text} fails", failure.rests_on, dict(proof["values"]), text)
     judgement = check(at_sizes(statement, proof.get("values")), proof.get("proof", {}))
     if judgement.verdict is Verdict.PROVED:
         raise Refusal("the statement holds at these values")

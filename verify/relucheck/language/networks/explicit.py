@@ -112,7 +112,7 @@ _JOINS: dict[str, Callable[..., Expr]] = {
 def over(op: str, size: Expr, term: Vector) -> Expr:
     """The `sum`, `maximum`, `all` or `pack` of the terms at the positions below a size, which is at least 1."""
     if size.op == "num" and size.value.q == 1 and 1 <= size.value <= MAX_LISTED:
-        budget.spend(2 * int(size.value.p))
+        budget.spend(12 * int(size.value.p))
         return _JOINS[op](*(term(num(k)) for k in range(int(size.value.p))))
     body = term(slot := node("slot", (), next(_SLOTS)))
     if op in ("sum", "maximum") and body is ZERO:

@@ -43,6 +43,7 @@ class Proving:
         self.statement, self.guide, self.exhausted = statement, Guide(statement, hints), False
         self.prover = GeneralSearch(self.guide.tactics, self.guide.sources, ROUNDS if rounds is None else rounds)
         self.root: Sequent | None = None
+        self.stuck: Sequent | None = None
 
     def advance(self, work: float) -> Found | None:
         with suppress(Refusal, TooLarge, RecursionError):
@@ -52,6 +53,16 @@ class Proving:
             return checked(self.statement, self.root, sketch) if sketch else None
         self.exhausted = True
         return None
+
+    def far_failure(self, decide: Search | None) -> Found | None:
+        """A refutation at the sizes where the closed forms in the open goal fail."""
+        from relucheck.provers.general.far_sizes import refutation
+
+        if not (decide and self.root and self.statement.has_network_terms):
+            return None
+        stuck = self.prover.open_goal(self.root)
+        is_new, self.stuck = stuck != self.stuck, stuck
+        return refutation(self.statement, stuck, decide, proof) if is_new else None
 
     def obstacle(self) -> str:
         from relucheck.provers.general.wording import readable
@@ -78,7 +89,7 @@ def search(statement: Statement, hints: Sequence[str] = (), decide: Search | Non
     try:
         found = hunt.advance(FIRST_HUNT)
         while not (found or proving.exhausted):
-            found = proving.advance(work) or hunt.advance(work * (1 if hunt.waiting else HUNT_SHARE))
+            found = proving.advance(work) or proving.far_failure(decide) or hunt.advance(work * (1 if hunt.waiting else HUNT_SHARE))
             work = min(2 * work, LONGEST_TURN)
         found = found or hunt.advance(LAST_HUNT)
     finally:
