@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from itertools import groupby, pairwise
 
+from relucheck.base import budget
 from relucheck.language import arrays, ranges
 from relucheck.language.binders import fresh_index
 from relucheck.language.context import Context
@@ -105,6 +106,7 @@ def _rationally(known: Known, name: str, parts: Sequence[Value]) -> Value | None
     import relunet
 
     _check_count(neurons)
+    budget.spend(20 * neurons)
     networks = [forms.plain(forms.as_named(part)) for part in parts]
     try:
         if name == "from_layers":

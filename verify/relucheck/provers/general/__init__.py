@@ -89,7 +89,11 @@ def search(statement: Statement, hints: Sequence[str] = (), decide: Search | Non
     try:
         found = hunt.advance(FIRST_HUNT)
         while not (found or proving.exhausted):
-            found = proving.advance(work) or proving.far_failure(decide) or hunt.advance(work * (1 if hunt.waiting else HUNT_SHARE))
+            found = (
+                proving.advance(work)
+                or proving.far_failure(decide)
+                or hunt.advance(work * (1 if hunt.waiting else HUNT_SHARE))
+            )
             work = min(2 * work, LONGEST_TURN)
         found = found or hunt.advance(LAST_HUNT)
     finally:

@@ -1,6 +1,7 @@
 """Refuting a claim about a construction at sizes that the hunt does not reach, by the closed forms of its measures."""
 
 from contextlib import suppress
+from itertools import product
 
 from flint import fmpq
 
@@ -16,7 +17,7 @@ from relucheck.provers.attempts import Found, Search, attempt
 from relucheck.provers.general.goals import is_general
 from relucheck.provers.general.tactics.networks.simplifier import Simplifier
 
-HUNT_WORK, PROOF_WORK = 500_000, 8_000_000
+HUNT_WORK, PROOF_WORK = 500_000, (600_000, 3_000_000)
 ONE_BY_ONE = 2000
 """So many sizes are tried in turn. Beyond them, bisection finds a size at which the claim begins to fail."""
 
@@ -58,8 +59,8 @@ def refutation(statement: Statement, stuck: Sequent, decide: Search, prove: Sear
         if variables(wanted) and (found := decide(claim)) and found.judgement.verdict is Verdict.REFUTED:
             point = _least(claim, {x: int(y) for x, y in (found.judgement.witness or {}).items()})
     values = {x: str(y) for x, y in (point or {}).items()}
-    for link in range(len(statement.links)) if values else ():
-        with budget.limit(work=PROOF_WORK / len(statement.links)):
+    for work, link in product(PROOF_WORK, range(len(statement.links))) if values else ():
+        with budget.limit(work=work):
             if found := prove(failure_at(statement, values, link)):
                 return attempt(statement, {"rule": "sizes", "values": values, "link": link, "proof": found.proof})
     return None
