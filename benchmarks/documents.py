@@ -122,7 +122,8 @@ def planted(
         for (n, k), (kind, original) in kinds.items():
             old, new = paper.manuscript.displays[n].rows, damaged.manuscript.displays[n].rows
             if len(old) == len(new) and (old[k].sign, old[k].right) != (new[k].sign, new[k].right):
-                certain = old[k].sign == "=" or (kind == "direction" and not is_tight(original))
+                is_exact = "<~" not in str(original.statement)
+                certain = is_exact and (old[k].sign == "=" or (kind == "direction" and not is_tight(original)))
                 if certain or is_false(damaged, new[k].id.partition("/")[2], original):
                     slips[new[k].id] = kind
         found = checked(damaged, list(slips), jobs) if slips else {}

@@ -145,11 +145,15 @@ def _numbers(tokens: list[_Token]) -> Iterator[_Change]:
             yield k, k + 2, ""
         others = [n - 1, n + 1, 2 * n, *[n // 2] * (n % 2 == 0), *present[:4], *[n // 4] * (n % 4 == 0), 4 * n]
         yield from ((k, k + 1, str(other)) for other in others if other > 0 and other != n)
+        yield from [(k, k + 1, "0")] * (n == 1 and _at(tokens, k - 1) == "==" and k + 1 == len(tokens))
+    for k, token in enumerate(tokens):  # A sum begins one step early or late.
+        if token.text.isdecimal() and _at(tokens, k + 1) == ".." and not _at(tokens, k - 2).startswith("_"):
+            yield from ((k, k + 1, str(other)) for other in (int(token.text) - 1, int(token.text) + 1) if other >= 0)
 
 
 def _exponents(tokens: list[_Token]) -> Iterator[_Change]:
-    """A square goes where the same term has one elsewhere, or after a norm."""
-    squared = {_at(tokens, k - 1) for k, token in enumerate(tokens) if token.text == "^"}
+    """A square goes where the same term has one elsewhere, or after a bracket."""
+    squared = {")"} | {_at(tokens, k - 1) for k, token in enumerate(tokens) if token.text == "^"}
     for k, token in enumerate(tokens):
         free = _at(tokens, k + 1) not in ("^", "(", "[") and _at(tokens, k - 1) != "^" and token.inside is not None
         if free and token.text in squared and not _is_number(token.text):

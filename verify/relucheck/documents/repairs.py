@@ -16,6 +16,7 @@ from relucheck.documents.questions import Hypothesis
 from relucheck.documents.signs import Sign, letters
 
 WORK, COMMENT_WORK, SIEVE_WORK = 900_000, 200_000, 400_000
+TURNED_WORK = 100_000
 MAX_TRIED = 3
 """How many of the edits that pass the samples go to the prover."""
 MAX_NUMBERS = 8
@@ -40,6 +41,8 @@ def repaired(readings: Sequence[tuple[Problem, Sequence[Item]]], fails: bool, fa
         for reading in readings:
             if suspect := _suspect(*reading):
                 return Repair(suspect) if fails or not holds_at_samples(*readings[-1]) else Repair()
+        if len(readings) > 1 and (suspect := _turned(*readings[-1])):
+            return Repair(suspect)
     for condition in ("{} > 0", "{} > 1", "0 < {} < 1") if numbers else ():
         if comment := _comment(problem, items, [condition.format(tex) for tex in numbers]):
             return Repair(suggestion=comment)
@@ -122,6 +125,17 @@ def _suspect(problem: Problem, items: Sequence[Item]) -> Mapping[str, str] | Non
             if is_equation or lopsided_sides(problem, needed) <= edit.turns:
                 return {"edit": f"It holds {edit.says}.", "statement": result.statement}
             break
+    return None
+
+
+def _turned(problem: Problem, items: Sequence[Item]) -> Mapping[str, str] | None:
+    """Samples seldom meet many hypotheses. So the other direction, which would contradict the text, goes unsampled."""
+    items = [*items, *problem.defined]
+    edit = next((edit for edit in edits(problem.text) if edit.turns), None)
+    if edit and (result := problem.attempt(items, TURNED_WORK, edit.text)):
+        needed, result = problem.fewest(items, result, edit.text)
+        if any(item.origin for item in needed) and _fails(problem, needed):
+            return {"edit": f"It holds {edit.says}.", "statement": result.statement}
     return None
 
 
