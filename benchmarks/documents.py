@@ -19,7 +19,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from relucheck import Document, InputError, prove
@@ -32,7 +32,7 @@ from relucheck.report.results import ClaimResult
 NOTES = Path(__file__).parents[2] / "shared/latex/cs229m"
 RELATION = re.compile(r"\\[lg]eq?(?![a-zA-Z])|(?<![:\w{])=|(?<=[\s&])[<>]")
 NOT_A_TERM = re.compile(r"\\(?:label|tag|text|eqref|ref)\s*\{.*|&&.*|%.*|\\\\.*")
-EDITS = {
+EDITS: dict[str, tuple[str, Callable[[re.Match[str]], str]]] = {
     "sign": (r"(?<=[\w})\]|\s])[+-]", lambda found: "-" if found[0] == "+" else "+"),
     "number": (r"(?<![_^\d])(?<![_^]\{)\d+", lambda found: str(int(found[0]) + 1)),
     "exponent": (r"\^(?:2|\{2\})", lambda _: "^3"),
@@ -113,6 +113,7 @@ def planted(
             last = {result.source["line"]: (k, result) for k, result in rows if result.source}
             if proved := [(line, *found) for line, found in last.items() if found[1].verdict == "proved"]:
                 line, k, result = chance.choice(proved)
+                assert result.source
                 lines = (file := copy / result.source["file"]).read_text(encoding="utf-8").split("\n")
                 if slip := edited(lines[line - 1], chance):
                     lines[line - 1], kinds[n, k] = slip[0], (slip[1], result)
@@ -154,7 +155,7 @@ def main() -> int:
             if options.save and run == "first run":
                 options.save.write_text(json.dumps([result.to_json() for result in results.values()], default=dict))
         report(paper, list(results.values()))
-        chance, slips = random.Random(options.seed), []
+        chance, slips = random.Random(options.seed), list[tuple[str, ClaimResult]]()
         for _ in range(10):
             slips += planted(paper, results, chance, options.jobs) if len(slips) < options.slips else ()
     slips = chance.sample(slips, min(options.slips, len(slips)))

@@ -72,7 +72,7 @@ def test_terms_are_taken_as_defined_only_where_the_text_is_silent(results):
         (r"uv \le \frac{u^2 + v^2}{4}", "2"),
         (r"(u + v)^2 \ge 2u^2 + 2v^2", "`<=`"),
         (r"\frac{u}{2} (2u + 4v) = u + 2uv", "`u^2`"),
-        (r"\sum_{i=1}^n (a_i + 1) = \sum_{i=2}^n (1 + a_i)", "1"),
+        (r"\sum_{i=1}^n (u_i + 1) = \sum_{i=2}^n (1 + u_i)", "1..n"),
         (r"u^2 - 2uv + v^2 = (u - v)", "(u - v)^2"),
         (r"e^{-u} e^{-v} = e^{u - v}", "-u"),
     ],
