@@ -1,5 +1,7 @@
 """Proofs that an author writes out step by step."""
 
+import json
+
 import pytest
 
 from relucheck import InputError, Paper, prove
@@ -298,3 +300,14 @@ def test_the_hunt_gives_up_on_a_huge_quantified_matrix():
     covered = "all(min(norm1(x - X[k]) for k in 0..K-1) <= r for x in [a, b]^d)"
     grid = "d int >= 1; a real; b > a; r > 0; K := ceil(d*(b - a)/(2*r))^d"
     assert small_counterexample(parse(f"{grid} => any({covered} for X in [a, b]^(K, d))")) is None
+
+
+def test_an_example_gives_a_network_and_a_joint_law():
+    statement = (
+        "D int >= 1; l in Z^(D + 1); l >= 1; l[0] == 1; l[D] == 1; n int >= sum(l[i]*(l[i - 1] + 1) for i in 1..D); "
+        "theta in R^n; X random; X in [0, 1] => expect(X) != 17/41 or network(l, theta)(0) != 23/7"
+    )
+    law = [{"probability": 1, "values": {"X": "17/41"}}]
+    example = {"D": 1, "l": [1, 1], "n": 2, "theta": [5, "23/7"], "joint law": law}
+    result = prove(statement, hints=f"example {json.dumps(example)}")
+    assert result.verdict == "refuted" and "17/41" in str(result.witness)

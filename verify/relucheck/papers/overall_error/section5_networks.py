@@ -18,8 +18,7 @@ FIRST, SECOND = (bound.at(u=0, v="w").total for bound in (b.COR_5_8_FIRST, b.COR
 FROM_5_7 = b.PROP_5_7.at(L=SLOPE, D="w", alpha="-beta").total
 NUMBERS = "M int >= 1; c >= 1; beta >= 1; p > 0"
 SAMPLE = f"{NET}; {VECTORS}; inputs: all(X(j) in [-c, c]^d for j in 1..M); {LABELS}; {RISKS}"
-NOISE = examples.ARCHITECTURE | {"M": 1, "c": 1, "beta": 1, "p": 1, "u": 0, "v": 1, "output": 0}
-NOISE |= examples.coin(xi=0)
+NOISE = examples.AFFINE | {"M": 1, "c": 1, "beta": 1, "p": 1, "u": 0, "v": 1} | examples.coin(xi=0)
 
 claim(
     "cited/I2",

@@ -49,8 +49,8 @@ claim(
     f"selected in {WEIGHTS}; error(selected) >= 0",
     says="The selected parameters lie in the cube on which `error` is the squared L2 error, so theirs is at least 0.",
     control=lambda text: examples.weakened(text.replace("(selected) >= 0", "(selected) == 0"), "The error is 0."),
-    example=examples.ARCHITECTURE
-    | {"u": 0, "v": 1, "beta": 1, "f": 1, "output": 0, "error": 1}
+    example=examples.AFFINE
+    | {"u": 0, "v": 1, "beta": 1, "f": 1, "error": examples.AFFINE_ERROR}
     | examples.certain(**examples.STUCK),
     proof=f"""
     have signs: error(theta) >= 0 for theta in {WEIGHTS}
@@ -122,6 +122,7 @@ claim(
     says="(131): for every architecture, distribution and optimizer, the p-th norm of the squared L2 error of the "
     "selected network is at most an approximation, an optimization and a generalization term.",
     uses="prop-6.1/comparison",
+    control=lambda text: examples.magnified(setting.without(text, "realization"), " `output` is any function."),
     example=ON_ANY_CUBE | {"output": 0, "error": 1},
     proof=f"""
     let worst(theta) := {WORST}; rest := {b.PROP_6_1.at(best=0).total}

@@ -1,14 +1,22 @@
 """The networks of Section 4 lie in the cube of the starts, so Proposition 6.1 can compare with them."""
 
+import re
 from functools import partial
 
-from relucheck import Section
+from relucheck import Control, Section
 from relucheck.papers.overall_error import bounds as b
 from relucheck.papers.overall_error import examples, setting
 from relucheck.papers.overall_error.setting import ARCHITECTURE, INPUTS, LIPSCHITZ, NET, STARTS, TARGET
 
 section = Section("Sections 6.2 and 6.4: the approximation term")
-claim = partial(setting.written, section, control=lambda text: examples.weakened(text, "Nothing else changes."))
+
+
+def whatever_the_target(statement: str) -> Control:
+    smaller = re.sub(r"(2\*)?abs\([uv]\), ", "", statement)
+    return Control(smaller, says="The cube of the parameters need not grow with the values of the target.")
+
+
+claim = partial(setting.written, section, control=whatever_the_target)
 
 LINE_SIZES = "d == 1; D >= 2; l[1] >= A + 2; all(l[i] >= 2 for i in 2..D-1)"
 DEEP_ENOUGH, WIDE_ENOUGH = "D >= 1 + (ceil(lg(A/(2*d))) + 1)*ind(A > 6^d)", "l[1] >= A*ind(A > 6^d)"
@@ -20,7 +28,7 @@ IN_THE_CUBE = """have small: norminf(theta) <= c by found
     have inside: abs(theta[i]) <= c for i in 0..dim-1 by only small
     take theta by only inside
     fix x"""
-CONSTANT = examples.ARCHITECTURE | {"a": 0, "b": 1, "u": 0, "v": 1, "A": 1, "L": 0, "c": 2, "f": 1, "output": 0}
+TOO_HIGH = {"a": 0, "b": 1, "u": 0, "v": 9, "A": 1, "L": 0, "c": 1, "f": 9}
 
 
 def exists(accuracy: str) -> str:
@@ -46,7 +54,7 @@ claim(
     f"{GIVEN}; c >= max(1, abs(u), abs(v), abs(a), abs(b), 2*L); {LINE_SIZES} => {exists(b.COR_4_3.total)}",
     says="(141) and (142): if the target has its values in `[u, v]`, the parameters of Corollary 4.3 lie in `[-c, c]`.",
     uses=["cor-4.3", "thm-6.2/one-input"],
-    example=CONSTANT,
+    example=examples.SHALLOW | TOO_HIGH,
     proof=f"""
     {SHORT}
     let point(t) := [t for i in 0..d-1]
@@ -77,7 +85,7 @@ claim(
     says="(158) and (159): if the target has its values in `[u, v]`, the parameters of Proposition 4.8 lie in "
     "`[-c, c]`.",
     uses="prop-4.8",
-    example=CONSTANT,
+    example=examples.AFFINE | TOO_HIGH,
     proof=f"""
     {SHORT}
     have kept: clip(f(x), u, v) == f(x) for x in {INPUTS} by only target(x)

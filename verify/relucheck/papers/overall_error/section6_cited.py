@@ -84,8 +84,9 @@ written(
     "plus the difference of the empirical risks of `T` and `star`. The paper takes for `T` the iterate that makes this "
     "least.",
     control=lambda text: examples.weakened(without(text, "better"), "`S` may have a larger empirical risk than `T`."),
-    example={"d": 1, "D": 1, "l": [1, 1], "W": 2, "P": 2, "dim": 2, "M": 1, "a": 0, "b": 1, "u": 0, "v": 1, "beta": 1}
-    | {"f": 1, "output": "t, x -> t[1]", "error": "t -> (clip(t[1], 0, 1) - 1)^2", "best": 0, "star": [0, 1]}
+    example=examples.AFFINE
+    | {"M": 1, "a": 0, "b": 1, "u": 0, "v": 1, "beta": 1, "f": 1, "best": 0, "star": [0, 1]}
+    | {"error": examples.AFFINE_ERROR}
     | examples.certain(xi=0, Y=1, S=[0, 0], T=[0, 1]),
     proof=f"""
     let noise := expect(Y(1)^2 - f(X(1))^2); value(theta) := net(theta, X(1))

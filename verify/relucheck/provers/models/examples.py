@@ -3,6 +3,7 @@
 from typing import Any
 
 from relucheck.base import budget
+from relucheck.kernel.rules.model.witness import LAW
 from relucheck.kernel.rules.sizes import at_sizes
 from relucheck.language import Statement
 from relucheck.provers.attempts import Found, Search, attempt
@@ -21,7 +22,8 @@ def refuted_at(statement: Statement, witness: dict[str, Any], prove: Search) -> 
     shaping = SizeHunt(statement, prove)
     values = {x: witness[x] for x in (*shaping.numbers, *shaping.lists, *shaping.networks) if x in witness}
     special = at_sizes(statement, values)
-    rest = {x: value for x, value in witness.items() if x not in values and x in (*special.variables, *special.vectors)}
+    needed = {*special.variables, *special.vectors, LAW} - values.keys()
+    rest = {x: value for x, value in witness.items() if x in needed}
     found = _in_model(special, rest, prove)
     return found and attempt(statement, {"rule": "sizes", "values": values, "proof": found.proof})
 
