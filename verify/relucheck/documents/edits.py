@@ -152,11 +152,12 @@ def _numbers(tokens: list[_Token]) -> Iterator[_Change]:
 
 
 def _exponents(tokens: list[_Token]) -> Iterator[_Change]:
-    """A square goes where the same term has one elsewhere, or after a bracket."""
-    squared = {")"} | {_at(tokens, k - 1) for k, token in enumerate(tokens) if token.text == "^"}
+    """A square goes where the same term has one elsewhere, or after a plain bracket or a norm."""
+    squared = {_at(tokens, k - 1) for k, token in enumerate(tokens) if token.text == "^"}
     for k, token in enumerate(tokens):
         free = _at(tokens, k + 1) not in ("^", "(", "[") and _at(tokens, k - 1) != "^" and token.inside is not None
-        if free and token.text in squared and not _is_number(token.text):
+        closes = token.text == ")" and tokens[k - 1].inside in ("", "abs", "norm2", "frobenius")
+        if free and (closes or token.text in squared) and not _is_number(token.text):
             yield k + 1, k + 1, "^2"
 
 
