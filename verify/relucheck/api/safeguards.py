@@ -1,8 +1,10 @@
 """Asking whether a proved statement says anything: can its hypotheses be met, and how much room does it leave?"""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from lark import Tree
 
@@ -19,6 +21,9 @@ from relucheck.language import Expr, Statement
 from relucheck.language.domains import total
 from relucheck.language.expr import conjuncts
 from relucheck.language.syntax import Syntax, syntax
+
+if TYPE_CHECKING:
+    from relucheck.provers.attempts import Found
 
 GENERAL_WORK = 5_000_000
 """The most work for the question whether the hypotheses of a general statement can be met."""
@@ -38,11 +43,21 @@ def can_be_met(statement: Statement, hints: Sequence[str], work: float | None) -
             examples = [] if never.has_network_terms else filter(general.is_an_example, hints)
             cases = [*examples, *(f"cases {link.text}" for link in links[:2])]
             search = partial(attempts.within, GENERAL_WORK, lambda: driver.search(never, cases))
-            found = recalled(never, cases, search, may_stay_open=True)
+            found = recalled(never, cases, lambda: _at_an_example(never, hints) or search(), may_stay_open=True)
         else:
             found = attempts.try_points(never, hunt.Domain(statement).simple())
             found = found or driver.search(never, [x for x in chains.untied(hints) if not general.is_a_proof(x)])
     return found and found.judgement.verdict is not Verdict.PROVED
+
+
+def _at_an_example(never: Statement, hints: Sequence[str]) -> "Found | None":
+    """For a statement about networks. Its example may be meant for the control alone, and need not fit."""
+    from relucheck.provers import general
+
+    for hint in filter(general.is_an_example, hints if never.has_network_terms else ()):
+        with suppress(InputError):
+            return general.at_example(never, hint)
+    return None
 
 
 def is_vacuous(statement: Statement, work: float) -> bool:

@@ -73,6 +73,7 @@ _TUNNELS = [
         {_LONGER}
         use identity-value at P := T
         """,
+        {"D": 1, "n": 1, "x": [0], "i": 0},
     ),
     Lemma(
         "tunnel-neurons",

@@ -21,7 +21,9 @@ def refuted_at(statement: Statement, witness: dict[str, Any], prove: Search) -> 
         return _in_model(statement, witness, prove)
     shaping = SizeHunt(statement, prove)
     values = {x: witness[x] for x in (*shaping.numbers, *shaping.lists, *shaping.networks) if x in witness}
-    special = at_sizes(statement, values)
+    if (special := at_sizes(statement, values)).has_network_terms:  # An integer may be a size only in the conclusion.
+        values |= {x: value for x, value in witness.items() if statement.variables.get(x) == "int"}
+        special = at_sizes(statement, values)
     needed = {*special.variables, *special.vectors, LAW} - values.keys()
     rest = {x: value for x, value in witness.items() if x in needed}
     found = _in_model(special, rest, prove)
