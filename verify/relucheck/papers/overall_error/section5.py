@@ -43,9 +43,28 @@ section.claim(
     says="The variance of a sum of `M` independent variables with one finite variance is `M` times that variance.",
     control=DEPENDENT,
     uses="lemma-5.1/variances",
+    states="lemma-5.1/finite",
     hints=f"""proof
     use lemma-5.1/variances
     have sum({central("X(j)", "2")} for j in 1..M) == M*{central("X(1)", "2")}
+    """,
+)
+section.claim(
+    "lemma-5.1/infinite",
+    f"{FAMILY}; expect(({DEVIATION})^2) <= s; t > 0 => expect(clip(X(1) - expect(X(1)), -t, t)^2) <= s",
+    says="If the variance of a term is infinite, so is that of the sum. A finite one would bound the mean square of "
+    "the centred term, wherever it is clipped, and the supremum of those means is the term's variance.",
+    control=DEPENDENT,
+    hints=f"""proof
+    let Z(j) := X(j) - expect(X(j)); T := clip(Z(1), -t, t); S := {DEVIATION}
+    have means: expect(X(j)) == expect(X(j)) for j in 1..M
+    have expect(X(1)) == expect(X(1)) by means(1)
+    have others: expect(T*Z(j)) == 0 for j in 2..M by means(j)
+    have rest: expect(sum(T*Z(j) for j in 2..M)) == 0 by only others
+    have own: expect(T^2) <= expect(T*Z(1))
+    have split: T*S == T*Z(1) + sum(T*Z(j) for j in 2..M) by means
+    have whole: expect(T*S) == expect(T*Z(1)) by only split, rest, own
+    use product-of-squares at X := T; Y := S
     """,
 )
 section.assume(
