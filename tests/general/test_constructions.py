@@ -6,6 +6,7 @@ import pytest
 
 import relunet as rn
 from relucheck import Certificate, Construction, Formula, InputError, prove, replay
+from relucheck.language import parse
 
 HAT = "H := compose(affine([[2, -4, 2]]), relu_net(3), affine([[1], [1], [1]], [0, -1/2, -1]))"
 SAW = Construction(f"{HAT}; S(1) := H; S(k + 1) := compose(H, S(k))  # a comment")
@@ -24,6 +25,12 @@ SHALLOW = Construction("""
 WEIGHTED = Construction("""
     a function; all(a(k) >= 0 for k in 0..inf);
     G(0) := affine([[1], [0]]); G(k + 1) := compose(affine([[1, 0], [a(k), 1]]), relu_net(2), G(k))
+""")
+INTERPOLANT = Construction("""
+    f function; L >= 0; all(abs(f(u) - f(v)) <= L*abs(u - v) for u in [0, 1] for v in [0, 1]);
+    slope(n, i) := n*(f((i + 1)/n) - f(i/n));
+    N(n) := from_layers(affine([[1] for i in 0..n-1], [-i/n for i in 0..n-1]),
+                        affine([[slope(n, i) - ifelse(i == 0, 0, slope(n, i - 1)) for i in 0..n-1]], [f(0)]))
 """)
 BROKEN = Construction("W(1) := relu_net(1); W(k + 1) := compose(relu_net(ceil(k/3)), W(k))")
 WORK = 10_000_000
@@ -76,6 +83,7 @@ def test_what_cannot_be_built_is_explained(build, message):
         (SQUARE, "m int >= 0; x, y in [0, 1] => abs(2*Sq(m)((x + y)/2) - Sq(m)(x)/2 - Sq(m)(y)/2 - x*y) <= 4^(-m)"),
         (TREE, "k int >= 1 => inputs(B(k)) == 2^k; neurons(B(k)) == 3*2^k - 2"),
         (SHALLOW, "n int >= 1; all(abs(c(i)) <= 2 for i in 0..n-1) => maxweight(N(n)) <= 2; nonzeros(N(n)) <= 3*n"),
+        (INTERPOLANT, "n int >= 1; x in [0, 1] => abs(N(n)(x) - f(x)) <= L/n"),
         (WEIGHTED, "n int >= 0; x >= 0 => G(n)(x)[1] == x*sum(a(k) for k in 0..n-1)"),
     ],
 )
@@ -97,6 +105,14 @@ def test_counts_of_arbitrary_networks_follow_from_their_definitions(claim):
     assert prove(claim, work=WORK)
 
 
+def test_an_activation_must_be_defined_everywhere():
+    law = "P network; a(t) := {}; x in R^inputs(P) => realize(P, a, x) == realize(P, a, 1*x)"
+    assert parse(law.format("tanh(t) + softplus(t)")).has_network_terms
+    for partial in ("ln(t)", "1/(1 - exp(t))", "tanh(1/t)"):
+        with pytest.raises(InputError, match="defined at every number"):
+            parse(law.format(partial))
+
+
 def test_an_invariant_can_be_given_where_none_is_guessed():
     doubling = Construction("c >= 0; D(0) := affine([[1], [c]]); D(k + 1) := compose(affine([[2, 0], [c, 1]]), D(k))")
     claim = "n int >= 0; x real; y := D(n)(x) => y[1] == c*2^n*x"
@@ -114,6 +130,7 @@ def test_an_invariant_can_be_given_where_none_is_guessed():
         (TREE, "k int >= 1 => neurons(B(k)) <= 10^6", "refuted", {"k": "19"}),
         (SQUARE, "m int >= 0; x in [0, 1] => Sq(m)(x) - x^2 <= 5^(-m)/2", "refuted", {"m": "4"}),
         (SHALLOW, "n int >= 1 => nonzeros(N(n)) < 2*n + 1", "refuted", {"n": "2"}),
+        (INTERPOLANT, "n int >= 1; x in [0, 1] => abs(N(n)(x) - f(x)) <= L/(3*n)", "refuted", {"n": "1"}),
         (BROKEN, "k int >= 1 => outputs(W(k)) == 1", "error", {"k": "5"}),
     ],
 )

@@ -6,11 +6,12 @@ from functools import partial
 from relucheck.language import arrays, functions
 from relucheck.language.arrays import COLUMN, ROW
 from relucheck.language.binders import fresh_index, function
-from relucheck.language.domains import defined, total
+from relucheck.language.domains import defined, domain, total
 from relucheck.language.evident import ONE, ZERO, Known, provided, shifted
 from relucheck.language.expr import TRUE, Expr, Named, conjuncts, make, node, num, substitute, var
 from relucheck.language.networks import calculus, explicit, forms, terms
 from relucheck.language.networks.calculus import observed
+from relucheck.language.operations import OPERATIONS
 from relucheck.language.values import MAX_LENGTH, Array, Misuse, Net, Value, describe, entries, mapped, scalar
 
 Activation = Callable[[Expr], Value]
@@ -106,9 +107,22 @@ def _theta(known: Known, net: Net) -> Value:
     return tuple(entries(*((W, _vector(one.rows, one.bias)) for W, one in zip(rows, layers, strict=True))))
 
 
+def _is_positive(term: Expr) -> bool:
+    if term.op in ("add", "mul"):
+        return all(map(_is_positive, term.args))
+    return term.op == "exp" or (term.op == "num" and term.value > 0)
+
+
+def _is_total(term: Expr) -> bool:
+    """Whether it is evidently defined everywhere, as tanh and softplus are."""
+    safe = term.op in ("div", "ln") and _is_positive(term.args[-1])
+    is_operation = term.op in OPERATIONS and (safe or domain(term) is TRUE)
+    return defined(term) is TRUE or (is_operation and all(map(_is_total, term.args)))
+
+
 def _as_function(activation: Activation) -> Expr:
     body = scalar(activation(hole := var("#activation")))
-    if defined(body) is not TRUE:
+    if not _is_total(body):
         raise Misuse("for a network of any size, the activation must evidently be defined at every number")
     return function(substitute(body, {hole: (index := fresh_index(body))}), index)
 

@@ -27,7 +27,10 @@ from relucheck.provers.scalar.sketches import EVIDENT, Sketch, continued, step
 @lru_cache(maxsize=50_000)
 def _is_ours(expr: Expr) -> bool:
     """Whether it speaks of networks, or has a sum that picks its terms by an indicator, as a sparse matrix does."""
-    inside = (part for total in walk(expr) if total.op == "sum" for part in walk(total.args[0]))
+    totals = [part for part in walk(expr) if part.op == "sum"]
+    if any(map(guarded, totals)):
+        return True
+    inside = (part for total in totals for part in walk(total.args[0]))
     return speaks_of_networks(expr) or any(x.op == "ind" and free_indices(x) and _is_of_indices(x) for x in inside)
 
 

@@ -9,6 +9,7 @@ from relucheck.provers.general.tactics.sequences import (
     products,
     ranges,
     solutions,
+    telescopes,
     unfolding,
 )
 
@@ -17,6 +18,7 @@ FIRST: list[Tactic] = [induction.invariants, induction.at_once, constants.guesse
 TACTICS: list[Tactic] = [
     unfolding.within_binders,
     kinks.at_the_kink,
+    telescopes.telescoped,
     products.by_a_sum,
     increments.by_the_recurrences,
     induction.inductions,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.language import Expr
 from relucheck.language.binders import function, with_body
@@ -32,9 +33,24 @@ def _branches(part: Expr) -> tuple[Expr, Expr, Expr] | None:
     return None
 
 
+def _exception(context: Context, total: Expr, part: Expr) -> _Kink | None:
+    """For an indicator that sets the first or the last term apart."""
+    body, (index, low, high) = total.args[0], total.args[1].args
+    equation = plain(part.args[0]) if part.op == "ind" else part
+    if equation.op in ("eq", "ne") and part.op == "ind" and index in equation.args and free_indices(part) == {index}:
+        place = equation.args[equation.args[0] is index]
+        there, elsewhere = (substitute(body, {part: num(equation.op == op)}) for op in ("eq", "ne"))
+        for end, kink in ((low, _Kink(low, there, elsewhere)), (high, _Kink(high - 1, elsewhere, there))):
+            if not free_indices(place) and not context.poly(place - end):
+                return kink
+    return None
+
+
 def _kink(context: Context, total: Expr) -> _Kink | None:
     body, index = total.args[0], total.args[1].args[0]
     for part in walk(body):
+        if found_place := _exception(context, total, part):
+            return found_place
         if (found := _branches(part)) and free_indices(part) == {index} and not is_general(part):
             i = context.fresh(total)
             start, here, following = (context.poly(substitute(found[0], {index: k})) for k in (num(0), i, i + 1))
@@ -79,6 +95,7 @@ def _by_cases(total: Expr, kink: _Kink, sequent: Sequent) -> Sketch | None:
 def at_the_kink(goal: Goal) -> Iterator[Move]:
     if goal.formula.op in ("le", "lt", "eq"):
         for total in (term for term in goal.terms if term.op == "sum"):
-            if kink := _kink(goal.context, total):
+            first, last = goal.context.limits(total)
+            if last != first and (kink := _kink(goal.context, total)):
                 yield Move(_by_cases(total, kink, goal.sequent), 0)
                 return
