@@ -1,126 +1,202 @@
-"""Lemmas B.1 and B.2: joining networks, and large numbers from small weights."""
+"""Lemma B.1: any two networks can be composed, or share an input, without leaving their grid."""
 
 import random
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
-import relunet as rn
-from relucheck import Control, Section, diagram
-from relucheck.papers.classification.examples import ON_GRID, random_network
+from relucheck import Control, Section
+from relucheck.papers.classification.appendix_b1_steps import (
+    FIRST,
+    GRID,
+    LATER,
+    NO_WEIGHT,
+    NO_WEIGHT_LATER,
+    UNIT,
+    allowed,
+    allowed_there,
+    elsewhere,
+    padding,
+    place,
+)
+from relucheck.papers.classification.examples import random_network
+from relucheck.papers.classification.networks import CONCATENATE, PARALLELIZE
 from relunet import dyadic
 
-section = Section("Appendix B.1: the calculus on the grid", mark="derived")
+section = Section("Lemma B.1: the calculus on the grid", mark="derived")
 
-PAIRS, MORE_PAIRS = {"seed": range(40)}, {"seed": range(500)}
-POWERS, MORE_POWERS = {"M": range(1, 25)}, {"M": [64, 200, 1000]}
-
-section.result("lemma-b.1", items=["composition", "composition-size", "parallel", "parallel-size"])
-section.result("lemma-b.2", items=["value", "size"])
-STATES = {
-    "lemma-b.1": "lemma-b.1/composition",
-    "lemma-b.1/composition/size": "lemma-b.1/composition-size",
-    "lemma-b.1/parallel/size": "lemma-b.1/parallel-size",
-}
+COMPOSED = f"A, B network; m int >= 1; outputs(A) == m; inputs(B) == m; {CONCATENATE}"
+SHARED = f"A, B network; d int >= 1; inputs(A) == d; inputs(B) == d; {PARALLELIZE}"
+PAIRS = {"seed": range(6)}
 
 
-@cache
+def chain(A: str) -> str:
+    """The steps which show that the members of Pad pad one another."""
+    return f"""use zero: lemma-b.1/padded/step at A := {A}; t := 0
+    have chain: {padding(f"Pad({{}}, {A})", f"(L - depth({A}))")}
+        fix r
+        use own: lemma-b.1/padded/step at A := {A}; t := r
+        qed by only own"""
+
+
 def joined(seed: int, how: str) -> dict[str, Any]:
-    """Two random networks A and B, on grids no finer than 2^-c, and the network N that joins them."""
+    """Two random networks A and B, and the network that `relunet` makes of them."""
     draw = random.Random(seed)
-    d, m, c_1, c_2 = draw.randint(1, 3), draw.randint(1, 3), draw.randint(0, 3), draw.randint(0, 3)
-    A, B = random_network(draw, d, m, c_1), random_network(draw, m if how in ("after", "fused") else d, 1, c_2)
-    ways = {
-        "after": lambda: dyadic.concatenate(B, A),
-        "fused": lambda: B @ A,
-        "beside": lambda: dyadic.parallelize(A, B),
-        "signed": lambda: dyadic.parallelize(A, B, signed=True),
-    }
-    return {"A": A, "B": B, "N": ways[how](), "d": d, "c": max(c_1, c_2)}
+    d, m = draw.randint(1, 3), draw.randint(1, 3)
+    A, B = random_network(draw, d, m, 2), random_network(draw, m if how == "after" else d, 1, 3)
+    built = dyadic.concatenate(B, A) if how == "after" else dyadic.parallelize(A, B, signed=how == "signed")
+    return {"A": A, "B": B, "Built": built, "d": d, "m": m}
 
 
-for id, how, says, statement, control in [
-    (
-        "lemma-b.1",
-        "after",
-        "Two networks can be composed, and the result is right for all inputs.",
-        "x in R^d => N(x) == B(A(x))",
-        ("B(A(x))", "B(relu(A(x)))"),
-    ),
-    (
-        "lemma-b.1/composition/size",
-        "after",
-        "A composition costs one more layer, and a second copy of the two matrices that meet.",
-        "hidden(N) == hidden(A) + hidden(B) + 1; nonzeros(N) == nonzeros(A) + nonzeros(B) + len(weights(A, depth(A))) "
-        "+ len(weights(B, 1)) <= 2*nonzeros(A) + 2*nonzeros(B)",
-        ("<= 2*nonzeros(A)", "<= nonzeros(A)"),
-    ),
-    (
-        "lemma-b.1/composition/grid",
-        "after",
-        "The weights of a composition stay on the finer of the two grids.",
-        ON_GRID,
-        Control(given=partial(joined, how="fused"), says="multiplying the two matrices that meet"),
-    ),
-    (
-        "lemma-b.1/parallel",
-        "beside",
-        "Two networks can share an input that is not negative.",
-        "x in [0, inf)^d => N(x) == concat(A(x), B(x))",
-        ("[0, inf)^d", "R^d"),
-    ),
-    (
-        "lemma-b.1/parallel/size",
-        "beside",
-        "Sharing an input costs `d` entries for each layer by which their depths differ.",
-        "hidden(N) == max(hidden(A), hidden(B)); nonzeros(N) == nonzeros(A) + nonzeros(B) + d*abs(hidden(A) "
-        "- hidden(B)) "
-        f"<= nonzeros(A) + nonzeros(B) + 2*d*hidden(N); {ON_GRID}",
-        (" + d*abs(hidden(A) - hidden(B))", ""),
-    ),
-    (
-        "lemma-b.1/parallel/signed",
-        "signed",
-        "With two units for each coordinate, two networks can share any input.",
-        f"x in R^d => N(x) == concat(A(x), B(x)); {ON_GRID}",
-        Control(given=partial(joined, how="beside"), says="one unit for each coordinate"),
-    ),
-]:
+section.result(
+    "lemma-b.1",
+    items=[f"{how}{what}" for how in ("composition", "parallel") for what in ("", "-size", "-grid")],
+)
+for how, way, definition in [("composition", "after", CONCATENATE), ("parallel", "beside", PARALLELIZE)]:
     section.claim(
-        id,
-        statement,
-        says=says,
-        states=STATES.get(id),
+        f"lemma-b.1/{how}/weights",
+        f"{definition} => N == Built",
+        says="On random networks, the definition has the weights that `relunet.dyadic` builds.",
         over=PAIRS,
-        full=MORE_PAIRS,
-        given=partial(joined, how=how),
-        control=control,  # type: ignore[arg-type]
-        mark="recalled" if id.endswith("size") else None,
+        given=partial(joined, how=way),
+        control=("N == Built", "N == A"),
     )
-
-
-def powers(M: int) -> dict[str, rn.Network | int]:
-    return {"N": dyadic.doubling(M), "C": dyadic.power_of_two(M), "c": 0}
-
-
 section.claim(
-    "lemma-b.2",
-    "x >= 0 => N(x) == 2^M*x; C(x) == 2^M",
-    says="Weights of size 1 give the factor `2^M`, and the constant `2^M`.",
-    states="lemma-b.2/value",
-    over=POWERS,
-    full=MORE_POWERS,
-    given=powers,
-    control=("x >= 0", "x real"),
-    show=lambda: diagram(dyadic.power_of_two(4), "The constant 16"),
+    "lemma-b.1/grids",
+    "c, b int; 0 <= c <= b; j int; w := j/2^c => -w*2^c in Z; w*2^b in Z; 2^c in Z",
+    says="A grid holds 1 and the negative of each of its points, and lies in each finer one. So the finer of two grids "
+    "can serve as the `W` of the claims below.",
+    control=("0 <= c <= b", "0 <= b <= c"),
 )
 section.claim(
-    "lemma-b.2/size",
-    f"hidden(N) == M; nonzeros(N) == 4*M; hidden(C) == M + 1; nonzeros(C) == 4*M + 1; {ON_GRID}; "
-    "all(w in {0, 1} for w in theta(C)); bias(C, depth(C)) == 0",
-    says="The networks for `2^M` have at most `M + 1` layers and `4*M + 1` entries.",
-    over=POWERS,
-    full=MORE_POWERS,
-    given=powers,
-    control=("== 4*M + 1", "<= 4*M"),
+    "lemma-b.1",
+    f"{COMPOSED}; x in R^inputs(A) => N(x) == B(A(x))",
+    says="Two networks can be composed, and the result is right for all inputs.",
+    states="lemma-b.1/composition",
+    hints="""proof
+    have inner: X(x)[i] == A(x)[i] for i in 0..m-1
+    """,
+    control=("B(A(x))", "B(relu(A(x)))"),
+)
+section.claim(
+    "lemma-b.1/composition-size",
+    f"{COMPOSED} => hidden(N) == hidden(A) + hidden(B) + 1; nonzeros(N) <= 2*nonzeros(A) + 2*nonzeros(B)",
+    says="A composition costs one more layer, and a second copy of the two layers that meet.",
+    hints="""proof
+    let D := depth(A)
+    use lemma-b.1/rows at P := A; Q := A; C := X; k := D; s := -1
+    use twice: lemma-b.1/columns at P := B; C := N; k := D + 1
+    set z := nonzeros(N, D + 1)
+    have z <= 2*nonzeros(B, 1) by only z, twice
+    have whole: nonzeros(N) == nonzeros(A) + nonzeros(A, D) + nonzeros(B) - nonzeros(B, 1) + z by z
+    use nonzeros-part at P := A; a := D; b := D
+    use nonzeros-part at P := B; a := 1; b := 1
+    qed by whole
+    """,
+    uses=["lemma-b.1/rows", "lemma-b.1/columns"],
+    example={"A": UNIT, "B": UNIT, "m": 1},
+    control=("<= 2*nonzeros(A)", "<= nonzeros(A)"),
     mark="recalled",
+)
+section.claim(
+    "lemma-b.1/composition-grid",
+    f"{COMPOSED}; {GRID}; {allowed('A')}; {allowed('B')}; {place('N')} => {allowed_there('N')}",
+    says="If `W` allows the weights of both networks, it allows those of their composition. No output gets a bias.",
+    hints=f"""proof
+    have first: {allowed("A")}
+    have second: {allowed("B")}
+    have signs: all(W(-w) == W(w) for w in R)
+    let D := depth(A)
+    have depth(N) == D + depth(B)
+    case k < D
+        have matrix(N, k)[i, j] == matrix(A, k)[i, j]; bias(N, k)[i] == bias(A, k)[i]
+        qed by first(k, i, j)
+    case k > D + 1
+        have matrix(N, k)[i, j] == matrix(B, k - D)[i, j]; bias(N, k)[i] == bias(B, k - D)[i]
+        qed by second(k - D, i, j)
+    case k <= D
+        rewrite k == D
+        case i < m
+            have matrix(N, D)[i, j] == matrix(A, D)[i, j]; bias(N, D)[i] == bias(A, D)[i]
+            qed by first(D, i, j)
+        have matrix(N, D)[i, j] == -matrix(A, D)[i - m, j]; bias(N, D)[i] == -bias(A, D)[i - m]
+        qed by first(D, i - m, j), signs(matrix(A, D)[i - m, j]), signs(bias(A, D)[i - m])
+    rewrite k == D + 1
+    have bias(N, D + 1)[i] == bias(B, 1)[i]
+    case j < m
+        have matrix(N, D + 1)[i, j] == matrix(B, 1)[i, j]
+        qed by second(1, i, j)
+    have matrix(N, D + 1)[i, j] == -matrix(B, 1)[i, j - m]
+    qed by second(1, i, j - m), signs(matrix(B, 1)[i, j - m])
+    """,
+    example=FIRST | {"A": UNIT, "B": UNIT, "m": 1},
+    control=NO_WEIGHT,
+)
+
+PARTS = """let P := Pad(L - depth(A), A); Q := Pad(L - depth(B), B)
+    use one: lemma-b.1/padded/size at t := L - depth(A)
+    use two: lemma-b.1/padded/size at A := B; t := L - depth(B)"""
+TWO = {"A": UNIT, "B": "relu_net(1)", "d": 1}
+
+section.claim(
+    "lemma-b.1/parallel",
+    f"{SHARED}; x in [0, inf)^d; i in 0..outputs(A)-1; j in 0..outputs(B)-1 "
+    "=> outputs(N) == outputs(A) + outputs(B); N(x)[i] == A(x)[i]; N(x)[outputs(A) + j] == B(x)[j]",
+    says="Two networks can share an input that is not negative.",
+    hints=f"""proof
+    have given: i < outputs(A); j < outputs(B); inputs(A) == d; inputs(B) == d
+    {PARTS}
+    use first: lemma-b.1/padded/value at t := L - depth(A)
+    use second: lemma-b.1/padded/value at A := B; t := L - depth(B); i := j
+    use both: lemma-b.1/level/value at P := P; Q := Q by only one, two, given
+    rewrite outputs(P) == outputs(A) by only one
+    qed by only one, two, first, second, both, given
+    """,
+    uses=["lemma-b.1/padded/size", "lemma-b.1/padded/value", "lemma-b.1/level/value"],
+    example=TWO | {"x": [1], "i": 0, "j": 0},
+    control=("[0, inf)^d", "R^d"),
+)
+section.claim(
+    "lemma-b.1/parallel-size",
+    f"{SHARED}; s := nonzeros(A) + nonzeros(B) => hidden(N) == max(hidden(A), hidden(B)); "
+    "nonzeros(N) == s + d*abs(hidden(A) - hidden(B)) <= s + 2*d*max(hidden(A), hidden(B))",
+    says="Sharing an input costs `d` entries for each layer by which their depths differ.",
+    hints=f"""proof
+    {PARTS}
+    use both: lemma-b.1/level/size at P := P; Q := Q by only one, two
+    have extra: d*(L - depth(A)) + d*(L - depth(B)) == d*abs(hidden(A) - hidden(B)) <= 2*d*max(hidden(A), hidden(B))
+        case depth(A) <= depth(B)
+    have deep: hidden(N) == max(hidden(A), hidden(B)) by only one, two
+    qed by only one, two, both, extra, deep
+    """,
+    uses=["lemma-b.1/padded/size", "lemma-b.1/level/size"],
+    example=TWO,
+    control=("s + d*abs(hidden(A) - hidden(B))", "s"),
+    mark="recalled",
+)
+section.claim(
+    "lemma-b.1/parallel-grid",
+    f"{SHARED}; {GRID}; {allowed('A')}; {allowed('B')}; {elsewhere(place('N'))} => {elsewhere(allowed_there('N'))}",
+    says="If `W` allows the weights of both networks, it allows those of the two in parallel.",
+    hints=f"""proof
+    have asked: 1 <= l <= depth(N)
+    have asked: u <= width(N, l) - 1
+    have asked: v <= width(N, l - 1) - 1
+    {PARTS}
+    {chain("A")}
+    {chain("B")}
+    use both: lemma-b.1/padded/both at F(r) := Pad(r, A); G(r) := Pad(r, B); a := L - depth(A); b := L - depth(B)
+        by only one, two, zero, chain, asked
+    qed by only both, one, two, asked
+    """,
+    uses=["lemma-b.1/padded/size", "lemma-b.1/padded/step", "lemma-b.1/padded/both"],
+    example=LATER | TWO,
+    control=NO_WEIGHT_LATER,
+)
+section.claim(
+    "lemma-b.1/parallel/signed",
+    "x in R^d => Built(x) == concat(A(x), B(x))",
+    says="With two units for each coordinate, two networks can share any input. The paper does not need this.",
+    over=PAIRS,
+    given=partial(joined, how="signed"),
+    control=Control(given=partial(joined, how="beside"), says="one unit for each coordinate"),
 )

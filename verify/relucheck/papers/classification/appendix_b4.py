@@ -4,13 +4,12 @@ from itertools import product
 from typing import Any
 
 import relunet as rn
-from relucheck import Section, graph
+from relucheck import Section
 from relucheck.papers.classification.bounds import THM_B_4
-from relucheck.papers.classification.examples import ON_GRID, TARGETS, counted
+from relucheck.papers.classification.examples import TARGETS, counted
 
 section = Section("Theorem B.4: Schmidt-Hieber's networks", mark="recalled")
 
-LARGE, HUGE = {"m": [*range(4, 17), 32, 53]}, {"m": [100, 300]}
 TREES = {"r": [*range(2, 9), 13], "m": [4, 16]}
 TAYLOR: list[dict[str, Any]] = [
     *({"target": "1/(2+x)", "M": M, "m": 16} for M in (8, 16)),
@@ -21,10 +20,6 @@ MORE_TAYLOR = [{"target": "1/(2+x+y)", "M": M, "m": m} for M, m in ((8, 16), (16
 MORE_TAYLOR += [{"target": "1/(2+x)", "M": 256, "m": 32}]
 ASSEMBLY = "A := 2^ceil(lg(2*K*e^r)); E := K*M^-beta + A*2^-m*((2*M)^r*(1 + r^2) + beta^2 + 1)"
 TENT = "relu(1/M - abs(x[j] - z[i][j]/M))"
-
-
-def mult(m: int) -> dict[str, Any]:
-    return {"N": rn.mult(m), "c": 2 * m + 1}
 
 
 def hats(r: int, M: int, m: int) -> dict[str, Any]:
@@ -77,56 +72,6 @@ section.claim(
     says="The Hölder norm adds the suprema of the derivatives and the constant of the last. For `1/(2 + x)` it is 1.",
     control=("abs(x - y)/4", "abs(x - y)/5"),
     mark="recovered",
-)
-section.claim(
-    "thm-b.4/parabola",
-    "sup(abs(x*(1 - x) - N(x)) for x in [0, 1]) == 4^(-m - 1) <= 2^-m; "
-    "all(N(i/2^m) == i/2^m*(1 - i/2^m) for i in 0..2^m)",
-    says="The sum of `m` teeth is the polyline through `x*(1 - x)` on the grid `2^-m`. Its linear regions "
-    "give its error.",
-    over={"m": range(1, 8)},
-    given=lambda m: {"N": rn.parabola(m)},
-    control=("4^(-m - 1)", "4^(-m - 2)"),
-    show=lambda: graph(rn.parabola(2), title="Two teeth"),
-)
-section.claim(
-    "thm-b.4/mult/regions",
-    "sup(abs(N(x) - x[0]*x[1]) for x in [0, 1]^2) == 4^(-m - 2)",
-    says="For small `m`, the linear regions of Mult give its error exactly.",
-    over={"m": range(1, 4)},
-    full={"m": range(1, 7)},
-    given=mult,
-    control=("4^(-m - 2)", "2^-m"),
-    show=lambda: graph(rn.mult(2), title="The linear regions of Mult for m = 2"),
-    mark="derived",
-    work=3e8,
-)
-section.claim(
-    "thm-b.4/mult",
-    "x in [0, 1]^2 => abs(N(x) - x[0]*x[1]) <= 4^(-m - 2) <= 2^-m",
-    says="For larger `m` the kernel finds the two squares of Mult in the weights, and bounds what each leaves over.",
-    over=LARGE,
-    full=HUGE,
-    given=mult,
-    control=("<= 4^(-m - 2)", "<= 4^(-m - 2)/2"),
-)
-section.claim(
-    "thm-b.4/mult/range",
-    "x in [0, 1]; y in [0, 1] => 0 <= N(x, y) <= 1; N(x, 0) == 0; N(0, y) == 0",
-    says="The values of Mult lie in `[0, 1]`, and it is exactly 0 if a factor is.",
-    over={"m": [1, 2, *LARGE["m"]]},
-    full=HUGE,
-    given=mult,
-    control=("N(x, 0) == 0", "N(x, y) <= x*y"),
-)
-section.claim(
-    "thm-b.4/mult/size",
-    f"hidden(N) == m + 4; nonzeros(N) == 16*m + 25; max(arch(N)) == 6; {ON_GRID}",
-    says="The weights of Mult lie on the grid `2^-c`, for `c == 2*m + 1`.",
-    over={"m": [*range(1, 9), 32]},
-    given=mult,
-    control=("w*2^c", "w*2^(c - 1)"),
-    mark="derived",
 )
 section.claim(
     "thm-b.4/product",

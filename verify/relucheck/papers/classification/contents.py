@@ -3,8 +3,11 @@
 from relucheck import Paper
 from relucheck.papers.classification import (
     appendix_b1,
+    appendix_b1_steps,
+    appendix_b2,
     appendix_b3,
     appendix_b4,
+    appendix_b4_mult,
     section1,
     section2,
     section2_limits,
@@ -30,8 +33,11 @@ paper = Paper(
         section3_limits.section,
         section3_boundaries.section,
         section4.section,
+        appendix_b1_steps.section,
         appendix_b1.section,
+        appendix_b2.section,
         appendix_b3.section,
+        appendix_b4_mult.section,
         appendix_b4.section,
     ],
     proofs="proofs",

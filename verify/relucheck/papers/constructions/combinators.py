@@ -1,73 +1,108 @@
-"""Networks of unequal depth, put together. The weights are unknowns."""
+"""Any networks of unequal depth, put together. The proofs are the library's."""
 
 import relunet as rn
 from relucheck import Section
-from relunet import Network
 
 section = Section("Tunnels, stacks, sums and multiples")
 
-TUNNELS = {"D": range(1, 9), "d": [1, 2, 5]}
-PAIRS = {"p": [(2, 1), (2, 2, 1)], "q": [(2, 1), (2, 1, 1), (2, 2, 1, 1)]}
-
-
-def pair(p: tuple[int, ...], q: tuple[int, ...]) -> dict[str, Network]:
-    P, Q = rn.generic(p, "p"), rn.generic(q, "q")
-    return {"P": P, "Q": Q, "Stack": rn.stack(P, Q), "Fan": rn.fan(P, Q), "Sum": P + Q, "Deep": rn.deepen(Q, 5)}
-
+TUNNEL = "D, n int >= 1; T := tunnel(D, n)"
+PAIR = "P, Q network; D := max(depth(P), depth(Q))"
+SHARED = f"{PAIR}; inputs(P) == inputs(Q)"
+SUMMED = f"{SHARED}; outputs(P) == outputs(Q)"
+WIDTH = "w(N) := ifelse(k < depth(N), width(N, k), ifelse(k < D, 2, 1)*outputs(N))"
+EXAMPLE = {"P": "affine([[-2]], [1])", "Q": "relu_net(1)"}
 
 section.claim(
+    "combinators/weights",
+    "tunnel(D, 2) == T; maxweight(T) == 1; deepen(Q, D) == Deep; stack(P, Q) == Stack; fan(P, Q) == Fan; "
+    "add(P, Q) == Sum; scale(7/3, P) == Multiple",
+    says="The constructions of the statement language have the weights that `relunet` builds.",
+    over={"s": [1, 2, 4], "D": [3, 5]},
+    given=lambda s, D: {
+        "P": (P := rn.sawtooth(s)),
+        "Q": (Q := rn.squaring(2)),
+        "T": rn.tunnel(D, 2),
+        "Deep": rn.deepen(Q, D),
+        "Stack": rn.stack(P, Q),
+        "Fan": rn.fan(P, Q),
+        "Sum": P + Q,
+        "Multiple": rn.scale("7/3", P),
+    },
+    control=("fan(P, Q)", "fan(Q, P)"),
+)
+section.claim(
     "tunnel/size",
-    "depth(T) == D; all(width(T, i) == 2*d for i in 1..D-1); maxweight(T) == 1",
+    f"{TUNNEL} => depth(T) == D; all(width(T, k) == 2*n for k in 1..D-1)",
     says="A tunnel has two neurons for each coordinate in each hidden layer.",
-    over=TUNNELS,
-    given=lambda D, d: {"T": rn.tunnel(D, d)},
-    control=("2*d", "d"),
+    hints="proof\nuse tunnel-shape\nuse tunnel-widths",
+    control=("2*n", "n"),
 )
 section.claim(
     "tunnel/value",
-    "x in R^d => T(x) == x",
+    f"{TUNNEL}; x in R^n; i in 0..n-1 => T(x)[i] == x[i]",
     says="A tunnel computes the identity.",
-    over=TUNNELS,
-    given=lambda D, d: {"T": rn.tunnel(D, d)},
-    control=("== x", "== relu(x)"),
+    hints="proof\nuse tunnel-value",
+    example={"D": 1, "n": 1, "x": [-1], "i": 0},
+    control=("== x[i]", "== relu(x[i])"),
 )
-WIDTHS = "D := max(depth(P), depth(Q)); w(N, i) := width(N, i)*ind(i < depth(N)) + 2*outputs(N)*ind(i >= depth(N))"
-for name, says in [("Stack", "A stack"), ("Fan", "A fan"), ("Sum", "A sum")]:
+for name, call, hypotheses, width in [
+    ("stack", "stack", PAIR, "w(P) + w(Q)"),
+    ("fan", "fan", SHARED, "ifelse(k < 1, inputs(P), w(P) + w(Q))"),
+    ("sum", "add", SUMMED, "ifelse(k < 1, inputs(P), ifelse(k < D, w(P) + w(Q), outputs(P)))"),
+]:
     section.claim(
-        f"{name.lower()}/size",
-        f"{WIDTHS} => depth({name}) == D; all(width({name}, i) == w(P, i) + w(Q, i) for i in 1..D-1)",
-        says=f"{says} is as deep as its deepest part. The widths add up, with a tunnel after the shallower one.",
-        over=PAIRS,
-        given=pair,
-        control=("2*outputs", "outputs"),
+        f"{name}/size",
+        f"{hypotheses}; C := {call}(P, Q); k in 0..D; {WIDTH} => depth(C) == D; width(C, k) == {width}",
+        says=f"A {name} is as deep as its deepest part. The widths add up, with a tunnel after the shallower one.",
+        hints=f"proof\nuse {call}-depth\nuse {call}-width",
+        example=EXAMPLE | {"k": 1},
+        control=("k < D, 2, 1", "k < D, 1, 1"),
     )
-for id, says, statement, control in [
+for id, says, statement, lemmas, example, control in [
     (
         "deepen",
         "Deepening keeps the function.",
-        "x in R^2 => depth(Deep) == 5; Deep(x) == Q(x)",
-        ("Q(x)", "relu(Q(x))"),
+        "P network; D int >= depth(P); C := deepen(P, D); x in R^inputs(P); i in 0..outputs(C)-1 "
+        "=> depth(C) == D; C(x)[i] == P(x)[i]",
+        ["deepen-depth", "deepen-value"],
+        {"D": 2, "x": [1], "i": 0},
+        ("== P(x)[i]", "== relu(P(x)[i])"),
     ),
     (
         "stack/value",
         "Each part of a stack has its own input.",
-        "x in R^2; y in R^2 => Stack(x, y) == (P(x), Q(y))",
-        ("Q(y)", "Q(x)"),
+        "P, Q network; m := outputs(P); n := inputs(P); x in R^(n + inputs(Q)); i in 0..m+outputs(Q)-1 "
+        "=> stack(P, Q)(x)[i] == ifelse(i < m, P(x[0..n-1])[i], Q([x[n + j] for j in 0..inputs(Q)-1])[i - m])",
+        ["stack-value"],
+        {"x": [1, 2], "i": 1},
+        ("x[n + j]", "x[j]"),
     ),
     (
         "fan/value",
         "The parts of a fan share one input.",
-        "x in R^2 => Fan(x) == (P(x), Q(x))",
-        ("P(x), Q(x)", "Q(x), P(x)"),
+        f"{SHARED}; m := outputs(P); x in R^inputs(P); i in 0..m+outputs(Q)-1 "
+        "=> fan(P, Q)(x)[i] == ifelse(i < m, P(x)[i], Q(x)[i - m])",
+        ["fan-value"],
+        {"x": [1], "i": 1},
+        ("Q(x)", "Q(-x)"),
     ),
-    ("sum/value", "A sum adds the outputs of its parts.", "x in R^2 => Sum(x) == P(x) + Q(x)", ("+", "-")),
+    (
+        "sum/value",
+        "A sum adds the outputs of its parts.",
+        f"{SUMMED}; x in R^inputs(P); i in 0..outputs(P)-1 => add(P, Q)(x)[i] == P(x)[i] + Q(x)[i]",
+        ["add-value"],
+        {"x": [1], "i": 0},
+        ("+ Q(x)", "- Q(x)"),
+    ),
+    (
+        "multiple",
+        "A multiple has the same architecture.",
+        "P network; c real; C := scale(c, P); k in 0..depth(P); x in R^inputs(P); i in 0..outputs(C)-1 "
+        "=> depth(C) == depth(P); width(C, k) == width(P, k); C(x)[i] == c*P(x)[i]",
+        ["scale-depth", "scale-width", "scale-value"],
+        {"c": 2, "k": 0, "x": [1], "i": 0},
+        ("c*P(x)", "P(c*x)"),
+    ),
 ]:
-    section.claim(id, statement, says=says, over=PAIRS, given=pair, control=control)
-section.claim(
-    "multiple",
-    "x in R^2 => arch(S) == arch(P); S(x) == c*P(x)",
-    says="A multiple has the same architecture.",
-    over={"p": [(2, 1), (2, 2, 2), (2, 1, 2, 1)], "c": [0, -1, "7/3"]},
-    given=lambda p, c: {"P": (P := rn.generic(p)), "S": rn.scale(c, P)},
-    control=("c*P(x)", "P(c*x)"),
-)
+    proof = "\nuse ".join(["proof", *lemmas])
+    section.claim(id, statement, says=says, hints=proof, example=EXAMPLE | example, control=control)
