@@ -208,6 +208,20 @@ def test_logits_can_be_named(head):
     assert rn.from_onnx(proto, outputs="logits") == rn.from_onnx(proto, outputs=["z"]) == expected
 
 
+@pytest.mark.parametrize(
+    "head",
+    [
+        "g = MatMul(r, V) s = Sigmoid(g) m = Mul(s, z) Y = Softmax(m)",
+        "g = MatMul(r, V) s = Softmax(g) Y = Add(s, z)",
+        "s = Softmax(z) m = Mul(s, P) Y = ArgMax<axis=1>(m)",
+        "s = Sigmoid(z) Y = ai.onnx.ml.LinearRegressor<coefficients=[1.,-2.]>(s)",
+    ],
+)
+def test_a_gate_or_a_part_is_not_taken_for_the_logits(head):
+    with pytest.raises(rn.FormatError, match="'logits' stands for"):
+        rn.from_onnx(with_ml(BODY + head, P=w(2), **LAYERS), outputs="logits")
+
+
 def test_a_hidden_layer_is_not_taken_for_the_logits():
     proto = model(BODY.replace("Relu", "Sigmoid") + "Y = Softmax(z)", **LAYERS)
     with pytest.raises(rn.FormatError, match=r"\(Sigmoid\).*networks are$"):

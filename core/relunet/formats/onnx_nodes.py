@@ -12,7 +12,9 @@ LOGITS = "logits"
 MAX_INLINED_BYTES, MAX_CALL_DEPTH = 2**26, 64
 
 _HEADS = ("Softmax", "LogSoftmax", "ReduceLogSumExp", "Sigmoid", "ArgMax")
-_LAYERS = ("Gemm", "MatMul", "Einsum", "Conv", "ConvTranspose")
+_LAYERS = ("Gemm", "MatMul", "Einsum", "Conv", "ConvTranspose", "LinearRegressor")
+_WEIGHING = ("Add", "Sum", "Mean", "Mul", "Div", "ReduceSum", "ReduceMean", "BatchNormalization")
+"""A Softmax or Sigmoid whose result goes through one of these is a gate or a part, and does not tell the class."""
 
 
 def _within(nodes: Iterable[Any]) -> Iterator[Any]:
@@ -50,11 +52,16 @@ def before_a_layer(nodes: Sequence[Any]) -> set[str]:
 def logits(graph: Any) -> str:
     """The value behind the last layer that the model turns into probabilities or into a class."""
     nodes = [node for _, node in needed(graph.node, (output.name for output in graph.output))]
-    inner, reached, found = before_a_layer(nodes), {value.name for value in graph.input}, set()
+    inner, reached, found = before_a_layer(nodes), {value.name for value in graph.input}, set[str]()
     reached -= {tensor.name for tensor in graph.initializer}
     behind: set[str] = set()
     for node in nodes:
         if behind.intersection(node.input):
+            if node.op_type in _WEIGHING:
+                raise FormatError(
+                    f"{LOGITS!r} stands for the input of a final Softmax, Sigmoid or ArgMax, but the model goes on "
+                    f"with {node.op_type}. Name the value that you mean, such as {min(found)!r:.200}"
+                )
             behind.update(node.output)
         elif reached.intersection(node.input):
             if node.op_type in _HEADS and node.domain in STANDARD and not inner.intersection(node.output):
@@ -64,7 +71,7 @@ def logits(graph: Any) -> str:
     if len(found) != 1:
         names = f"{sorted(found)!s:.200}" if found else "none"
         raise FormatError(f"{LOGITS!r} stands for the input of one final Softmax, Sigmoid or ArgMax; found {names}")
-    return str(found.pop())
+    return found.pop()
 
 
 def inlined(model: Any) -> Any:
