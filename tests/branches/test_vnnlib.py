@@ -60,6 +60,27 @@ def test_against_z3(text):
     assert prove(prop.statement, prop.given).verdict == ("proved" if unsat else "refuted")
 
 
+@pytest.mark.parametrize(
+    ("condition", "verdict"),
+    [
+        ("(<= (/ X_0 X_1) 5)", "error"),
+        ("(or (<= (/ X_0 X_1) 5) (= X_1 0))", "error"),
+        ("(<= (/ 1 2 X_1) 5)", "error"),
+        ("(> (/ X_0 (+ X_1 1)) 5)", "proved"),
+        ("(> (/ X_0 (+ X_1 1)) 0)", "refuted"),
+    ],
+)
+def test_a_division_by_zero_drops_no_input(condition, verdict):
+    prop = vnnlib.read(f"{HEAD}{BOX}(assert (= X_1 0)) (assert {condition}) (assert (>= Y_0 0))", NETWORK)
+    assert prove(prop.statement, prop.given).verdict == verdict
+
+
+def test_the_models_names_are_not_passed_over():
+    inputs = '(declare-input B float32 [1] "second") (declare-input A float32 [1] "first")'
+    with pytest.raises(InputError, match=r"second.*order of the model"):
+        vnnlib.read(f"(declare-network f {inputs} (declare-output Y float32 [2])) (assert (< A[0] 0))", NETWORK)
+
+
 def test_version_2():
     text = """(vnnlib-version <2.0>)
     (declare-network f (declare-input A float32 [1, 2]) (declare-output B float32 [2]))

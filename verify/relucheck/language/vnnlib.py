@@ -20,6 +20,8 @@ _MOST_DISTINCT = 50
 
 _NUMBER = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(e[+-]?\d+)?", re.ASCII)
 _NAME = re.compile(r"([xy])_(0|[1-9]\d{0,8})", re.ASCII)
+_NO_HYPOTHESIS = re.compile(r"Y| / (?!-?[0.]*[1-9])")
+"""An assertion on the outputs, or one that may divide by 0: a hypothesis drops the inputs at which it is undefined."""
 _RELATIONS = {"<=": "<=", ">=": ">=", "<": "<", ">": ">", "=": "==", "==": "==", "!=": "!="}
 _IGNORED = ("set-logic", "set-info", "set-option", "check-sat", "get-model", "exit", "vnnlib-version")
 
@@ -68,8 +70,9 @@ def translated(text: str, network: "Network") -> Translation:
             raise InputError(f"the property declares {reader.sizes[vector]} {kind}, and the network has {size}")
     if not assertions:
         raise InputError("the property asserts nothing: the file may be truncated")
-    hypotheses = [f"X in R^{network.inputs}", *(part for part in assertions if "Y" not in part), "Y := N(X)"]
-    bad = " and ".join(part for part in assertions if "Y" in part)
+    domain = (part for part in assertions if not _NO_HYPOTHESIS.search(part))
+    hypotheses = [f"X in R^{network.inputs}", *domain, "Y := N(X)"]
+    bad = " and ".join(filter(_NO_HYPOTHESIS.search, assertions))
     return Translation(
         f"{'; '.join(hypotheses)} => {f'not ({bad})' if bad else 'false'}", network, tuple(reader.tensors.values())
     )
@@ -112,6 +115,11 @@ class _Reader:
         vector = {"declare-input": "X", "declare-output": "Y"}.get(term.head)
         if not vector or len(term.parts) < 3 or term.parts[1].word in self.tensors:
             raise term.fault("a network declares only its inputs and outputs, as in (declare-input X float32 [5])")
+        if len(term.parts) > 3:
+            raise term.fault(
+                f"{term.parts[3].word!r:.40} is not read: a declaration ends with its shape, as in float32 [1, 5]. "
+                "Declare the inputs and outputs in the order of the model, without their names there"
+            )
         name, (kind, shape) = term.parts[1].word, _indexed(term, term.parts[2].word)
         if not re.fullmatch(r"real|b?float\d*|double", kind.lower()):
             raise term.fault(f"the type {kind!r:.40} is not read: the variables are real numbers")
