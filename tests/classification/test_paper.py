@@ -61,7 +61,7 @@ def test_the_upper_limits_name_the_lemmas_that_are_only_checked():
         ("eq-1.1/reverse", "v = "),
         ("def-3.4", "t = "),
         ("lemma-b.2", "x = -"),
-        ("lemma-b.1/parallel", "-1"),
+        ("thm-b.4/teeth/mirror", "j = 1"),
         ("lemma-3.9/budget", "beta = "),
         ("lemma-3.9/sharpness", "j = 3"),
         ("thm-b.3", "kappa = 2"),
