@@ -48,6 +48,11 @@ def test_a_member_takes_its_weights_from_a_function():
     assert list(SHALLOW(4, c=Formula("x^2"))([1])) == [sum(i**2 * (1 - Fraction(i, 4)) for i in range(4))]
 
 
+def test_a_weight_can_depend_on_a_compound_condition():
+    rows = "[[ifelse(j == i or j == i + 1, 1/2, 0) + ind(not 0 <= j < n) for j in 0..n] for i in 0..n-1]"
+    assert list(Construction(f"T(n) := affine({rows})")(2)([2, 4, 6])) == [3 + 6, 5 + 6]
+
+
 def test_a_construction_can_use_given_networks():
     power = Construction("W(1) := P; W(k + 1) := compose(P, W(k)); V(k) := W(2*k)", {"P": SAW(1)}, name="W")
     assert power(3).layers == SAW(3).layers
@@ -84,6 +89,7 @@ def test_what_cannot_be_built_is_explained(build, message):
         (TREE, "k int >= 1 => inputs(B(k)) == 2^k; neurons(B(k)) == 3*2^k - 2"),
         (SHALLOW, "n int >= 1; all(abs(c(i)) <= 2 for i in 0..n-1) => maxweight(N(n)) <= 2; nonzeros(N(n)) <= 3*n"),
         (INTERPOLANT, "n int >= 1; x in [0, 1] => abs(N(n)(x) - f(x)) <= L/n"),
+        (INTERPOLANT, "n int >= 1; L >= 1; f(0) == 0 => maxweight(N(n)) <= 2*L"),
         (WEIGHTED, "n int >= 0; x >= 0 => G(n)(x)[1] == x*sum(a(k) for k in 0..n-1)"),
     ],
 )

@@ -10,7 +10,7 @@ from relucheck.language import arrays, functions, ranges, recursion
 from relucheck.language.context import Context
 from relucheck.language.domains import defined
 from relucheck.language.evident import provided
-from relucheck.language.expr import PI, TRUE, Expr, make, num, walk
+from relucheck.language.expr import FORMULAS, PI, TRUE, Expr, make, num, walk
 from relucheck.language.networks import calculus, explicit, forms, observers, prelude, terms
 from relucheck.language.operations import OPERATIONS
 from relucheck.language.syntax import Syntax, names, spelled, syntax
@@ -61,6 +61,8 @@ def built_in(
         return observers.observation(known, name, *args)
     if name in ("floor", "ceil") and context.notes.networks and len(args) == 1 and isinstance(args[0], Expr):
         return _rounded(name, args[0])
+    if name == "ind" and context.notes.networks and len(args) == 1 and isinstance(args[0], Expr):
+        return None if args[0].op not in FORMULAS or (truth := _decided(args[0])) is None else num(int(truth))
     if name not in ("realize", "preactivation"):
         return None
     _check_count(name, "P, k, x; P, k, a, x" if name == "preactivation" else "P, a, x, ...", args)
@@ -73,6 +75,15 @@ def built_in(
     if isinstance(activation, Arbitrary):
         apply(activation, [PI])  # This fixes its argument, even if the network has no hidden layer.
     return observers.preactivation(known, network, layer, _joined(context, rest[1:]), lambda z: apply(activation, [z]))
+
+
+def _decided(formula: Expr) -> bool | None:
+    """The truth of a condition that only compares rational numbers, so that a weight with it is a number."""
+    if formula.op not in ("and", "or", "not"):
+        return bool(truth.value) if (truth := make("ind", formula)).op == "num" else None
+    if None in (parts := list(map(_decided, formula.args))):
+        return None
+    return all(parts) if formula.op == "and" else any(parts) if formula.op == "or" else not parts[0]
 
 
 def _rounded(op: str, term: Expr) -> Expr | None:
@@ -108,8 +119,8 @@ def ifelse(context: Context, args: list[Syntax]) -> Value:
     if len(args) != 3:
         raise Misuse("write ifelse(CONDITION, A, B)")
     formula = condition(context(args[0]))
-    if (truth := make("ind", formula)).op == "num":
-        return context(args[1 if truth.value else 2])
+    if (truth := _decided(formula)) is not None:
+        return context(args[1 if truth else 2])
     cases = (formula, _denied(formula))
     values = [
         replace(context, known=context.known.under(c).after_condition)(a) for c, a in zip(cases, args[1:], strict=True)

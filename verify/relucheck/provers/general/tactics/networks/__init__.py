@@ -8,7 +8,7 @@ from relucheck.kernel.rules.scalar.context import Context, Sequent
 from relucheck.kernel.rules.scalar.quantifiers import at
 from relucheck.language import Expr
 from relucheck.language.binders import kinds
-from relucheck.language.expr import PREDICATES, conjuncts, free_indices, make, node, opened, var, variables, walk
+from relucheck.language.expr import PREDICATES, conjuncts, free_indices, make, node, num, opened, var, variables, walk
 from relucheck.language.networks import terms
 from relucheck.provers.general.goals import Fact, Goal, Move, Source, Tactic
 from relucheck.provers.general.tactics.networks import lipschitz, rules
@@ -179,7 +179,7 @@ def moves(goal: Goal) -> Iterator[Move]:
         splits = [pair[0] for term in goal.terms if (pair := guarded(term)) and speaks_of_networks(pair[1])]
         splits += [x.args[0] for x in goal.terms if x.op == "ind" and recursions(context) and _is_of_indices(x)]
         for condition in (c for c in splits if context.truth(plain(c)) is None):
-            yield Move(goal.step("cases", condition), 0, forced=True)
+            yield Move(goal.step("cases", _by_order(context, condition)), 0, forced=True)
     links = [part for part in conjuncts(formula) if any(members(context, part))]
     if any(map(_has_supremum, links)):
         return
@@ -194,6 +194,13 @@ def moves(goal: Goal) -> Iterator[Move]:
         yield Move(_alone(goal), 0, forced=True)
 
 
+def _by_order(context: Context, condition: Expr) -> Expr:
+    """For an equation between integers, an inequality that is still open. Bounds add up, where `!=` does not."""
+    sides = condition.args if condition.op == "eq" and context.integer(context.gap(condition)) else ()
+    orders = (make("lt", *sides[::way]) for way in (1, -1) if sides)
+    return next((order for order in orders if context.truth(order) is None), condition)
+
+
 def _either(goal: Goal) -> Sketch | None:
     """Where the first part fails, the rest."""
     first, *rest = goal.formula.args
@@ -203,15 +210,31 @@ def _either(goal: Goal) -> Sketch | None:
     )
 
 
+def positions(goal: Goal) -> Iterator[Move]:
+    """The cases of an indicator that tells some positions of a vector from the others."""
+    context = goal.context
+    for term in (x for x in goal.near if x.op == "ind" and goal.formula.op in ("le", "lt", "eq") and _is_of_indices(x)):
+        named = {*variables(term)}
+        if (
+            any(x.startswith("#") for x in named)
+            and named <= context.integers
+            and context.truth(plain(term.args[0])) is None
+        ):
+            yield Move(goal.step("cases", _by_order(context, term.args[0])), 0, forced=True)
+            return
+
+
 def measures(goal: Goal, near: Sequence[Expr]) -> Iterator[Fact | None]:
     """How the entries and the measures of some layers compare with those of the whole network."""
     for term in filter(is_observation, near):
         name, (code, *places) = terms.name_of(term), term.args
-        if name in terms.MEASURES:
+        if terms.is_size(term) and any(part.op == "mul" for part in goal.terms):
+            yield Fact(make("le", num(1), term), EVIDENT)
+        elif name in terms.MEASURES:
             yield cited(goal, f"{'params' if name == 'neurons' else name}-part", P=code, a=places[0], b=places[1])
         elif name in ("weight", "bias") and any(terms.name_of(other) == "maxweight" for other in near):
             yield cited(goal, f"{name}-bound", C=code, **dict(zip("kij", places, strict=False)))
 
 
-FIRST: list[Tactic] = [moves]
+FIRST: list[Tactic] = [moves, positions]
 SOURCES: list[Source] = [measures]

@@ -389,8 +389,9 @@ class Simplifier:
         elif x.op == "pack":
             j = fresh_index(x, size)
             y = self.term(node("pack", (node("entry", (x, j)), node("range", (j, ZERO, self.value(size - 1)))))).new
-            body, span = y.args
-            is_whole = body.op == "entry" and body.args[1] is span.args[0] and not free_indices(body.args[0])
+            inner, place = self._within(y)
+            body = inner.poly(opened(y, place)).expr
+            is_whole = body.op == "entry" and body.args[1] is place and place.value not in names_in(body.args[0])
             y = body.args[0] if is_whole else y
         else:
             y = x

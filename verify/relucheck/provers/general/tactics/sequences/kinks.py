@@ -60,7 +60,8 @@ def _kink(context: Context, total: Expr) -> _Kink | None:
                 if context.positive(-slope):
                     return _Kink(context.poly(make("floor", root)).expr, above, below)
                 if context.positive(slope):
-                    return _Kink(context.poly(make("ceil", root) - 1).expr, below, above)
+                    cut = make("ceil", root) - 1 if part.op == "ind" else make("floor", root)
+                    return _Kink(context.poly(cut).expr, below, above)
     return None
 
 
