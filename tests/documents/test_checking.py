@@ -175,3 +175,65 @@ def test_pytest_takes_a_document(document):
     document(SLIP + OPEN)
     done = subprocess.run([sys.executable, "-m", "pytest", "paper.tex"], capture_output=True, text=True)
     assert "1 failed, 1 passed, 1 skipped" in done.stdout and "paper.tex:8: refuted" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("step", "repair"),
+    [
+        (r"2u = 4v \implies u = 3v", "2*v"),
+        (r"3u \ge 1 - v \implies u \ge 1/3 + v/3", "- v/3"),
+        (r"\nabla f(u) = 0 \implies \langle v, \nabla f(u) \rangle = 1", "`0`"),
+    ],
+)
+def test_a_link_after_an_arrow_may_be_a_suspect_and_its_premise_may_not(results, step, repair):
+    premise, result = results(rf"With the weights $u$ and $v$ of the last layer, we get \[ {step}. \]")
+    assert premise.suspect is None and repair in result.suspect["edit"]
+    assert prove(result.suspect["statement"])
+
+
+def test_an_edit_that_ignores_the_premise_makes_no_suspect(results):
+    _, result = results(r"With the loss $L$ we get \[ L(u, v) \ge 0 \implies u^2 - v^2 \ge 2uv. \]")
+    assert (result.verdict, result.suspect) == ("unknown", None)
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        r"\E[(X + Y)^2] = \E[X^2 - 2XY + Y^2]",
+        r"\sup_{f \in F} (f(u) - f(v)) = \frac{1}{2} \sup_{f \in F} (-f(v) + f(u))",
+        r"(I - A A^\top)(u - v) = (I - A A^\top)(-v - u)",
+        r"(A^2 + A) u = A u + A u",
+    ],
+)
+def test_slips_under_means_and_suprema_and_in_products_of_matrices(results, slip):
+    (result,) = results(rf"Let $A \in \R^{{d \times d}}$. With the weights of the last layer, we get \[ {slip}. \]")
+    assert result.verdict == "unknown" and result.suspect and prove(result.suspect["statement"])
+
+
+@pytest.mark.parametrize(
+    ("before", "true", "false"),
+    [
+        (r"Let $a_j = 2^{-j}$.", "a_i + a_{i-1} = 3a_i", "a_i + a_{i-1} = 2a_i"),
+        (r"Let $y^t = 2x^t$, from $x^0$ on.", "y^{t+1} - 1 = 2x^{t+1} - 1", "y^{t+1} - 1 = 2x^t - 1"),
+        ("", r"\E[\sum_{i=1}^n (Z_i - Z_{i-1})] = \E[Z_n - Z_0]", r"\E[\sum_{i=1}^n (Z_i - Z_{i-1})] = \E[Z_n - Z_1]"),
+        ("", r"\|u - v\|_2 \le \|w - v\|_2 + \|u - w\|_2", r"\|u - v\|_2 \le \|w + v\|_2 + \|u - w\|_2"),
+        (
+            "",
+            r"\max_{p \in S} \|p\|_2^2 \le \max_{p \in S} \|p\|_1^2",
+            r"\max_{p \in S} \|p\|_1^2 \le \max_{p \in S} \|p\|_2^2",
+        ),
+        (
+            r"Let $\dot w(t) = -\nabla L(w(t))$.",
+            r"\langle \nabla L(w(t)), \dot w(t) \rangle = -\|\nabla L(w(t))\|_2^2",
+            r"\langle \nabla L(w(t)), \dot w(t) \rangle = \|\nabla L(w(t))\|_2^2",
+        ),
+    ],
+)
+def test_routine_steps_are_proved_and_their_neighbours_are_not(results, before, true, false):
+    assert results(rf"{before} Then \[ {true}. \]")[-1].verdict == "proved"
+    assert results(rf"{before} Then \[ {false}. \]")[-1].verdict != "proved"
+
+
+def test_an_equation_at_the_next_step_is_taken_on_trust(results):
+    _, later = results(r"We have \[ r_t = x_t - u_t. \] Hence \[ 2r_{t+1} = 2x_{t+1} - 2u_{t+1}. \]")
+    assert later.verdict == "proved" and r"\forall t" in later.assumes[0]

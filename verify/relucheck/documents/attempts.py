@@ -22,7 +22,7 @@ from relucheck.latex.reading import read
 
 VACUITY_WORK = 200_000
 TRIMMING_WORK = 1_500_000
-"""For all attempts to do without a hypothesis, unless the proof itself took more than a third of that."""
+"""For all attempts to do without a hypothesis. A proof of a third of that is trimmed only if it takes one on trust."""
 
 
 class Item(NamedTuple):
@@ -94,6 +94,9 @@ class Problem:
     def names_in(self, *texts: str) -> frozenset[str]:
         return self.names & frozenset[str]().union(*map(words, texts))
 
+    def speaks_only_of(self, item: Item, names: frozenset[str]) -> bool:
+        return self.names_in(item.text) - _bound(item.text) <= names
+
     def statement(self, items: Sequence[Item], conclusion: str | None = None) -> str:
         """With only the declarations that it needs."""
         parts = [item.text for item in items]
@@ -137,7 +140,11 @@ class Problem:
         self, items: Sequence[Item], proof: Result, conclusion: str | None = None, beside: Sequence[Item] = ()
     ) -> tuple[list[Item], Result]:
         """The hypotheses that the proof needs. Those that would have to be taken on trust go first."""
-        kept, work, left = list(items), max(1.2 * self.spent, 60_000), max(TRIMMING_WORK, 3 * self.spent)
+        kept, work, left = list(items), max(1.2 * self.spent, 60_000), float(TRIMMING_WORK)
+        if any(item.origin and not item.is_granted for item in items):
+            left = max(left, 3 * self.spent)
+        elif self.spent > left / 3:
+            return kept, proof
         own = self.names_in(conclusion or self.text) | self.numbers
         ordered = sorted(items, key=lambda item: (item.is_granted, self.names_in(item.text) <= own))
         far = [item for item in items if not self.names_in(item.text) <= own]

@@ -10,16 +10,19 @@ from relucheck.api.proving import Result
 from relucheck.api.safeguards import can_be_met, is_circular
 from relucheck.base.errors import InputError
 from relucheck.documents.attempts import Item, Problem, words
+from relucheck.documents.edits import sides
 from relucheck.documents.outcomes import Outcome
 from relucheck.documents.questions import Question
-from relucheck.documents.repairs import holds_at_samples, lopsided_sides, repaired
+from relucheck.documents.repairs import fails_at_samples, holds_at_samples, lopsided_sides, repaired
 from relucheck.documents.signs import introduction, signs
 from relucheck.kernel import Verdict
 
 WORK = 600_000
 """For one attempt. A link with a hint or another comment gets more."""
 HINTED_WORK = 10_000_000
-PROMISING_WORK = 4_000_000
+PROMISING_WORK, RESHAPING_WORK = 4_000_000, 1_400_000
+CLOSE_WORK = 300_000
+"""For the attempt with all the hypotheses that speak only of the link's own signs."""
 SINGLE_WORK = (500_000, 100_000, 100_000)
 """A step often needs one further hypothesis, and many of them drown the search. So the nearest are tried alone."""
 _COUNTS = frozenset("dijklmnDKLMNT") | {"\\ell"}
@@ -66,6 +69,14 @@ class _Decision:
         items = problem.among(tried)
         singles = problem.nearest([item for item in self.items if item not in items])
         is_wanting = result.verdict is not Verdict.UNKNOWN and len(singles) > 1
+        own = problem.names_in(problem.statement([]))
+        close = [item for item in singles if problem.speaks_only_of(item, own)]
+        if is_wanting and 1 < len(close) < len(singles):
+            found = self._attempt(problem, [*items, *close], CLOSE_WORK)
+            if found and not is_circular(problem.parsed([item for item in close if not item.is_granted])):
+                return self._proved([*items, *close, *problem.defined], found)
+            if found.verdict is Verdict.REFUTED:
+                items, singles = [*items, *close], [item for item in singles if item not in close]
         for single, work in zip(singles, SINGLE_WORK if is_wanting else (), strict=False):
             found = self._attempt(problem, [*items, single], work)
             if found and (single.is_granted or not is_circular(problem.parsed([single]))):
@@ -83,8 +94,8 @@ class _Decision:
                 break
             relies, self.doubt = _links(wider), self.doubt or "it contradicts what stands before it"
         for reading, own_items, ended in ((core, *plain), (problem, items, result)):
-            if ended.verdict is Verdict.UNKNOWN and _is_promising(reading, own_items):
-                if found := reading.attempt(given := [*own_items, *reading.defined], PROMISING_WORK):
+            if ended.verdict is Verdict.UNKNOWN and (more := _further_work(reading, own_items)):
+                if found := reading.attempt(given := [*own_items, *reading.defined], more):
                     self.problem = reading
                     return self._proved(given, found)
                 break
@@ -239,10 +250,15 @@ class _Decision:
         return replace(self._open(detail), suspect=repair.suspect, suggestion=repair.suggestion)
 
 
-def _is_promising(problem: Problem, items: Sequence[Item]) -> bool:
-    """More work seldom helps, except with an elementary comparison that holds at all samples."""
-    is_elementary = not re.search(r"\b(?:for|random|function)\b|<~", problem.statement([]))
-    return is_elementary and holds_at_samples(problem, items)
+def _further_work(problem: Problem, items: Sequence[Item]) -> float:
+    """More work seldom helps. It does with an elementary comparison, and with two forms of the same terms."""
+    if not re.search(r"\b(?:for|random|function)\b|<~", problem.statement([])):
+        return PROMISING_WORK * holds_at_samples(problem, items)
+    left, right = (problem.names_in(side) - problem.sizes for side in sides(problem.text))
+    is_reshaped = (
+        left == right and "<~" not in problem.text and not any(item.origin.links for item in items if item.origin)
+    )
+    return RESHAPING_WORK * (is_reshaped and not fails_at_samples(problem, items))
 
 
 def _links(items: Sequence[Item]) -> list[str]:

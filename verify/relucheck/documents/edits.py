@@ -5,7 +5,8 @@ from collections.abc import Container, Iterator
 from functools import partial
 from typing import NamedTuple
 
-MAX_EDITS = 160
+MAX_EDITS, MAX_COSTLY_TEXT = 160, 6_000
+"""An extremum is costly to sample. So with one, all the edited comparisons together have at most this length."""
 
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|[^\W\d][\w']*|[<>=!]=|<~|\.\.|\S")
 _RELATIONS = {"<=": [">="], ">=": ["<="], "<": ["<=", ">", ">="], ">": [">=", "<", "<="], "==": [], "!=": [], "<~": []}
@@ -34,9 +35,41 @@ class _Token(NamedTuple):
 def edits(text: str, numbers: Container[str] = ()) -> list[Edit]:
     """The most likely first. `numbers` are the names that stand for numbers."""
     tokens = list(_tokens(text))
-    kinds = (_relations, _signs, _numbers, _exponents, _functions, _factors, partial(_variables, numbers))
-    found = (_edit(text, tokens, *change) for kind in kinds for change in kind(tokens))
-    return list({edit.text: edit for edit in reversed(list(found)) if edit.text != text}.values())[::-1][:MAX_EDITS]
+    kinds = (_relations, _fractions, _signs, _matrices, _numbers, _exponents, _functions, _factors)
+    changes = (change for kind in (*kinds, partial(_variables, numbers)) for change in kind(tokens))
+    found = [each for change in changes for each in _with_copies(text, _edit(text, tokens, *change))]
+    most = min(MAX_COSTLY_TEXT // len(text), MAX_EDITS) if re.search(r"\b(?:sup|inf)\(", text) else MAX_EDITS
+    return list({edit.text: edit for edit in reversed(found) if edit.text != text}.values())[::-1][: max(most, 4)]
+
+
+def _changed(text: str, edited: str) -> tuple[int, int]:
+    """Where the part of the text that the edit replaces begins and ends."""
+    start = _agreeing(text, edited)
+    return start, len(text) - _agreeing(text[start:][::-1], edited[start:][::-1])
+
+
+def _agreeing(one: str, other: str) -> int:
+    return next((k for k, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
+def brackets_around(text: str, edited: str) -> Iterator[tuple[str, str]]:
+    """Each round bracket that holds an edit, with its function, before and after the edit. The innermost is first."""
+    (start, end), opened = _changed(text, edited), list[int]()
+    for found in re.finditer(r"[\w']*\(|\)", text):
+        if found[0] != ")":
+            opened.append(found.start())
+        elif opened and text.index("(", first := opened.pop()) < start and found.start() >= end:
+            yield text[first : found.end()], edited[first : found.end() + len(edited) - len(text)]
+
+
+def _with_copies(text: str, edit: Edit) -> Iterator[Edit]:
+    """The reading repeats a factor of `I - A`, so one slip of the author's may stand twice on a side."""
+    yield edit
+    old, new = next(brackets_around(text, edit.text), ("", ""))
+    side = sides(text)[sides(text)[0] == sides(edit.text)[0]]
+    if " @ " in side and old.startswith("(") and side.count(old) > 1:
+        before, _, after = text.rpartition(side) if text.endswith(side) else text.partition(side)
+        yield edit._replace(text=before + side.replace(old, new) + after)
 
 
 def sides(text: str) -> tuple[str, str]:
@@ -121,6 +154,23 @@ def _starts(tokens: list[_Token]) -> Iterator[int]:
 def _relations(tokens: list[_Token]) -> Iterator[_Change]:
     for k, token in enumerate(tokens):
         yield from ((k, k + 1, other) for other in _RELATIONS.get(token.text, ()) if token.inside is not None)
+
+
+def _fractions(tokens: list[_Token]) -> Iterator[_Change]:
+    """A factor such as 1/2 is too much."""
+    for k in _starts(tokens):
+        if (tokens[k].text, _at(tokens, k + 1), _at(tokens, k + 3)) == ("1", "/", "*") and _is_number(
+            _at(tokens, k + 2)
+        ):
+            yield k, k + 4, ""
+
+
+def _matrices(tokens: list[_Token]) -> Iterator[_Change]:
+    """A matrix has lost the square that it has elsewhere."""
+    squared = {x.text for k, x in enumerate(tokens) if (_at(tokens, k + 1), _at(tokens, k + 2)) == ("@", x.text)}
+    for k, token in enumerate(tokens):
+        if token.text in squared and _is_name(token.text) and _at(tokens, k + 1) != "(":
+            yield k, k + 1, f"({token.text} @ {token.text})"
 
 
 def _signs(tokens: list[_Token]) -> Iterator[_Change]:

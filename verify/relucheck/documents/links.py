@@ -45,6 +45,10 @@ class Standing:
     labels: Sequence[str]
     exact: bool
     """Whether its equations are meant exactly, even if it is hedged."""
+    hedged: bool
+    """Whether words such as "for large n" may excuse its inequalities."""
+    is_premise: bool = False
+    """Whether it stands before an arrow, and after none."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +98,7 @@ class Linker:
             premises = found[n - 1 : n] if chain.follows else []
             conditions = [Condition(c.link(k), "if") for c in premises for k in range(len(c.signs))]
             conditions += [Condition(c.tex, "all" if "\\forall" in c.tex else "if") for c in chain.conditions]
-            stands = replace(standing, denied=denied, exact=standing.exact and not (leads or chain.follows))
+            stands = replace(standing, denied=denied, is_premise=leads and not chain.follows)
             entry = _Entry(self, display, chain, frame, scope.under(conditions), stands, own)
             rows += entry.rows(fault or chain.fault or "")
             if not (fault or chain.fault or chain.remarks or leads):
@@ -216,13 +220,16 @@ class _Entry:
             self._doubt(k, note, labels) or found.doubt,
             self._may_be_suspect(k, " ".join([note, *chain.remarks]).lower()),
             tuple(sorted({scope.lapsed[x] for x in letters(left, right) & scope.lapsed.keys()} - granted)),
+            chain.follows,
         )
 
     def _may_be_suspect(self, k: int, beside: str) -> bool:
         """Words such as "for large n" may excuse an inequality, but hardly an identity that is off by one sign."""
+        standing, is_derived = self.standing, self.chain.follows or len(self.chain.signs) > 1
         if squeezed(self.chain.signs[k].tex) == "=":
-            return self.standing.exact and not vocabulary.INEXACT.search(beside)
-        return not self.standing.denied and not vocabulary.HEDGES.search(beside)
+            return standing.exact and not (standing.is_premise or vocabulary.INEXACT.search(beside))
+        is_excused = standing.hedged or standing.is_premise or (standing.denied and not is_derived)
+        return not (is_excused or vocabulary.HEDGES.search(beside))
 
     @staticmethod
     def _commented(scope: Scope) -> Iterator[Sign]:

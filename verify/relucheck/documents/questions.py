@@ -65,6 +65,8 @@ class Question:
     may_be_suspect: bool = True
     lapsed: tuple[str, ...] = ()
     """Conditions on its signs that the text gives elsewhere."""
+    follows: bool = False
+    """Whether it stands after an arrow."""
 
     @property
     def tex(self) -> str:
@@ -142,6 +144,8 @@ def _forms(fact: Fact, link: str, scope: Scope) -> Iterator[Hypothesis]:
         yield Hypothesis(_as_definition(fact.tex), fact.source, fact.links)
     elif general:
         yield Hypothesis(f"\\forall {', '.join(binding)} \\colon {fact.tex}", fact.source, fact.links)
+    elif applies and (step := _stepped(fact, link, scope)):
+        yield Hypothesis(f"\\forall {step} \\colon {fact.tex}", "extended", fact.links)
     elif applies and (summed := _summed(fact, link, scope)):
         yield Hypothesis(f"\\forall {', '.join(summed)} \\colon {fact.tex}", "extended", fact.links)
         return
@@ -169,6 +173,17 @@ def _summed(fact: Fact, link: str, scope: Scope) -> list[str]:
     chosen = {s.letter for f in scope.facts if introduction(f.tex).relation == "=" for s in f.subjects}
     free = letters(fact.tex) - indices(fact.tex) - chosen
     return [tex for index, tex in ranges(link).items() if index in free]
+
+
+def _stepped(fact: Fact, link: str, scope: Scope) -> str:
+    """An equation for `y_t` serves for the `y_{t+1}` of a link too."""
+    left = split(fact.tex, RELATION)[0]
+    found = re.fullmatch(r"(.+?[_^])\{?\(?([a-z])\)?\}?", squeezed(left))
+    if not found or found[2] not in INDICES or introduction(fact.tex).relation != "=" or "\\forall" in left:
+        return ""
+    chosen = {s.letter for f in scope.facts if introduction(f.tex).relation == "=" for s in f.subjects}
+    shifted = re.search(rf"{re.escape(found[1])}\{{\(?{found[2]}[-+]", squeezed(link))
+    return found[2] if shifted and found[2] not in chosen else ""
 
 
 def _as_definition(tex: str) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from relucheck.api.safeguards import sampled_slacks
 from relucheck.base.errors import InputError
 from relucheck.documents.attempts import Item, Problem
-from relucheck.documents.edits import Edit, edits, sides
+from relucheck.documents.edits import Edit, brackets_around, edits, sides
 from relucheck.documents.questions import Hypothesis
 from relucheck.documents.signs import Sign, letters
 
@@ -31,7 +31,7 @@ class Repair(NamedTuple):
 def repaired(readings: Sequence[tuple[Problem, Sequence[Item]]], fails: bool, fails_alone: bool) -> Repair:
     """The link comes with few hypotheses, and then perhaps with all. It `fails` under all, or `fails_alone`."""
     problem, items = readings[0]
-    if not (fails or fails_alone or _fails(problem, items)):
+    if not (fails or fails_alone or fails_at_samples(problem, items)):
         return Repair()
     numbers = [] if lopsided_sides(*readings[-1], arbitrary_only=True) else _numbers(problem)
     usual = [*problem.question.lapsed, *(f"{tex} > 0" for tex in numbers if not _is_introduced(problem, tex))]
@@ -55,7 +55,7 @@ def _slack(problem: Problem, items: Sequence[Item]) -> float:
     return 0
 
 
-def _fails(problem: Problem, items: Sequence[Item]) -> bool:
+def fails_at_samples(problem: Problem, items: Sequence[Item]) -> bool:
     return _slack(problem, items) == -inf
 
 
@@ -78,7 +78,8 @@ def lopsided_sides(problem: Problem, items: Sequence[Item], *, arbitrary_only: b
     """How many sides have a sign of which neither the other side nor a hypothesis says more than its sign."""
     left, right = (problem.names_in(side) for side in sides(problem.text))
     counts = Counter(re.findall(r"[^\W\d][\w']*", problem.text))
-    may_cancel = {name for name, count in counts.items() if count > 1 and " == " in problem.text}
+    subtracts = " == " in problem.text or any(side.count(" - ") > 1 for side in sides(problem.text))
+    may_cancel = {name for name, count in counts.items() if count > 1 and subtracts}
     parts = [part for item in items if item.origin for part in item.text.split(" and ")]
     told = problem.names_in(*(part for part in parts if arbitrary_only or not _POSITIVE.fullmatch(part)))
     ignored = told | (problem.numbers - problem.reading.arbitrary if arbitrary_only else set()) | problem.sizes
@@ -107,7 +108,11 @@ def _needed(problem: Problem, items: Sequence[Item], conditions: Sequence[str]) 
     with suppress(InputError):
         wider = Problem(problem.question, [*problem.hypotheses, *offered])
         given, new = [*wider.among({item.origin for item in items}), *wider.defined], wider.among(offered)
-        if new and not _fails(wider, [*given, *new]) and (result := wider.attempt([*given, *new], COMMENT_WORK)):
+        if (
+            new
+            and not fails_at_samples(wider, [*given, *new])
+            and (result := wider.attempt([*given, *new], COMMENT_WORK))
+        ):
             return [item.origin.tex for item in wider.fewest(new, result, beside=given)[0] if item.origin]
     return None
 
@@ -116,16 +121,28 @@ def _suspect(problem: Problem, items: Sequence[Item]) -> Mapping[str, str] | Non
     """An edit does not count if it makes an inequality trivial, as one does that bounds a probability by 2."""
     is_equation, lopsided = " == " in problem.text, lopsided_sides(problem, items, arbitrary_only=True)
     candidates = [
-        edit for edit in edits(problem.text, problem.numbers) if lopsided <= edit.turns and len({*sides(edit.text)}) > 1
+        edit
+        for edit in edits(problem.text, problem.numbers)
+        if (lopsided <= edit.turns or (is_equation and sides(edit.text)[1] == "0" != sides(problem.text)[1]))
+        and len({*sides(edit.text)}) > 1
     ]
     items = [*(item for item in items if not item.text.startswith("any(")), *problem.defined]  # No sample meets those.
     for k, edit in enumerate(islice(_plausible(problem, items, candidates), MAX_TRIED), 1):
-        if result := problem.attempt(items, WORK / k**2, edit.text):
-            needed, result = problem.fewest(items, result, edit.text)
-            if is_equation or lopsided_sides(problem, needed) <= edit.turns:
+        given = [_after(problem, item, edit) for item in items]
+        if result := problem.attempt(given, WORK / k**2, edit.text):
+            needed, result = problem.fewest(given, result, edit.text)
+            ignores_premise = problem.question.follows and not any(item.origin for item in needed)
+            if is_equation or (lopsided_sides(problem, needed) <= edit.turns and not ignores_premise):
                 return {"edit": f"It holds {edit.says}.", "statement": result.statement}
             break
     return None
+
+
+def _after(problem: Problem, item: Item, edit: Edit) -> Item:
+    """What exists is the edited mean or extremum, and no longer the one with the slip."""
+    around = [] if item.origin else list(brackets_around(problem.text, edit.text))
+    old, new = next(((old, new) for old, new in reversed(around) if old in item.text and old[0] != "("), ("", ""))
+    return item._replace(text=item.text.replace(old, new))
 
 
 def _turned(problem: Problem, items: Sequence[Item]) -> Mapping[str, str] | None:
@@ -134,7 +151,7 @@ def _turned(problem: Problem, items: Sequence[Item]) -> Mapping[str, str] | None
     edit = next((edit for edit in edits(problem.text) if edit.turns), None)
     if edit and (result := problem.attempt(items, TURNED_WORK, edit.text)):
         needed, result = problem.fewest(items, result, edit.text)
-        if any(item.origin for item in needed) and _fails(problem, needed):
+        if any(item.origin for item in needed) and fails_at_samples(problem, needed):
             return {"edit": f"It holds {edit.says}.", "statement": result.statement}
     return None
 

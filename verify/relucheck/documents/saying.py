@@ -144,6 +144,7 @@ class Saying:
             cites="citation" in self.sentence.text.split(),
             labels=self.sentence.labels,
             exact=not self.says(vocabulary.INEXACT),
+            hedged=bool(hedge),
         )
         for fact in self.linker.link(display, frame, scope, standing):
             if clause.role not in ("void", "aim"):

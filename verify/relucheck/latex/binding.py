@@ -106,9 +106,13 @@ def _domain(writer: Writer, term: Term, each: Term, value: Value, found: Frame) 
     if domain.op != "span":
         return text, ""
     low, high = map(writer.number, domain.args)
-    if not writer.scope and writer.names.found(high) and term.op not in ("all", "any") and writer.side < 0:
+    is_outer = not writer.scope and writer.side < 0
+    if writer.printed and writer.concludes:  # The limit of an inner sum counts too, unless a bound variable is in it.
+        bound = {symbol for each in writer.scope for symbol in writer.names.found(each.value.text)}
+        is_outer |= all(x.sign and not x.arity and x not in bound for x in writer.names.found(high))
+    if is_outer and writer.names.found(high) and term.op not in ("all", "any"):
         single = len(writer.names.found(high)) == 1 and closed(high) == high and low.isdigit()
-        if single or writer.printed:
+        if single or (writer.printed and not writer.scope and writer.side < 0):
             empty = str(int(low) - 1) if low.isdigit() else f"{low} - 1"
             writer.conventions.append(f"{high} >= {low if single or term.op not in _SERIES else empty}")
     return text, high * (low == "1")

@@ -137,7 +137,7 @@ def _texts(writer: Writer, problem: Problem, spans: list[range]) -> list[str | N
     texts: list[str | None] = []
     for k, items in enumerate([*problem.hypotheses, problem.conclusion]):
         concludes, start = k == len(problem.hypotheses), len(writer.chance.uses)
-        writer.side, writer.needs, writer.place = -1 if concludes else 1, [], str(k)
+        writer.side, writer.needs, writer.place, writer.concludes = -1 if concludes else 1, [], str(k), concludes
         try:
             pieces = [f"{sign} {relations.condition(writer, term)}" for sign, term in items]
             texts.append("".join(pieces)[2:] or None)

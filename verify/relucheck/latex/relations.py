@@ -235,10 +235,25 @@ def generalised(term: Term, link: Term) -> Term:
     if len(ranges) == 1:
         closed_ones = (each for each in known if not _has_bound_letters(each.args[1], link))
         versions += [Term("all", "", (body, each)) for each in {id(each): each for each in closed_ones}.values()][:2]
+        versions += [Term("all", "", (body, Term("range", "", (ranges[0].args[0], x)))) for x in _uses(term, link)]
     called = {arg.sign for each in walk(body) if each.sign for x in each.args[each.sign.indices :] for arg in walk(x)}
     if called.issuperset(signs):
         versions.append(term)
     return Term("and", "", tuple(versions or [body]))
+
+
+def _uses(law: Term, link: Term) -> list[Term]:
+    """For `a_j = ...`, the other indices at which the link has a, each as a set. `a_0` may be an exception."""
+    body, index = law.args[0], law.args[1].args[0].sign
+    left = body.args[0] if body.op == "relation" and body.signs[1:] in (("==",), (":=",)) else body
+    if not (left.sign and left.sign.indices == 1 and left.args[0].sign == index):
+        return []
+    places = (each.args[0] for each in walk(link) if each.sign and each.sign.key == left.sign.key)
+    varying = (x for x in places if x.sign != index and any(y.sign for y in walk(x)))
+    free = {
+        tuple((y.op, y.text, y.signs, y.sign) for y in walk(x)): x for x in varying if not _has_bound_letters(x, link)
+    }
+    return [Term("listed", "{}", (x,)) for x in free.values()][:3]
 
 
 def _has_bound_letters(domain: Term, link: Term) -> bool:

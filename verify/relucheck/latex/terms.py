@@ -110,4 +110,5 @@ def stand_in(row: Row, name: str = "term", place: str = "") -> Term:
     letter = (
         "A" if tabular else next((part.letter for part in names if len(part.letter) == 1 and part.letter.isupper()), "")
     )
+    letter *= not (row and row[0].kind == "gradient" and not row[0].above)  # The gradient of L is no matrix.
     return Term("sign", parts=row, sign=Sign(name, key, key, tex, letter, hides, stands_in=True))

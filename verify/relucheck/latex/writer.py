@@ -50,6 +50,7 @@ class Writer(ABC):
     conventions: list[str] = field(default_factory=list)
     side: int = 0
     """It is 1 in a hypothesis and -1 in the conclusion, and 0 where neither a weaker nor a stronger reading is safe."""
+    concludes: bool = False
     place: str = ""
     guessed: bool = False
 

@@ -10,6 +10,7 @@ TACTICS: list[Tactic] = [
     connectives.choosing,
     suprema.bounded,
     suprema.attaining,
+    suprema.at_one_value,
     hypotheses.stated,
     suprema.existence,
     connectives.either,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from relucheck.kernel.arithmetic.negation import plain
 from relucheck.kernel.rules.scalar import laws
@@ -168,6 +169,19 @@ def bounded(goal: Goal) -> Iterator[Move]:
         if (parts := _isolated(context, gap, atom)) and context.at_least_zero(parts[0]) and parts[0].constant is None:
             yield Move(goal.step("cases", make("lt", num(0), parts[0].expr)), 0)
             return
+
+
+def at_one_value(goal: Goal) -> Iterator[Move]:
+    """To bound a supremum of sums from below, take one of its values. The tactics for sums look only at the goal."""
+    extremes = [term for term in goal.terms if term.op in EXTREMES] if goal.formula.op == "le" else []
+    if len(extremes) != 1 or _is_opnorm(supremum := extremes[0]) or all(x.op != "sum" for x in walk(supremum)):
+        return
+    atom = goal.context.poly(supremum).atom
+    if atom and effects(goal.context, goal.context.gap(goal.formula), POSITIVE, {}).get(atom) == POSITIVE:
+        for fact in islice(members(goal, goal.terms), 1):
+            if fact.formula.op == "le" and fact.formula.args[1] is supremum:
+                there = substitute(goal.formula, {supremum: fact.formula.args[0]})
+                yield Move(goal.using([goal.claim(there, goal.depth), fact]), 0)
 
 
 def with_its_bound(goal: Goal) -> Iterator[Move]:

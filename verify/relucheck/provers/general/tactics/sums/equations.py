@@ -29,6 +29,20 @@ def _equal(goal: Goal, span: Span, one: Expr, other: Expr) -> Fact:
     return offered(goal, make("eq", span.over(one), span.over(other)), partial(_same, span.over(one), other))
 
 
+def _is_entry(x: Expr) -> bool:
+    """Whether it is the entry at `ROW` of a named vector, or of one member of a sequence of vectors."""
+    if x.op == "call":
+        return len(x.args) > 1 and x.args[-1] is ROW and not any(map(varies, x.args[:-1]))
+    return x.op == "entry" and x.args[1] is ROW and x.args[0].op == "var"
+
+
+def _is_beside(entry: Expr, term: Expr) -> bool:
+    """Whether the term reads the same vector."""
+    if entry.op == "call":
+        return (term.op, term.value, term.args[:-1]) == (entry.op, entry.value, entry.args[:-1])
+    return term is entry.args[0]
+
+
 def substituted(goal: Goal) -> Iterator[Move]:
     """Where a hypothesis says what a vector is, put that into a sum or a maximum over its entries."""
     if goal.formula.op not in ("le", "lt", "eq") or is_justifying():
@@ -36,8 +50,7 @@ def substituted(goal: Goal) -> Iterator[Move]:
     known = dict[Expr, Expr]()
     for equation in (formula for formula in _entrywise(goal.context) if formula.op == "eq"):
         for x, value in (equation.args, equation.args[::-1]):
-            plain = x.op == "entry" and x.args[1] is ROW and x.args[0].op == "var"
-            if plain and {x.args[0].value, *(y.args[0].value for y in known)}.isdisjoint(variables(value)):
+            if _is_entry(x) and not any(_is_beside(y, part) for y in (x, *known) for part in walk(value)):
                 known.setdefault(x, value)
                 break
     for binder in (term for term in goal.terms if known and term.op in ("sum", "maximum")):
