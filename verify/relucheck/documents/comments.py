@@ -32,7 +32,10 @@ _IN_TEX = {
 
 
 class Directive(NamedTuple):
-    """`what` is one of "assume", "hint", "kind", "means", "euclidean" and "skip"."""
+    """`what` is one of "assume", "hint", "kind", "means", "euclidean" and "skip".
+
+    The text may also give "norm", which takes back "euclidean".
+    """
 
     what: str
     text: str = ""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from relucheck.documents import vocabulary
-from relucheck.documents.comments import directives
+from relucheck.documents import reservations, vocabulary
+from relucheck.documents.comments import Directive, directives
 from relucheck.documents.elements import Block, Comment, Displayed, Element, Heading, Mark, Phrase
 from relucheck.documents.links import Linker
 from relucheck.documents.outline import Outline
@@ -35,6 +35,12 @@ class Walk:
         self.lead: _Lead = ("plain", [])
         self.sets_up: int | None = None
         """The level of the heading that begins the present section on notation."""
+        self.special: int | None = None
+        """The level of the heading that begins the present section on a special case."""
+        self.levels: list[int] = []
+        """The level of the section of each directive in the running text."""
+        self.items: list[Fact] = []
+        """What the items of the last list have said."""
         self.in_item = False
         self.phrases: list[Phrase] = []
         self.comments: dict[Displayed | None, list[Comment]] = {None: []}
@@ -92,14 +98,19 @@ class Walk:
         lead = self.leads[-1] if self.leads and self.in_item else None
         role, conditions = lead or ("plain", [])
         found = parsed(sentence, "assume" if frame.kind == "assumption" and role == "plain" else role, conditions)
-        if norms := [part.tex for part in sentence.inlines(text) if _NORM.search(part.tex)]:
-            self.linker.euclidean |= bool(vocabulary.EUCLIDEAN.search(" ".join([text, *norms])))
+        self._conventions(sentence)
         self._borrow(sentence, found)
         for part in sentence.parts:
             if isinstance(part, Displayed):
                 self._obey(part)
         apart = self.in_item and role not in GRANTING and frame.kind != "assumption"
-        Saying(frame, sentence, found, self.linker, self.sets_up, apart).run()
+        if self.special is not None:
+            frame.scope.doubt(None, "its section is about a special case")
+        (saying := Saying(frame, sentence, found, self.linker, self.sets_up, apart)).run()
+        self.items += saying.own if lead else []
+        if lead and re.search(r"^or\b|\bor\W*$", text):
+            frame.scope.drop(lambda fact: fact in self.items)
+            self.leads[-1] = ("void", conditions)
         del frame.evidence[:-MAX_EVIDENCE]
         last = found.clauses[-1]
         grants = frame.kind != "proof" and not re.search(r"\b(?:cases?|one of)\b", text)
@@ -107,6 +118,28 @@ class Walk:
             self.lead = (last.role if grants or last.role not in GRANTING else "plain", last.conditions)
         if frame.kind == "text" and re.search(r"\bpro(?:of|ve|ving)\b", text):
             self.unproved = self._named("", sentence.labels) or self.unproved
+
+    def _conventions(self, sentence: Sentence) -> None:
+        """What a norm without an index is, and the base of the logarithm."""
+        frame, inlines = self.frame, [part.tex for part in sentence.inlines(sentence.text)]
+        if any(map(_NORM.search, inlines)):
+            words = " ".join([sentence.text, *inlines])
+            if vocabulary.EUCLIDEAN.search(words):
+                self.linker.euclidean = True
+                self._direct(Directive("euclidean"))
+            elif vocabulary.OTHER_NORM.search(words):
+                self._direct(Directive("norm"))
+        written = re.sub(r"\$\d+", lambda found: sentence.inlines(found[0])[0].tex, sentence.text)
+        if (
+            frame.kind == "text"
+            and vocabulary.BINARY_LOGARITHM.search(written)
+            and not re.search(r"\\l(?:g|og_)", written)
+        ):
+            self.linker.is_binary = True
+
+    def _direct(self, directive: Directive) -> None:
+        self.frame.directives.append(directive)
+        self.levels += [self.frame.level] * (self.frame.block is None)
 
     def _borrow(self, sentence: Sentence, found: Parsed) -> None:
         """As in "under Assumption 2", or "assume the setting of Lemma 3"."""
@@ -131,7 +164,7 @@ class Walk:
                         Fact(directive.text, "comment", life="document" if everywhere else "scope", level=frame.level)
                     )
                 else:
-                    frame.directives.append(directive)
+                    self._direct(directive)
         self.comments[before] = []
 
     def _heading(self, heading: Heading) -> None:
@@ -140,6 +173,10 @@ class Walk:
         frame.scope.drop(lambda fact: fact.level >= level and (fact.life != "document" or level == 0))
         frame.scope.doubts.pop(("", False), None)
         frame.upsets, self.in_item = [], False
+        frame.directives = [each for each, own in zip(frame.directives, self.levels, strict=True) if own < level]
+        self.levels = [own for own in self.levels if own < level]
+        if self.special is None or level <= self.special:
+            self.special = level if reservations.CASE.search(heading.title) else None
         if level <= 3:
             if self.sets_up is None or level <= self.sets_up:
                 self.sets_up = level if vocabulary.SETS_UP.search(heading.title) else None
@@ -150,6 +187,7 @@ class Walk:
             self.unproved = statement
             if re.search("proof", heading.title, re.IGNORECASE) and statement in self.finished:
                 frame.inherit(self.finished[statement])
+                self.levels += [level] * (len(frame.directives) - len(self.levels))
 
     def _named(self, title: str, labels: Sequence[str]) -> Block | None:
         """The statement that a title speaks of."""
@@ -162,7 +200,9 @@ class Walk:
 
     def _begin(self, block: Block) -> None:
         self.leads.append(self.lead if block.kind == "list" else None)
-        if block.kind != "list":
+        if block.kind == "list":
+            self.items = []
+        else:
             outer, scope = self.frame, self.frame.scope.copy()
             frame = Frame(block, scope, block.name or outer.within, outer.level, [*outer.evidence], [*outer.directives])
             if outer.block is None and block.name:
@@ -174,6 +214,8 @@ class Walk:
             scope.unit = block if block.name and outer.kind != "proof" else scope.unit
             if block.kind == "proof":
                 self._begin_proof(frame, block)
+            if reservations.CASE.search(block.title):
+                scope.doubt(None, "its title names a special case")
             self.frames.append(frame)
             self.in_item = False
         self._obey(None)
@@ -204,6 +246,7 @@ class Walk:
             for fact in kept:
                 outer.scope.introduce(fact.tex, fact.subjects, anew=True)
                 outer.scope.add(replace(fact, level=min(outer.level, 0), life="scope"))
+            outer.upsets += ["a footnote may restrict it"] * bool(not block.name and outer.block and frame.spoken)
             why = f"{block.name or 'an aside'} speaks of it"
             outer.scope.doubt(frame.spoken, why, standing=frame.kind == "assumption")
 

@@ -14,7 +14,7 @@ from relucheck.documents.edits import sides
 from relucheck.documents.outcomes import Outcome
 from relucheck.documents.questions import Question
 from relucheck.documents.repairs import fails_at_samples, holds_at_samples, lopsided_sides, repaired
-from relucheck.documents.signs import introduction, signs
+from relucheck.documents.signs import LOG, introduction, signs
 from relucheck.kernel import Verdict
 
 WORK = 600_000
@@ -27,7 +27,6 @@ SINGLE_WORK = (500_000, 100_000, 100_000)
 """A step often needs one further hypothesis, and many of them drown the search. So the nearest are tried alone."""
 _COUNTS = frozenset("dijklmnDKLMNT") | {"\\ell"}
 """Letters that often stand for integers without a word."""
-_LOG = re.compile(r"\\log(?![a-z_])")
 _ANALYTIC = re.compile(r"\b(?:sup|inf|integral|limit)\(|\.\.inf|<~| in [Rℝ]\)")
 _EXISTS = re.compile(r"\b(?:expect|variance|sup|inf|max|min|integral|sum|prod|limit|derivative)\(")
 
@@ -207,7 +206,7 @@ class _Decision:
             result = problem.attempt(items, self.work)
         if "\\log" in self.question.tex:
             with suppress(InputError):
-                left, right = (_LOG.sub(r"\\log_2", side) for side in (self.question.left, self.question.right))
+                left, right = (LOG.sub(r"\\log_2", side) for side in (self.question.left, self.question.right))
                 other = Problem(replace(self.question, left=left, right=right), self.question.hypotheses)
                 if other.attempt([*other.items, *other.defined], self.work).verdict is not Verdict.REFUTED:
                     self.doubt = "it depends on the base of the logarithm"

@@ -15,7 +15,7 @@ from relucheck.documents.outline import Outline
 from relucheck.documents.prose import Condition, is_definition
 from relucheck.documents.questions import Question, gathered
 from relucheck.documents.scopes import Fact, Frame, Scope, Source
-from relucheck.documents.signs import Sign, has_relation, introduction, letters, signs, squeezed
+from relucheck.documents.signs import LOG, Sign, has_relation, introduction, letters, listed, signs, squeezed
 from relucheck.documents.tokens import Token
 from relucheck.latex.chains import Chain, chains
 from relucheck.report.displays import Display, Row
@@ -73,6 +73,8 @@ class Linker:
         self.links: dict[str, Link] = {}
         self.displays: list[Display] = []
         self.section, self.euclidean = "", False
+        self.is_binary = False
+        """Whether `\\log` has the base 2."""
         self.waiting: list[Directive] = []
         """The comments for the next display alone."""
         self.labelled: dict[str, list[Fact]] = {}
@@ -190,13 +192,14 @@ class _Entry:
         def meant(tex: str) -> str:
             for directive in said:
                 tex = with_meaning(tex, directive.text, directive.value) if directive.what == "means" else tex
-            return tex
+            return LOG.sub(r"\\log_2", tex) if self.linker.is_binary else tex
 
+        norms = [directive.what for directive in said if directive.what in ("euclidean", "norm")]
         above = self.display.tex[chain.sides[k].end : chain.sides[k + 1].start]
         labels = [*self.standing.labels, *(x.strip() for xs in _REFERENCE.findall(note + above) for x in xs.split(","))]
         known = {fact.tex for fact in scope.facts}
         scope.facts += [f for label in labels for f in self.linker.labelled.get(label, ()) if f.tex not in known]
-        if any(directive.what == "means" for directive in said):
+        if self.linker.is_binary or any(directive.what == "means" for directive in said):
             scope.facts = [replace(fact, tex=meant(fact.tex)) for fact in scope.facts]
         left, right = meant(chain.sides[k].tex), meant(chain.sides[k + 1].tex)
         found = gathered(f"{left} = {right}", scope, labels)
@@ -213,7 +216,7 @@ class _Entry:
             right,
             found.hypotheses,
             tuple((meant(tex), kind) for tex, kind in evidence),
-            self.linker.euclidean or any(directive.what == "euclidean" for directive in said),
+            norms[-1] == "euclidean" if norms else self.linker.euclidean or None,
             self.linker.first_natural,
             tuple(directive.text for directive in self.own if directive.what == "hint"),
             tuple(sorted({*introduced, *unspoken, *self._commented(scope)})),
@@ -247,6 +250,10 @@ class _Entry:
             "its note may restrict it": vocabulary.HEDGES.search(note.lower()) or not _REASON.fullmatch(note.strip()),
             "the text may not assert it": not standing.asserted and (len(chain.signs) == 1 or (is_equation and not k)),
             "it may be a definition": not k and is_definition(chain.link(k)) and not self._is_defined(chain.link(k)),
+            "it may be an update": is_equation
+            and bool(listed(left := chain.sides[k].tex))
+            and not k
+            and re.match(rf"{re.escape(squeezed(left))}[-+]", squeezed(chain.sides[1].tex)),
             "its numbers may be rounded": is_equation and re.search(r"\d\.\d", chain.link(k)),
         }
         return next((why for why, applies in reasons.items() if applies), "")

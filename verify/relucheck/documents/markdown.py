@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from relucheck.documents.counters import SECTIONS
 
 _PARTS = re.compile(
-    r"<!--(?P<comment>.*?)-->|(?P<code>`+)[^\n]*?(?P=code)|\\\$"
+    r"<!--(?P<comment>.*?)-->|(?P<code>`+)[^\n]*?(?P=code)|\\\$|~~[^\s~][^\n]*?~~"
     r"|(?P<formula>\$\$.*?\$\$|\\\[.*?\\\]|\\begin\{(?P<name>[a-z]+\*?)\}.*?\\end\{(?P=name)\}"
     r"|\$(?:[^$\n]|\n(?!\s*\n))+?\$(?!\d)|\\\(.*?\\\)|^%[ \t]*relucheck:[^\n]*)"
     r"|\*\*(?P<bold>[^*$\n]+)\*\*|\*(?P<italic>[^*$\n]+)\*|(?P<special>[%$])",

@@ -20,12 +20,16 @@ _CITATION = re.compile(r"\\(?:paren|text|auto)?[cC]ite[a-z]*")
 _LISTS = re.compile(r"(?:itemize|enumerate|description|compact\w+|inpara\w+|list)\*?")
 _ASIDES = re.compile(r"(?:abstract|(?:wrap|sub)?(?:figure|table)|algorithm\w*|footnote|quote|quotation)\*?")
 _PROOFS = re.compile(r"\w*proof\w*\*?|pf\*?", re.IGNORECASE)
-_SKIPPED = re.compile(r"\\(?:[vh]space|includegraphics|bibliography\w*|author|thanks|date|setlength|addcontentsline)")
+_SKIPPED = re.compile(
+    r"\\(?:[vh]space|includegraphics|bibliography\w*|author|thanks|date|setlength|addcontentsline|[sx]out|deleted)"
+)
 _EMPHASIS = ("\\textbf", "\\textit", "\\emph", "\\textsc", "\\paragraph")
 _HEAD = re.compile(
     r"(Proof)\b(.*)|(Theorem|Lemma|Proposition|Corollary|Claim|Assumption|Definition|Remark|Example)"
     r"(\s+[A-Z]?[\d.]*\d)?\s*(?:\(.*\))?[.:]?"
 )
+_GOES_ON = re.compile(r"(?:[\s&]|\\q?quad|\\[,; ])*(?:\+|\\(?:times|cdot)(?![a-z]))")
+_BREAKS_OFF = re.compile(r"(?<![_^])(?:[-+]|\\times|\\cdot)\s*$")
 _ENDS_PROOF = ("\\qed", "\\blacksquare", "\\square", "\\Box", "∎", "□")
 
 
@@ -167,7 +171,11 @@ class Outline:
             self.elements += [Inline(formula, opening), *tex[len(formula) :].split()]
 
     def _display(self, opening: Token) -> None:
-        self.elements.append(display := displayed(opening, self.stream, self._next_equation))
+        display = displayed(opening, self.stream, self._next_equation)
+        last = self.elements[-1] if self.elements else None
+        if isinstance(last, Displayed) and (_GOES_ON.match(display.tex) or _BREAKS_OFF.search(last.tex[-40:])):
+            last.fault = display.fault = "one formula runs over two displays"
+        self.elements.append(display)
         self.numbers |= {row.label: row.number for row in display.rows if row.label}
 
     def _next_equation(self) -> str:

@@ -131,6 +131,8 @@ class _Parser:
         after_comma = self.at(self.k - 2).text == "," and self.clause.said and self.clause.role in GRANTING
         if after_comma and (word.text in ("we", "it") or (self.clause.brief and word.text != "and")):
             self._begin(self.denied or "plain")
+        if any(clause.said for clause in self.clauses):
+            self._turn(word)
         clause, part = self.clause, self.sentence.parts[int(word.text[1:])] if word.kind == "reference" else None
         if isinstance(part, Reference):
             clause.labels.append(part.label)
@@ -155,6 +157,18 @@ class _Parser:
             clause.role = "reason"
         if word.text == ";" and clause.said:
             self._begin(clause.role if clause.role in GRANTING else "plain")
+
+    def _turn(self, word: _Word) -> None:
+        """Words after which the sentence no longer speaks of the same values."""
+        pair = f"{self.at(self.k - 2).text} {word.text}"
+        if vocabulary.IS_SHARP.fullmatch(pair) and self.clause.role not in ("given", "assume"):
+            self._begin("void")
+        elif self.governing and re.fullmatch(r"\S+ (?:otherwise|else)|in general", pair):
+            self._begin(self.clause.role)
+            self.governing, self.clause.conditions = [UNKNOWN], [UNKNOWN]
+
+    def _following(self) -> str:
+        return " ".join(word.text for word in self.words[self.k : self.k + 8]) + " "
 
     def _describes(self, word: _Word) -> bool:
         """ "Let $x$ be the first value" has only plain words, and says something all the same."""
@@ -203,7 +217,7 @@ class _Parser:
             self._begin(self.denied or "claim")
             clause = self.clause
         if shown or has_relation(formula.tex) or (clause.role == "given" and subjects and not clause.odd):
-            clause.said.append(Said(formula, [*clause.conditions], self._is_granted(formula)))
+            clause.said.append(Said(formula, self._governing(formula), self._is_granted(formula)))
         clause.is_about_its_formulas |= not clause.odd or clause.role == "given"
         if not shown and clause.role in GRANTING and not relation:
             clause.described.append(formula.tex)
@@ -211,13 +225,41 @@ class _Parser:
         elif not shown and clause.role not in GRANTING and vocabulary.PREDICATES.fullmatch(self.at(self.k).text):
             clause.mentioned.append(formula.tex)
 
+    def _governing(self, formula: Inline | Displayed) -> list[Condition]:
+        """The conditions of a formula, as far as the words up to it and directly after it tell."""
+        conditions, (subjects, relation, _) = [*self.clause.conditions], introduction(formula.tex)
+        if self.clause.role not in GRANTING or relation == "in" or not has_relation(formula.tex):
+            return conditions
+        if self.clause.role == "given" and relation == "<" and subjects and not any(x.subscript for x in subjects):
+            # "For all e > 0 let d < e" is no law for one d.
+            conditions = [c._replace(kind="if") if c in self.governing and c.kind == "all" else c for c in conditions]
+        picks = self.at(self.k - 2).text == "some" and any(sign.subscript for sign in subjects)
+        in_part = vocabulary.QUALIFIES.match(self._following()) and not (
+            self.clause.role != "assume" and relation == "="
+        )
+        return [*conditions, *[UNKNOWN] * bool(picks or in_part)]
+
+    def _dummies(self) -> frozenset[str]:
+        """The t in "let $T$ be the first time $t$ such that"."""
+        text = " ".join(word.text for word in self.words[max(self.k - 30, 0) : self.k])
+        found = re.findall(
+            r"\b(?:be|is|denotes?) the (?:[a-z-]+ ){1,3}(\$\d+) (?:with \$\d+ )*(?:such that|with) ", text
+        )
+        return frozenset(
+            sign.letter for part in self.sentence.inlines(" ".join(found)) for sign in introduction(part.tex).subjects
+        )
+
     def _is_granted(self, formula: Inline | Displayed) -> bool:
         clause, (subjects, relation, _) = self.clause, introduction(formula.tex)
         if clause.role not in GRANTING:
             return False
         if is_definition(formula.tex) and (self.at(self.k - 2).text in (",", "and") or isinstance(formula, Displayed)):
             return clause.role != "where" or not clause.odd
-        if any(map(vocabulary.COLLECTS.fullmatch, clause.odd)):
+        if any(map(vocabulary.COLLECTS.fullmatch, clause.odd)) or (
+            self.restricting and self._dummies() & letters(formula.tex)
+        ):
+            return False
+        if vocabulary.WITHDRAWS.match(self._following()) and not clause.brief:
             return False
         if self.restricting or clause.role == "assume":
             return True
@@ -314,7 +356,7 @@ class _Parser:
 
 
 _AGAIN = ("and", "all", "any", "every", "each")
-_QUALIFIERS = ("or", "is", "are", "in", "of", "from", "close", "near", "not", "enough", "even", "odd")
+_QUALIFIERS = ("or", "is", "are", "in", "of", "from", "close", "near", "not", "enough", "even", "odd", "outside")
 _ENDS = ("that", "and", "we", "it", "the", "this", "one", "while", "but")
 
 

@@ -55,7 +55,8 @@ class Question:
     hypotheses: tuple[Hypothesis, ...] = ()
     evidence: tuple[tuple[str, str], ...] = ()
     """Formulas, and signs with their kinds, from which the sorts of the signs are learnt."""
-    euclidean: bool = False
+    euclidean: bool | None = None
+    """Whether a norm without an index is the Euclidean one, if the text says."""
     first_natural: int = 1
     hints: tuple[str, ...] = ()
     introduced: tuple[Sign, ...] = ()
@@ -76,6 +77,11 @@ class Question:
     def core(self) -> tuple[Hypothesis, ...]:
         """The hypotheses that shape the reading: comments, ranges, and the definitions of the link's own signs."""
         own = letters(self.tex)
+        if bound := indices(self.tex):  # Through a further definition, a sign may depend on the index of a sum.
+            defining = [h.tex for h in self.hypotheses if h.source == "granted" and introduction(h.tex).relation == "="]
+            used = letters(*(tex for tex in defining if any(x.letter in own for x in introduction(tex).subjects)))
+            hidden = (x for tex in defining if letters(tex) & bound for x in introduction(tex).subjects)
+            own |= {x.letter for x in hidden if not x.subscript} & used
 
         def shapes(tex: str) -> bool:
             subjects, relation, _ = introduction(re.sub(r"^\\forall.*?\\colon ", "", tex))

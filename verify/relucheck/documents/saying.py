@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from relucheck.documents import vocabulary
+from relucheck.documents import reservations, vocabulary
 from relucheck.documents.elements import Displayed, Inline
 from relucheck.documents.links import Linker, Standing
 from relucheck.documents.prose import GRANTING, Clause, Condition, Parsed, Said, is_definition
@@ -14,6 +14,7 @@ from relucheck.documents.signs import Sign, introduction, letters, signs, squeez
 
 _NUMBER = re.compile(r"[^=]*=\s*-?[0-9.]+\s*")
 _NEXT = re.compile(r"[^=]*[_^]\s*\{\(?[a-z]\s*\+\s*1\)?\}[\s&:]*=")
+_ASSIGNS = re.compile(r"\\(?:leftarrow|gets)(?![a-z])")
 _ADDS = re.compile(r"addition|further|moreover|also")
 
 
@@ -50,6 +51,10 @@ class Saying:
             for said in clause.said:
                 self._take(said, clause)
         self._doubt(self.scope)
+        for part in self.sentence.parts:
+            if isinstance(part, Inline | Displayed) and len(sides := _ASSIGNS.split(part.tex[:200])) > 1:
+                changed = introduction(sides[0]).subjects
+                self.scope.drop(lambda fact: fact.speaks_of(changed) and introduction(fact.tex).relation != "in")  # noqa: B023
         self.scope.drop(lambda fact: fact.life == "sentence")
         if frame.kind == "statement":
             conclusions = (said for c in self.parsed.clauses if not c.explains for said in c.said)
@@ -87,6 +92,14 @@ class Saying:
         frame = self.frame
         if (word := self.says(vocabulary.UPSETS)) and (frame.kind != "text" or word.startswith("contra")):
             frame.upsets.append(f'the text says "{word}"')
+        if why := reservations.of_sequel(self.sentence):
+            self.scope.doubt(None, why)
+        self.scope.doubt(*reservations.of_document(self.sentence), standing=True)
+        implies = any(
+            re.search(r"\\(?:implies|(?:Longr|R)ightarrow)", x.tex) for x in self.sentence.inlines(self.sentence.text)
+        )
+        if frame.kind == "statement" and (implies or re.search(r"\$\d+ impl(?:ies|y)", self.sentence.text)):
+            self.scope.doubt(None, "the statement is an implication")
         for clause in self.parsed.clauses:
             refers = clause.role == "assume" and not (clause.said or clause.described or clause.labels)
             vague = clause.role in (*GRANTING, "void") and clause.odd and not clause.is_about_its_formulas
@@ -133,6 +146,10 @@ class Saying:
         self._doubt(scope)
         vague = [c.tex for c in said.conditions if clause.odd and not introduction(c.tex).relation]
         scope.doubt(letters(*vague), _why(clause))
+        scope.doubt(letters(*reservations.loose_conditions(self.parsed)), "a condition in its sentence may restrict it")
+        scope.doubt(reservations.late_constants(self.sentence), "a constant may only be claimed to exist")
+        if why := reservations.of_display(self.sentence, self.parsed):
+            scope.doubt(None, why)
         frame.evidence.append((display.tex, ""))
         hedge = self.says(vocabulary.HEDGES)
         asserted = clause.role in ("claim", "reason", "aim") or (clause.role == "plain" and frame.kind in _ARGUING)

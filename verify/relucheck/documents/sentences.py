@@ -18,11 +18,16 @@ _AFTER = re.compile(
     rf"(?P<adjectives>(?:(?:{_ADJECTIVE}) )*)(?:(?P<noun>{_NOUN}) )?(?(noun)|(?=[,.;:)]|and |with |such |for |then |$))"
 )
 _LOOSELY_AFTER = re.compile(rf"(?P<list>{_LIST}) (?:, )?(?:be|is|are) (?:(?!of )[\w.-]+ ){{0,5}}?(?P<noun>{_NOUN}) ")
+_TRAITS = {
+    kind: re.compile(rf"(?P<list>{_LIST}) (?:, )?(?:be|is|are) (?:(?!of |and )[\w.-]+ ){{0,4}}?(?:{words})(?![\w-])")
+    for kind, words in vocabulary.TRAITS.items()
+}
 _BEFORE = re.compile(rf"(?<![\w-])(?P<adjectives>(?:(?:{_ADJECTIVE}) )*)(?:(?P<noun>{_NOUN}) )?(?P<list>{_LIST}) ")
 _INSIDE = re.compile(
     rf"(?P<list>{_LIST}) (?P<words>(?:be|is|are) (?:an? )?(?:(?:{_ADJECTIVE}) )*(?:{_NOUN}) |(?:be|is|are|lies?) )?"
     r"(?:(?:with|taking|takes?) values )?in (?:the (?:\w+ )?interval )?(?P<set>\$\d+) "
 )
+_EVERY = re.compile(r"^(?:any|every|each) (\$\d+ (?:with \$\d+ )*)(?:satisfies|obeys) ")
 _INDEPENDENT = re.compile(
     rf"(?P<list>{_LIST}) (?=(?:be|are) (?:mutually )?(?:independent|i\.i\.d\.|iid) (?!of |from |.*(?:given|condition)))"
 )
@@ -95,11 +100,12 @@ def _sentence(phrases: Sequence[Phrase]) -> Sentence:
     text = re.sub(r"\( (?:cf \.|see) [^()$#]*\) ", "", text)
     for found in _LOOSELY_AFTER.finditer(text):
         _note_kinds(sentence, sentence.inlines(found["list"])[0 if _is_plural(found["noun"]) else -1 :], found["noun"])
+    _note_traits(sentence, text)
     text = _INDEPENDENT.sub(lambda found: _independent(sentence, found), text)
     text = _INSIDE.sub(lambda found: _placed(sentence, found), text)
     for pattern in (_AFTER, _BEFORE):
         text = pattern.sub(lambda found: _described(sentence, found), text)
-    sentence.text = text.strip()
+    sentence.text = _EVERY.sub(r"for all \1, we have ", text).strip()
     return sentence
 
 
@@ -122,6 +128,15 @@ def _names(inline: Inline) -> str | None:
 def _note_kinds(sentence: Sentence, inlines: Sequence[Inline], noun: str | None) -> None:
     if (kind := _kind(noun)) and not re.match("param|const", noun or ""):
         sentence.kinds += [(name, kind) for inline in inlines for name in listed(_names(inline) or "")]
+
+
+def _note_traits(sentence: Sentence, text: str) -> None:
+    for kind, pattern in _TRAITS.items():
+        for found in pattern.finditer(text):
+            named = sentence.inlines(found["list"])[-1 if re.search(" (?:is|be an?) ", found[0]) else 0 :]
+            named = [inline for inline in named if kind == "random" or not introduction(inline.tex).relation]
+            names = (name for inline in named for name in listed(_names(inline) or ""))
+            sentence.kinds += [(name, kind) for name in names if not name.endswith(")")]
 
 
 def _placed(sentence: Sentence, found: re.Match[str]) -> str:

@@ -36,6 +36,8 @@ _SPACING = re.compile(
 )
 _BOUND = re.compile(rf"\\(?:sum|prod|max|min|sup|inf)(?:\\(?:no)?limits)?\s*_\s*\{{\s*({_LETTER})\s*(?:=|\\in\b)")
 _DOTS = re.compile(r"\\[lc]?dots[cb]?|\.\.\.")
+LOG = re.compile(r"\\log(?![a-z_])")
+"""A logarithm without a base."""
 INDICES = frozenset("ijklmnst") | {"\\ell"}
 
 

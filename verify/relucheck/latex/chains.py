@@ -84,6 +84,7 @@ class _Draft:
     notes: dict[int, str] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
     fault: str | None = None
+    is_second_column: bool = False
     ended: bool = False
     """Whether punctuation follows its last side."""
 
@@ -120,9 +121,12 @@ class _Splitter:
         rest = [piece for piece in line if piece.kind not in ("tag", "aside")]
         if self._begins_chain(rest):
             self.drafts.append(_Draft())
-        apart = True
+        elif self.draft.is_second_column and self.draft.complete and any(p.kind not in _SEPARATORS for p in rest):
+            self.drafts.append(_Draft(fault="it is open which column of the line before this line goes on with"))
+        apart, in_column = True, False
         while rest:
-            piece = rest[0]
+            piece, earlier = rest[0], self.draft
+            in_column |= piece.kind == "column"
             if piece.kind in _SEPARATORS:
                 apart, self.draft.ended = True, self.draft.ended or (piece.kind == "stop" and self.draft.complete)
                 self.draft.pieces += [piece] * (
@@ -133,10 +137,12 @@ class _Splitter:
             elif taken := self._beside(rest, apart, piece is next(p for p in line if p.kind not in _SEPARATORS)):
                 if not self.draft.pieces or self.draft.pieces[-1] is not piece:
                     self._blank(rest[:taken])
+                else:
+                    self.draft.is_second_column = in_column and self.draft is not earlier
                 rest = rest[taken - 1 :]
             else:
                 self.draft.pieces.append(piece)
-                apart = self.draft.ended = False
+                apart = in_column = self.draft.ended = False
             rest = rest[1:]
         for piece in line:
             if piece.kind == "tag":

@@ -1,5 +1,6 @@
 """What is known of the signs in one scope of a document."""
 
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,8 +18,9 @@ from relucheck.latex.terms import Term, walk
 from relucheck.latex.tokens import Fault
 from relucheck.latex.usage import Usage
 
-Kind = Literal["number", "integer", "constant", "vector", "matrix", "function", "set", "random"]
+Kind = Literal["number", "integer", "constant", "vector", "matrix", "function", "set", "random", "complex"]
 
+_DRAWN = re.compile(r"(?:\(([^=<>()]*)\)|([^=<>()]*?))\s*(?:\\(?:overset|stackrel)\s*\{.*?\}\s*\{?\s*)?\\sim(?![a-z])")
 _SORTS = {"number": NUMBER, "integer": NUMBER, "vector": VECTOR, "matrix": MATRIX}
 
 
@@ -35,8 +37,8 @@ def laid_out(tex: str) -> Row | Fault:
 
 @dataclass
 class Glossary:
-    euclidean: bool = False
-    """Whether a norm without an index is the Euclidean one."""
+    euclidean: bool | None = None
+    """Whether a norm without an index is the Euclidean one, if the document says."""
     first_natural: int | None = None
     """The least natural number, if the document shows it."""
     usage: Usage = field(default_factory=Usage)
@@ -62,6 +64,7 @@ class Glossary:
                 continue
             self.usage.subjects.add(piece[0].letter)
             uses = {"function": self.usage.called, "set": self.usage.sets, "number": self.usage.operands}
+            uses["complex"] = self.usage.complex
             uses.get("number" if kind in ("integer", "constant") else kind, set()).add(usage.stem(piece[0]))
             for term in _terms(tex, piece, self.usage)[:1]:
                 if term.sign:
@@ -74,6 +77,8 @@ class Glossary:
         self.usage.add(seen)
         self.declared.update(declared)
         self.learned.update(learned)
+        if drawn := _DRAWN.match(tex):
+            self.declare(drawn[1] or drawn[2], "random")
 
     @property
     def arrays(self) -> set[str]:

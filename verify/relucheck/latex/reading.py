@@ -1,5 +1,6 @@
 """A formula in LaTeX and its hypotheses, as one statement. `prove` and documents both come through here."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -14,11 +15,13 @@ from relucheck.latex.reach import is_binder, mentions, variables
 from relucheck.latex.sorts import Sorts
 from relucheck.latex.terms import UNSEEN, Term, walk
 from relucheck.latex.tokens import Fault
-from relucheck.latex.usage import Usage
+from relucheck.latex.usage import Usage, stem
 from relucheck.latex.writer import Writer
 from relucheck.latex.writing import Translator
 
 MAX_LENGTH = 20_000
+_MEANINGFUL = re.compile(r".*\^\{[-+]\}|\\delta_\{[i-n] ,? ?[i-n]\}")
+"""Names that may be a positive part, or Kronecker's delta."""
 
 Items = Sequence[tuple[str, Term]]
 """Conditions, each with the separator before it."""
@@ -83,6 +86,8 @@ def read(tex: str, glossary: Glossary, hypotheses: Sequence[str] = ()) -> Readin
         seen.add(glossary.usage)
         for each in known:
             seen.note(each)
+        if unreal := [part for part in everything(row) if is_name(part) and stem(part) in seen.complex]:
+            raise Fault(f"{unreal[0].written} is not real", unreal[0].start)
         parser = replace(parser_of(tex, known, seen, (), True), arrays=glossary.arrays)
         link, found = parser.formula(row), list[list[tuple[str, Term]]]()
         for text, other in zip(hypotheses, rows, strict=True):
@@ -118,7 +123,8 @@ def written(problem: Problem) -> Reading:
     sorts.guess()
     random, fixed = (glossary.kinds.get(kind, set()) for kind in ("random", "constant"))
     chance = Chance(law_of(conclusion, () if problem.printed else hypotheses), random, {*fixed})
-    euclidean = glossary.euclidean or _is_euclidean([conclusion, *hypotheses], problem.seen)
+    euclidean = glossary.euclidean
+    euclidean = _is_euclidean([conclusion, *hypotheses], problem.seen) if euclidean is None else euclidean
     entrywise = () if problem.printed else problem.seen.vectors
     inner = (term for whole in (conclusion, *hypotheses) for term in walk(whole) if term.op == "inner")
     hilbert = {term.text for term in inner if term.text}
@@ -185,6 +191,7 @@ def _named(writer: Writer, problem: Problem, texts: list[str | None]) -> Reading
     arbitrary = frozenset(name for name, symbol in signs.items() if is_arbitrary(symbol, signs.values(), in_hypotheses))
     families = {symbol.sign.family for symbol in signs.values() if symbol.sign}
     guessed = writer.guessed or bool(families & writer.sorts.guessed) or (problem.printed and bool(writer.chance.means))
+    guessed |= any(_MEANINGFUL.fullmatch(tex) for tex in legend.values())
     *hypotheses, text = (text and filled(text) for text in texts)
     return Reading(text or "", [*map(filled, before)], hypotheses, [*map(filled, defined)], legend, arbitrary, guessed)
 
@@ -213,13 +220,16 @@ def _is_euclidean(terms: list[Term], seen: Usage) -> bool:
 
 def _depends(hypotheses: list[Term]) -> dict[str, frozenset[str]]:
     """After `y = x^2`, y depends on x where x is bound. After `t = (v, w)`, v and w depend on t as well."""
-    found: dict[str, frozenset[str]] = {}
+    found, plain = dict[str, frozenset[str]](), dict[str, str]()
     for term in (term for whole in hypotheses for term in (whole.args if whole.op == "and" else [whole])):
         left = term.args[0] if term.op == "relation" and term.signs[1] in ("==", ":=") else None
         if left and left.sign:
             for part in everything(term.args[1].parts if term.args[1].sign and term.args[1].sign.stands_in else ()):
                 found.update({part.written: frozenset([left.sign.letter])} if is_name(part) else {})
             found[left.sign.key] = _free(term.args[1].parts) - {x.sign.letter for x in walk(left) if x.sign}
+            plain.update({left.sign.letter: left.sign.key} if not left.args else {})
+    for _ in found:
+        found = {key: own.union(*(found[plain[x]] for x in own & plain.keys())) for key, own in found.items()}
     return found
 
 
