@@ -20,6 +20,23 @@ def proof(text):
 
 
 NOT_PROVED = [
+    r"Let $M = \max_i X_i$. Then \[ \E[M X_1] = M \E[X_1]. \]",
+    r"Let $\eta = 1/\|g\|$. Then \[ \E[\eta \|g\|^2] = \eta \E[\|g\|^2]. \]",
+    r"Let $\E[\epsilon] = 0$. Then \[ \E[\epsilon X] = \epsilon \E[X]. \]",
+    r"Let $\sigma \in \{-1,1\}$. Then \[ \E[\sigma X]^2 = \E[X]^2. \]",
+    r"Let $T$ be the Bellman operator. We have \[ T V - T U = T(V - U). \]",
+    r"The Bellman operator $T$ is monotone. We have \[ T v - T u = T(v - u). \]",
+    r"Let $T \colon X \to X$. We have \[ x T y = y T x. \]",
+    r"Let $x, y \in S^{d-1}$. We have \[ |x \cdot y| = |x| |y|. \]",
+    r"Let $x, y \in \mathcal{X} \subset \R^d$. We have \[ |x \cdot y| = |x| |y|. \]",
+    r"Let $\xi$ be a random variable. We have \[ \|\xi\|_2 \le \|\xi\|_1. \]",
+    r"Let $u \in H^1(\Omega)$. We have \[ \|u\|_\infty \le \|u\|_2. \]",
+    rf"Suppose that after the burn-in $a_i \le 1$. We have {SUM}",
+    r"Define $f(x) = x$ on $[0,1]$ and extend it periodically. Then \[ f(2) = 2. \]",
+    r"Let $x$ be a point with $f(x) = x$. Then \[ f(2) = 2. \]",
+    r"Let $X = Y$ in distribution. Then \[ X - Y = 0. \]",
+    r"For $k = 1$ to $n$ we have \[ k \le 1. \]",
+    r"\section{Notation} Let $x \in [0,1]$. \section{B} Let $x > 0$. Then \[ x^2 \le x. \]",
     r"Let $a, b$ be elements of a group $G$. Then \[ (ab)^2 = a^2 b^2. \]",
     r"Let $f, g$ be linear operators. Then \[ fg - gf = 0. \]",
     r"Let $z$ be a complex number. Then \[ |z|^2 = z^2. \]",
@@ -61,6 +78,10 @@ NOT_PROVED = [
 ]
 
 PROVED = [
+    r"Let $\mu = \E[X]$, $X \in [0, 1]$. Then \[ \E[\mu X] = \mu^2. \]",
+    r"Let $f$ be a function with $f(x) = x$. Then \[ f(2) = 2. \]",
+    r"Let $x \in S^{d-1}$. We have \[ \|x\|_\infty \le \|x\|_2. \]",
+    r"Let $T$ be a linear operator. We have \[ T V - T U = T \cdot (V - U). \]",
     rf"Assume that $X \le 1$ almost surely, and $X \ge 0$. Then {MEAN}",
     rf"Let $n \in \N$, and assume that $a_i \le 1$ for all $i$. Then {SUM}",
     r"Let $k$ be the largest integer such that $2k \le n$. Then \[ k \le n/2. \]",
@@ -123,7 +144,7 @@ def test_its_true_neighbour_is_proved(results, body):
 def test_a_step_that_may_be_right_is_not_refuted(results, body):
     found = [result.verdict for result in results(body)]
     assert found
-    assert "refuted" not in found
+    assert not {"refuted", "error"} & {*found}
 
 
 @pytest.mark.parametrize("lead", LEADS)

@@ -182,6 +182,7 @@ class Walk:
                 self.sets_up = level if vocabulary.SETS_UP.search(heading.title) else None
             frame.level, self.linker.section = level, self.outline.printed(heading.title)
         if level <= 1:
+            frame.older = [fact for fact in frame.scope.facts if fact.life != "document"]
             frame.evidence = _of_sorts(frame.evidence) if level else []
         if statement := self._named(heading.title, heading.references):
             self.unproved = statement

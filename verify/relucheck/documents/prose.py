@@ -32,6 +32,8 @@ class Said:
     conditions: list[Condition]
     granted: bool = False
     """Whether the sentence lays it down, as a definition or an assumption."""
+    restricts: bool = False
+    """Whether it stands after words such as "such that"."""
 
 
 @dataclass
@@ -217,7 +219,7 @@ class _Parser:
             self._begin(self.denied or "claim")
             clause = self.clause
         if shown or has_relation(formula.tex) or (clause.role == "given" and subjects and not clause.odd):
-            clause.said.append(Said(formula, self._governing(formula), self._is_granted(formula)))
+            clause.said.append(Said(formula, self._governing(formula), self._is_granted(formula), self.restricting))
         clause.is_about_its_formulas |= not clause.odd or clause.role == "given"
         if not shown and clause.role in GRANTING and not relation:
             clause.described.append(formula.tex)
@@ -237,7 +239,9 @@ class _Parser:
         in_part = vocabulary.QUALIFIES.match(self._following()) and not (
             self.clause.role != "assume" and relation == "="
         )
-        return [*conditions, *[UNKNOWN] * bool(picks or in_part)]
+        early = self.clause.role == "assume" and any(map(vocabulary.IN_PART.fullmatch, self.clause.odd))
+        on_a_set = introduction(formula.tex).parameters and self._following().startswith("on $")
+        return [*conditions, *[UNKNOWN] * bool(picks or in_part or early or on_a_set)]
 
     def _dummies(self) -> frozenset[str]:
         """The t in "let $T$ be the first time $t$ such that"."""
@@ -356,7 +360,7 @@ class _Parser:
 
 
 _AGAIN = ("and", "all", "any", "every", "each")
-_QUALIFIERS = ("or", "is", "are", "in", "of", "from", "close", "near", "not", "enough", "even", "odd", "outside")
+_QUALIFIERS = ("or", "is", "are", "in", "of", "from", "close", "near", "not", "enough", "even", "odd", "outside", "to")
 _ENDS = ("that", "and", "we", "it", "the", "this", "one", "while", "but")
 
 

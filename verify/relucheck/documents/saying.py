@@ -133,7 +133,7 @@ class Saying:
             granted = granted or (defines and is_definition(formula.tex) and clause.role != "void")
             self._display(formula, said, clause, granted)
         elif granted:
-            self._add(Fact(formula.tex, "granted", tuple(said.conditions)), clause)
+            self._add(Fact(formula.tex, "granted", tuple(said.conditions)), clause, said.restricts)
         elif clause.role not in ("void", "aim", *GRANTING):
             unsure = clause.role == "plain" and (kind != "statement" or clause.odd)
             source: Source = "mentioned" if unsure else "asserted"
@@ -176,17 +176,17 @@ class Saying:
                 cited = replace(fact, source="extended", subjects=(), labels=(label,))
                 self.linker.labelled.setdefault(label, []).append(cited)
 
-    def _add(self, fact: Fact, clause: Clause) -> None:
+    def _add(self, fact: Fact, clause: Clause, restricts: bool = False) -> None:
         scope, frame, (subjects, relation, _) = self.scope, self.frame, introduction(fact.tex)
         defines = is_definition(fact.tex) and clause.role != "assume" and fact.source != "asserted"
         introduces = (fact.is_granted or defines) and not fact.tex.startswith("\\forall")
         subjects = subjects if introduces and (relation != "=" or defines) else ()
         earlier = [old for old in scope.introducing(subjects) if not old.carried and old not in self.own]
-        narrows = relation == "<" and any(old.unit is scope.unit for old in earlier)
+        narrows = relation == "<" and any(old.unit is scope.unit for old in earlier if old not in frame.older)
         late = frame.kind == "statement" and bool(frame.concluded)
         fact = replace(
             fact,
-            conditions=tuple(self._conditions(fact, defines)),
+            conditions=tuple(self._conditions(fact, defines, restricts)),
             subjects=subjects,
             life=self._life(fact, clause, defines and not _NUMBER.fullmatch(fact.tex), narrows, bool(earlier)),
             level=frame.level if self.sets_up is None or not fact.is_granted else self.sets_up - 1,
@@ -197,7 +197,7 @@ class Saying:
         self.own.append(scope.add(fact))
         frame.late += self.own[-1:] * (late and fact.is_granted and not defines)
 
-    def _conditions(self, fact: Fact, defines: bool) -> Iterator[Condition]:
+    def _conditions(self, fact: Fact, defines: bool, restricts: bool) -> Iterator[Condition]:
         """A constant that merely exists is one more arbitrary sign, unless it may depend on a bound one."""
         some = [condition for condition in fact.conditions if condition.kind == "some"]
         yield from (condition for condition in fact.conditions if condition.kind != "some")
@@ -216,6 +216,7 @@ class Saying:
             is_index = not re.search(rf"[(,;]\s*{re.escape(parameter)}\s*[),;](?!\}})", fact.tex.partition("=")[0])
             siblings = [old for old in self.scope.introducing([Sign(own[0].letter)]) if old.subjects != own]
             fixed = is_index and (self.scope.introducing(signs(parameter)) or (parameter in "nm" and siblings))
+            fixed = fixed or (restricts and self.scope.introducing(signs(parameter)))  # "Let x satisfy f(x) = x."
             if not fixed and letters(parameter) - ranged and letters(parameter) <= letters(fact.tex.partition("=")[2]):
                 yield Condition(parameter, "all")
 

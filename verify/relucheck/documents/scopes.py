@@ -189,6 +189,8 @@ class Frame:
     """For a statement, the conditions of each conclusion."""
     late: list[Fact] = field(default_factory=list)
     """For a statement, what it assumes only after its first conclusion."""
+    older: list[Fact] = field(default_factory=list)
+    """For the running text, what it has from before its section."""
     spoken: set[str] = field(default_factory=set)
     """The letters of its own formulas."""
 

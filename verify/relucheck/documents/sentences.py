@@ -131,6 +131,8 @@ def _note_kinds(sentence: Sentence, inlines: Sequence[Inline], noun: str | None)
 
 
 def _note_traits(sentence: Sentence, text: str) -> None:
+    operators = sentence.inlines(" ".join(re.findall(rf"(?:{vocabulary.TRAITS['operator']}) (\$\d+)", text)))
+    sentence.kinds += [(name, "operator") for inline in operators for name in listed(_names(inline) or "")]
     for kind, pattern in _TRAITS.items():
         for found in pattern.finditer(text):
             named = sentence.inlines(found["list"])[-1 if re.search(" (?:is|be an?) ", found[0]) else 0 :]

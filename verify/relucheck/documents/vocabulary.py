@@ -59,13 +59,19 @@ COLLECTS = any_of(
 )
 """After "let A be the event that", a formula describes A and need not hold."""
 QUALIFIES = re.compile(
-    r"(?:, )?(?:holds? )?(?:(?:for|at) (?!all |any |every |each |some |time \$|\$|an? |simplicity|brevity|convenience|short)"
-    r"|on (?:the |an |this |some )?(?:\S+ )?(?:event|set|average)|outside|near|eventually|infinitely|in expectation"
-    r"|(?:with|in) (?:\w+ )?probability|w\.h?\.?p\.|almost everywhere|a\.e\.)"
+    r"(?:, )?(?:holds? )?(?:(?:for|at) "
+    r"(?!all |any |every |each |some |time \$|\$|an? |simplicity|brevity|convenience|short)"
+    r"|on (?:the |an |this |some )?(?:\S+ )?(?:event|set|average)|outside|near|after|until|eventually|infinitely"
+    r"|in expectation|(?:with|in) (?:\w+ )?probability|w\.h?\.?p\.|almost everywhere|a\.e\.)"
 )
 """After a formula, these words say that it holds only in part."""
-WITHDRAWS = re.compile(r"(?:do(?:es)? not|(?:is|are) (?:not (?:true|satisfied|met|valid)|impossible)|impl(?:ies|y)) ")
-"""After a formula, these words say that it is not assumed."""
+IN_PART = any_of(r"after|until|eventually|infinitely|w\.h?\.?p\.")
+"""The same, between "assume" and the formula."""
+WITHDRAWS = re.compile(
+    r"(?:do(?:es)? not|(?:is|are) (?:not (?:true|satisfied|met|valid)|impossible)|impl(?:ies|y)"
+    r"|(?:, )?up to|in (?:distribution|law)|in the \w+ order) "
+)
+"""After a formula, these words say that it is not assumed as it stands."""
 IS_SHARP = any_of(r"(?:with|and|where|,|;) equality|\S+ (?:attained|achieved|tight|sharp|worst)")
 """What follows tells where a bound is attained, and not where it holds."""
 DENIES = any_of(
@@ -240,7 +246,9 @@ NOUNS = {
 TRAITS = {
     "complex": r"complex(?:-valued| numbers?| vectors?| matri\w+)?(?= [,.;]| and| with| such)|quaternions?"
     r"|elements? of (?:an?|the) (?:group|ring|algebra)",
-    "matrix": r"(?:symmetric|hermitian|definite|semi-?definite|psd|invertible)(?= [,.;]| and| with| such)|operators?",
+    "matrix": r"(?:symmetric|hermitian|definite|semi-?definite|psd|invertible)(?= [,.;]| and| with| such)"
+    r"|(?:linear|bounded|compact|self-adjoint) operators?",
+    "operator": r"(?<!linear )(?<!bounded )(?<!compact )(?<!adjoint )operators?",
     "random": r"uniform(?= on| over| in)|uniformly(?= [,.;]| distributed| at)|random(?! (?:sample|matri))|drawn|sampled"
     r"|distributed|stopping times?|rademacher(?! complex)|bernoulli|(?:gaussian|normal)(?= [,.;]| and| with| noise)",
 }

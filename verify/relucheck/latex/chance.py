@@ -1,7 +1,7 @@
 """Which signs of a statement are random. A sign is, unless it is declared a constant or custom makes it one."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from relucheck.latex.names import Symbol
@@ -57,8 +57,8 @@ class Chance:
     def note(self, symbol: Symbol, arguments: list[list[Symbol]]) -> None:
         self.uses.append((symbol, [each for argument in arguments for each in argument], bool(self.depth)))
 
-    def settle(self, hypotheses: Iterable[range]) -> set[Hashable]:
-        """The random signs. Each hypothesis is given as its range of `uses`."""
+    def settle(self, hypotheses: Iterable[range], defined: Sequence[Collection[str]]) -> set[Hashable]:
+        """The random signs. Each hypothesis is given as its range of `uses`, and the keys that it defines."""
         outside = {symbol for symbol, _, inside in self.uses if not inside}
         random = set[Symbol]()
         for symbol, arguments, inside in self.uses:
@@ -70,9 +70,11 @@ class Chance:
         groups = [[use for use in self.uses[span.start : span.stop] if not use[2]] for span in hypotheses]
         count = -1
         while count < (count := len(random)):
-            for uses in groups:
+            for uses, keys in zip(groups, defined, strict=True):
                 for symbol, arguments, _ in uses if any(use[0] in random for use in uses) else ():
-                    if not self._is_constant(symbol, outside) and not self._passes_on(symbol, arguments, random):
+                    is_defined = symbol.sign and symbol.sign.key in keys and not self._is_fixed(symbol)
+                    varies = is_defined or not self._is_constant(symbol, outside)
+                    if varies and not self._passes_on(symbol, arguments, random):
                         random.add(symbol)
         return set(map(_key, random))
 

@@ -18,9 +18,22 @@ from relucheck.latex.terms import Term, walk
 from relucheck.latex.tokens import Fault
 from relucheck.latex.usage import Usage
 
-Kind = Literal["number", "integer", "constant", "vector", "matrix", "function", "set", "random", "complex"]
+Kind = Literal["number", "integer", "constant", "vector", "matrix", "function", "set", "random", "complex", "operator"]
 
-_DRAWN = re.compile(r"(?:\(([^=<>()]*)\)|([^=<>()]*?))\s*(?:\\(?:overset|stackrel)\s*\{.*?\}\s*\{?\s*)?\\sim(?![a-z])")
+_SIGNS = r"\(?([^=<>()]*?)\)? ?"
+_IN = r"\\in\s*"
+_SPACE = r"\{?\\mathbb\s*\{?R\}?\}?\s*\^\s*(?![*+]|\{[^{}]*(?:times|[*+]))"
+_MEAN = r"(?:\\mathbb\s*\{E\}|\{Var\})\}?\s*(?:\\left)?[\[(]\s*"
+_SPHERE = r"\{?(?:\\math[a-z]+\s*)?\{?S\}*\s*\^\s*\{\w\s*-\s*1\}"
+_TELLS: dict[str, Kind] = {
+    rf"^{_SIGNS}(?:\\(?:overset|stackrel)\s*\{{.*?\}}\s*\{{?\s*)?\\sim(?![a-z])": "random",
+    rf"{_MEAN}(\\(?:epsilon|varepsilon|eta|tau|sigma))\s*(?:\^\s*2)?\s*(?:\\right)?[\])]": "random",
+    rf"^\s*(\\(?:sigma|epsilon|varepsilon))\s*{_IN}\\\{{\s*(?:-1\s*,\s*\+?1|\\pm\s*1)\s*\\\}}": "random",
+    rf"^{_SIGNS}{_IN}(?:{_SPHERE}|[^=<>^]*\\subset(?:eq)?\s*{_SPACE})": "vector",
+    rf"^{_SIGNS}{_IN}[LHC](?:_\w)?\s*\^\s*(?:[12p]|\\infty|\{{[12p]\}})\s*(?:_\w\s*)?(?:$|\()": "function",
+    r"^\s*([A-Z]|\\mathcal\s*\{[A-Z]\})\s*(?::|\\colon)\s*(\S.*?)\s*\\(?:to|rightarrow)\s*\2\s*$": "operator",
+}
+"""Formulas that tell the kind of the signs in their first group."""
 _SORTS = {"number": NUMBER, "integer": NUMBER, "vector": VECTOR, "matrix": MATRIX}
 
 
@@ -64,7 +77,7 @@ class Glossary:
                 continue
             self.usage.subjects.add(piece[0].letter)
             uses = {"function": self.usage.called, "set": self.usage.sets, "number": self.usage.operands}
-            uses["complex"] = self.usage.complex
+            uses |= {"complex": self.usage.complex, "operator": self.usage.operators}
             uses.get("number" if kind in ("integer", "constant") else kind, set()).add(usage.stem(piece[0]))
             for term in _terms(tex, piece, self.usage)[:1]:
                 if term.sign:
@@ -77,8 +90,8 @@ class Glossary:
         self.usage.add(seen)
         self.declared.update(declared)
         self.learned.update(learned)
-        if drawn := _DRAWN.match(tex):
-            self.declare(drawn[1] or drawn[2], "random")
+        for names, kind in _told(tex):
+            self.declare(names, kind)
 
     @property
     def arrays(self) -> set[str]:
@@ -120,6 +133,12 @@ def _shown(tex: str) -> tuple[Usage, dict[str, str], dict[str, str]]:
     sorts.guess(everything=False)
     shown = {family: sort for family, sort in sorts.known.items() if family not in sorts.guessed or sort == MATRIX}
     return seen, Sorts(members, {}).known, shown
+
+
+@lru_cache(maxsize=8192)
+def _told(tex: str) -> list[tuple[str, Kind]]:
+    plain = " ".join(tex[:300].split())
+    return [(found[1], kind) for pattern, kind in _TELLS.items() if (found := re.search(pattern, plain))]
 
 
 def _range_of(tex: str, row: Row, seen: Usage) -> dict[str, str]:

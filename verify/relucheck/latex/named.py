@@ -41,8 +41,8 @@ def is_function(parser: Parser, part: Part, group: Part) -> bool:
     usage, key = parser.usage, stem(part)
     if not parser.printed:
         return key in usage.called or (key not in usage.alone and key not in ("e", r"\pi"))
-    if not is_round(group):
-        return False
+    if not is_round(group) or key in usage.operators.difference(parser.arrays):
+        return is_round(group)
     if key not in usage.called and is_sum(group.rows[0]) and _is_factor_here(parser, part):
         return False
     multiplies = key in usage.operands or (key == r"\pi" and "pi" not in usage.subjects)
@@ -65,6 +65,8 @@ def named(parser: Parser, part: Part, pending: deque[Part]) -> tuple[Term, Row |
     following, usage = pending[0] if pending else None, parser.usage
     if stem(part) in usage.complex or (part.text == "e" and _is_imaginary(parser, part.above or ())):
         raise Fault("complex numbers are not read", part.start)
+    if stem(part) in usage.operators.difference(parser.arrays) and following and is_name(following):
+        raise Opaque("the value of an operator is not read", part.start)
     if order := _order(parser, part, pending):
         return order, None
     if parser.printed and part.kind == "word" and is_vague(part.text) and not is_round(following):

@@ -119,6 +119,7 @@ def written(problem: Problem) -> Reading:
         problem.given,
     )
     sorts = Sorts([conclusion, *hypotheses], glossary.declared | stated.known, problem.given, glossary.learned)
+    _check_norms(conclusion, glossary)
     sorts.learn()
     sorts.guess()
     random, fixed = (glossary.kinds.get(kind, set()) for kind in ("random", "constant"))
@@ -132,10 +133,21 @@ def written(problem: Problem) -> Reading:
     writer = Translator(sorts, chance, problem.given, problem.printed, *facts)
     texts = _texts(writer, problem, spans := list[range]())
     if chance.means:
-        again = Chance(chance.law, random, {*fixed}, chance.settle(spans), chance.varying)
+        defined = [_depends([term for _, term in items]) for items in problem.hypotheses]
+        again = Chance(chance.law, random, {*fixed}, chance.settle(spans, defined), chance.varying)
         writer = Translator(sorts, again, problem.given, problem.printed, *facts)
         texts = _texts(writer, problem, [])
     return _named(writer, problem, texts)
+
+
+def _check_norms(conclusion: Term, glossary: Glossary) -> None:
+    """The p-norms of a function or a random variable compare otherwise than those of a vector."""
+    random = {family for family in glossary.kinds.get("random", ()) if family in (r"\xi", r"\zeta")}
+    families = (random | glossary.kinds.get("function", set())) - glossary.declared.keys()
+    norms = [term for term in walk(conclusion) if term.op == "norm" and term.text in ("1", "2", "inf", "p")]
+    norms = [term for term in norms if any(x.sign and x.sign.family in families for x in walk(term))]
+    if len({term.text for term in norms}) > 1:
+        raise Fault(r"these may be norms of functions: write \|u\|_{L^2} for one", norms[0].start)
 
 
 def _texts(writer: Writer, problem: Problem, spans: list[range]) -> list[str | None]:

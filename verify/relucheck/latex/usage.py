@@ -63,6 +63,8 @@ class Usage:
     subjects: set[str] = field(default_factory=set)
     """The letters that are decorated, indexed, called or said to be something, so that e and pi are no constants."""
     complex: set[str] = field(default_factory=set)
+    operators: set[str] = field(default_factory=set)
+    """The stems of maps that need not be linear, so that `T x` is no product."""
     norms: set[str] = field(default_factory=set)
     """The indices of norms."""
 
