@@ -344,7 +344,8 @@ class _Parser:
                 break
             self.k += 1
         self.clause.odd += odd
-        if any(map(vocabulary.DENIES.fullmatch, odd)):
+        counts = odd[:1] == ["to"] and any(is_definition(c.tex) for c in found)  # "For k = 1 to n"
+        if counts or any(map(vocabulary.DENIES.fullmatch, odd)):
             self.clause.mentioned += [condition.tex for condition in found]
             return [UNKNOWN]
         vague = any(not has_relation(c.tex) for c in found) or not vocabulary.NAMES_AN_INDEX.fullmatch(" ".join(odd))
