@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from relucheck import kernel, library
 from relucheck.api.safeguards import can_be_met, is_circular
 from relucheck.cli import app
+from relucheck.kernel.rules.sizes import at_sizes
 from relucheck.language import parse
 from relucheck.provers.general.lemmas import with_lemmas
 
@@ -35,8 +36,11 @@ def test_its_hypotheses_can_be_met(name):
     conjugate = "1/p + 1/q == 1"  # The hunt for a model cannot solve this, so it is given one solution.
     statement = parse(library.LEMMAS[name].statement.replace(conjugate, f"{conjugate}; p == 2; q == 2"))
     example = library.LEMMAS[name].example
-    assert can_be_met(statement, [f"example {json.dumps(example)}"] if example else (), None)
     assert not is_circular(statement)
+    if example and statement.has_network_terms:
+        sizes = {x: value for x, value in example.items() if statement.variables.get(x) in ("int", "network")}
+        statement, example = at_sizes(statement, sizes), None
+    assert can_be_met(statement, [f"example {json.dumps(example)}"] if example else (), None)
 
 
 def test_each_stored_proof_belongs_to_a_lemma_and_each_lemma_has_its_own_name_and_statement():

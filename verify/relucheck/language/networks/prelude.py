@@ -25,8 +25,10 @@ maxout(P, Q) := compose(parallel(max_net(2) for t in 1..outputs(P)), _paired(out
 # Sections 3 and 4 of Jentzen and Riekert, arXiv 2012.08443.
 norm1_net(d) := compose(summation(1, d), parallel(from_layers(affine([[1], [-1]]), affine([[1, 1]])) for t in 1..d));
 _pair(t) := from_layers(affine([[1, -1], [0, 1], [0, -1]]), affine([[1, 1, -1]]));
+_pairs(n) := parallel(_pair(t) for t in 1..n);
+_halving(d) := ifelse(2*ceil(d/2) <= d, _pairs(ceil(d/2)), parallel(_pairs(ceil(d/2) - 1), identity_net(1)));
 max_net(2) := _pair(1);
-max_net(d) := compose(max_net(ceil(d/2)), parallel(ifelse(2*t <= d, _pair(t), identity_net(1)) for t in 1..ceil(d/2)));
+max_net(d) := compose(max_net(ceil(d/2)), _halving(d));
 maximum_convolution(X, y, L) := compose(
     max_net(len(y)),
     scale_and_shift(-L, y),

@@ -5,9 +5,14 @@ from relucheck.library.lemma import Lemma
 from relucheck.library.networks import (
     blocks,
     continuity,
+    convolutions,
     equal,
+    families,
+    halving,
     layers,
     lipschitz,
+    maxima,
+    norms,
     perturbation,
     sizes,
     skips,
@@ -16,5 +21,6 @@ from relucheck.library.networks import (
 )
 
 _PARTS = (blocks, layers, sizes, weights, values, equal, lipschitz, continuity, perturbation, skips)
+_CONSTRUCTIONS = (families, halving, maxima, norms, convolutions)
 LEMMAS = [Lemma(name, says, statement) for name, (says, statement) in DEFINITIONS.items()]
-LEMMAS += [lemma for part in _PARTS for lemma in part.LEMMAS]
+LEMMAS += [lemma for part in (*_PARTS, *_CONSTRUCTIONS) for lemma in part.LEMMAS]

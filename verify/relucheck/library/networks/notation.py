@@ -1,5 +1,7 @@
 """The hypotheses that several laws share."""
 
+from relucheck.library.lemma import Lemma
+
 LAYERS = "P network; a int >= 1; b int <= depth(P)"
 COMPOSED = "P, Q network; inputs(P) == outputs(Q); C := compose(P, Q); D := depth(Q)"
 PARALLEL = "P, Q network; depth(P) == depth(Q); C := parallel(P, Q)"
@@ -50,3 +52,8 @@ def by_members(claim: str, *steps: str) -> str:
             rewrite G(r + 1) == parallel(G(r), F(r)) by family-next at n := r + 1
     qed by each(n)
     """
+
+
+def with_example(lemmas: list[Lemma], **values: object) -> list[Lemma]:
+    """Those that say which network a variable is get sizes and networks at which that holds."""
+    return [lemma._replace(example=values) if " network;" in lemma.statement else lemma for lemma in lemmas]

@@ -4,7 +4,6 @@ from relucheck import Section
 
 section = Section("The numbered results")
 
-CONTINUITY = "The realization of a network with a continuous activation is a continuous function."
 MEASURABILITY = "The suprema and the errors whose expectations are taken are measurable."
 UNIQUENESS = "Only one family of networks satisfies the recursion of Lemma 3.7."
 
@@ -19,11 +18,11 @@ section.result("prop-2.20", items=["i", "ii", "iii", "iv", "v", "vi"], slips="er
 section.result("prop-2.23", items=["i", "ii"])
 section.result("prop-2.26", items=["i", "ii"], slips="erratum/E4")
 
-section.result("prop-3.3", items=["i", "iii"], assumes=CONTINUITY)
+section.result("prop-3.3", items=["i", "ii", "iii"])
 section.result("lemma-3.4", items=["i", "ii", "iii", "iv", "v"])
 section.result("prop-3.6")
 section.result("lemma-3.7", items=["i", "ii", "iii", "iv", "v"], assumes=UNIQUENESS)
-section.result("prop-3.10", items=["i", "ii", "iv"], assumes=CONTINUITY)
+section.result("prop-3.10", items=["i", "ii", "iii", "iv"])
 section.result("lemma-3.11", items=["i", "ii", "iii"])
 section.result("lemma-3.12", items=["i", "ii", "iii", "iv", "v", "vi", "vii"], slips="erratum/E4")
 

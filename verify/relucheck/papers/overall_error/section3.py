@@ -1,150 +1,210 @@
-"""Section 3: networks for the 1-norm, the maximum and the maximum convolution."""
+"""Section 3: networks for the 1-norm, the maximum and the maximum convolution, for every d and K.
+
+The inductions are those of `library.networks`. A few instances hold the networks of `relunet` against the same claims.
+"""
 
 import random
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 import relunet as rn
 from relucheck import Control, Section, diagram, graph
+from relucheck.library.networks.continuity import continuous_at
+from relucheck.papers.overall_error import bounds
 from relunet import ceil_log2, floor_root
 
 section = Section("Section 3: norms, maxima and maximum convolutions")
 
-LARGE = [99, 100, 127, 128, 129, 255, 256, 257, 511, 513, 1023, 1024, 1025]
-HUGE = {"d": [2047, 2049, 4095, 4096, 4097, 10_001]}
-NORMS = {"d": [*range(1, 65), *LARGE]}
-MAXIMA = {"d": [*range(2, 65), *LARGE]}
-CONVOLUTIONS = [
-    *({"d": d, "K": K} for d in (1, 2) for K in [*range(2, 65), 127, 128, 129, 257]),
-    *({"d": d, "K": 5} for d in [*range(3, 65), 127, 129]),
-    {"d": 3, "K": 8},
-    {"d": 5, "K": 16},
-]
-MORE_CONVOLUTIONS = [{"d": d, "K": K} for d in (2, 3, 8) for K in (63, 64, 65, 1023, 1024, 1025)]
-
-norm_network = cache(lambda d: {"L": rn.norm1(d)})
-max_network = cache(lambda d: {"M": rn.maximum(d)})
+NORM = "d int >= 1; N := norm1_net(d)"
+MAXIMUM = "d int >= 2; M := max_net(d)"
+PAIR = "from_layers(affine([[1, -1], [0, 1], [0, -1]], [0, 0, 0]), affine([[1, 1, -1]], [0]))"
 
 
-@cache
+def item(id: str, says: str, statement: str, control: tuple[str, str], *steps: str, **example: object) -> None:
+    """A claim with a written proof, and an example at which its control fails."""
+    section.claim(id, statement, says=says, hints="\n".join(["proof", *steps]), control=control, example=example)
+
+
+def continuous(id: str, hypotheses: str, network: str, d: int) -> None:
+    item(
+        id,
+        f"`{network}` computes a continuous function from `d` numbers to one.",
+        f"{hypotheses}; a(t) := relu(t); x in R^d; eps > 0 "
+        f"=> inputs({network}) == d; outputs({network}) == 1; {continuous_at(network)}",
+        ("== d", "== d + 1"),
+        f"have sizes: inputs({network}) == d; outputs({network}) == 1",
+        f"use near: continuous-output at P := {network}",
+        d=d,
+        x=[0] * d,
+        eps=1,
+    )
+
+
 def convolution(d: int, K: int) -> dict[str, Any]:
     """The network (46) on points, values and a slope that are drawn once for each size."""
     draw = random.Random(1000 * d + K).randint
-    p = [[Fraction(draw(-60, 60), 12) for _ in range(d)] for _ in range(K)]
+    X = [[Fraction(draw(-60, 60), 12) for _ in range(d)] for _ in range(K)]
     y, L = [Fraction(draw(-35, 35), 7) for _ in range(K)], Fraction(draw(1, 36), 3)
-    return {"Phi": rn.maximum_convolution(p, y, L), "p": p, "y": y, "L": L}
+    return {"Phi": rn.maximum_convolution(X, y, L), "X": X, "y": y, "L": L}
 
 
 section.claim(
     "def-3.1",
-    "x in R^d => norminf(x) <= norm1(x) <= d*norminf(x)",
+    "d int >= 1; x in R^d => norminf(x) <= norm1(x) <= d*norminf(x)",
     says="The 1-norm and the maximum norm, which the paper uses, bound each other as they should.",
-    over={"d": range(1, 5)},
     control=("d*", "(d - 1/2)*"),
 )
 section.claim(
     "def-3.2",
-    "x in R^d; y in R^(2*d) => layer(L, 1, x) == concat([[x[i], -x[i]] for i in 0..d-1]); layer(L, 2, y) == sum(y)",
+    "x in R^d; y in R^(2*d) => N == norm1_net(d); "
+    "layer(N, 1, x) == concat([[x[i], -x[i]] for i in 0..d-1]); layer(N, 2, y) == sum(y); N(x) == norm1(x)",
     says="The 1-norm network has the neurons `x[i]` and `-x[i]`, and adds them all.",
-    over={"d": range(1, 65)},
-    given=norm_network,
+    over={"d": [1, 2, 5, 33]},
+    given=lambda d: {"N": rn.norm1(d)},
     control=("[x[i], -x[i]]", "[-x[i], x[i]]"),
+    instance_of=["prop-3.3/iii", "lemma-3.4"],
     show=lambda: diagram(rn.norm1(4), "The 1-norm network for d = 4"),
 )
-for id, says, statement, control in [
-    ("prop-3.3/i", "The architecture of the 1-norm network.", "arch(L) == (d, 2*d, 1)", ("2*d", "d + 1")),
-    ("prop-3.3/ii", "`L` maps `d` numbers to one.", "inputs(L) == d; outputs(L) == 1", ("== 1", "== d")),
-    ("prop-3.3/iii", "`L` computes the 1-norm.", "x in R^d => L(x) == norm1(x)", ("norm1(x)", "abs(sum(x))")),
-    (
-        "lemma-3.4/i",
-        "The first biases of `L` are 0.",
-        "norminf(bias(L, 1)) == 0; len(bias(L, 1)) == 2*d",
-        ("== 0", "> 0"),
-    ),
-    ("lemma-3.4/ii", "The last bias of `L` is 0.", "bias(L, 2) == 0", ("==", "!=")),
-    (
-        "lemma-3.4/iii",
-        "The first weights of `L` are -1, 0 or 1.",
-        "all(w in {-1, 1} for w in weights(L, 1))",
-        ("-1", "0"),
-    ),
-    (
-        "lemma-3.4/iv",
-        "The first layer of `L` keeps the maximum norm.",
-        "x in R^d => norminf(layer(L, 1, x)) == norminf(x)",
-        ("norminf(x)", "max(x)"),
-    ),
-    ("lemma-3.4/v", "The last weights of `L` are all 1.", "weights(L, 2) == [1 for k in 1..2*d]", ("[1 ", "[-(-1)^k ")),
-]:
-    section.claim(id, statement, says=says, over=NORMS, full=HUGE, given=norm_network, control=control)
+
+item(
+    "prop-3.3/i",
+    "The 1-norm network has `d` inputs, one hidden layer of `2*d` neurons, and one output.",
+    f"{NORM} => depth(N) == 2; width(N, 0) == d; width(N, 1) == 2*d; width(N, 2) == 1",
+    ("2*d", "d + 1"),
+    "use norm1-net-shape",
+    d=2,
+)
+continuous("prop-3.3/ii", NORM, "N", 2)
+item(
+    "prop-3.3/iii",
+    "`N` computes the 1-norm.",
+    f"{NORM}; x in R^d => N(x) == norm1(x)",
+    ("norm1(x)", "abs(sum(x))"),
+    "use norm1-net-value",
+    d=2,
+    x=[1, -1],
+)
+
+item(
+    "lemma-3.4/i",
+    "The `2*d` first biases of `N` are 0.",
+    f"{NORM}; i in 0..2*d-1 => width(N, 1) == 2*d; bias(N, 1)[i] == 0",
+    ("== 0", "> 0"),
+    "use norm1-net-shape",
+    "use norm1-net-first-layer at j := 0",
+    d=1,
+    i=0,
+)
+item(
+    "lemma-3.4/ii",
+    "The last bias of `N` is 0.",
+    f"{NORM} => width(N, 2) == 1; bias(N, 2)[0] == 0",
+    ("== 0", "!= 0"),
+    "use norm1-net-shape",
+    "use norm1-net-second-layer at j := 0",
+    d=1,
+)
+item(
+    "lemma-3.4/iii",
+    "The first weights of `N` are -1, 0 or 1.",
+    f"{NORM}; i in 0..2*d-1; j in 0..d-1 => matrix(N, 1)[i, j] in {{-1, 0, 1}}",
+    ("-1, 0, 1", "0, 1"),
+    "use norm1-net-first-layer",
+    "case i == 2*j",
+    "case i == 2*j + 1",
+    d=1,
+    i=1,
+    j=0,
+)
+item(
+    "lemma-3.4/iv",
+    "The first matrix of `N` keeps the maximum norm.",
+    f"{NORM}; x in R^d => norminf(matrix(N, 1) @ x) == norminf(x)",
+    ("norminf(x)", "max(x)"),
+    "have inputs(N) == d",
+    "use norm1-net-keeps-norm",
+    d=1,
+    x=[-1],
+)
+item(
+    "lemma-3.4/v",
+    "The last weights of `N` are all 1.",
+    f"{NORM}; j in 0..2*d-1 => matrix(N, 2)[0, j] == 1",
+    ("== 1", "== 1 - j"),
+    "use norm1-net-second-layer",
+    d=1,
+    j=1,
+)
 
 section.claim(
     "def-3.5",
-    "arch(I) == (1, 2, 1); theta(I) == (1, -1, 0, 0, 1, -1, 0)",
+    "I == identity_net(1); arch(I) == (1, 2, 1); theta(I) == (1, -1, 0, 0, 1, -1, 0)",
     says="The identity network has two neurons.",
     given={"I": rn.identity()},
     control=("1, -1, 0)", "1, 1, 0)"),
 )
 section.claim(
     "prop-3.6",
-    "x real => I(x) == x",
+    "x real => identity_net(1)(x) == x",
     says="The identity network returns its input.",
-    given={"I": rn.identity()},
     control=("== x", "== abs(x)"),
 )
-section.claim(
+
+item(
     "lemma-3.7/i",
-    "inputs(M) == d",
-    says="The halving recursion gives a network with `d` inputs.",
-    over=MAXIMA,
-    given=max_network,
-    control=("== d", "== 2*ceil(d/2)"),
+    "The halving recursion gives a network with `d` inputs.",
+    f"{MAXIMUM} => inputs(M) == d",
+    ("== d", "== 2*ceil(d/2)"),
+    "use max-net-shape",
+    d=3,
 )
-section.claim(
+item(
     "lemma-3.7/ii",
-    "outputs(M) == 1",
-    says="The halving recursion gives a network with one output.",
-    over=MAXIMA,
-    given=max_network,
-    control=("==", ">"),
+    "The halving recursion gives a network with one output.",
+    f"{MAXIMUM} => outputs(M) == 1",
+    ("== 1", "> 1"),
+    "use max-net-shape",
+    d=2,
 )
 section.claim(
     "lemma-3.7/iii",
-    "arch(M) == (2, 3, 1); theta(M) == (1, -1, 0, 1, 0, -1, 0, 0, 0, 1, 1, -1, 0)",
-    says="The recursion starts from the network for two numbers.",
-    given={"M": rn.maximum(2)},
-    control=("1, 1, -1, 0)", "1, 1, 1, 0)"),
+    f"max_net(2) == {PAIR}",
+    says="The recursion starts from the network (35) for two numbers.",
+    control=("1, 1, -1", "1, 1, 1"),
 )
-for item, says, odd, last in [
-    ("iv", "For `2*d` inputs, `d` pairs are compared, and the network `H` for `d` inputs follows.", 0, "Pair"),
-    ("v", "For `2*d - 1` inputs, the last one passes through the identity network.", 1, "I"),
+for number, says, size, halving, control in [
+    (
+        "iv",
+        "For `2*d` inputs, `d` pairs are compared, and the network for `d` inputs follows.",
+        "2*d",
+        "parallel(max_net(2) for t in 1..d)",
+        ("max_net(2*d)", "max_net(2*d - 1)"),
+    ),
+    (
+        "v",
+        "For `2*d - 1` inputs, the last one passes through the identity network.",
+        "2*d - 1",
+        "parallel(parallel(max_net(2) for t in 1..d-1), identity_net(1))",
+        ("identity_net(1)", "norm1_net(1)"),
+    ),
 ]:
-    section.claim(
-        f"lemma-3.7/{item}",
-        f"x in R^inputs(M); y in R^width(M, 1) => layer(M, 1, x) == concat([layer(Pair, 1, x[2*i..2*i+1]) "
-        f"for i in 0..d-2], layer({last}, 1, x[2*d-2..len(x)-1])); layer(M, 2, y) == layer(H, 1, "
-        f"concat([layer(Pair, 2, y[3*i..3*i+2]) for i in 0..d-2], layer({last}, 2, y[3*d-3..len(y)-1]))); "
-        "all(weights(M, k + 1) == weights(H, k) for k in 2..depth(H))",
-        says=says,
-        over={"d": range(2, 34)},
-        given=lambda d, odd=odd: {
-            "M": rn.maximum(2 * d - odd),
-            "H": rn.maximum(d),
-            "Pair": rn.maximum(2),
-            "I": rn.identity(),
-        },
-        control=("x[2*i..2*i+1]", "[x[2*i+1], x[2*i]]"),
+    item(
+        f"lemma-3.7/{number}",
+        says,
+        f"d int >= 2 => max_net({size}) == compose(max_net(d), {halving})",
+        control,
+        f"use same: max-net-{'even' if number == 'iv' else 'odd'}",
+        d=2,
     )
 section.assume(
     "lemma-3.7/uniqueness",
     "No other family of networks satisfies the recursion.",
-    why="It quantifies over all families of networks. Each size is built from a smaller one, by the rule alone.",
+    why="Each size is built from a smaller one, by the rule alone.",
 )
 section.claim(
     "def-3.8",
     "arch(M) == l; params(M) == P",
-    says="The architectures and parameter counts of the maximum networks, against values worked out separately.",
+    says="The maximum networks have the architectures and parameter counts that were worked out separately.",
     over=[
         {"d": l[0], "l": l, "P": P}
         for l, P in [
@@ -159,7 +219,7 @@ section.claim(
             ((100, 150, 75, 38, 20, 11, 6, 3, 1), 30471),
         ]
     ],
-    given=max_network,
+    given=lambda d: {"M": rn.maximum(d)},
     control=Control(
         given=lambda d: {"M": rn.maximum(2 ** ceil_log2(d))}, says="The inputs are padded to a power of two."
     ),
@@ -171,7 +231,7 @@ section.claim(
     "floor((k^d)^(1/d)) == root == k; floor((k^d - 1)^(1/d)) == below == k - 1",
     says="Floor and ceiling are exact at and next to powers of two and perfect powers, in statements and in the "
     "integer arithmetic that sizes the networks.",
-    over={"k": [*range(1, 65), 1000], "d": [1, 2, 3, 10]},
+    over={"k": [1, 2, 3, 63, 64, 1000], "d": [1, 2, 3, 10]},
     compute=lambda k, d: {
         "at": ceil_log2(2**k),
         "above": ceil_log2(2**k + 1),
@@ -180,84 +240,107 @@ section.claim(
     },
     control=("above == k + 1", "above == k"),
 )
-for id, says, statement, control in [
-    ("prop-3.10/i", "The maximum network's hidden layers.", "hidden(M) == ceil(lg(d))", ("ceil", "floor")),
-    (
-        "prop-3.10/ii",
-        "The maximum network's widths.",
-        "all(width(M, i) <= 3*ceil(d/2^i) for i in 1..depth(M)+1)",
-        ("ceil(d/2^i)", "d/2^i"),
-    ),
-    ("prop-3.10/iii", "`M` maps `d` numbers to one.", "inputs(M) == d; outputs(M) == 1", ("== 1", "== d")),
-    ("prop-3.10/iv", "`M` computes the maximum.", "x in R^d => M(x) == max(x)", ("max(x)", "max(x, -10^30)")),
-    ("lemma-3.11/i", "The biases of `M` are 0.", "all(norminf(bias(M, i)) == 0 for i in 1..depth(M))", ("==", ">")),
-    (
-        "lemma-3.11/ii",
-        "The weights of `M` are -1, 0 or 1.",
-        "all(all(w in {-1, 1} for w in weights(M, i)) for i in 1..depth(M))",
-        ("-1, 1", "1"),
-    ),
-    (
-        "lemma-3.11/iii",
-        "The first layer of `M` at most doubles the maximum norm: no row has a 1-norm above 2.",
-        "max(rowsums(M, 1)) <= 2",
-        ("<=", "<"),
-    ),
-]:
-    section.claim(id, statement, says=says, over=MAXIMA, full=HUGE, given=max_network, control=control)
 
-for item, says, statement, control in [
-    ("i", "The network (46) on `K` points has `d` inputs.", "inputs(Phi) == d", ("== d", "== K")),
-    ("ii", "The network (46) has one output.", "outputs(Phi) == 1", ("== 1", "== K")),
-    ("iii", "The hidden layers of the network (46).", "hidden(Phi) == ceil(lg(K)) + 1", ("ceil", "floor")),
-    ("iv", "The first width of the network (46).", "width(Phi, 1) == 2*d*K", ("2*d*K", "2*K")),
-    (
-        "v",
-        "The other widths of the network (46).",
-        "all(width(Phi, i) <= 3*ceil(K/2^(i-1)) for i in 2..depth(Phi)+1)",
-        ("2^(i-1)", "2^i"),
-    ),
-]:
-    section.claim(
-        f"lemma-3.12/{item}",
-        statement,
-        says=says,
-        over=CONVOLUTIONS,
-        full=MORE_CONVOLUTIONS,
-        given=convolution,
-        control=control,
-    )
-section.claim(
-    "lemma-3.12/vi",
-    "maxweight(Phi) <= max(1, L, norminf(p), 2*norminf(y))",
-    says="The entries of the network (46) are bounded by the slope, the points `p` and the values `y`.",
-    over=CONVOLUTIONS,
-    full=MORE_CONVOLUTIONS,
-    given=convolution,
-    control=Control(
-        "maxweight(Phi) < max(1, L, norminf(p), 2*norminf(y))",
-        given=lambda p, y, L: {"Phi": rn.maximum_convolution(p, y, L)},
-        over=[{"p": (0, 1), "y": (5, -5), "L": 1}],
-        says="The bound is attained.",
-    ),
+item(
+    "prop-3.10/i",
+    "The maximum network has `ceil(lg(d))` hidden layers.",
+    f"{MAXIMUM} => hidden(M) == ceil(lg(d))",
+    ("ceil", "floor"),
+    "use max-net-shape",
+    d=3,
+)
+item(
+    "prop-3.10/ii",
+    "Its widths shrink by halves.",
+    f"{MAXIMUM}; i int >= 1 => width(M, i) <= {bounds.PROP_3_10.total}",
+    ("ceil(d/2^i)", "d/2^i"),
+    "use max-net-width-bound",
+    d=3,
+    i=1,
+)
+continuous("prop-3.10/iii", MAXIMUM, "M", 2)
+item(
+    "prop-3.10/iv",
+    "`M` computes the maximum.",
+    f"{MAXIMUM}; x in R^d => M(x) == max(x)",
+    ("max(x)", "norminf(x)"),
+    "use max-net-value",
+    d=2,
+    x=[0, -1],
+)
+
+item(
+    "lemma-3.11/i",
+    "The biases of `M` are 0.",
+    f"{MAXIMUM}; k in 1..depth(M); i in 0..width(M, k)-1 => bias(M, k)[i] == 0",
+    ("== 0", "> 0"),
+    "use max-net-bias",
+    d=2,
+    k=1,
+    i=0,
+)
+item(
+    "lemma-3.11/ii",
+    "The weights of `M` are -1, 0 or 1.",
+    f"{MAXIMUM}; k in 1..depth(M); i in 0..width(M, k)-1; j in 0..width(M, k - 1)-1 "
+    "=> matrix(M, k)[i, j] in {-1, 0, 1}",
+    ("-1, 0, 1", "0, 1"),
+    "use max-net-entries",
+    d=2,
+    k=1,
+    i=0,
+    j=1,
+)
+item(
+    "lemma-3.11/iii",
+    "The first matrix of `M` at most doubles the maximum norm.",
+    f"{MAXIMUM}; x in R^d; i in 0..width(M, 1)-1 => abs(sum(matrix(M, 1)[i, j]*x[j] for j in 0..d-1)) <= 2*norminf(x)",
+    ("<=", "<"),
+    "use max-net-row",
+    i=0,
+    d=2,
+    x=[1, -1],
 )
 section.claim(
-    "lemma-3.12/vii",
-    "x in R^d => Phi(x) == max(y[k] - L*norm1(x - p[k]) for k in 0..K-1)",
-    says="The network (46) computes the maximum convolution.",
-    over=CONVOLUTIONS,
-    full=MORE_CONVOLUTIONS,
-    given=convolution,
-    control=("norm1", "norminf"),
-    show=lambda: graph(convolution(2, 9)["Phi"], (-6, 6), title="Its linear regions for d = 2 and K = 9"),
+    "lemma-3.11/instances",
+    "x in R^d => M == max_net(d); M(x) == max(x); hidden(M) == ceil(lg(d)); max(rowsums(M, 1)) <= 2; "
+    "all(norminf(bias(M, k)) == 0 and all(w in {-1, 1} for w in weights(M, k)) for k in 1..depth(M))",
+    says="The maximum networks of `relunet` are those of the statements, and have these properties.",
+    over={"d": [2, 3, 5, 8, 33]},
+    given=lambda d: {"M": rn.maximum(d)},
+    control=("<= 2", "< 2"),
+    instance_of=["prop-3.10/i", "prop-3.10/iv", "lemma-3.11"],
 )
-section.assume(
+
+section.claim(
     "lemma-3.12",
-    "The network (46) computes the maximum convolution, with few layers and bounded entries.",
-    why="It is checked above at many sizes.",
-    statement="d int >= 1; L >= 0; K int >= 2; X in R^(K, d); y in R^K; Phi := maximum_convolution(X, y, L) => "
+    "d int >= 1; L >= 0; K int >= 2; X in R^(K, d); y in R^K; Phi := maximum_convolution(X, y, L) => "
     "inputs(Phi) == d; outputs(Phi) == 1; hidden(Phi) == ceil(lg(K)) + 1; width(Phi, 1) == 2*d*K; "
     "all(width(Phi, i) <= 3*ceil(K/2^(i - 1)) for i in 2..inf); "
     "maxweight(Phi) <= max(1, L, max(norminf(X[k]) for k in 0..K-1), 2*norminf(y)); "
     "all(Phi(x) == max(y[k] - L*norm1(x - X[k]) for k in 0..K-1) for x in R^d)",
+    says="The network (46) computes the maximum convolution, with few layers and bounded entries.",
+    hints="""proof
+    let B := max(1, L, max(norminf(X[k]) for k in 0..K-1), 2*norminf(y))
+    have 0 <= floor(d - 1) for k in 0..K-1
+    have points: norminf(X[k]) <= B for k in 0..K-1
+    have 1 <= B; L <= B; 2*norminf(y) <= B
+    use entries: maximum-convolution-maxweight at B := B by points
+    use sizes: maximum-convolution-shape
+    use widths: maximum-convolution-widths
+    use values: maximum-convolution-values
+    """,
+    control=("2*norminf(y)", "norminf(y)"),
+    example={"d": 1, "L": 1, "K": 2, "X": [[0], [1]], "y": [5, -5]},
+)
+section.claim(
+    "lemma-3.12/instances",
+    "x in R^d => Phi == maximum_convolution(X, y, L); hidden(Phi) == ceil(lg(K)) + 1; width(Phi, 1) == 2*d*K; "
+    "maxweight(Phi) <= max(1, L, norminf(X), 2*norminf(y)); Phi(x) == max(y[k] - L*norm1(x - X[k]) for k in 0..K-1)",
+    says="The networks (46) of `relunet` are those of the statements, and have these properties.",
+    over=[{"d": d, "K": K} for d, K in [(1, 2), (2, 9), (3, 8), (5, 3)]],
+    given=convolution,
+    control=("norm1", "norminf"),
+    instance_of="lemma-3.12",
+    show=lambda: graph(convolution(2, 9)["Phi"], (-6, 6), title="Its linear regions for d = 2 and K = 9"),
 )

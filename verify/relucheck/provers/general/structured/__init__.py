@@ -10,6 +10,7 @@ from relucheck.kernel.rules.scalar.context import Sequent
 from relucheck.language import Expr, Statement
 from relucheck.language.binders import kinds
 from relucheck.language.expr import var, walk
+from relucheck.language.networks import terms
 from relucheck.provers.attempts import Found
 from relucheck.provers.general.goals import Goal, Move
 from relucheck.provers.general.leaves import Leaf
@@ -88,9 +89,30 @@ def _search_for(task: Task) -> GeneralSearch:
             return EVIDENT
         return Leaf(search.leaves, Goal(sequent, 0, search.prove), 0).linearly(0)
 
-    tactics = [alike, last_part, linearly, *(lemma.moves for lemma in task.lemmas)]
+    tactics = [evident_parts, alike, last_part, linearly, *(lemma.moves for lemma in task.lemmas)]
     search = GeneralSearch(tactics, [lemma.facts for lemma in task.lemmas])
     return search
+
+
+def evident_parts(goal: Goal) -> Iterator[Move]:
+    """What a network needs to be defined is repeated under each quantifier, and is known outside it."""
+
+    def throughout(sequent: Sequent) -> Sketch | None:
+        formula, sketch = sequent.goal, None
+        if sequent.context.evident(formula):
+            return EVIDENT
+        if formula.op == "and":
+            sketch = continued(step(sequent, "parts"), *[throughout] * len(formula.args))
+        elif formula.op == "all":
+            names = fresh_names(Goal(sequent, 0, goal.prove), formula)
+            sketch = continued(step(sequent, "arbitrary", names), throughout)
+        return None if not sketch or any(sketch.leaves()) else sketch
+
+    if goal.formula.op in ("and", "all") and not is_plain(goal.formula) and terms.occur_in(goal.formula):
+        count = len(goal.formula.args)
+        apart = continued(goal.step("parts"), *[throughout] * count) if goal.formula.op == "and" else None
+        sketch = apart or throughout(goal.sequent)
+        yield Move(sketch if sketch and len(list(sketch.leaves())) < count else None, 0)
 
 
 def last_part(goal: Goal) -> Iterator[Move]:

@@ -79,6 +79,7 @@ class Names(Statement):
         if tree.data != "member" or tree.children[0].data != "name":
             raise Misuse(f"write 'x in SET' in the place of {clauses[0]!r:.60}")
         known, notes = Known(self.variables, self.sizes, self.hypotheses), Notes(dict(self.signatures))
+        notes.networks = self.has_network_terms
         reader = Elaborator(clauses[0], self.scope, [0], known=known, notes=notes)
         name = spelled(tree.children[0].children[0])
         binding = ranges.bind(reader, name, reader.region(tree.children[1]))

@@ -82,12 +82,17 @@ class Block(Place):
         text = _quantified("all", text, line.clauses)
         block = self._proving(formula := self.names.fact(text), text, line.name)
         if line.name:
-            self._hide([part for part in conjuncts(formula) if not is_plain(part)])
+            self._hide([part for part in conjuncts(formula) if not is_plain(part) or self._defines(part)])
         if line.block or line.reasons or not block.recalled(block.hole):
             block._arbitrary(line.clauses)
             block.run(line.block, line)
         if line.name is None and not line.clauses:
             self.names = self.names.knowing(self.names.condition(text))
+
+    def _defines(self, formula: Expr) -> bool:
+        """Whether it says which network a variable is."""
+        names = (side.value for side in formula.args if side.op == "var" and formula.op == "eq")
+        return any(self.names.variables.get(name) == "network" for name in names)
 
     def _hide(self, parts: Sequence[Expr]) -> None:
         """A hypothesis that gets a name is from then on seen only where it is cited."""

@@ -21,6 +21,7 @@ from relucheck.provers.general.patterns import names_in
 from relucheck.provers.scalar.sketches import EVIDENT, Sketch, step
 
 _FAMILY = {"m": "outputs(F(0))", "u": "floor(i/m)", "s": "sum(inputs(F(t)) for t in 0..u-1)"}
+_BLOCK = {"m": "width(F(0), k)", "u": "floor(i/m)"}
 _READ = {"n": "max(1, ceil(sum(l[t]*(l[t - 1] + 1) for t in 1..D)))"}
 LEMMAS: dict[str, Mapping[str, str]] = {
     **{
@@ -29,6 +30,8 @@ LEMMAS: dict[str, Mapping[str, str]] = {
         for what in ("depth", "width", "weight", "bias")
     },
     **{f"network-{what}": _READ for what in ("depth", "width", "weight", "bias")},
+    "family-bias": _BLOCK,
+    "family-weight": _BLOCK | {"w": "width(F(0), k - 1)"},
     **{name: {} for name in ("family-depth", "family-width", "params-layer", "neurons-layer")},
     **{name: {} for name in ("compose-nonzeros-layer", "compose-maxweight-layer", "parallel-twice", "family-copies")},
     **{f"compose-{what}": {} for what in terms.MEASURES},
@@ -40,6 +43,10 @@ LEMMAS: dict[str, Mapping[str, str]] = {
 OF_MEMBERS = {
     terms.OWN + "tunnel": [
         f"tunnel-{what}" for what in ("depth", "inputs", "outputs", "width", "value", "neurons", "params")
+    ],
+    terms.OWN + "max_net": [
+        f"max-net-{what}"
+        for what in ("depth", "inputs", "outputs", "first-width", "width", "value", "bias", "maxweight", "maxweights")
     ],
 }
 """The recursions of the prelude whose closed forms are lemmas. The first of these also shows that a member exists."""
