@@ -5,7 +5,6 @@ from relucheck import Section
 section = Section("The numbered results")
 
 MEASURABILITY = "The suprema and the errors whose expectations are taken are measurable."
-UNIQUENESS = "Only one family of networks satisfies the recursion of Lemma 3.7."
 
 section.result("thm-1.1")
 
@@ -21,7 +20,7 @@ section.result("prop-2.26", items=["i", "ii"], slips="erratum/E4")
 section.result("prop-3.3", items=["i", "ii", "iii"])
 section.result("lemma-3.4", items=["i", "ii", "iii", "iv", "v"])
 section.result("prop-3.6")
-section.result("lemma-3.7", items=["i", "ii", "iii", "iv", "v"], assumes=UNIQUENESS)
+section.result("lemma-3.7", items=["i", "ii", "iii", "iv", "v", "uniqueness"])
 section.result("prop-3.10", items=["i", "ii", "iii", "iv"])
 section.result("lemma-3.11", items=["i", "ii", "iii"])
 section.result("lemma-3.12", items=["i", "ii", "iii", "iv", "v", "vi", "vii"], slips="erratum/E4")

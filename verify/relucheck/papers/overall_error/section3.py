@@ -196,10 +196,41 @@ for number, says, size, halving, control in [
         f"use same: max-net-{'even' if number == 'iv' else 'odd'}",
         d=2,
     )
-section.assume(
+EVEN = "F(2*n) == compose(F(n), parallel(max_net(2) for t in 1..n))"
+ODD = "F(2*n - 1) == compose(F(n), parallel(parallel(max_net(2) for t in 1..n-1), identity_net(1)))"
+section.claim(
     "lemma-3.7/uniqueness",
-    "No other family of networks satisfies the recursion.",
-    why="Each size is built from a smaller one, by the rule alone.",
+    f"F network function; d int >= 2; F(2) == max_net(2); all({EVEN} for n in 2..d-1); all({ODD} for n in 2..d-1) "
+    "=> F(d) == max_net(d)",
+    says="No other family `F` of networks satisfies the recursion.",
+    hints=f"""proof
+    have even: {EVEN} for n in 2..d-1
+    have odd: {ODD} for n in 2..d-1
+    have each: all(F(m) == max_net(m) for m in 2..r) for r in 2..d
+        induction before: r
+            fix m
+            rewrite m == 2
+        fix m
+        case m <= r
+            qed by only before(m)
+        set n := ceil(m/2)
+        have 2 <= n <= r; 2*n - 1 <= m <= 2*n by only n
+        have half: F(n) == max_net(n) by only before(n)
+        case m == 2*n
+            use own: even(n)
+            use same: max-net-even at d := n
+            rewrite m == 2*n by only
+            rewrite F(n) == max_net(n) by only half
+            qed by only own, same
+        use own: odd(n)
+        use same: max-net-odd at d := n
+        rewrite m == 2*n - 1 by only
+        rewrite F(n) == max_net(n) by only half
+        qed by only own, same
+    qed by only each(d, d)
+    """,
+    control=("=> F(d) == max_net(d)", "=> F(d + 1) == max_net(d + 1)"),
+    example={"d": 2, "F": f"x -> {PAIR}"},
 )
 section.claim(
     "def-3.8",
