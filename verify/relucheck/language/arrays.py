@@ -143,8 +143,19 @@ def _paired(known: Known, function: Callable[..., Expr], operands: Sequence[Valu
     return Array(sizes, body, all(array.column for array in arrays))
 
 
+def _check_lengths(known: Known, operands: Sequence[Value]) -> None:
+    """A vector of length 1 pairs like a number, which one of symbolic length does not. So a lenient reading, in which
+    a symbolic length may have become 1, pairs it with no other length."""
+    if known.lenient:
+        listed = [value for value in operands if isinstance(value, tuple)]
+        lengths = set(map(len, listed))
+        if (1 in lengths and len(lengths) > 1) or (any(map(is_vector, operands)) and not all(map(is_vector, listed))):
+            raise Misuse("a vector of length 1 meets a vector of another length")
+
+
 def entrywise(known: Known, function: Callable[..., Expr], *operands: Value) -> Value:
     """Apply a function of numbers to vectors or matrices, entry by entry. A number pairs with every entry."""
+    _check_lengths(known, operands)
     return _paired(known, function, operands) if among(*operands) else values.entrywise(function, *operands)
 
 
@@ -171,6 +182,7 @@ def _over_entries(op: str, array: Array, function: Callable[[Expr], Expr] = lamb
 
 def compare(known: Known, relation: str, left: Value, right: Value) -> Expr:
     """Two arrays are equal if they have the same sizes and entries. An inequality holds entry by entry."""
+    _check_lengths(known, (left, right))
     if not among(left, right):
         return values.compare(relation, left, right)
     if relation in (">", ">="):
@@ -353,6 +365,7 @@ def builtin(known: Known, name: str, args: list[Value]) -> Value:
         if len(args) != len(parameters.split()):
             raise Misuse(f"write {name}({parameters})" + ", or norm1, norm2 or norminf" * (name == "norm"))
         return function(known, *args)
+    _check_lengths(known, args if name in functions.ENTRYWISE else ())
     if not among(*args):
         return functions.builtin(name, args)
     if name in functions.REDUCTIONS:

@@ -351,6 +351,8 @@ class Elaborator(Context):
             name, args = "norminf", [self(first)]
         else:
             args = self.arguments(contents)
+        if first.data == "comprehension" and name == "from_layers" and args:
+            return calculus.from_single_layers(self.known, args)
         if first.data != "comprehension":
             advice.check_reduced(name, args, self.known.variables)
             if name.startswith("norm") and isinstance(args[0], Expr) and (len(args) == 1 or name == "norm"):

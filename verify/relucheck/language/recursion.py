@@ -14,12 +14,13 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from relucheck.language import arbitrary, arrays
-from relucheck.language.binders import bare, fresh_index, function, quantified
+from relucheck.language.binders import OVER_INTEGERS, bare, fresh_index, function, inside, quantified
 from relucheck.language.chance import OUTCOME, outcomes
 from relucheck.language.context import Context, bindable
 from relucheck.language.domains import defined, total
-from relucheck.language.evident import ZERO, Known, provided, shifted
+from relucheck.language.evident import ONE, ZERO, Known, provided, shifted
 from relucheck.language.expr import (
+    BINDERS,
     TRUE,
     Expr,
     Named,
@@ -322,6 +323,8 @@ def _equations(context: Context, group: Group, parameters: list[Value]) -> Itera
             member.shape = _shape(known, member.shape, value)
             if not _alike(known, member.shape, value):
                 raise Misuse(f"{member.name} is {describe(member.shape)} at its base, and here {describe(value)}")
+            if isinstance(value, Net):
+                _check_earlier(replace(known, hypotheses=()), member, level, parameters, total(value.code))
         except Misuse as error:
             raise inner.fault(str(error), case.body) from None
         sure, call = replace(known, hypotheses=()), _call(member, level, parameters)
@@ -332,6 +335,32 @@ def _equations(context: Context, group: Group, parameters: list[Value]) -> Itera
             domain = defined(formula := arrays.compare(known, "==", _value(member, level, parameters), value))
         needed = (part for part in conjuncts(domain) if part is not TRUE and not sure.holds(part))
         yield _Equation(member, level, formula, make("and", *needed))
+
+
+def _check_earlier(known: Known, reader: Recurrence, level: Expr, parameters: list[Value], code: Expr) -> None:
+    """A network's equation holds where it is undefined too, so it must use only earlier values even there. A list of
+    earlier values that is read beyond its end would not."""
+    members, uses = {member.name: member for member in reader.group.members}, set[Expr]()
+    for part in walk(code):
+        if (part.op == "call" and part.value in members) or not uses.isdisjoint(part.args):
+            uses.add(part)
+    for part in dict.fromkeys(code.args):
+        if part not in uses:
+            continue
+        inner, tests = known, [factor.args[0] for factor in code.args if code.op == "mul" and factor.op == "ind"]
+        if code.op in BINDERS and part is code.args[0]:
+            fresh = fresh_index(code, level, *known.guards, *known.integers).value
+            indices = [node("index", (), fresh + k) for k in range(len(code.args) - 1)]
+            part = opened(code, *indices)
+            if code.op in OVER_INTEGERS:
+                inner, ends = known.under(inside(code, indices[0]), indices[0]), code.args[1].args[1:]
+                tests = [ends[1].args[0]] if ends[0] is ONE and ends[1].op == "ind" else []
+        inner = inner.under(make("and", *tests)) if part.op != "ind" else inner
+        _check_earlier(inner, reader, level, parameters, part)
+    if code.op == "call" and (member := members.get(code.value)):
+        place = code.args[len(arbitrary.passed(*parameters[: member.position]))]
+        if not known.at_most(place, level if member.rank < reader.rank else shifted(level, -1)):
+            raise Misuse(f"this recursion may not end: an equation of {reader.name} can use only earlier values")
 
 
 def _shape(known: Known, earlier: Value | None, value: Value) -> Value:

@@ -67,6 +67,8 @@ class Statement:
     """What each argument of an arbitrary function is, in the words of `arbitrary.kind`."""
     premises: Mapping[str, str] = field(default_factory=dict)
     """The statements that were given as true, by their names. A proof may use them like lemmas."""
+    entrywise: frozenset[str] = frozenset()
+    """The arbitrary functions that act on some vector entry by entry."""
 
     @property
     def is_general(self) -> bool:
@@ -193,6 +195,7 @@ class _Reader:
         hypotheses, definitions = tuple(self.hypotheses), tuple(self.notes.definitions)
         names = (self.text, self.given, self.scope, self.vectors, self.sizes)
         found = Statement(self.variables, hypotheses, tuple(links), *names, definitions, self.notes.signatures)
+        found = replace(found, entrywise=frozenset(self.notes.entrywise))
         if not found.is_general:
             return found
         if self.notes.doubt:

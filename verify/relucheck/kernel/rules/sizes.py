@@ -28,7 +28,7 @@ def _given(statement: Statement, name: str, value: Any) -> Any:
     kind = "vector" if name in statement.vectors else statement.variables.get(name)
     if kind in ("int", "real"):
         return rational(value)
-    if kind == "vector" and isinstance(value, list):
+    if kind == "vector" and isinstance(value, list) and value:
         return Entries(map(rational, value))
     if kind == "network" and isinstance(value, str):
         return value
@@ -47,6 +47,8 @@ def at_sizes(statement: Statement, values: Any, lenient: bool = True) -> Stateme
         special = parse_with(statement.text, {**statement.given, **given}, lenient)
     except InputError as error:
         raise Refusal(str(error)) from None
+    if special.entrywise - whole.entrywise:
+        raise Refusal("at these lengths a function of vectors would be read as one of numbers")
     links = dict(zip(whole.links, special.links, strict=True))
     if whole.hypotheses != statement.hypotheses or any(
         x not in links and x.formula is not FALSE for x in statement.links

@@ -187,6 +187,14 @@ def from_layers(known: Known, *parts: Value) -> Value:
     return forms.listed([layer for net in nets for layer in layers_of(net)], *needed)
 
 
+def from_single_layers(known: Known, parts: Sequence[Value]) -> Value:
+    """`from_layers` over a fixed range, which means what it does over a symbolic one."""
+    depths = (part.network.depth if isinstance(part, Named) else len(layers_of(part)) for part in parts)
+    if any(depth > 1 for depth in depths):
+        return forms.unfit(known, "from_layers with 'for' takes single layers, such as affine(W, b)")
+    return from_layers(known, *parts)
+
+
 def over_range(context: Context, name: str, body: Syntax, clauses: ranges.Clauses) -> Net:
     """`parallel` or `from_layers` of a symbolic number of networks."""
     if name == "compose":
@@ -202,7 +210,7 @@ def over_range(context: Context, name: str, body: Syntax, clauses: ranges.Clause
         return Net(total(opened(members, place)))
 
     def each(low: Expr, formula: Expr) -> Expr:
-        return arrays.folded("all", lambda _: formula, t, low, shifted(count, -1))
+        return arrays.folded("all", lambda place: substitute(formula, {t: place}), t, low, shifted(count, -1))
 
     depth = observed("depth", member(t))
     alike = [] if depth is (wanted := observed("depth", member(ZERO)) if name == "parallel" else ONE) else [depth]
@@ -253,7 +261,7 @@ def network(known: Known, architecture: Value, parameters: Value) -> Value:
 
 def equal(known: Known, left: Value, right: Value) -> Expr:
     """That two networks have the same layers."""
-    if isinstance(left, Named) and isinstance(right, Named):
+    if isinstance(left, Named) and isinstance(right, Named) and not (left.network.symbols or right.network.symbols):
         return make("eq", num(forms.plain(left).layers == forms.plain(right).layers), ONE)
     P, Q = forms.as_term(left), forms.as_term(right)
     if not (layers_of(P) and layers_of(Q)):

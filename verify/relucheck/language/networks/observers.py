@@ -25,7 +25,7 @@ def _guarded(value: Value, *conditions: Expr) -> Value:
 
 
 def _vector(size: Expr, entry: explicit.Vector) -> Value:
-    if size.op == "num" and size.value <= explicit.MAX_LISTED:
+    if size.op == "num" and 1 <= size.value <= explicit.MAX_LISTED:
         return tuple(entry(num(i)) for i in range(int(size.value.p)))
     return Array((size,), entry(ROW))
 
@@ -137,7 +137,8 @@ def preactivation(known: Known, value: Value, number: Value | None, x: Value, ac
     if number is None and not isinstance(x, Array):
         large = (forms.neurons(value) or 0) > MAX_WRITTEN_OUT
         if (isinstance(value, Named) or large) and _takes(known, forms.as_named(value), x):
-            return functions.realize(forms.as_named(value), entries(x), activation)
+            found = functions.realize(forms.as_named(value), entries(x), activation)
+            return _guarded(found, *map(defined, entries(x))) if known.lenient and activation else found
     net = forms.as_term(value)
     k, needed = (observed("depth", net), []) if number is None else _layer(known, net, number)
     needed = [*forms.conditions(net), *needed, *_input(known, observed("width", net, ZERO), x)]
@@ -177,6 +178,8 @@ def _by_itself(known: Known, name: str, named: Named, args: Sequence[Value]) -> 
     """A `Named` network answers at fixed layers, whatever its size."""
     layers = [scalar(k) for k in args[: 1 if name == "layer" else 2]]
     if arrays.among(*args) or any(k.op != "num" for k in layers):
+        return None
+    if name == "nonzeros" and named.network.symbols:
         return None
     least, most = (0, MAX_LENGTH) if name == "width" else (1, named.network.depth)
     if known.lenient and not all(k.value.q == 1 and least <= k.value <= most for k in layers):

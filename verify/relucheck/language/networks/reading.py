@@ -94,6 +94,8 @@ def _rounded(op: str, term: Expr) -> Expr | None:
             return None
         operation, args = part.op != "num" and OPERATIONS[part.op].ball, [balls[arg] for arg in part.args]
         balls[part] = arb(part.value) if not operation else reduce(operation, args) if args[1:] else operation(*args)
+        if not balls[part].is_finite():
+            return None
     whole = OPERATIONS[op].ball(balls[term]).unique_fmpz() if abs(balls[term]) < 2**32 else None
     return None if whole is None else num(whole)
 

@@ -38,7 +38,10 @@ def call(name: str, *args: Expr) -> Expr:
 def name_of(term: Expr) -> str | None:
     """Which of these functions stands at the top of a term."""
     is_own = term.op == "call" and term.value.startswith(PREFIX)
-    return term.value.removeprefix(PREFIX).partition("/")[0] if is_own else None
+    if not is_own:
+        return None
+    name = str(term.value.removeprefix(PREFIX))
+    return name.partition("/")[0] if name.startswith(("list/", "layers/")) else name
 
 
 def occur_in(*roots: Expr) -> bool:
