@@ -240,8 +240,8 @@ def _depends(hypotheses: list[Term]) -> dict[str, frozenset[str]]:
                 found.update({part.written: frozenset([left.sign.letter])} if is_name(part) else {})
             found[left.sign.key] = _free(term.args[1].parts) - {x.sign.letter for x in walk(left) if x.sign}
             plain.update({left.sign.letter: left.sign.key} if not left.args else {})
-    for _ in found:
-        found = {key: own.union(*(found[plain[x]] for x in own & plain.keys())) for key, own in found.items()}
+    for key in [*plain.values()] * len(plain):
+        found[key] = found[key].union(*(found[plain[x]] for x in found[key] & plain.keys()))
     return found
 
 
