@@ -216,6 +216,13 @@ def test_slips_under_means_and_suprema_and_in_products_of_matrices(results, slip
         (r"Let $a_j = 2^{-j}$.", "a_i + a_{i-1} = 3a_i", "a_i + a_{i-1} = 2a_i"),
         (r"Let $y^t = 2x^t$, from $x^0$ on.", "y^{t+1} - 1 = 2x^{t+1} - 1", "y^{t+1} - 1 = 2x^t - 1"),
         ("", r"\E[\sum_{i=1}^n (Z_i - Z_{i-1})] = \E[Z_n - Z_0]", r"\E[\sum_{i=1}^n (Z_i - Z_{i-1})] = \E[Z_n - Z_1]"),
+        (r"Let $\beta > 0$.", r"e(2\beta/e) = 2\beta", r"e(2\beta/e) = \beta"),
+        (
+            "",
+            r"\E_{s_1, \dots, s_n}[\sum_{i=1}^n 2 s_i] = \E_{s_i}[2 \sum_{i=1}^n s_i]",
+            r"\E_{s_1, \dots, s_m}[\sum_{i=1}^n 2 s_i] = \E_{s_i}[2 \sum_{i=1}^n s_i]",
+        ),
+        ("", r"2\sup_u g(u) = \sup_{u'} 2g(u')", r"2\sup_u g(u) = \sup_{v} 2g(v)"),
         ("", r"\|u - v\|_2 \le \|w - v\|_2 + \|u - w\|_2", r"\|u - v\|_2 \le \|w + v\|_2 + \|u - w\|_2"),
         (
             "",

@@ -77,7 +77,7 @@ class _Decision:
             if found.verdict is Verdict.REFUTED:
                 items, singles = [*items, *close], [item for item in singles if item not in close]
         for single, work in zip(singles, SINGLE_WORK if is_wanting else (), strict=False):
-            found = self._attempt(problem, [*items, single], work)
+            found = self._attempt(problem, [*items, single], work * (2 if [single] == close else 1))
             if found and (single.is_granted or not is_circular(problem.parsed([single]))):
                 return self._proved([*items, single, *problem.defined], found)
         for wider in (self.items, [item for item in self.items if item.is_granted]):

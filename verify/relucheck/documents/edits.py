@@ -204,7 +204,10 @@ def _numbers(tokens: list[_Token]) -> Iterator[_Change]:
 def _exponents(tokens: list[_Token]) -> Iterator[_Change]:
     """A square goes where the same term has one elsewhere, or after a plain bracket or a norm."""
     squared = {_at(tokens, k - 1) for k, token in enumerate(tokens) if token.text == "^"}
+    has_matrices = any(token.text in ("@", "outer") for token in tokens)
     for k, token in enumerate(tokens):
+        if has_matrices and token.text == ")" and tokens[k - 1].inside in ("", "transpose", "outer"):
+            continue  # The bracket may hold a matrix, and an edit that is refused is costly to sort out.
         free = _at(tokens, k + 1) not in ("^", "(", "[") and _at(tokens, k - 1) != "^" and token.inside is not None
         closes = token.text == ")" and tokens[k - 1].inside in ("", "abs", "norm2", "frobenius")
         if free and (closes or token.text in squared) and not _is_number(token.text):

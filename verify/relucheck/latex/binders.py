@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from relucheck.latex import named
-from relucheck.latex.dots import Pattern
+from relucheck.latex.dots import Pattern, is_dots
 from relucheck.latex.parsing import Parser
 from relucheck.latex.parts import (
     Part,
@@ -37,7 +37,7 @@ from relucheck.latex.reach import (
 )
 from relucheck.latex.terms import MEASURED, UNSEEN, Opaque, Term, stand_in
 from relucheck.latex.tokens import Fault, ambiguous
-from relucheck.latex.usage import is_statement
+from relucheck.latex.usage import head, is_statement
 
 WHOLE_LETTERS = set("ijkmn")
 _COMPLEMENTS = ("c", "C", r"\mathrm{c}", r"\mathsf{c}", r"\complement")
@@ -238,7 +238,9 @@ def _moment(parser: Parser, part: Part, pending: deque[Part]) -> tuple[Term, Row
     row, above = _averaged(part, pending)
     (body, *given), _ = split(row, ("|",))
     law = [*(part.below or ()), *(part.above or ())]
-    key = spelling([replace(part, written="")]) + "".join(f" | {spelling(condition)}" for condition in given)
+    key = spelling([_of_whole_family(replace(part, written=""), body)]) + "".join(
+        f" | {spelling(condition)}" for condition in given
+    )
     if part.text == "prob" and not _is_event(body):
         raise Opaque("this may be a density", part.start)
     inner = event(parser, body) if part.text == "prob" else parser.term(body)
@@ -248,6 +250,23 @@ def _moment(parser: Parser, part: Part, pending: deque[Part]) -> tuple[Term, Row
         signs=tuple(x.letter for x in variables(part)),
     )
     return Term(part.text, key, (inner, mentioned)), above
+
+
+def _of_whole_family(mean: Part, body: Row) -> Part:
+    r"""`E_{s_i}` and `E_{s_1, \dots, s_n}` are `E_s`, if the body has s only in sums from 1 to n over its index."""
+    items = split(mean.below or (), (",",))[0]
+    names = [item[0] for item in items if len(item) == 1 and is_name(item[0]) and item[0].below and not item[0].above]
+    sums = [part for part in everything(body) if part.text == "sum"]
+    ends = {spelling(part.above or ()) for part in sums}
+    if not names or len({head(name) for name in names}) > 1 or len(ends) > 1 or not all(part.below for part in sums):
+        return mean
+    bound = [x for part in sums if spelling(part.below or ()).endswith("= 1") for x in variables(part)]
+    counters, said = {x.written for x in bound if not mentions(body, x)}, [spelling(x.below or ()) for x in names]
+    is_listed = len(items) == 3 and is_dots(items[1]) and said == ["1", *ends]
+    uses = {spelling(x.below or ()) for x in everything(body) if is_name(x) and head(x) == head(names[0])}
+    if counters and uses <= counters and (is_listed or (len(names) == len(items) and {*said} <= counters)):
+        return replace(mean, below=[replace(names[0], below=None)])
+    return mean
 
 
 def _averaged(part: Part, pending: deque[Part]) -> tuple[Row, Row | None]:

@@ -64,7 +64,8 @@ def _bind(writer: Writer, term: Term, found: Frame) -> None:
         value = Value(name, sort, writer.names.sizes_of(sign.family, sort))
         domain, last = _domain(writer, term, each, value, found)
         if not domain:
-            key = spelling(each.args[1].parts) if each.args[1:] else rf"\text{{the range of }} {sign.tex}"
+            plain = sign.tex if term.op in _SERIES else sign.tex.rstrip("' ")
+            key = spelling(each.args[1].parts) if each.args[1:] else rf"\text{{the range of }} {plain}"
             hides = letters(each.args[1].parts) if each.args[1:] else frozenset()
             value, domain = member(writer, key, hides, name, variable), _positions(writer, term, key, hides)
         writer.scope.append(Bound(sign, value, last, UNSEEN in term.signs))

@@ -45,6 +45,8 @@ def is_function(parser: Parser, part: Part, group: Part) -> bool:
         return is_round(group)
     if key not in usage.called and is_sum(group.rows[0]) and _is_factor_here(parser, part):
         return False
+    if key == "e" and "e" not in usage.subjects and any(x.written == "e" for x in everything(group.rows[0])):
+        return False  # No function has itself in its argument.
     multiplies = key in usage.operands or (key == r"\pi" and "pi" not in usage.subjects)
     needed = is_sum(group.rows[0]) or has(group.rows[0], ("⊙",)) or (group.above and part.letter in "ηλ")
     return key in usage.called or not (multiplies and needed) or part.letter in _FUNCTION_LETTERS

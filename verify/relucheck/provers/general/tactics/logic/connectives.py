@@ -128,6 +128,8 @@ def absurd(goal: Goal) -> Iterator[Move]:
 
 
 def equation(goal: Goal) -> Iterator[Move]:
+    if goal.formula.op == "eq" and is_general(goal.formula) and {side.op for side in goal.formula.args} == {"abs"}:
+        yield Move(goal.using([goal.claim(make("eq", *(side.args[0] for side in goal.formula.args)), goal.depth)]), 0)
     if goal.formula.op == "eq" and is_general(goal.formula):
         extreme = any(term.op in ("greatest", "maximum") for term in goal.terms)
         yield Move(goal.step("parts"), 0 if extreme else 1)
