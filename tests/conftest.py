@@ -1,3 +1,4 @@
+import gc
 import signal
 from itertools import count
 
@@ -11,6 +12,8 @@ settings.load_profile("seeded")
 
 # A background job ignores Ctrl-C, and the commands that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+gc.set_threshold(100_000)  # As the command does: each collection walks through the kernel's caches.
 
 _TESTS = count()
 

@@ -179,12 +179,12 @@ def test_a_selection_must_check_something(only):
 
 
 def test_the_laws_that_a_rule_assumes_reach_the_claims():
-    statement = "d int >= 2; x in R^d; M := max_net(d) => M(x) == max(x)"
+    statement = "X random; X in [0, 1] => expect(X) <= 1"
     paper = Paper("p")
-    paper.claim("family", statement, assumes="a premise")
-    paper.claim("later", TRUE, uses="family")
+    paper.claim("mean", statement, assumes="a premise")
+    paper.claim("later", TRUE, uses="mean")
     run, laws = paper.check(), prove(statement).assumes
-    assert laws and run["family"].assumes == run["later"].assumes == ["a premise", *laws]
+    assert laws and run["mean"].assumes == run["later"].assumes == ["a premise", *laws]
 
 
 def test_latex_is_read_with_the_given_names_in_mind():
