@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from typer.testing import CliRunner
 
-from relucheck import Certificate, InputError, Paper, Premise, prove, replay
+from relucheck import Certificate, InputError, Paper, Premise, Verdict, prove, replay
 from relucheck.cli import app
 from relucheck.language import parse
 
@@ -75,3 +75,10 @@ def test_a_false_premise_is_refuted_and_proves_nothing(false):
     paper.claim("true", "x real => x^2 >= 0", uses="false")
     report = paper.check()
     assert (report["p/false"].verdict, report["p/true"].verdict, bool(report)) == ("refuted", "unknown", False)
+
+
+def test_a_premise_is_not_used_if_it_asks_that_a_member_of_a_recursion_exists():
+    cited = "S(1) := relu_net(1); S(k + 1) := compose(relu_net(2), S(k)); n int; depth(S(n)) >= 1 => n == 1"
+    proof = {"rule": "scalar", "terms": [], "steps": [["evident"]], "lemmas": [[cited, {"rule": "premise"}]]}
+    with pytest.raises(InputError, match="recursion of networks"):
+        replay(Certificate(parse("x real => x <= x", {"cited": Premise(cited)}), Verdict.PROVED, proof))

@@ -73,8 +73,9 @@ def _meaning(text: str, given: Given) -> object:
 
 def _is_by_families(proof: Any) -> bool:
     """Format 2 had a rule of this name, for five fixed constructions. Such a proof is searched for again."""
-    inner = [proof.get("proof"), *proof.get("proofs", ())] if isinstance(proof, dict) else []
-    return bool(inner) and (proof.get("rule") == "families" or any(map(_is_by_families, inner)))
+    if isinstance(proof, dict):
+        return proof.get("rule") == "families" or _is_by_families([proof.get("proof"), proof.get("proofs")])
+    return isinstance(proof, list) and any(map(_is_by_families, proof))
 
 
 def _migrated(old: Certificate) -> Certificate:

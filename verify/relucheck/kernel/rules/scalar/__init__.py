@@ -24,7 +24,8 @@ from relucheck.kernel.rules.scalar.steps import STEPS, assumptions, conclusion, 
 from relucheck.kernel.rules.scalar.terms import Table
 from relucheck.kernel.verdicts import Judgement, Law, Proof, Refusal, Verdict
 from relucheck.language import Expr, Statement
-from relucheck.language.expr import MEASURES, make, num, substitute, var, variables
+from relucheck.language.expr import MEASURES, make, num, substitute, var, variables, walk
+from relucheck.language.recursion import EXISTS
 
 Subproof = Callable[[Statement, Proof], frozenset[str]]
 MEASURABLE = Law("every function that is integrated, and every event, is measurable")
@@ -90,6 +91,9 @@ def check(statement: Statement, proof: Proof, subproof: Subproof) -> Judgement:
             rests_on |= _lemma(text, json.dumps(own), cited, tuple(statement.premises.items()), subproof)
         elif text not in statement.premises.values():
             raise Refusal("the proof uses a premise that was not given")
+        elif any(part.op == "call" and part.value.endswith(EXISTS) for part in walk(*stated(text).hypotheses)):
+            # The definitions say where a member exists, and not where it does not.
+            raise Refusal("the hypotheses of a premise cannot speak of a recursion of networks")
         lemmas.add(text)
     judgement = _proved(statement, proof, lemmas)
     return replace(judgement, rests_on=rests_on | judgement.rests_on)
