@@ -176,6 +176,8 @@ def at_one_value(goal: Goal) -> Iterator[Move]:
     extremes = [term for term in goal.terms if term.op in EXTREMES] if goal.formula.op == "le" else []
     if len(extremes) != 1 or _is_opnorm(supremum := extremes[0]) or all(x.op != "sum" for x in walk(supremum)):
         return
+    if all(x.op != "sum" for x in walk(substitute(goal.formula, {supremum: num(0)}))):
+        return
     atom = goal.context.poly(supremum).atom
     if atom and effects(goal.context, goal.context.gap(goal.formula), POSITIVE, {}).get(atom) == POSITIVE:
         for fact in islice(members(goal, goal.terms), 1):
