@@ -37,8 +37,8 @@ def test_its_hypotheses_can_be_met(name):
     statement = parse(library.LEMMAS[name].statement.replace(conjugate, f"{conjugate}; p == 2; q == 2"))
     example = library.LEMMAS[name].example
     assert not is_circular(statement)
-    if example and statement.has_network_terms:
-        sizes = {x: value for x, value in example.items() if statement.variables.get(x) in ("int", "network")}
+    if example and statement.has_network_terms and "x" not in example:  # It gives the sizes, and no point.
+        sizes = {x: str(value) for x, value in example.items() if statement.variables.get(x) in ("int", "network")}
         statement, example = at_sizes(statement, sizes), None
     assert can_be_met(statement, [f"example {json.dumps(example)}"] if example else (), None)
 

@@ -13,7 +13,7 @@ from flint import fmpq, fmpz
 from relucheck.base.errors import InputError
 from relucheck.language.elaborate import CONSTANTS, Elaborator
 from relucheck.language.expr import Expr, Named, num, var
-from relucheck.language.networks import forms
+from relucheck.language.networks import forms, reading
 from relucheck.language.syntax import spelled, syntax
 from relucheck.language.values import Entries, Function, Pair, Region, Value, paced
 
@@ -73,7 +73,9 @@ def _value(name: str, value: Any, depth: int) -> Value:
     if isinstance(value, numbers.Rational):
         return num(fmpq(int(value.numerator), int(value.denominator)))
     if isinstance(value, str | Decimal):
-        return _from_text(name, Elaborator(str(value), {}, [0])(syntax(str(value), "formula")))
+        elaborate, tree = Elaborator(str(value), {}, [0]), syntax(str(value), "formula")
+        elaborate.notes.networks = reading.may_build(tree)
+        return _from_text(name, elaborate(tree))
     if isinstance(value, numbers.Real):
         raise InputError(
             f"{name} holds the float {value}: write the string '{value}', a Fraction or relunet.exact(...)"

@@ -56,4 +56,7 @@ def by_members(claim: str, *steps: str) -> str:
 
 def with_example(lemmas: list[Lemma], **values: object) -> list[Lemma]:
     """Those that say which network a variable is get sizes and networks at which that holds."""
-    return [lemma._replace(example=values) if " network;" in lemma.statement else lemma for lemma in lemmas]
+    return [
+        lemma._replace(example=values) if any(f"{name} network;" in lemma.statement for name in values) else lemma
+        for lemma in lemmas
+    ]
