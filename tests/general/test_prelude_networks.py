@@ -68,3 +68,7 @@ def test_false_statements_fail_at_their_smallest_size(statement, verdict, d):
 )
 def test_what_is_false_only_at_large_sizes_is_not_proved(statement):
     assert prove(statement, timeout=None, work=1e6).verdict != "proved"
+
+
+def test_a_given_network_may_be_the_text_of_a_recursive_one():
+    assert prove("x in R^4 => M(x) == max(x)", {"M": "max_net(4)"})

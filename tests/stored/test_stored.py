@@ -43,19 +43,37 @@ def test_an_experiment_resumes_from_its_folder(copy, monkeypatch):
     assert list(train("experiment.toml", out="training", device="cpu").networks) == [saved]
 
 
-def test_a_loop_over_a_given_list_of_two_numbers_still_replays():
-    document = {
-        "format": 1,
-        "statement": "all(t >= 1 for t in v); sum(2*v) == 6",
-        "verdict": "proved",
-        "proof": {"rule": "evaluate"},
-        "given": {"v": ["1", "2"]},
-    }
+def of_format_1(statement, rule, given):
+    document = {"format": 1, "statement": statement, "verdict": "proved", "proof": {"rule": rule}, "given": given}
     digest = hashlib.sha256(json.dumps(document, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
-    assert replay(Certificate.from_json(document | {"sha256": digest}), given={"v": [1, 2]})
+    return Certificate.from_json(document | {"sha256": digest})
 
 
-@pytest.mark.parametrize("file", sorted(HERE.glob("format-2/certificates/*.json")), ids=lambda file: file.stem)
+def test_a_loop_over_a_given_list_of_two_numbers_still_replays():
+    certificate = of_format_1("all(t >= 1 for t in v); sum(2*v) == 6", "evaluate", {"v": ["1", "2"]})
+    assert replay(certificate, given={"v": [1, 2]})
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "d int >= 1; L > 0; a real; b > a; 0 < eps <= 1; q := 3*d*L*(b - a); A := (3*d*L*(b - a)/eps)^d; "
+        "N := halving_net(d, A) => params(N) <= (9/8*q^(2*d) + (d + 19)*q^d + d + 11)*eps^(-2*d)",
+        "d int >= 1; K int >= 2; A >= 2*d*K; N := halving_net(d, A); i int in 2..ceil(lg(K)) + 1 "
+        "=> hidden(N) >= ceil(lg(K)) + 1; width(N, 1) >= 2*d*K; width(N, i) >= 3*ceil(K/2^(i - 1))",
+    ],
+    ids=["parameters", "room"],
+)
+def test_what_the_first_release_proved_of_a_family_with_hints_still_replays(statement):
+    assert replay(of_format_1(statement, "families", {}))
+
+
+@pytest.mark.parametrize(
+    "file",
+    [file for file in sorted(HERE.glob("format-2/certificates/*.json")) if file.stem != "families"],
+    ids=lambda file: file.stem,
+)
 def test_a_certificate_of_format_2_replays_with_the_kernel_alone(file):
+    """One by the rule `families`, which is gone, is migrated as those of format 1 are."""
     certificate = Certificate.load(file)
     assert certificate.format == 2 and certificate.replay().verdict == json.loads(file.read_text("utf-8"))["verdict"]

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from relucheck.api.lemmas import with_premises
@@ -147,7 +148,8 @@ def decide(
         elif found and found.judgement.verdict is not Verdict.PROVED:
             found = driver.polished(statement, found)
         elif vacuity:
-            found = driver.contradiction(statement) or found
+            search = partial(driver.contradiction, statement)
+            found = recalled(statement, ["contradiction"], search, may_stay_open=True) or found
     if found:
         return result_of(statement, found.judgement, found.proof)
     from relucheck.provers import general

@@ -1,6 +1,5 @@
 """Checking a claim's statement at each of its cases."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -185,7 +184,7 @@ class _Tally:
             assumes=list(dict.fromkeys([*self.claim.assumes, *laws])),
             given=sorted(self.given),
             constants={name: uniform(values) for name, values in sorted(self.constants.items())},
-            certificate=self.certificate and json.loads(json.dumps(self.certificate.to_json())),
+            certificate=self.certificate and self.certificate.to_json(),
             **found,
         )
 

@@ -45,6 +45,9 @@ def only_if(condition: Expr, term: Expr) -> Expr:
 
 def filled(body: Expr, places: dict[Expr, Expr]) -> Expr:
     """A body with terms in its slots. A `select`, which picks from listed entries, goes when its slot is filled."""
+    if body.op == "num":
+        budget.spend(10)
+        return body
     done: dict[Expr, Expr] = {}
     for part in walk(body := substitute(body, places)):
         args = tuple([done[arg] for arg in part.args])

@@ -112,9 +112,8 @@ class Interval:
 
     def integers(self) -> "Interval | None":
         """The hull of its integers."""
-        return Interval(enclose("ceil", [self]).low, INFINITY).meet(
-            Interval(MINUS_INFINITY, enclose("floor", [self]).high)
-        )
+        inner = between(_at("ceil", self.low), INFINITY)
+        return inner.meet(between(MINUS_INFINITY, _at("floor", self.high)))
 
     @property
     def is_bounded(self) -> bool:

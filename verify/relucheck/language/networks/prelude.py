@@ -36,10 +36,16 @@ maximum_convolution(X, y, L) := compose(
     copies(len(y), len(X[0]))
 );
 
-# These three have the architectures of that paper, and weights that do not depend on a target.
-convolution_net(d, K) := maximum_convolution(zeros(K, d), zeros(K), 0);
+# These three have the architectures of that paper, and all their weights are 0. Two of them go through a recursion
+# that takes their depth D, so that the conditions of a logarithm or a quotient stand once, and not in each entry.
 interpolation_net(A) := from_layers(affine(zeros(ceil(A) + 1, 1)), affine(zeros(1, ceil(A) + 1)));
-_depth(d, A) := max(1, 2 + ceil(lg(A/(2*d))));
-_width(d, A, k) := ifelse(k < 1, d, ifelse(k >= _depth(d, A), 1, ifelse(k < 2, ceil(A), 3*ceil(A/(2^k*d)))));
-halving_net(d, A) := from_layers(affine(zeros(_width(d, A, k), _width(d, A, k - 1))) for k in 1.._depth(d, A));
+_between(d, first, later, D, k) := ind(k == 0)*d + ind(k < D)*(ind(k == 1)*first + ind(k >= 2)*later) + ind(k == D);
+_pooling(K, d, D, k) := _between(d, 2*d*K, ceil(K*2^(2 - k)) + ceil(K*2^(1 - k)), D, k);
+_pooled(2, d, D) := from_layers(affine(zeros(_pooling(2, d, D, k), _pooling(2, d, D, k - 1))) for k in 1..D);
+_pooled(K, d, D) := from_layers(affine(zeros(_pooling(K, d, D, k), _pooling(K, d, D, k - 1))) for k in 1..D);
+convolution_net(d, K) := _pooled(K, d, 2 + ceil(lg(K)));
+_taper(d, A, r, D, k) := _between(d, ceil(A), 3*ceil(r*2^(-k)), D, k);
+_tapered(1, A, r, D) := from_layers(affine(zeros(_taper(1, A, r, D, k), _taper(1, A, r, D, k - 1))) for k in 1..D);
+_tapered(d, A, r, D) := from_layers(affine(zeros(_taper(d, A, r, D, k), _taper(d, A, r, D, k - 1))) for k in 1..D);
+halving_net(d, A) := _tapered(d, A, A/d, max(1, 2 + ceil(lg(A/(2*d)))));
 """

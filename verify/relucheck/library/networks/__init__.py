@@ -3,6 +3,7 @@
 from relucheck.kernel import DEFINITIONS
 from relucheck.library.lemma import Lemma
 from relucheck.library.networks import (
+    architectures,
     blocks,
     continuity,
     convolutions,
@@ -21,6 +22,6 @@ from relucheck.library.networks import (
 )
 
 _PARTS = (blocks, layers, sizes, weights, values, equal, lipschitz, continuity, perturbation, skips)
-_CONSTRUCTIONS = (families, halving, maxima, norms, convolutions)
+_CONSTRUCTIONS = (families, halving, maxima, norms, convolutions, architectures)
 LEMMAS = [Lemma(name, says, statement) for name, (says, statement) in DEFINITIONS.items()]
 LEMMAS += [lemma for part in (*_PARTS, *_CONSTRUCTIONS) for lemma in part.LEMMAS]

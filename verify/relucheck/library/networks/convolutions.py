@@ -356,5 +356,5 @@ LEMMAS = with_example(
     G=_TWO,
     T="copies(2, 1)",
     Q=f"compose({_TWO}, copies(2, 1))",
-    C="convolution_net(1, 2)",
+    C="maximum_convolution(zeros(2, 1), zeros(2), 0)",
 )

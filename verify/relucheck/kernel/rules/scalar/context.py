@@ -6,7 +6,7 @@ which nothing is known. The rule `scalar` ties that to the language, by asking f
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -43,7 +43,6 @@ from relucheck.language.operations import OPERATIONS
 SIGNS = {"lt": POSITIVE, "le": AT_LEAST, "eq": ZERO, "ne": NONZERO}
 """The signs of the right side minus the left side."""
 LITERALS = PREDICATES | {"not"}
-_INDEX = node("index", (), 0)
 MAX_BITS = 8000
 """The precision at which the comparison of two numbers is given up."""
 MAX_LENGTH, MAX_SHIFT = 64, 4
@@ -57,12 +56,32 @@ def _heads(literal: Expr) -> tuple[str, ...]:
     return (literal.op, *sorted({part.value for part in walk(literal) if part.op == "call"}))
 
 
+def _index(k: int) -> Expr:
+    return node("index", (), k)
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_plain(expr: Expr) -> bool:
+    """Whether no hypothesis has a say in its normal form."""
+    is_free = expr.op in ("num", "var", "add", "neg", "mul", "call", "entry") and terms.name_of(expr) != "list"
+    return is_free and all(map(_is_plain, expr.args))
+
+
+class _Family(NamedTuple):
+    """What the contexts of one proof share."""
+
+    contexts: dict[object, "Context"]
+    plain: dict[Expr, Poly]
+    gaps: dict[tuple[Poly, Poly], Poly]
+
+
 class Context(Laws):
     """Build one with `Context.of`, and others from it with `assuming` and `other`."""
 
-    def __init__(self, integers: frozenset[str], hypotheses: tuple[Expr, ...], family: dict[object, "Context"]) -> None:
+    def __init__(self, integers: frozenset[str], hypotheses: tuple[Expr, ...], family: _Family) -> None:
         super().__init__(integers)
         self.hypotheses, self._family = hypotheses, family
+        self._bodies: dict[Expr, Expr] = {}
         self.facts: dict[Expr, tuple[Poly, int]] = {}
         self.choices: list[Expr] = []
         """The hypotheses that are comparisons, in normal form, and the disjunctions that are still open."""
@@ -77,13 +96,13 @@ class Context(Laws):
 
     @classmethod
     def of(cls, integers: Iterable[str], hypotheses: Iterable[Expr]) -> "Context":
-        return cls(frozenset(), (), {}).other(integers, hypotheses)
+        return cls(frozenset(), (), _Family({}, {}, {})).other(integers, hypotheses)
 
     def other(self, integers: Iterable[str], hypotheses: Iterable[Expr]) -> "Context":
         key = frozenset(integers), tuple(dict.fromkeys(h for h in conjuncts(*map(plain, hypotheses)) if h is not TRUE))
-        if key not in self._family:
-            self._family[key] = type(self)(*key, self._family)
-        return self._family[key]
+        if key not in self._family.contexts:
+            self._family.contexts[key] = type(self)(*key, self._family)
+        return self._family.contexts[key]
 
     def assuming(self, *formulas: Expr) -> "Context":
         return self.other(self.integers, [*self.hypotheses, *formulas])
@@ -113,7 +132,10 @@ class Context(Laws):
 
     def gap(self, comparison: Expr) -> Poly:
         """The right side minus the left side."""
-        return self.poly(comparison.args[1]) - self.poly(comparison.args[0])
+        sides = self.poly(comparison.args[1]), self.poly(comparison.args[0])
+        if sides not in self._family.gaps:
+            self._family.gaps[sides] = sides[0] - sides[1]
+        return self._family.gaps[sides]
 
     def truth(self, formula: Expr, literally: bool = False) -> bool | None:
         """Whether a plain formula is evidently true or evidently false."""
@@ -153,10 +175,11 @@ class Context(Laws):
 
     def poly(self, expr: Expr) -> Poly:
         """The normal form."""
-        if expr not in self._polys:
+        known = self._family.plain if _is_plain(expr) else self._polys
+        if expr not in known:
             budget.spend(6)
-            self._polys[expr] = self._normalised(expr)
-        return self._polys[expr]
+            known[expr] = self._normalised(expr)
+        return known[expr]
 
     def _normalised(self, expr: Expr) -> Poly:
         op = expr.op
@@ -207,6 +230,13 @@ class Context(Laws):
 
     def _closed(self, binder: Expr) -> Expr:
         """The binder with its body in normal form on its range."""
+        if binder not in self._bodies:
+            self._bodies[binder] = self._body(binder)
+        spans = enumerate(binder.args[1:])
+        ranges = (node("range", (_index(k), *map(self.canonical, span.args[1:])), span.value) for k, span in spans)
+        return node(binder.op, (self._bodies[binder], *ranges), binder.value)
+
+    def _body(self, binder: Expr) -> Expr:
         inner, values = self.around(binder)
         body = opened(binder, *values)
         if body.op == "where":
@@ -214,10 +244,7 @@ class Context(Laws):
             body = node("where", (inner.assuming(body.args[1]).canonical(body.args[0]), guard))
         else:
             body = inner.assuming(inside(binder, values[0])).canonical(body)
-        indices = [node("index", (), k) for k in range(len(values))]
-        spans = zip(indices, binder.args[1:], strict=True)
-        ranges = (node("range", (i, *map(self.canonical, span.args[1:])), span.value) for i, span in spans)
-        return node(binder.op, (substitute(body, dict(zip(values, indices, strict=True))), *ranges), binder.value)
+        return substitute(body, {x: _index(k) for k, x in enumerate(values)})
 
     def around(self, binder: Expr, *others: Expr) -> tuple["Context", list[Expr]]:
         """A new variable for each index of a binder, in a context of those hypotheses that have no binder."""
@@ -245,8 +272,12 @@ class Context(Laws):
 
     def fresh(self, *others: Expr) -> Expr:
         """A variable that occurs nowhere in the hypotheses or in `others`."""
-        taken = {*variables(*self.hypotheses, *others), *self.integers}
+        taken = self._names.union(variables(*others))
         return var(next(name for k in count() if (name := f"#{k}") not in taken))
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        return self.integers.union(variables(*self.hypotheses))
 
     def _written_out(self, binder: Expr) -> list[Expr]:
         """The terms of a range of integers, if their number is fixed and small."""
@@ -263,7 +294,7 @@ class Context(Laws):
         join = "add" if op == "sum" else "mul"
 
         def over(op: str, body: Expr, last: Poly) -> Expr:
-            return node(op, (substitute(body, {i: _INDEX}), node("range", (_INDEX, first.expr, last.expr))))
+            return node(op, (substitute(body, {i: _index(0)}), node("range", (_index(0), first.expr, last.expr))))
 
         if self.positive(first - last):
             return self.poly(make(join))
@@ -295,9 +326,12 @@ class Context(Laws):
 
 
 class Deferred(Context):
-    """Reads its hypotheses only when it is first asked about them. Most steps of a long proof just pass them on."""
+    """Reads its hypotheses only when it is first asked about them. Most steps of a long proof just pass them on.
+    It looks closely for a contradiction among them only if a goal needs one."""
 
-    def __init__(self, integers: frozenset[str], hypotheses: tuple[Expr, ...], family: dict[object, Context]) -> None:
+    is_wary = False
+
+    def __init__(self, integers: frozenset[str], hypotheses: tuple[Expr, ...], family: _Family) -> None:
         self.integers, self.hypotheses, self._family = integers, hypotheses, family
 
     def __getattr__(self, name: str) -> Any:
@@ -306,7 +340,11 @@ class Deferred(Context):
         return object.__getattribute__(self, name)
 
     def evident(self, formula: Expr) -> bool:
-        return formula in (TRUE, *map(whole, map(var, self.integers))) or super().evident(formula)
+        if formula in (TRUE, *map(whole, map(var, self.integers))) or super().evident(formula):
+            return True
+        wary = Deferred(self.integers, self.hypotheses, self._family)
+        wary.is_wary = True
+        return wary.contradictory
 
 
 class Sequent(NamedTuple):

@@ -10,7 +10,7 @@ This is a fixed procedure, with no choice in it. The sign of a polynomial is wha
 """
 
 from collections.abc import Iterable
-from functools import reduce
+from functools import lru_cache, reduce
 
 from flint import fmpq
 
@@ -56,6 +56,9 @@ MAX_SOLVED = 7
 class Knowledge:
     """Every answer is true at each point where all the facts hold and the variables in `integers` are integers."""
 
+    is_wary = True
+    """Whether each new fact is held against the earlier ones. Only `contradictory` depends on this."""
+
     def __init__(self, integers: Iterable[str]) -> None:
         self.integers = frozenset(integers)
         self.contradictory = False
@@ -73,7 +76,7 @@ class Knowledge:
 
     def learn(self, p: Poly, signs: int) -> None:
         """Add the fact that the sign of `p` is in `signs`."""
-        self.contradictory |= not self._combined(p) & signs
+        self.contradictory |= not (self._combined(p) if self.is_wary else self.estimate(p)[1]) & signs
         if p.constant is not None:
             return
         s, direction, c = p.direction
@@ -82,11 +85,11 @@ class Knowledge:
             up = within(signs, AT_LEAST)
             c = fmpq((c.floor() if up else c.ceil()) if signs & ZERO else c.ceil() - 1 if up else c.floor() + 1)
             signs |= ZERO
-        p = direction + c
+        p, solutions = _solved(direction, c)
         signs = self._facts[p] = self._facts.get(p, ANY) & signs
         self._parallel.setdefault(direction, {})[p] = c, signs
-        for m, d in direction if len(direction) <= MAX_SOLVED else ():
-            span, others = self.estimate(Poly({n: -b / d for n, b in p if n != m}))
+        for m, d, solution in solutions:
+            span, others = self.estimate(solution)
             mine = signs if d > 0 else opposite(signs)
             self._narrow(m, span + of_signs(mine), sum_signs(others, mine))
         self.forget_answers()
@@ -156,13 +159,13 @@ class Knowledge:
             span, signs = Interval.of(c), sign_of(c)
             for m, d in direction:
                 part, its = self.monomial(m)
-                span = span + (part if d == 1 else part * d)
+                span = span + _scaled(part, d)
                 signs = sum_signs(signs, its if d > 0 else opposite(its))
             for shift, known in self._parallel.get(direction, {}).values():
                 span = span.meet(of_signs(known) + (c - shift)) or span
                 signs &= sum_signs(known, sign_of(c - shift))
             signs &= signs_in(span)
-            self._estimates[p] = span * s, signs if s > 0 else opposite(signs)
+            self._estimates[p] = _scaled(span, s), signs if s > 0 else opposite(signs)
         return self._estimates[p]
 
     def monomial(self, m: Monomial) -> Estimate:
@@ -248,6 +251,18 @@ def defining(atom: Atom) -> list[tuple[Poly, int]]:
         a - x if atom.op in ("floor", "min") else x - a for a in ((args[0], -args[0]) if atom.op == "abs" else args)
     ]
     return [(gap, AT_LEAST) for gap in gaps] + [(-gaps[0] + 1, POSITIVE)] * (atom.op in ("floor", "ceil"))
+
+
+@lru_cache(maxsize=4096)
+def _solved(direction: Poly, c: fmpq) -> tuple[Poly, list[tuple[Monomial, fmpq, Poly]]]:
+    """D + c; and each monomial of D, with its coefficient and with the value that makes D + c vanish."""
+    p = Poly(direction.terms | {(): c}) if c else direction
+    few = direction if len(direction) <= MAX_SOLVED else ()
+    return p, [(m, d, Poly({n: -b / d for n, b in p if n != m})) for m, d in few]
+
+
+def _scaled(span: Interval, c: fmpq) -> Interval:
+    return span if c == 1 else -span if c == -1 else span * c
 
 
 def _raised(signs: int, k: Exponent) -> int:

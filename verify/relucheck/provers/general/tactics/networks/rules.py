@@ -48,6 +48,10 @@ OF_MEMBERS = {
         f"max-net-{what}"
         for what in ("depth", "inputs", "outputs", "first-width", "width", "value", "bias", "maxweight", "maxweights")
     ],
+    **{
+        terms.OWN + f"_{name}": [f"{name}-{what}" for what in ("depth", "inputs", "outputs", "width", "params")]
+        for name in ("pooled", "tapered")
+    },
 }
 """The recursions of the prelude whose closed forms are lemmas. The first of these also shows that a member exists."""
 WITH_TUNNELS = {"preactivation": [f"{name}-value" for name in ("maxout", "add", "residual", "fan", "stack")]}
