@@ -29,7 +29,7 @@ baseline: .venv/installed
 	$(BIN)/relucheck run overall-error classification constructions --baseline reports/baseline.json --update-baseline
 	$(BIN)/python docs/results_table.py
 
-# Searches again for those written proofs of the built-in papers whose stored form is missing or out of date.
+# Searches again for those proofs of the built-in papers whose stored form is missing or out of date.
 proofs: .venv/installed
 	for name in overall_error classification constructions; do \
 		$(BIN)/python -c "from relucheck.papers.$$name import paper; assert paper.store_proofs()" || exit; \

@@ -242,7 +242,7 @@ class Paper(Section):
             if isinstance(entry, Claim):
                 uses = tuple(qualified(entry, other) for other in entry.uses)
                 entry = replace(entry, uses=uses, repair=entry.repair and qualified(entry, entry.repair))
-                if self.proofs and entry.has_a_written_proof:
+                if self.proofs and (entry.may_be_a_lemma or entry.has_a_written_proof):
                     entry = replace(entry, stored=self.proofs / f"{entry.id.replace('/', '+')}.json")
             if (id := f"{self.id}/{entry.id}") in contents:
                 raise InputError(f"the id {id} is used twice")
@@ -272,7 +272,7 @@ class Paper(Section):
         return report
 
     def store_proofs(self, only: str | Sequence[str] = ()) -> "Report":
-        """Check the claims that have a written proof, and store what the search finds, so that later runs skip it."""
+        """Check the claims without cases, and store what the search finds, so that later runs skip it."""
         if self.proofs is None:
             raise InputError(f"the paper {self.id} has no folder for its proofs: declare it with proofs=FOLDER")
         written = [id for id, claim in self.contents().items() if isinstance(claim, Claim) and claim.stored]

@@ -6,7 +6,8 @@ import os
 import signal
 from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from functools import cache
+from functools import cache, partial
+from itertools import cycle
 from threading import Thread
 
 from pebble import ProcessExpired, ProcessPool
@@ -47,27 +48,45 @@ def check_in_workers(
     claims = [claim for id, claim in selection.claims.items() if id not in known]
     claims.sort(key=lambda claim: (claim.id not in awaited, claim.experiment is None))
     jobs = max(min(jobs, len(claims)), 1)
-    pool = ProcessPool(jobs, initializer=_start, initargs=[jobs, device], context=multiprocessing.get_context("spawn"))
+    spawn = multiprocessing.get_context("spawn")
+    pools = [ProcessPool(1, initializer=_start, initargs=[jobs, device], context=spawn) for _ in range(jobs)]
+    homes = dict(zip(sources, cycle(pools)))
+    queues = {pool: {c.id: c for c in sorted(claims, key=partial(_reluctance, pool, homes))} for pool in pools}
     try:
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # The workers inherit this, and leave Ctrl-C to us.
         try:
-            pool.schedule(int)  # The first task starts them.
+            for pool in pools:
+                pool.schedule(int)  # The first task starts its worker.
         finally:
             signal.signal(signal.SIGINT, handler)
-        tasks: dict[Future[ClaimResult], Claim] = {}
+        tasks: dict[Future[ClaimResult], tuple[Claim, ProcessPool]] = {}
         results: dict[str, ClaimResult] = {}
-        while claims or tasks:
-            for claim in [claim for claim in claims if results.keys() >= {*selection.lemmas_of(claim)}]:
-                own = [sources[claim.id.partition("/")[0]], claim.id, selection.profile]
-                tasks[pool.schedule(_check, [*own, selection.proofs_for(claim, results)], timeout=timeout)] = claim
-            claims = [claim for claim in claims if not results.keys() >= {*selection.lemmas_of(claim)}]
+        while len(results) < len(claims):
+            for pool in [pool for pool in pools if all(pool is not busy for _, busy in tasks.values())]:
+                ready = (claim for claim in queues[pool].values() if results.keys() >= {*selection.lemmas_of(claim)})
+                if claim := next(ready, None):
+                    for queue in queues.values():
+                        del queue[claim.id]
+                    own = [sources[_paper(claim)], claim.id, selection.profile, selection.proofs_for(claim, results)]
+                    tasks[pool.schedule(_check, own, timeout=timeout)] = claim, pool
             for task in wait(tasks, return_when=FIRST_COMPLETED).done:
-                claim = tasks.pop(task)
+                claim, _ = tasks.pop(task)
                 results[claim.id] = _outcome(claim, task, timeout)
                 yield results[claim.id]
     finally:
-        pool.stop()  # type: ignore[no-untyped-call]
-        pool.join()
+        for pool in pools:
+            pool.stop()  # type: ignore[no-untyped-call]
+        for pool in pools:
+            pool.join()
+
+
+def _paper(claim: Claim) -> str:
+    return claim.id.partition("/")[0]
+
+
+def _reluctance(pool: ProcessPool, homes: Mapping[str, ProcessPool], claim: Claim) -> int:
+    """A process checks each lemma once. So the written proofs of a paper stay with one, until the others are idle."""
+    return 1 if not (claim.stored and claim.has_a_written_proof) else 0 if homes[_paper(claim)] is pool else 2
 
 
 def _outcome(claim: Claim, task: Future[ClaimResult], timeout: float) -> ClaimResult:

@@ -118,9 +118,14 @@ class ClaimItem(pytest.Item):
 class _Courier:
     """Outcomes travel on the test reports, which xdist sends from its workers to the process that sums up."""
 
+    def __init__(self) -> None:
+        self.sent: set[str] = set()
+
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
         report = yield
         if _is_summed_up(item.config) and isinstance(item, ClaimItem) and report.when == "call":
-            report.relucheck = pickle.dumps((item.parent.outline, item.results)).hex()
+            new = {id: result for id, result in item.results.items() if id not in self.sent}
+            self.sent |= new.keys()
+            report.relucheck = pickle.dumps((item.parent.outline, new)).hex()
         return report
