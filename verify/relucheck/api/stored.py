@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from relucheck.kernel import Proof
-from relucheck.language import Statement
+from relucheck.language import Statement, given
 
 if TYPE_CHECKING:
     from relucheck.provers.attempts import Found
@@ -40,7 +40,7 @@ def writing() -> Iterator[None]:
 def stored_in(file: Path | None) -> Iterator[None]:
     """In this block, `recalled` looks into the file."""
     shelf = _Shelf({}, {})
-    with suppress(FileNotFoundError, ValueError, TypeError):
+    with suppress(OSError, ValueError, TypeError, RecursionError):
         shelf.stored.update(json.loads(file.read_text(encoding="utf-8-sig")) if file else {})
     token = _SHELF.set(shelf if file else None)
     try:
@@ -65,6 +65,8 @@ def recalled(
     from relucheck.provers.general.lemmas import with_lemmas
 
     texts = [statement.text, *(link.text for link in statement.links), *hints]
+    if may_stay_open:  # No kernel checks that a search found nothing, so the key must tell the questions apart.
+        texts += [json.dumps([name, given.to_json(statement.given[name])]) for name in sorted(statement.given)]
     key, found = sha256(json.dumps(texts).encode()).hexdigest()[:16], None
     if may_stay_open and shelf.stored.get(key) == {}:
         shelf.used[key] = {}
