@@ -90,6 +90,11 @@ def test_a_small_edit_makes_a_suspect(results, slip, repair):
         (r"For large $u$ we get \[ 2u + 1 \le u^2 + 1. \]", False),
         (r"Roughly, \[ (u + 1)^2 = u^2 + u + 1. \]", False),
         (r"So \[ L(u) - L(v) = L(u) + M(u) + M(u) - L(v). \]", True),
+        (
+            r"So \[ \sum_{j=1}^N p(j) \log p(j) - \sum_{j=1}^N p(j) \log q(j) - \sum_{j=1}^N (p(j) - q(j))"
+            r" = \sum_{j=1}^N p(j) \log \frac{p(j)}{q(j)}. \]",
+            False,
+        ),
         (r"Let $\delta > 0$ be the error. Then \[ |u| + |v| \le |u| + \delta. \]", False),
     ],
 )

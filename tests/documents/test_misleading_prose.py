@@ -53,6 +53,8 @@ NOT_PROVED = [
     rf"Let $\tau$ be the first time $i$ such that $a_i \le 1$. Then {SUM}",
     r"Assume that $f(x) \le 1$ for all $x \in \R$ outside a compact set. Then \[ f(0) \le 1. \]",
     r"For all $\epsilon > 0$ let $\delta \le \epsilon$. Then \[ \delta \le 0. \]",
+    rf"We compare two of them here: \begin{{itemize}} \item Suppose $x > 1$. \item Here {SIGN} \end{{itemize}}",
+    rf"Assume these two regimes: \begin{{itemize}} \item $x > 1$. \item $y > 1$. Then {SIGN} \end{{itemize}}",
     proof(rf"Suppose $x > 1$. Then $x^2 > 1$. This is impossible. Hence {SIGN}"),
     proof(rf"Suppose $x > 1$. Then all is well. If not, then {SIGN}"),
     lemma(

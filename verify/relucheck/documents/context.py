@@ -113,7 +113,7 @@ class Walk:
             self.leads[-1] = ("void", conditions)
         del frame.evidence[:-MAX_EVIDENCE]
         last = found.clauses[-1]
-        grants = frame.kind != "proof" and not re.search(r"\b(?:cases?|one of)\b", text)
+        grants = frame.kind != "proof" and not vocabulary.ALTERNATIVES.search(text)
         if not text.endswith(".") or "following" in text:
             self.lead = (last.role if grants or last.role not in GRANTING else "plain", last.conditions)
         if frame.kind == "text" and re.search(r"\bpro(?:of|ve|ving)\b", text):

@@ -99,6 +99,11 @@ SETS_UP = re.compile(r"notation|set-?up|setting|assumptions|formulation|prelimin
 """A heading under which signs are introduced for the sections that follow."""
 ITERATES = any_of(r"updat\w+|iterat\w+|recursi\w+|algorithm|method|scheme|descent|sgd")
 """In such a sentence, a display `x_{t+1} = ...` defines the sequence."""
+ALTERNATIVES = any_of(
+    "cases?|one of|settings|regimes|scenarios|situations|examples|possibilities|alternatives|options|variants",
+    r"\w+ here(?=\W*$)",
+)
+"""After one of these, the items of a list need not hold together."""
 BEGINS_CASE = any_of("cases?|first|now|next|second|finally|lastly")
 ENDS_CASE = any_of(
     r"(?<!this )cases?|otherwise|else|conversely|similarly|likewise|other hand|in general",
