@@ -29,6 +29,15 @@ PROOFS = {
         qed by slope(x, 0)
         """,
     ),
+    "a named fact that is put to use": (
+        "f function; all(f(t) >= t^2 for t in R) => f(3) + 1 >= 10",
+        """proof
+        have square: f(t) >= t^2 for t in R
+        have nine: f(3) >= 9 by square(3)
+        use nine
+        have f(3) + 1 >= 10
+        """,
+    ),
     "an attained minimum, and vectors as values": (
         f"d int >= 1; n int >= 1; f function; L >= 0; {LIPSCHITZ}; X in R^(n, d); x in R^d => "
         "f(x) - max(f(X[k]) for k in 0..n-1) <= L*min(norm1(x - X[k]) for k in 0..n-1)",

@@ -118,7 +118,7 @@ class Block(Place):
 
     def _use(self, line: Line) -> None:
         place = self.citing(line.reasons)
-        facts = place.instances(line.text)
+        facts = [fact for fact in self.facts if fact.name == line.text] or place.instances(line.text)
         if not facts:
             raise Misuse("give a value to each variable of the lemma, after 'at'")
         self.hole, self.facts = place.hole, [*place.facts, *(replace(fact, name=line.name) for fact in facts)]
