@@ -27,3 +27,14 @@ def test_a_file_that_cannot_be_read_is_passed_over(tmp_path, damage):
     paper.claim("c", "x in [0, 1] => x^2 <= x")
     damage(tmp_path / "c.json")
     assert paper.check()
+
+
+def test_an_example_that_is_added_later_is_tried(tmp_path, monkeypatch):
+    monkeypatch.setattr("relucheck.api.safeguards.GENERAL_WORK", 300_000)
+    statement = "P network; f function; all(f(t) == 7919*t^3 for t in R); depth(P) == 1 => f(1) > depth(P)"
+    readings = []
+    for example in (None, {"P": "affine([[1]])", "f": "t -> 7919*t^3"}):
+        paper = Paper("notes", proofs=tmp_path)
+        paper.claim("c", statement, example=example)
+        readings.append(paper.store_proofs()["notes/c"].reading)
+    assert readings == ["proved (perhaps vacuous)", "proved"]

@@ -43,7 +43,8 @@ def can_be_met(statement: Statement, hints: Sequence[str], work: float | None) -
             examples = [] if never.has_network_terms else filter(general.is_an_example, hints)
             cases = [*examples, *(f"cases {link.text}" for link in links[:2])]
             search = partial(attempts.within, GENERAL_WORK, lambda: driver.search(never, cases))
-            found = recalled(never, cases, lambda: _at_an_example(never, hints) or search(), may_stay_open=True)
+            key = [*cases, *(hint for hint in hints if general.is_an_example(hint) and hint not in cases)]
+            found = recalled(never, key, lambda: _at_an_example(never, hints) or search(), may_stay_open=True)
         else:
             found = attempts.try_points(never, hunt.Domain(statement).simple())
             found = found or driver.search(never, [x for x in chains.untied(hints) if not general.is_a_proof(x)])

@@ -10,11 +10,19 @@ PAIR = "P, Q network; D := max(depth(P), depth(Q))"
 SHARED = f"{PAIR}; inputs(P) == inputs(Q)"
 SUMMED = f"{SHARED}; outputs(P) == outputs(Q)"
 WIDTH = "w(N) := ifelse(k < depth(N), width(N, k), ifelse(k < D, 2, 1)*outputs(N))"
+DOUBLED = """use shape
+        obtain 2*u <= i < 2*u + 2 for u in 0..n-1 by division at m := 2
+        have same: abs({}) == abs({})
+            rewrite N == C by only N
+            case i <= 2*u
+                rewrite i == 2*u
+            rewrite i == 2*u + 1"""
+"""Each row of the last layer of P stands twice in the new layer, once with each sign."""
 EXAMPLE = {"P": "affine([[-2]], [1])", "Q": "relu_net(1)"}
 
 section.claim(
     "combinators/weights",
-    "tunnel(D, 2) == T; maxweight(T) == 1; deepen(Q, D) == Deep; stack(P, Q) == Stack; fan(P, Q) == Fan; "
+    "tunnel(D, 2) == T; deepen(Q, D) == Deep; stack(P, Q) == Stack; fan(P, Q) == Fan; "
     "add(P, Q) == Sum; scale(7/3, P) == Multiple",
     says="The constructions of the statement language have the weights that `relunet` builds.",
     over={"s": [1, 2, 4], "D": [3, 5]},
@@ -36,6 +44,49 @@ section.claim(
     says="A tunnel has two neurons for each coordinate in each hidden layer.",
     hints="proof\nuse tunnel-shape\nuse tunnel-widths",
     control=("2*n", "n"),
+)
+section.claim(
+    "tunnel/step",
+    "n int >= 1; P network; outputs(P) == n; M >= 1; maxweight(P) <= M; C := compose(identity_net(n), P) "
+    "=> 1 <= maxweight(C) <= M",
+    says="An identity layer after a network brings no parameter of size above 1.",
+    hints=f"""proof
+    let D := depth(P)
+    set N := C
+    have shape: depth(N) == D + 1; width(N, D) == 2*n; width(N, D - 1) == width(P, D - 1)
+        rewrite N == C by only N
+    have biases: abs(bias(N, D)[i]) <= M for i in 0..width(N, D)-1
+        {DOUBLED.format("bias(N, D)[i]", "bias(P, D)[u]")}
+        qed by same, bias-bound at C := P; k := D; i := u
+    have weights: abs(matrix(N, D)[i, j]) <= M for i in 0..width(N, D)-1 for j in 0..width(N, D - 1)-1
+        {DOUBLED.format("matrix(N, D)[i, j]", "matrix(P, D)[u, j]")}
+        qed by same, weight-bound at C := P; k := D; i := u
+    use middle: maxweight-entries at P := N; k := D by biases, weights, shape
+    have last: maxweight(identity_net(n), 2, 2) == 1
+    use first: maxweight-part at a := 1; b := D - 1
+    have whole: maxweight(N) == max(maxweight(P, 1, D - 1), maxweight(N, D), 1)
+        rewrite N == C by only N
+        have depth(C) == D + 1
+        use compose-maxweight at P := identity_net(n); Q := P; a := 1; b := depth(C)
+    rewrite C == N by only N
+    qed by whole, first, middle, shape
+    """,
+    example={"n": 1, "P": "affine([[2]])", "M": 2},
+    control=("maxweight(P) <= M", "maxweight(P) <= 2*M"),
+)
+section.claim(
+    "tunnel/weight",
+    f"{TUNNEL} => maxweight(T) == 1",
+    says="So the greatest weight of a tunnel is 1.",
+    hints="""proof
+    induction D
+    use tunnel-shape
+    use tunnel-shape at D := D + 1
+    rewrite tunnel(D + 1, n) == compose(identity_net(n), T) by tunnel-next
+    use tunnel/step at P := T; M := 1
+    """,
+    uses="tunnel/step",
+    control=("== 1", "== n"),
 )
 section.claim(
     "tunnel/value",

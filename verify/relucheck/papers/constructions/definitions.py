@@ -2,6 +2,7 @@
 
 from relucheck import Construction
 
+MINIMUM = Construction("Min(d) := compose(affine([[-1]]), max_net(d), scale_and_shift(-1, zeros(d)))")
 CLIPPING = Construction(
     "Clip(u, v, d) := parallel(from_layers(affine([[1], [1]], [-u, -v]), affine([[1, -1]], [u])) for t in 1..d)"
 )
