@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
+from functools import lru_cache
 from typing import Any
 
 from relucheck.kernel import Verdict
@@ -52,5 +53,6 @@ def _is_a_lemma(certificate: Mapping[str, Any]) -> bool:
     return certificate["verdict"] == Verdict.PROVED and alone and _can_be_applied(certificate["statement"])
 
 
+@lru_cache(maxsize=1024)
 def _can_be_applied(text: str) -> bool:
     return parse(text).operations.isdisjoint({"dominated", "lipschitz"})

@@ -146,7 +146,8 @@ def decide(
 
             enclosure = enclosure_of(statement)
         elif found and found.judgement.verdict is not Verdict.PROVED:
-            found = driver.polished(statement, found)
+            polish = partial(driver.polished, statement, found)
+            found = found if statement.is_general else recalled(statement, ["polished"], polish)
         elif vacuity:
             search = partial(driver.contradiction, statement)
             found = recalled(statement, ["contradiction"], search, may_stay_open=True) or found

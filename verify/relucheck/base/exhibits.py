@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from html import escape
 from typing import Any, Literal
 
@@ -38,6 +39,16 @@ class Plot:
     log_y: bool = False
     polygons: Sequence[Polygon] = ()
     axes: bool = True
+
+    @cached_property
+    def image(self) -> str | None:
+        """For an `img` tag. It is None if the data cannot be drawn, so that one bad plot does not cost a report."""
+        from relucheck.base.figures import data_url
+
+        try:
+            return data_url(self)
+        except (ValueError, TypeError, OverflowError):
+            return None
 
     def _repr_svg_(self) -> str:
         from relucheck.base.figures import drawn

@@ -6,13 +6,16 @@ import os
 import signal
 from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import replace
 from functools import cache, partial
 from itertools import cycle
 from threading import Thread
 
 from pebble import ProcessExpired, ProcessPool
 
+from relucheck.base.exhibits import Plot
 from relucheck.base.imports import Siblings
+from relucheck.base.packed import Packed
 from relucheck.claims.checking import check_claim, explained
 from relucheck.claims.model import Claim, Proofs
 from relucheck.claims.selection import Selection
@@ -127,4 +130,7 @@ def _check(source: str, id: str, profile: str, proofs: Proofs) -> ClaimResult:
     claim = contents[id]
     assert isinstance(claim, Claim)
     with file.in_use():
-        return check_claim(claim, profile, proofs)
+        result = check_claim(claim, profile, proofs)
+    for plot in (exhibit for exhibit in result.exhibits if isinstance(exhibit, Plot)):
+        _ = plot.image  # Drawn here, the plots of a report use all cores.
+    return replace(result, certificate=result.certificate and Packed(result.certificate))

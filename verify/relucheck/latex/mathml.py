@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 from xml.etree.ElementTree import fromstring
 
@@ -70,12 +71,14 @@ def _math(content: Markup, display: bool = True) -> Markup:
     return Markup('<math displaystyle="{}">{}</math>').format(str(display).lower(), content)
 
 
+@lru_cache(maxsize=4096)
 def _wrapping(content: Markup, display: bool = True) -> Markup:
     return wrapped(fromstring(_math(content, display)))
 
 
 def _tag(name: str, *children: Any) -> Markup:
-    return Markup(f"<{name}>{{}}</{name}>").format(Markup().join(children))
+    inner = "".join([child if isinstance(child, Markup) else escape(child) for child in children])
+    return Markup(f"<{name}>{inner}</{name}>")
 
 
 def _row(*children: Any) -> Markup:
@@ -104,6 +107,7 @@ def _fenced(pair: str, content: Markup) -> Markup:
     return _row(fence.format(str(tall).lower(), pair[0]), content, fence.format(str(tall).lower(), pair[1]))
 
 
+@lru_cache(maxsize=1024)
 def _pretty(name: str) -> Markup:
     """`eps` is ε and `x_1` has a subscript. Nothing else has one: `x1` and `x[1]` stay as they are."""
     if found := re.fullmatch(r"([^\W_]+)_(\w+)", name):

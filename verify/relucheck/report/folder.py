@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from relucheck.base.errors import InputError
+from relucheck.base.packed import json_text
 from relucheck.report import exports
 from relucheck.report.findings import Findings
 from relucheck.report.page import page
@@ -67,7 +68,7 @@ def write_report(findings: Findings, folder: Path) -> dict[str, Any]:
             while (name := f"certificates/{stem}.cert.json").lower() in taken:
                 stem += "~"
             taken.add(name.lower())
-            entry["certificate"], files[name] = name, json.dumps(result.certificate) + "\n"
+            entry["certificate"], files[name] = name, json_text(result.certificate) + "\n"
     files["index.html"] = page(findings, document)
     files["verdicts.md"], files["verdicts.tex"] = exports.markdown(findings), exports.latex(findings)
     files["results.json"] = json.dumps(document, indent=1) + "\n"

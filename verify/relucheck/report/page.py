@@ -61,7 +61,6 @@ def templates() -> Environment:
         finding=_finding,
         witness=_witness,
         shown=Shown,
-        image=_image,
         ratio_plot=_ratio_plot,
         name=item_name,
         first_sentence=first_sentence,
@@ -94,15 +93,6 @@ def _witness(result: ClaimResult) -> list[Markup]:
     return [
         mathml.prose(line if len(line) <= MAX_WITNESS else "a long point, which results.json has") for line in lines
     ]
-
-
-def _image(plot: Plot) -> str | None:
-    from relucheck.base.figures import data_url
-
-    try:
-        return data_url(plot)
-    except (ValueError, TypeError, OverflowError):  # One bad plot must not cost the whole report.
-        return None
 
 
 def _ratio_plot(result: ClaimResult) -> Plot:

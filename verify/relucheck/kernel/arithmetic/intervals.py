@@ -49,10 +49,10 @@ class Interval:
 
     def __add__(self, other: "Operand") -> "Interval":
         other = Interval.of(other)
-        return between(self.low + other.low, self.high + other.high)
+        return WHOLE if self is WHOLE or other is WHOLE else between(self.low + other.low, self.high + other.high)
 
     def __neg__(self) -> "Interval":
-        return between(-self.high, -self.low)
+        return self if self is WHOLE else between(-self.high, -self.low)
 
     def __sub__(self, other: "Operand") -> "Interval":
         return self + -Interval.of(other)
@@ -107,13 +107,16 @@ class Interval:
 
     def meet(self, other: "Interval") -> "Interval | None":
         """An interval that holds the common part, or None if there certainly is none."""
+        if self is WHOLE or other is WHOLE:
+            return other if self is WHOLE else self
         low, high = max(self.low, other.low), min(self.high, other.high)
         return None if low > high else Interval(low, high)
 
     def integers(self) -> "Interval | None":
         """The hull of its integers."""
-        inner = between(_at("ceil", self.low), INFINITY)
-        return inner.meet(between(MINUS_INFINITY, _at("floor", self.high)))
+        low = self.low if self.low is MINUS_INFINITY else _at("ceil", self.low)
+        high = self.high if self.high is INFINITY else _at("floor", self.high)
+        return between(low, INFINITY).meet(between(MINUS_INFINITY, high))
 
     @property
     def is_bounded(self) -> bool:
@@ -138,7 +141,7 @@ def between(low: End, high: End) -> Interval:
         low = low.lower() if low.is_finite() else MINUS_INFINITY
     if isinstance(high, arb):
         high = high.upper() if high.is_finite() else INFINITY
-    return Interval(low, high)
+    return WHOLE if low is MINUS_INFINITY and high is INFINITY else Interval(low, high)
 
 
 def hull(*points: End) -> Interval:

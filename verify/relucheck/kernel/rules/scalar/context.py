@@ -67,6 +67,11 @@ def _is_plain(expr: Expr) -> bool:
     return is_free and all(map(_is_plain, expr.args))
 
 
+@lru_cache(maxsize=1 << 14)
+def _binds(formula: Expr) -> bool:
+    return any(part.op == "range" for part in walk(formula))
+
+
 class _Family(NamedTuple):
     """What the contexts of one proof share."""
 
@@ -256,7 +261,7 @@ class Context(Laws):
 
     @cached_property
     def _unbound(self) -> list[Expr]:
-        return [h for h in self.hypotheses if not any(part.op == "range" for part in walk(h))]
+        return [h for h in self.hypotheses if not _binds(h)]
 
     def limits(self, series: Expr) -> tuple[Poly, Poly]:
         """The first and the last index of a sum or a product."""

@@ -262,7 +262,7 @@ def _solved(direction: Poly, c: fmpq) -> tuple[Poly, list[tuple[Monomial, fmpq, 
 
 
 def _scaled(span: Interval, c: fmpq) -> Interval:
-    return span if c == 1 else -span if c == -1 else span * c
+    return span if span is WHOLE or c == 1 else -span if c == -1 else span * c
 
 
 def _raised(signs: int, k: Exponent) -> int:

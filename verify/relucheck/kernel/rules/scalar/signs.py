@@ -1,8 +1,10 @@
 """Sets of signs."""
 
+from functools import cache
+
 from flint import fmpq
 
-from relucheck.kernel.arithmetic.intervals import WHOLE, Interval
+from relucheck.kernel.arithmetic.intervals import WHOLE, Interval, between
 
 NEGATIVE, ZERO, POSITIVE, ANY = 1, 2, 4, 7
 """A set of signs is a sum of these."""
@@ -37,8 +39,11 @@ def product_signs(a: int, b: int) -> int:
 
 
 def signs_in(span: Interval) -> int:
+    if span is WHOLE:
+        return ANY
     return int(NEGATIVE * (span.low < 0) | ZERO * (span.low <= 0 <= span.high) | POSITIVE * (span.high > 0))
 
 
+@cache
 def of_signs(signs: int) -> Interval:
-    return Interval(WHOLE.low if signs & NEGATIVE else fmpq(0), WHOLE.high if signs & POSITIVE else fmpq(0))
+    return between(WHOLE.low if signs & NEGATIVE else fmpq(0), WHOLE.high if signs & POSITIVE else fmpq(0))
