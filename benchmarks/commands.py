@@ -60,9 +60,9 @@ def commands(scale):
     hinges = " + ".join(f"abs(x - {k})" for k in range(10 * scale))
     return {
         "`prove` | A sum of 100 absolute values": ["prove", f"x real => {chain} >= 1"],
-        "`prove` | The triangle inequality for 3 vectors of any length": ["prove", triangle],
-        "`prove()` | The same": python(f"prove({triangle!r})"),
+        "`prove` | The triangle inequality for 3 vectors of any length": ["prove", triangle, "--timeout", "10"],
         "`prove` | The parameters of 2 composed sawtooth networks of any depth": ["prove", teeth],
+        "`prove()` | The same": python(f"prove({teeth!r})"),
         "`best` | The least value of 10 absolute values": ["best", "C", f"x real => {hinges} >= C"],
         "`prove --certificate` | M_2000": ["prove", identity, "--net", "max.json", "--certificate", "c.json"],
         "`prove()` | The same network": python(f"prove({identity!r}, dict(N=rn.maximum({2000 * scale})))"),
@@ -96,9 +96,9 @@ def measured(arguments):
         )
         _, status, usage = os.wait4(process.pid, 0)
         log.seek(0)
-        if status:
-            print(log.read()[-500:].decode(errors="replace"), file=sys.stderr)
-    return f"{usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss / 1024:.0f} MB" + " (failed)" * bool(status)
+        is_open = os.waitstatus_to_exitcode(status) == 3
+        assert status == 0 or is_open, (arguments[0], log.read()[-500:])
+    return f"{usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss / 1024:.0f} MB" + ", `unknown`" * is_open
 
 
 def main():

@@ -155,3 +155,10 @@ def test_a_failure_at_a_far_size_is_checked(change):
     assert found.proof["link"] == 0
     with pytest.raises(InputError):
         replay(Certificate(found.statement, found.verdict, {**found.proof, **change}))
+
+
+def test_a_long_composition_has_a_short_proof():
+    hat = "H := from_layers(affine([[1], [1], [1]], [0, -1/2, -1]), affine([[2, -4, 2]]))"
+    chain = ", ".join(["S(s)"] * 12)
+    claim = f"{hat}; S(1) := H; S(k + 1) := compose(H, S(k)); s int >= 1 => params(compose({chain})) == 144*s - 2"
+    assert len(prove(claim, timeout=None, work=1e7).certificate.proof["steps"]) < 20_000

@@ -133,4 +133,6 @@ def _check(source: str, id: str, profile: str, proofs: Proofs) -> ClaimResult:
         result = check_claim(claim, profile, proofs)
     for plot in (exhibit for exhibit in result.exhibits if isinstance(exhibit, Plot)):
         _ = plot.image  # Drawn here, the plots of a report use all cores.
+    gc.collect()
+    gc.freeze()  # What is left is mostly cached, and later collections need not walk through it.
     return replace(result, certificate=result.certificate and Packed(result.certificate))

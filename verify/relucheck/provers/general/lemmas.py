@@ -79,7 +79,6 @@ def with_lemmas(proof: Proof) -> Proof:
 
 def checked(statement: Statement, goal: Sequent, sketch: Sketch) -> Found | None:
     """The kernel's word on a complete sketch."""
-    proof = written([sketch])
     with suppress(Refusal, IndexError):
-        proof = written([shortened(sketch, goal)]) if len(proof["steps"]) > LONG else proof
-    return attempt(statement, with_lemmas(proof))
+        sketch = shortened(sketch, goal) if sketch.is_longer_than(LONG) else sketch
+    return attempt(statement, with_lemmas(written([sketch])))

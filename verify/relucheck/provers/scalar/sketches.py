@@ -26,6 +26,14 @@ class Sketch:
         for premise in self.premises:
             yield from premise.leaves() if isinstance(premise, Sketch) else [premise]
 
+    def is_longer_than(self, steps: int) -> bool:
+        """When it is written out. Its parts may be shared, so that this takes exponentially many steps."""
+        pending = [self]
+        while pending and steps > 0:
+            pending += [premise for premise in pending.pop().premises if isinstance(premise, Sketch)]
+            steps -= 1
+        return bool(pending)
+
     def then(self, which: int | Expr, how: Callable[[Sequent], "Sketch | None"]) -> "Sketch":
         """Go on with one premise, chosen by its place or by its goal. It stays open if `how` fails."""
         for k, premise in enumerate(self.premises):
