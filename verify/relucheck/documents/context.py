@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from relucheck.documents import reservations, vocabulary
 from relucheck.documents.comments import Directive, directives
@@ -42,6 +43,8 @@ class Walk:
         self.items: list[Fact] = []
         """What the items of the last list have said."""
         self.in_item = False
+        self.is_split = False
+        """Whether the last sentence spoke of cases or the like."""
         self.phrases: list[Phrase] = []
         self.comments: dict[Displayed | None, list[Comment]] = {None: []}
         """Those that stand before a display, and those after the last one."""
@@ -87,7 +90,7 @@ class Walk:
         self.in_item = mark.what == "item" or (self.in_item and mark.what == "paragraph" and any(self.leads))
 
     def _flush(self, *, keep_comments: bool = False) -> None:
-        phrases, self.phrases, self.lead = self.phrases, [], ("plain", [])
+        phrases, self.phrases, self.lead, self.is_split = self.phrases, [], ("plain", []), False
         for sentence in sentences(phrases):
             self._sentence(sentence)
         if not keep_comments:
@@ -103,21 +106,30 @@ class Walk:
         for part in sentence.parts:
             if isinstance(part, Displayed):
                 self._obey(part)
-        apart = self.in_item and role not in GRANTING and frame.kind != "assumption"
+        roles = [role, *(around[0] for around in takewhile(bool, reversed(self.leads)) if around)]
+        apart = self.in_item and ("void" in roles if frame.kind == "assumption" else not {*roles} <= {*GRANTING})
         if self.special is not None:
             frame.scope.doubt(None, "its section is about a special case")
         (saying := Saying(frame, sentence, found, self.linker, self.sets_up, apart)).run()
         self.items += saying.own if lead else []
-        if lead and re.search(r"^or\b|\bor\W*$", text):
+        if lead and vocabulary.RIVAL_ITEM.search(text):
             frame.scope.drop(lambda fact: fact in self.items)
             self.leads[-1] = ("void", conditions)
         del frame.evidence[:-MAX_EVIDENCE]
-        last = found.clauses[-1]
-        grants = frame.kind != "proof" and not vocabulary.ALTERNATIVES.search(text)
-        if not text.endswith(".") or "following" in text:
-            self.lead = (last.role if grants or last.role not in GRANTING else "plain", last.conditions)
+        self._announce(text, found)
         if frame.kind == "text" and re.search(r"\bpro(?:of|ve|ving)\b", text):
             self.unproved = self._named("", sentence.labels) or self.unproved
+
+    def _announce(self, text: str, found: Parsed) -> None:
+        """How the items of a list are meant, if one follows. They are laid down only if each word of this is known."""
+        last, kind = found.clauses[-1], self.frame.kind
+        was_split, self.is_split = self.is_split, bool(vocabulary.ALTERNATIVES.search(text))
+        leads, grants = not text.endswith(".") or "following" in text, last.role in GRANTING or kind == "assumption"
+        is_odd = leads and (vocabulary.SELECTS.search(text) or not all(map(vocabulary.JOINT.fullmatch, last.odd)))
+        if grants and (self.is_split or was_split or is_odd) and kind != "proof":
+            self.lead = ("void", last.conditions if leads else [])
+        elif leads:
+            self.lead = ("plain" if grants and kind == "proof" else last.role, last.conditions)
 
     def _conventions(self, sentence: Sentence) -> None:
         """What a norm without an index is, and the base of the logarithm."""

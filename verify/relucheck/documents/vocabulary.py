@@ -100,10 +100,18 @@ SETS_UP = re.compile(r"notation|set-?up|setting|assumptions|formulation|prelimin
 ITERATES = any_of(r"updat\w+|iterat\w+|recursi\w+|algorithm|method|scheme|descent|sgd")
 """In such a sentence, a display `x_{t+1} = ...` defines the sequence."""
 ALTERNATIVES = any_of(
-    "cases?|one of|settings|regimes|scenarios|situations|examples|possibilities|alternatives|options|variants",
-    r"\w+ here(?=\W*$)",
+    "(?<!this )(?<!that )(?:sub)?cases?|settings|setups|regimes?|scenarios|situations|examples|instances?",
+    "possibilities|alternatives|options|variants|choices|types|kinds|ways|dichotomy|separately|distinguish",
 )
-"""After one of these, the items of a list need not hold together."""
+"""In the sentence before a list, or in the one before that, these say that its items need not hold together."""
+SELECTS = any_of(r"one|either|(?:any|some) of|^(?!.*(?:assum|suppos)).*\w here(?=\W*$)")
+"""So do these, in the sentence before the list."""
+JOINT = any_of(
+    "conditions?|assumptions?|hypothes[ie]s|propert(?:y|ies)|inequalities|bounds|notation|are|is|be|satisfied|met|true",
+    "fulfilled|below|make|parameters?|constants?|functions?|numbers?|sequences?",
+)
+"""The further words with which a sentence may lay down all the items of a list."""
+RIVAL_ITEM = re.compile(r"^\W*(?:or|either|alternatively|otherwise|(?:sub)?case)\b|\bor\W*$")
 BEGINS_CASE = any_of("cases?|first|now|next|second|finally|lastly")
 ENDS_CASE = any_of(
     r"(?<!this )cases?|otherwise|else|conversely|similarly|likewise|other hand|in general",
