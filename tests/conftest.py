@@ -22,3 +22,11 @@ _TESTS = count()
 def own_cache(tmp_path_factory, monkeypatch):
     """No test reads or fills the user's cache of links."""
     monkeypatch.setenv("RELUCHECK_CACHE", str(tmp_path_factory.getbasetemp() / f"cache-{next(_TESTS)}"))
+
+
+@pytest.fixture(autouse=True, scope="module")
+def settled_caches():
+    """Later collections pass over what has survived a file of tests."""
+    yield
+    gc.collect()
+    gc.freeze()
