@@ -21,9 +21,14 @@ def place(N: str) -> str:
     return f"k in 1..depth({N}); i in 0..width({N}, k)-1; j in 0..width({N}, k - 1)-1"
 
 
+def there(N: str) -> str:
+    """That W allows the weight and the bias at one place."""
+    return f"W(bias({N}, k)[i]) == 1 and W(matrix({N}, k)[i, j]) == 1"
+
+
 def allowed_there(N: str) -> str:
-    """That W allows the weight and the bias at one place, and that the output has no bias."""
-    return f"W(bias({N}, k)[i]) == 1 and W(matrix({N}, k)[i, j]) == 1 and (k < depth({N}) or bias({N}, k)[i] == 0)"
+    """The same, and that the output has no bias."""
+    return f"{there(N)} and (k < depth({N}) or bias({N}, k)[i] == 0)"
 
 
 def allowed(N: str) -> str:

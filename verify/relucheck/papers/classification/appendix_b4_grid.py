@@ -9,15 +9,11 @@ from relucheck.papers.classification.appendix_b1_steps import (
     UNIT,
     elsewhere,
     place,
+    there,
 )
 from relucheck.papers.classification.networks import MULT, TEETH
 
 section = Section("Theorem B.4: the entries of the network that multiplies", mark="derived")
-
-
-def there(N: str) -> str:
-    """That W allows the weight and the bias at one place."""
-    return f"W(bias({N}, k)[i]) == 1 and W(matrix({N}, k)[i, j]) == 1"
 
 
 def everywhere(N: str) -> str:
@@ -281,8 +277,7 @@ section.claim(
     "thm-b.4/mult/entries",
     f"{MULT}; {SIMPLE}; m int >= 1; all(W(-2/4^r) == 1 for r in 2..m+1); N := Mult(m); {elsewhere(place('N'))} "
     f"=> {elsewhere(there('N'))}",
-    says="Each entry of Mult is 0, has the size 1, 1/2 or 1/4, or is the shift `-2/4^r` of a tooth with `r <= m + 1`. "
-    "So all lie on the grid `2^-c`, for `c == 2*m + 1`.",
+    says="Each entry of Mult is 0, has the size 1, 1/2 or 1/4, or is the shift `-2/4^r` of a tooth with `r <= m + 1`.",
     hints=f"""proof
     let n := m + 1
     have shifts: {SHIFTS}
